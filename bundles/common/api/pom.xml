@@ -1,0 +1,13 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.tutti</groupId>
+    <artifactId>tutti-common</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <groupId>dev.tutti.common.api</groupId>
+  <artifactId>tutti-api</artifactId>
+  <description>All that a plugin may see.</description>
+</project>

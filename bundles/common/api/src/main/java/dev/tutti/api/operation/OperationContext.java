@@ -1,0 +1,39 @@
+package dev.tutti.api.operation;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.osgi.annotation.versioning.ProviderType;
+
+/** One run of one operation. Nothing here is null, and nothing is valid once the executor has returned. */
+@ProviderType
+public interface OperationContext {
+    /** The implementation's artifact type, followed by the types that it derives from. */
+    List<String> artifactTypes();
+
+    /** The implementation's file, not to be changed. For a built-in artifact only its name has meaning. */
+    Path artifact();
+
+    /** The inputs as strings, numbers, booleans, lists and maps. An unset optional input is absent. */
+    Map<String, Object> inputs();
+
+    /** The inputs as text, lists and maps as JSON, together with the {@code TUTTI_} variables that name the node. */
+    Map<String, String> environment();
+
+    /** The names of the outputs that the model takes from this operation. */
+    Set<String> outputs();
+
+    /** Where the operation runs: the node's own folder, which holds its artifacts and the operation's dependencies. */
+    Path workFolder();
+
+    /** A folder for the executor's own notes on this node, such as process ids. It lasts as long as the node. */
+    Path stateFolder();
+
+    /** The node's log. Open it for appending only: the agent shortens it in place when it passes its cap. */
+    Path log();
+
+    /** How long the operation may take. The executor ends it then, and fails. */
+    Duration timeout();
+}

@@ -1,0 +1,7 @@
+/** What a plugin implements to run operations, and what it is given. */
+@Export
+@Version("0.1.0")
+package dev.tutti.api.operation;
+
+import org.osgi.annotation.bundle.Export;
+import org.osgi.annotation.versioning.Version;

@@ -1,0 +1,24 @@
+package dev.tutti.api.process;
+
+import dev.tutti.api.operation.OperationContext;
+import dev.tutti.api.operation.OperationFailedException;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import org.osgi.annotation.versioning.ProviderType;
+
+/** Runs commands for executors. Safe to call from several threads. */
+@ProviderType
+public interface Processes {
+    /**
+     * Runs a command in a process group of its own, with no shell in between, and blocks until it exits. It runs in
+     * the operation's work folder with the operation's environment, and appends to its log. What it leaves running
+     * is not waited for. At the operation's timeout, or on an interrupt, the whole group is asked to end and then
+     * killed. So is an earlier run that a crash of the agent left behind, before this one starts.
+     *
+     * @return the lines {@code NAME=value} that the command wrote to the file {@code $TUTTI_OUTPUTS}
+     * @throws OperationFailedException if it cannot start, exits with a code other than 0, or times out
+     */
+    Map<String, String> run(List<String> command, OperationContext operation)
+            throws OperationFailedException, IOException, InterruptedException;
+}

@@ -1,0 +1,20 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.tutti</groupId>
+    <artifactId>tutti-common</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <groupId>dev.tutti.common.model</groupId>
+  <artifactId>tutti-planner</artifactId>
+  <description>Splits a topology into subgraphs and orders their steps.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.tutti.common.model</groupId>
+      <artifactId>tutti-tosca</artifactId>
+    </dependency>
+  </dependencies>
+</project>
