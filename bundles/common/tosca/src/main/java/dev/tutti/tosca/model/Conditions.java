@@ -1,0 +1,123 @@
+package dev.tutti.tosca.model;
+
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import java.util.stream.Stream;
+
+/** The boolean functions (TOSCA 2.0 section 10.2.2). */
+final class Conditions {
+    private Conditions() {}
+
+    static boolean holds(String function, Arguments in) {
+        return switch (function) {
+            case "and" -> in.indexes().allMatch(in::bool);
+            case "or" -> in.indexes().anyMatch(in::bool);
+            case "not" -> !in.bool(0);
+            case "xor" -> in.bool(0) != in.bool(1);
+            case "equal" -> same(in.get(0), in.get(1));
+            case "greater_than" -> compare(in) > 0;
+            case "greater_or_equal" -> compare(in) >= 0;
+            case "less_than" -> compare(in) < 0;
+            case "less_or_equal" -> compare(in) <= 0;
+            case "valid_values" -> has(in.list(1), in.get(0));
+            case "matches" -> matches(in.text(0), in.text(1));
+            case "has_prefix" ->
+                in.isList(0)
+                        ? Collections.indexOfSubList(in.list(0), in.list(1)) == 0
+                        : in.text(0).startsWith(in.text(1));
+            case "has_suffix" ->
+                in.isList(0) ? endsWith(in.list(0), in.list(1)) : in.text(0).endsWith(in.text(1));
+            case "contains" ->
+                in.isList(0)
+                        ? Collections.indexOfSubList(in.list(0), in.list(1)) >= 0
+                        : in.text(0).contains(in.text(1));
+            case "has_entry" -> has(in.entries(0), in.get(1));
+            case "has_all_entries" -> in.list(1).stream().allMatch(entry -> has(in.entries(0), entry));
+            case "has_any_entry" -> in.list(1).stream().anyMatch(entry -> has(in.entries(0), entry));
+            case "has_key" -> in.map(0).containsKey(in.text(1));
+            case "has_all_keys" -> in.list(1).stream().map(Value::text).allMatch(in.map(0)::containsKey);
+            case "has_any_key" -> in.list(1).stream().map(Value::text).anyMatch(in.map(0)::containsKey);
+            default -> throw new IllegalArgumentException(function);
+        };
+    }
+
+    private static boolean endsWith(List<Value> list, List<Value> end) {
+        return end.size() <= list.size()
+                && list.subList(list.size() - end.size(), list.size()).equals(end);
+    }
+
+    private static boolean has(Collection<Value> values, Value wanted) {
+        return values.stream().anyMatch(value -> same(value, wanted));
+    }
+
+    private static boolean same(Value a, Value b) {
+        return (isNumber(a) && isNumber(b)) ? compare(new Arguments(List.of(a, b))) == 0 : a.equals(b);
+    }
+
+    private static boolean isNumber(Value value) {
+        return value instanceof Value.Whole || value instanceof Value.Decimal;
+    }
+
+    private static int compare(Arguments in) {
+        if (in.get(0) instanceof Value.Text a && in.get(1) instanceof Value.Text b) {
+            // A value no longer knows its units here, and the order of the text would put 10 GB below 9 MB.
+            if (Stream.of(a, b).allMatch(text -> text.value().matches("-?[0-9.]+ +\\p{L}\\S*"))) {
+                throw new EvaluationException("on scalars with units is not supported yet outside a validation clause");
+            }
+            return a.value().compareTo(b.value());
+        } else if (in.get(0) instanceof Value.Whole a && in.get(1) instanceof Value.Whole b) {
+            return Long.compare(a.value(), b.value());
+        }
+        return in.number(0) == in.number(1) ? 0 : Double.compare(in.number(0), in.number(1));
+    }
+
+    private static boolean matches(String text, String pattern) {
+        try {
+            return Pattern.compile(pattern).matcher(new Metered(text)).find();
+        } catch (PatternSyntaxException e) {
+            throw new EvaluationException("needs a regular expression: " + e.getDescription());
+        } catch (StackOverflowError e) {
+            throw Metered.exhausted();
+        }
+    }
+
+    /** Text that can be read only so often, which ends a pattern that would backtrack for years. */
+    private static final class Metered implements CharSequence {
+        private final String text;
+        private int reads;
+
+        Metered(String text) {
+            this.text = text;
+        }
+
+        static EvaluationException exhausted() {
+            return new EvaluationException("gave up on a pattern that backtracks too much");
+        }
+
+        @Override
+        public char charAt(int index) {
+            if (++reads > 50_000_000) {
+                throw exhausted();
+            }
+            return text.charAt(index);
+        }
+
+        @Override
+        public int length() {
+            return text.length();
+        }
+
+        @Override
+        public CharSequence subSequence(int start, int end) {
+            return text.subSequence(start, end);
+        }
+
+        @Override
+        public String toString() {
+            return text;
+        }
+    }
+}

@@ -1,0 +1,20 @@
+package dev.tutti.tosca.model;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An implemented operation.
+ *
+ * @param inputs its own and its interface's
+ * @param outputs the attribute that each output sets
+ */
+public record Operation(
+        Artifact primary,
+        List<Artifact> dependencies,
+        @Nullable Duration timeout,
+        Map<String, Expression> inputs,
+        Map<String, Slot> outputs,
+        Position position) {}
