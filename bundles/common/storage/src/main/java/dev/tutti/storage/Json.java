@@ -1,0 +1,64 @@
+package dev.tutti.storage;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.jr.ob.JSON;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** Records as JSON under a format version: the form of everything that Tutti stores or sends. */
+public final class Json {
+    public static final int FORMAT = 1;
+
+    private Json() {}
+
+    public static byte[] write(Record value) {
+        var bytes = new ByteArrayOutputStream();
+        try (JsonGenerator out = JSON.std.getStreamingFactory().createGenerator(bytes)) {
+            out.writeStartObject();
+            out.writeNumberField("format", FORMAT);
+            out.writeFieldName("data");
+            JSON.std.write(value, out);
+            out.writeEndObject();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return bytes.toByteArray();
+    }
+
+    /** Throws {@link UnknownFormatException} if a release with another format wrote it. */
+    public static <T extends Record> T read(Class<T> type, byte[] json) throws IOException {
+        try (JsonParser in = JSON.std.createParser(json)) {
+            in.nextToken();
+            expect(in, "format");
+            UnknownFormatException.check(in.nextIntValue(-1));
+            expect(in, "data");
+            in.nextToken();
+            return requireNonNull(JSON.std.beanFrom(type, in));
+        } catch (RuntimeException e) {
+            throw new IOException("not a valid " + type.getSimpleName() + ": " + e.getMessage(), e);
+        }
+    }
+
+    public static <T extends Record> T read(Class<T> type, Path file) throws IOException {
+        byte[] json = Files.readAllBytes(file);
+        try {
+            return read(type, json);
+        } catch (UnknownFormatException e) {
+            throw new UnknownFormatException(file + ": " + e.getMessage());
+        } catch (IOException e) {
+            throw new IOException(file + " is damaged: " + e.getMessage(), e);
+        }
+    }
+
+    private static void expect(JsonParser in, String field) throws IOException {
+        if (!field.equals(in.nextFieldName())) {
+            throw new IOException("the field '" + field + "' is missing");
+        }
+    }
+}

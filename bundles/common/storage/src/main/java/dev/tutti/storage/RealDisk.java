@@ -1,0 +1,105 @@
+package dev.tutti.storage;
+
+import static java.nio.file.StandardOpenOption.APPEND;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
+import static java.nio.file.StandardOpenOption.WRITE;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** A POSIX file system, where a new name is safe only once its folder has been synced too. */
+final class RealDisk implements Disk {
+    private static final FileAttribute<?> OWN_FILE =
+            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
+    private static final FileAttribute<?> OWN_FOLDER =
+            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"));
+
+    @Override
+    public void write(Path file, byte[] bytes) throws IOException {
+        write(file, bytes, TRUNCATE_EXISTING, false);
+    }
+
+    private static void write(Path file, byte[] bytes, StandardOpenOption mode, boolean sync) throws IOException {
+        makeFolder(parent(file));
+        try (FileChannel channel = FileChannel.open(file, Set.of(CREATE, WRITE, mode), OWN_FILE)) {
+            Channels.newOutputStream(channel).write(bytes);
+            if (sync) {
+                channel.force(false);
+            }
+        }
+    }
+
+    @Override
+    public void append(Path file, byte[] bytes) throws IOException {
+        boolean isNew = !Files.exists(file) || Files.size(file) == 0;
+        write(file, bytes, APPEND, true);
+        if (isNew) {
+            sync(parent(file));
+        }
+    }
+
+    @Override
+    public void replace(Path file, byte[] bytes) throws IOException {
+        Path draft = file.resolveSibling(file.getFileName() + ".new");
+        try {
+            write(draft, bytes);
+            publish(draft, file);
+        } finally {
+            Files.deleteIfExists(draft);
+        }
+    }
+
+    @Override
+    public void publish(Path draft, Path target) throws IOException {
+        try (Stream<Path> tree = Files.walk(draft)) {
+            for (Path path : tree.toList()) {
+                sync(path);
+            }
+        }
+        makeFolder(parent(target));
+        Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
+        sync(parent(target));
+    }
+
+    @Override
+    public void delete(Path path) throws IOException {
+        if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
+            // Scripts leave read-only folders behind.
+            path.toFile().setWritable(true);
+            for (Path entry : Disk.list(path)) {
+                delete(entry);
+            }
+        }
+        Files.deleteIfExists(path);
+    }
+
+    private static void makeFolder(Path folder) throws IOException {
+        if (!Files.isDirectory(folder)) {
+            makeFolder(parent(folder));
+            Files.createDirectories(folder, OWN_FOLDER);
+            sync(parent(folder));
+        }
+    }
+
+    private static void sync(Path path) throws IOException {
+        try (FileChannel channel = FileChannel.open(path)) {
+            channel.force(true);
+        }
+    }
+
+    private static Path parent(Path path) {
+        return requireNonNull(path.toAbsolutePath().getParent());
+    }
+}

@@ -1,0 +1,81 @@
+package dev.tutti.storage;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class StorageTest {
+    public record Part(String name, long size, @Nullable Integer code) {}
+
+    public record Whole(
+            List<Part> parts,
+            Map<String, Part> byName,
+            Map<String, Long> sizes,
+            @Nullable Part spare) {}
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void nestedRecordsComeBackEqual() throws IOException {
+        var part = new Part("größe \"1\"\n", Long.MAX_VALUE, null);
+        var whole = new Whole(List.of(part), Map.of("a", new Part("", 0, 3)), Map.of("small", 1L), null);
+
+        assertThat(Json.read(Whole.class, Json.write(whole))).isEqualTo(whole);
+    }
+
+    @Test
+    void anUnknownFormatIsRefusedByName() throws IOException {
+        Path file = Files.writeString(folder.resolve("part.json"), "{\"format\":7,\"data\":{}}");
+
+        assertThatThrownBy(() -> Json.read(Part.class, file))
+                .isInstanceOf(UnknownFormatException.class)
+                .hasMessageContainingAll("part.json", "format version 7");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "[]", "{\"format\":1}", "{\"format\":1,\"data\":null}", "{\"format\":1,\"data\":{\"na"})
+    void damageIsAnIoException(String json) {
+        assertThatThrownBy(() -> Json.read(Part.class, json.getBytes(UTF_8))).isInstanceOf(IOException.class);
+    }
+
+    @Test
+    void whatIsWrittenIsForItsOwnerAlone() throws IOException {
+        Path file = folder.resolve("keys/private");
+        Disk.REAL.replace(file, new byte[] {1});
+        Disk.REAL.replace(file, new byte[] {2});
+        Disk.REAL.append(file, new byte[] {3});
+
+        assertThat(file).hasBinaryContent(new byte[] {2, 3});
+        assertThat(Disk.list(file.getParent())).containsExactly(file);
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+                .isEqualTo("rw-------");
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file.getParent())))
+                .isEqualTo("rwx------");
+    }
+
+    @Test
+    void deletingFollowsNoLink() throws IOException {
+        Path kept = folder.resolve("kept/file");
+        Disk.REAL.write(kept, new byte[1]);
+        Path doomed = Files.createDirectory(folder.resolve("doomed"));
+        Files.createSymbolicLink(doomed.resolve("link"), kept.getParent());
+
+        Disk.REAL.delete(doomed);
+
+        assertThat(doomed).doesNotExist();
+        assertThat(kept).exists();
+    }
+}
