@@ -1,0 +1,38 @@
+package dev.tutti.identity;
+
+/** Where messages go: an agent, or the people of an organisation. Written {@code name@organisation}. */
+public record Address(String name, String organisation) {
+    private static final String OPERATORS = "operators";
+
+    public Address {
+        Names.check("agent", name);
+        Names.check("organisation", organisation);
+    }
+
+    public static Address operatorsOf(String organisation) {
+        return new Address(OPERATORS, organisation);
+    }
+
+    public static Address parse(String text) {
+        return parse(text, "");
+    }
+
+    /** Reads an address as users type it, who may leave out their own organisation. */
+    public static Address parse(String text, String ownOrganisation) {
+        int at = text.indexOf('@');
+        return at < 0 ? new Address(text, ownOrganisation) : new Address(text.substring(0, at), text.substring(at + 1));
+    }
+
+    public Address operators() {
+        return operatorsOf(organisation);
+    }
+
+    public boolean isOperators() {
+        return name.equals(OPERATORS);
+    }
+
+    @Override
+    public String toString() {
+        return name + "@" + organisation;
+    }
+}

@@ -1,0 +1,114 @@
+package dev.tutti.protocol.transport;
+
+import java.io.IOException;
+import java.net.URI;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.IntFunction;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps a connection to one of the fleet's brokers, on a thread of its own, until it is closed. */
+public final class Link implements AutoCloseable {
+    private static final Duration FIRST_DELAY = Duration.ofMillis(250);
+    private static final Duration LONGEST_DELAY = Duration.ofSeconds(30);
+
+    /** A broker that accepts and then drops its clients must not be dialled at full speed. */
+    private static final Duration STABLE = Duration.ofSeconds(60);
+
+    /** Takes the link's events, one at a time. It may block. */
+    public interface Sink {
+        void accept(LinkEvent event) throws InterruptedException;
+    }
+
+    private final Transport transport;
+    private final List<String> brokers;
+    private final SSLContext tls;
+    private final IntFunction<@Nullable Message> wills;
+    private final Sink sink;
+    private final Backoff backoff = new Backoff(FIRST_DELAY, LONGEST_DELAY, new Random());
+    private final Thread thread;
+
+    /** Starts dialling. {@code wills} gives the will for each attempt, by its number. */
+    public Link(
+            Transport transport,
+            List<String> brokers,
+            SSLContext tls,
+            IntFunction<@Nullable Message> wills,
+            Sink sink) {
+        this.transport = transport;
+        this.brokers = brokers;
+        this.tls = tls;
+        this.wills = wills;
+        this.sink = sink;
+        thread = new Thread(this::keepConnected, "tutti-link");
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    private void keepConnected() {
+        try {
+            for (int attempt = 0; ; ) {
+                List<String> reasons = new ArrayList<>();
+                for (String broker : brokers) {
+                    try {
+                        reasons.add(broker + ": " + serve(URI.create(broker), attempt++));
+                        break;
+                    } catch (IOException | RuntimeException e) {
+                        reasons.add(broker + ": " + e.getMessage());
+                    }
+                }
+                sink.accept(new LinkEvent.Down(String.join("; ", reasons)));
+                Thread.sleep(backoff.next().toMillis());
+            }
+        } catch (InterruptedException closed) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** Passes on one connection's messages, and returns why it ended. */
+    private String serve(URI broker, int attempt) throws IOException, InterruptedException {
+        var relay = new Relay();
+        try (Connection connection = transport.connect(new Transport.Dial(broker, tls, wills.apply(attempt)), relay)) {
+            long since = System.nanoTime();
+            sink.accept(new LinkEvent.Up(connection, attempt));
+            String reason = relay.loss.take();
+            if (System.nanoTime() - since > STABLE.toNanos()) {
+                backoff.reset();
+            }
+            return reason;
+        }
+    }
+
+    private final class Relay implements Transport.Listener {
+        private final BlockingQueue<String> loss = new LinkedBlockingQueue<>();
+
+        @Override
+        public void received(Message message) {
+            try {
+                sink.accept(new LinkEvent.Received(message));
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+        }
+
+        @Override
+        public void lost(String reason) {
+            loss.add(reason);
+        }
+    }
+
+    @Override
+    public void close() {
+        thread.interrupt();
+        try {
+            thread.join(2000);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

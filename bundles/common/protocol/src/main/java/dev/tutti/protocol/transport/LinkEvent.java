@@ -1,0 +1,13 @@
+package dev.tutti.protocol.transport;
+
+/** What happens on a {@link Link}. */
+public sealed interface LinkEvent {
+    /** A new connection, with no subscriptions. It is the link's attempt of this number. */
+    record Up(Connection connection, int attempt) implements LinkEvent {}
+
+    /** A connection was lost, or an attempt failed. */
+    record Down(String reason) implements LinkEvent {}
+
+    /** A message has arrived. */
+    record Received(Message message) implements LinkEvent {}
+}

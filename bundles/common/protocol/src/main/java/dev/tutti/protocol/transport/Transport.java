@@ -1,0 +1,32 @@
+package dev.tutti.protocol.transport;
+
+import java.io.IOException;
+import java.net.URI;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
+
+/** Dials a broker, once. {@link Link} decides when to dial again. */
+public interface Transport {
+    /**
+     * How to dial. Every connection is a clean MQTT 5 session under an unguessable client id.
+     *
+     * @param broker {@code mqtts://host:port}; the broker's certificate must name the host
+     * @param will what the broker publishes when the connection ends, however it ends
+     */
+    record Dial(URI broker, SSLContext tls, @Nullable Message will) {}
+
+    /** Called on the transport's thread, one call at a time. Blocking here holds back what the broker sends. */
+    interface Listener {
+        void received(Message message);
+
+        /** Called once, if the connection ends other than by {@link Connection#close}. */
+        void lost(String reason);
+    }
+
+    /**
+     * Blocks until the broker has accepted the connection, or for a bounded time.
+     *
+     * @throws IOException with the cause in plain words
+     */
+    Connection connect(Dial dial, Listener listener) throws IOException, InterruptedException;
+}
