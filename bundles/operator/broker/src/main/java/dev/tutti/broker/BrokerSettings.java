@@ -1,0 +1,27 @@
+package dev.tutti.broker;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tutti.identity.Certified;
+import dev.tutti.storage.Disk;
+import dev.tutti.storage.Json;
+import java.io.IOException;
+import java.nio.file.Path;
+
+/** Where a broker listens, and the key with which it proves itself. It lies beside the fleet file. */
+public record BrokerSettings(String bind, int port, Certified server) {
+    public static final String FILE = "broker.json";
+
+    public BrokerSettings {
+        requireNonNull(bind);
+        requireNonNull(server);
+    }
+
+    public static BrokerSettings readFrom(Path folder) throws IOException {
+        return Json.read(BrokerSettings.class, folder.resolve(FILE));
+    }
+
+    public void writeTo(Path folder) throws IOException {
+        Disk.REAL.replace(folder.resolve(FILE), Json.write(this));
+    }
+}

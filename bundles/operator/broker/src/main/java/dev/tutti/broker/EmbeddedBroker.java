@@ -1,0 +1,127 @@
+package dev.tutti.broker;
+
+import dev.tutti.identity.Fleet;
+import dev.tutti.identity.MutualTls;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.Executors;
+import javax.net.ssl.SSLContext;
+import org.apache.activemq.artemis.api.core.SimpleString;
+import org.apache.activemq.artemis.api.core.TransportConfiguration;
+import org.apache.activemq.artemis.core.config.Configuration;
+import org.apache.activemq.artemis.core.config.WildcardConfiguration;
+import org.apache.activemq.artemis.core.config.impl.ConfigurationImpl;
+import org.apache.activemq.artemis.core.remoting.impl.netty.NettyAcceptorFactory;
+import org.apache.activemq.artemis.core.remoting.impl.netty.TransportConstants;
+import org.apache.activemq.artemis.core.server.ActiveMQServer;
+import org.apache.activemq.artemis.core.server.impl.ActiveMQServerImpl;
+import org.apache.activemq.artemis.core.settings.impl.AddressFullMessagePolicy;
+import org.apache.activemq.artemis.core.settings.impl.AddressSettings;
+
+/**
+ * A fleet's broker as a process of its own: Apache Artemis, speaking MQTT 5 over mutual TLS on one port. All that lasts
+ * is in {@link Retained}, so it needs no orderly shutdown.
+ */
+public final class EmbeddedBroker {
+    private static final String ACCEPTOR = "mqtts";
+    private static final Duration SWEEP = Duration.ofSeconds(30);
+
+    private EmbeddedBroker() {}
+
+    /** Takes a folder with the fleet file and {@link BrokerSettings}, and runs until it is killed. */
+    public static void main(String[] arguments) throws Exception {
+        if (arguments.length != 1) {
+            System.err.println("usage: EmbeddedBroker FOLDER");
+            System.exit(2);
+        }
+        try {
+            Exchange exchange = start(Path.of(arguments[0]));
+            while (true) {
+                Thread.sleep(SWEEP.toMillis());
+                exchange.thread()
+                        .submit(() -> {
+                            exchange.sweep();
+                            return null;
+                        })
+                        .get();
+            }
+        } catch (Exception e) {
+            System.err.println("The broker cannot run: " + e);
+            System.exit(1);
+        }
+    }
+
+    static Exchange start(Path folder) throws Exception {
+        Fleet fleet = Fleet.readFrom(folder);
+        BrokerSettings settings = BrokerSettings.readFrom(folder);
+        Configuration configuration = configuration(folder)
+                .addAcceptorConfiguration(acceptor(settings, MutualTls.broker(settings.server(), fleet)));
+        ActiveMQServer server = new ActiveMQServerImpl(configuration);
+        var exchange = new Exchange(
+                server, fleet, new Retained(folder.resolve("retained")), Executors.newSingleThreadExecutor());
+        server.addProtocolManagerFactory(new FleetProtocol(exchange));
+        server.start();
+        // Started here, because Artemis would only log a failure to listen.
+        try {
+            server.getRemotingService().getAcceptor(ACCEPTOR).start();
+        } catch (Exception e) {
+            throw new IOException(
+                    "cannot listen on " + settings.bind() + ":" + settings.port() + ": is the port in use?", e);
+        }
+        return exchange;
+    }
+
+    private static Configuration configuration(Path folder) {
+        var configuration = new ConfigurationImpl()
+                .setPersistenceEnabled(false)
+                .setJMXManagementEnabled(false)
+                .setResolveProtocols(false)
+                // ClientHandler logs clients in. Artemis would cache logins by subject name, whoever issued them.
+                .setSecurityEnabled(false)
+                .setWildCardConfiguration(new WildcardConfiguration()
+                        .setDelimiter('/')
+                        .setSingleWord('+')
+                        .setAnyWords('#'))
+                .setAddressQueueScanPeriod(-1)
+                .setMessageExpiryScanPeriod(-1)
+                .setMaxDiskUsage(-1)
+                .setCriticalAnalyzer(false)
+                .setMqttSubscriptionPersistenceEnabled(false)
+                .addAddressSetting("#", everyTopic());
+        configuration.setBrokerInstance(folder.toFile());
+        return configuration;
+    }
+
+    private static AddressSettings everyTopic() {
+        return new AddressSettings()
+                // When memory runs short a publisher is dropped, and so knows to publish again.
+                .setAddressFullMessagePolicy(AddressFullMessagePolicy.FAIL)
+                // Left unset, each would draw a warning for every subscription.
+                .setDeadLetterAddress(SimpleString.of(""))
+                .setExpiryAddress(SimpleString.of(""));
+    }
+
+    private static TransportConfiguration acceptor(BrokerSettings settings, SSLContext tls) {
+        Map<String, Object> parameters = Map.of(
+                TransportConstants.HOST_PROP_NAME,
+                settings.bind(),
+                TransportConstants.PORT_PROP_NAME,
+                settings.port(),
+                TransportConstants.PROTOCOLS_PROP_NAME,
+                "MQTT",
+                TransportConstants.SSL_ENABLED_PROP_NAME,
+                true,
+                TransportConstants.NEED_CLIENT_AUTH_PROP_NAME,
+                true,
+                TransportConstants.SSL_CONTEXT_PROP_NAME,
+                tls,
+                TransportConstants.AUTO_START,
+                false,
+                TransportConstants.REMOTING_THREADS_PROPNAME,
+                Runtime.getRuntime().availableProcessors());
+        return new TransportConfiguration(NettyAcceptorFactory.class.getName(), new HashMap<>(parameters), ACCEPTOR);
+    }
+}

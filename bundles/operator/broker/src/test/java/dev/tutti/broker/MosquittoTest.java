@@ -1,0 +1,7 @@
+package dev.tutti.broker;
+
+class MosquittoTest extends BrokerPromises {
+    MosquittoTest() {
+        super(Broker.MOSQUITTO);
+    }
+}

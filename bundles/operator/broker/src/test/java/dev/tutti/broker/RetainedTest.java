@@ -1,0 +1,39 @@
+package dev.tutti.broker;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tutti.storage.Digests;
+import dev.tutti.storage.UnknownFormatException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class RetainedTest {
+    @TempDir
+    Path folder;
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 3, 7, 12, 20, 40})
+    void aFileThatAPowerCutToreIsDropped(int length) throws IOException {
+        var retained = new Retained(folder);
+        retained.put(Client.retained("a/torn", "0123456789"));
+        retained.put(Client.retained("a/whole", "kept"));
+        Path file = folder.resolve(Digests.of("a/torn"));
+        Files.write(file, Arrays.copyOf(Files.readAllBytes(file), length));
+
+        assertThat(new Retained(folder).matching("a/#")).map(Client::text).containsExactly("kept");
+        assertThat(file).doesNotExist();
+    }
+
+    @Test
+    void anUnknownFormatIsRefused() throws IOException {
+        Files.write(folder.resolve("future"), new byte[] {0, 0, 0, 9});
+        assertThatThrownBy(() -> new Retained(folder)).isInstanceOf(UnknownFormatException.class);
+    }
+}
