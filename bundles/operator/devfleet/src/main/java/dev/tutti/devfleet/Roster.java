@@ -1,0 +1,163 @@
+package dev.tutti.devfleet;
+
+import dev.tutti.broker.Broker;
+import dev.tutti.broker.BrokerSettings;
+import dev.tutti.client.Home;
+import dev.tutti.client.enrolment.Authority;
+import dev.tutti.client.enrolment.Certificates;
+import dev.tutti.identity.Address;
+import dev.tutti.identity.Certified;
+import dev.tutti.identity.Credentials;
+import dev.tutti.identity.Fleet;
+import dev.tutti.identity.Instance;
+import dev.tutti.identity.Labels;
+import dev.tutti.storage.Disk;
+import dev.tutti.storage.Json;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A local fleet on disk: its keys, and a folder for each of its processes. */
+final class Roster {
+
+    /** What the fleet puts into the home. It is written first, so that a fleet that was half made can be removed. */
+    public record Charter(Broker broker, String brokerRoot, List<String> organisations) {}
+
+    private final Home home;
+    private final Path folder;
+
+    Roster(Home home) {
+        this.home = home;
+        this.folder = home.folder().toAbsolutePath().normalize().resolve("dev");
+    }
+
+    Path folder() {
+        return folder;
+    }
+
+    boolean exists() {
+        return Files.exists(charterFile());
+    }
+
+    Charter charter() throws IOException {
+        if (!exists()) {
+            throw new IOException("there is no local fleet: make one with `tutti dev up`");
+        }
+        return Json.read(Charter.class, charterFile());
+    }
+
+    /** Throws if making a fleet would touch anything that is already in the home. */
+    void checkVacant(List<String> organisations) throws IOException {
+        if (Files.exists(home.folder().resolve(Fleet.FILE))
+                || !home.organisations().isEmpty()
+                || !Disk.list(folder).isEmpty()
+                || organisations.stream().map(home::folderOf).anyMatch(Files::exists)) {
+            throw new IOException(home.folder()
+                    + " already holds another fleet's files: set TUTTI_HOME to an empty folder for the local fleet");
+        }
+    }
+
+    void create(Broker broker, List<String> organisations) throws IOException {
+        Certified root = Certificates.root("broker");
+        Disk.REAL.replace(
+                charterFile(), Json.write(new Charter(broker, root.chain().get(0), organisations)));
+        Map<String, String> roots = new HashMap<>();
+        for (String organisation : organisations) {
+            Authority authority = Authority.create(home.authorityOf(organisation), organisation);
+            home.add(authority.enrol(new Instance(Address.operatorsOf(organisation), "1")));
+            roots.put(organisation, authority.root());
+        }
+        String host = InetAddress.getLoopbackAddress().getHostAddress();
+        int port = freePort();
+        var fleet = new Fleet(
+                List.of("mqtts://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + port),
+                root.chain().get(0),
+                roots);
+        new BrokerSettings(host, port, Certificates.broker(root, List.of(host))).writeTo(broker().folder());
+        fleet.writeTo(broker().folder());
+        fleet.writeTo(home.folder());
+    }
+
+    private static int freePort() throws IOException {
+        try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return socket.getLocalPort();
+        }
+    }
+
+    /** Makes the folder of an agent's next instance. */
+    Instance enrol(Address address, Labels labels) throws IOException {
+        int last = instances().stream()
+                .filter(instance -> instance.address().equals(address))
+                .mapToInt(Roster::number)
+                .max()
+                .orElse(0);
+        var instance = new Instance(address, Integer.toString(last + 1));
+        Path own = agent(instance).folder();
+        fleet().writeTo(own);
+        labels.writeTo(own);
+        // Last, because with this file the instance counts.
+        Authority.open(home.authorityOf(address.organisation())).enrol(instance).writeTo(own);
+        return instance;
+    }
+
+    List<Instance> instances() throws IOException {
+        List<Instance> instances = new ArrayList<>();
+        for (Path address : Disk.list(agents())) {
+            Disk.list(address).stream()
+                    .filter(own -> Files.exists(own.resolve(Credentials.FILE)))
+                    .map(own -> new Instance(
+                            Address.parse(address.getFileName().toString()),
+                            own.getFileName().toString()))
+                    .sorted(Comparator.comparingInt(Roster::number))
+                    .forEach(instances::add);
+        }
+        return instances;
+    }
+
+    private static int number(Instance instance) {
+        return Integer.parseInt(instance.name());
+    }
+
+    Fleet fleet() throws IOException {
+        return Fleet.readFrom(broker().folder());
+    }
+
+    Daemon broker() {
+        return new Daemon(folder.resolve("broker"));
+    }
+
+    Daemon agent(Instance instance) {
+        return new Daemon(agents().resolve(instance.address().toString()).resolve(instance.name()));
+    }
+
+    /** Removes what the fleet made, and nothing else. The charter goes last, so that this can be tried again. */
+    void remove() throws IOException {
+        Charter charter = charter();
+        for (String organisation : charter.organisations()) {
+            home.remove(organisation);
+        }
+        Path fleetFile = home.folder().resolve(Fleet.FILE);
+        if (Files.exists(fleetFile)
+                && Fleet.readFrom(home.folder()).brokerRoot().equals(charter.brokerRoot())) {
+            Files.delete(fleetFile);
+        }
+        Disk.REAL.delete(agents());
+        Disk.REAL.delete(broker().folder());
+        Disk.REAL.delete(folder);
+    }
+
+    private Path agents() {
+        return folder.resolve("agents");
+    }
+
+    private Path charterFile() {
+        return folder.resolve("charter.json");
+    }
+}
