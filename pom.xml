@@ -14,5 +14,7 @@
     <module>bundles/gateway</module>
     <module>bundles/operator</module>
     <module>operation-plugins</module>
+    <module>launcher</module>
+    <module>runtime-assembly</module>
   </modules>
 </project>

@@ -20,5 +20,9 @@
       <groupId>dev.tutti.common.wire</groupId>
       <artifactId>tutti-storage</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.osgi</groupId>
+      <artifactId>osgi.core</artifactId>
+    </dependency>
   </dependencies>
 </project>

@@ -1,0 +1,44 @@
+package dev.tutti.process.internal;
+
+import dev.tutti.api.operation.OperationContext;
+import dev.tutti.api.operation.OperationFailedException;
+import dev.tutti.api.process.Processes;
+import java.io.IOException;
+import java.nio.channels.ClosedByInterruptException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.osgi.service.component.annotations.Component;
+
+/** Runs the commands that an operation waits for. */
+@Component
+public final class ChildProcesses implements Processes {
+    @Override
+    public Map<String, String> run(List<String> command, OperationContext operation)
+            throws OperationFailedException, IOException, InterruptedException {
+        try {
+            Launch launch = Launch.of(command, operation.environment(), operation);
+            return finish(Run.start(launch, operation.stateFolder()), operation.timeout());
+        } catch (ClosedByInterruptException e) {
+            throw Failures.interrupted(e);
+        }
+    }
+
+    private static Map<String, String> finish(Run run, Duration timeout)
+            throws OperationFailedException, IOException, InterruptedException {
+        try {
+            if (!run.awaitExit(timeout)) {
+                throw new OperationFailedException(Failures.timedOut(timeout));
+            }
+        } catch (OperationFailedException | InterruptedException e) {
+            run.end();
+            throw e;
+        }
+        try {
+            run.checkExitCode();
+            return Outputs.all(run.outputsFile());
+        } finally {
+            run.forget();
+        }
+    }
+}

@@ -1,0 +1,62 @@
+package dev.tutti.launcher;
+
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+
+/**
+ * Runs the bundles of a runtime as one agent. It exits with 0 only when a signal asked it to, so that a service
+ * manager restarts it in every other case. A bundle that cannot go on stops the framework; it does not exit the JVM.
+ */
+public final class Launcher {
+    private static final String LAUNCH_MECHANISM = "jdk.lang.Process.launchMechanism";
+    private static final int FIRST_JAVA_TO_DEPRECATE_VFORK = 25;
+
+    private Launcher() {}
+
+    public static void main(String[] arguments) throws InterruptedException {
+        if (arguments.length != 2) {
+            System.err.println("usage: Launcher RUNTIME_DIR AGENT_DIR");
+            System.exit(2);
+        }
+        // The default goes through a helper program, which costs each operation one more exec.
+        if (Runtime.version().feature() < FIRST_JAVA_TO_DEPRECATE_VFORK) {
+            System.getProperties().putIfAbsent(LAUNCH_MECHANISM, "VFORK");
+        }
+        Shutdown shutdown = new Shutdown();
+        try {
+            run(Path.of(arguments[0]), Path.of(arguments[1]), shutdown);
+            shutdown.fail("the framework has stopped");
+        } catch (LaunchException e) {
+            shutdown.fail(e.problem());
+        } catch (IOException | RuntimeException e) {
+            shutdown.fail("cannot start: " + e);
+        }
+    }
+
+    private static void run(Path runtime, Path agent, Shutdown shutdown)
+            throws LaunchException, IOException, InterruptedException {
+        if (!Files.isDirectory(agent)) {
+            throw new LaunchException("the agent's folder " + agent + " does not exist");
+        }
+        Path home = agent.toRealPath();
+        Path state = Files.createDirectories(
+                home.resolve("state"),
+                PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        // The kernel drops the lock when the process ends, however it ends.
+        try (FileChannel lock = FileChannel.open(state.resolve("launcher.lock"), CREATE, WRITE)) {
+            if (lock.tryLock() == null) {
+                throw new LaunchException("another agent is already running in " + home);
+            }
+            Container container = new Container(home, state.resolve("felix"));
+            shutdown.stops(container);
+            container.start(runtime.resolve("bundles"));
+            container.awaitStop();
+        }
+    }
+}
