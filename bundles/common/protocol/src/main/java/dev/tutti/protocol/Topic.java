@@ -60,6 +60,11 @@ public record Topic(Address to, String toInstance, Instance from, Kind kind, Str
         return levels(to, "+", kind, toInstance, "+", key);
     }
 
+    /** Matches the messages of one kind that an address has sent, to all instances of anyone. */
+    public static String filterOfSent(Address from, Kind kind, String key) {
+        return levels("+", from, kind, Instance.ALL, "+", key);
+    }
+
     /** The key's first level: the deployment, for the kinds that belong to one. */
     public String subject() {
         return key.split("/", 2)[0];
@@ -70,7 +75,7 @@ public record Topic(Address to, String toInstance, Instance from, Kind kind, Str
         return levels(to, from.address(), kind, toInstance, from.name(), key);
     }
 
-    private static String levels(Address to, Object from, Kind kind, String toInstance, String sender, String key) {
+    private static String levels(Object to, Object from, Kind kind, String toInstance, String sender, String key) {
         return "tutti/" + to + "/" + from + "/" + kind + "/" + toInstance + "/" + sender + "/" + key;
     }
 }

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
@@ -28,18 +28,14 @@ public final class Link implements AutoCloseable {
     private final Transport transport;
     private final List<String> brokers;
     private final SSLContext tls;
-    private final IntFunction<@Nullable Message> wills;
+    private final Supplier<@Nullable Message> wills;
     private final Sink sink;
     private final Backoff backoff = new Backoff(FIRST_DELAY, LONGEST_DELAY, new Random());
     private final Thread thread;
 
-    /** Starts dialling. {@code wills} gives the will for each attempt, by its number. */
+    /** Starts dialling. {@code wills} gives the will for each attempt. */
     public Link(
-            Transport transport,
-            List<String> brokers,
-            SSLContext tls,
-            IntFunction<@Nullable Message> wills,
-            Sink sink) {
+            Transport transport, List<String> brokers, SSLContext tls, Supplier<@Nullable Message> wills, Sink sink) {
         this.transport = transport;
         this.brokers = brokers;
         this.tls = tls;
@@ -52,11 +48,11 @@ public final class Link implements AutoCloseable {
 
     private void keepConnected() {
         try {
-            for (int attempt = 0; ; ) {
+            while (true) {
                 List<String> reasons = new ArrayList<>();
                 for (String broker : brokers) {
                     try {
-                        reasons.add(broker + ": " + serve(URI.create(broker), attempt++));
+                        reasons.add(broker + ": " + serve(URI.create(broker)));
                         break;
                     } catch (IOException | RuntimeException e) {
                         reasons.add(broker + ": " + e.getMessage());
@@ -71,11 +67,11 @@ public final class Link implements AutoCloseable {
     }
 
     /** Passes on one connection's messages, and returns why it ended. */
-    private String serve(URI broker, int attempt) throws IOException, InterruptedException {
+    private String serve(URI broker) throws IOException, InterruptedException {
         var relay = new Relay();
-        try (Connection connection = transport.connect(new Transport.Dial(broker, tls, wills.apply(attempt)), relay)) {
+        try (Connection connection = transport.connect(new Transport.Dial(broker, tls, wills.get()), relay)) {
             long since = System.nanoTime();
-            sink.accept(new LinkEvent.Up(connection, attempt));
+            sink.accept(new LinkEvent.Up(connection));
             String reason = relay.loss.take();
             if (System.nanoTime() - since > STABLE.toNanos()) {
                 backoff.reset();

@@ -2,8 +2,8 @@ package dev.tutti.protocol.transport;
 
 /** What happens on a {@link Link}. */
 public sealed interface LinkEvent {
-    /** A new connection, with no subscriptions. It is the link's attempt of this number. */
-    record Up(Connection connection, int attempt) implements LinkEvent {}
+    /** A new connection, with no subscriptions. */
+    record Up(Connection connection) implements LinkEvent {}
 
     /** A connection was lost, or an attempt failed. */
     record Down(String reason) implements LinkEvent {}

@@ -1,0 +1,49 @@
+package dev.tutti.protocol.document;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tutti.protocol.content.Content;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an agent should be running of one deployment.
+ *
+ * @param subgraph a CSAR; null if the agent is to run nothing, which only a head can say
+ * @param lineage the planner's, as JSON
+ * @param peerKeys seal reports to the peers that the subgraph names
+ */
+public record Head(
+        Revision revision,
+        @Nullable Revision parent,
+        @Nullable Content subgraph,
+        String salt,
+        String lineage,
+        Map<String, String> peerKeys,
+        Urgency urgency) {
+
+    public Head {
+        requireNonNull(revision);
+        requireNonNull(salt);
+        requireNonNull(lineage);
+        peerKeys = new TreeMap<>(peerKeys);
+        requireNonNull(urgency);
+    }
+
+    /**
+     * What a revision does not wait for.
+     *
+     * @param cancel whether running operations are ended, and run again
+     * @param force whether a failed stop or delete is passed over
+     * @param absent the agents and instances whose dependants no deletion waits for
+     */
+    public record Urgency(boolean cancel, boolean force, List<String> absent) {
+        public static final Urgency NONE = new Urgency(false, false, List.of());
+
+        public Urgency {
+            absent = List.copyOf(absent);
+        }
+    }
+}

@@ -1,0 +1,46 @@
+package dev.tutti.protocol.document;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+
+/**
+ * One shard of all that an instance has to say to one address about one deployment.
+ *
+ * @param revision the rank of the newest revision that the instance has taken up
+ * @param replyKey seals reports to the sender's address
+ */
+public record Report(long revision, int shard, int shards, String replyKey, Map<String, Fact> facts) {
+    /** Begins the name of a fact for operators that holds a unit's status. */
+    public static final String UNIT = "unit ";
+
+    /** For operators: the failure that made the instance go back to its last good revision. */
+    public static final String SETBACK = "setback";
+
+    /** For operators: what keeps the instance from working, such as a full disk. */
+    public static final String TROUBLE = "trouble";
+
+    /** For operators: what a newer revision waits for before it is taken up. */
+    public static final String FETCHING = "fetching";
+
+    /** For operators: the digests of chunks that the broker does not seem to have. */
+    public static final String WANTED = "wanted";
+
+    /** Something that holds now, as of a revision. */
+    public record Fact(long revision, String value) {
+        public Fact {
+            requireNonNull(value);
+        }
+    }
+
+    public Report {
+        if (shard < 0 || shard >= shards) {
+            throw new IllegalArgumentException("there is no such shard");
+        }
+        requireNonNull(replyKey);
+        facts = new TreeMap<>(facts);
+        facts.values().forEach(Objects::requireNonNull);
+    }
+}

@@ -1,0 +1,54 @@
+package dev.tutti.protocol.document;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Spreads facts over shards, so that a change sends only the shard that it is in. */
+public final class ReportWriter {
+    private static final int FACTS_PER_SHARD = 512;
+
+    private final long revision;
+    private final String replyKey;
+    private final List<Map<String, Report.Fact>> shards = new ArrayList<>();
+    private final BitSet unsent = new BitSet();
+
+    /** {@code weight} is how many small facts there may come to be; a large one counts as several. */
+    public ReportWriter(long revision, String replyKey, int weight) {
+        this.revision = revision;
+        this.replyKey = replyKey;
+        for (int covered = 0; covered <= weight; covered += FACTS_PER_SHARD) {
+            shards.add(new HashMap<>());
+        }
+        sendAgain();
+    }
+
+    /** Null withdraws the fact. */
+    public void put(String name, Report.@Nullable Fact fact) {
+        int shard = Math.floorMod(name.hashCode(), shards.size());
+        Map<String, Report.Fact> facts = shards.get(shard);
+        if (!Objects.equals(fact == null ? facts.remove(name) : facts.put(name, fact), fact)) {
+            unsent.set(shard);
+        }
+    }
+
+    public boolean hasNews() {
+        return !unsent.isEmpty();
+    }
+
+    public void sendAgain() {
+        unsent.set(0, shards.size());
+    }
+
+    public List<Report> drain() {
+        List<Report> reports = unsent.stream()
+                .mapToObj(shard -> new Report(revision, shard, shards.size(), replyKey, shards.get(shard)))
+                .toList();
+        unsent.clear();
+        return reports;
+    }
+}

@@ -1,0 +1,25 @@
+package dev.tutti.protocol.document;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Map;
+
+/**
+ * Asks one instance for something, once. Its id is its topic's key.
+ *
+ * @param incarnation of the instance that it is meant for
+ * @param issued in seconds since the epoch, as is {@code expires}
+ * @param replyKey seals the reply to the one who asks
+ */
+public record Request(
+        String kind, String incarnation, long issued, long expires, String replyKey, Map<String, String> arguments) {
+    /** The ends of the logs of a deployment's nodes. */
+    public static final String LOGS = "logs";
+
+    public Request {
+        requireNonNull(kind);
+        requireNonNull(incarnation);
+        requireNonNull(replyKey);
+        arguments = Map.copyOf(arguments);
+    }
+}

@@ -1,0 +1,11 @@
+package dev.tutti.protocol.document;
+
+import dev.tutti.protocol.content.Content;
+import java.util.List;
+
+/** Asks the other instances of an address for chunks that the broker has lost. It replaces the sender's last one. */
+public record Want(List<String> chunks) {
+    public Want {
+        chunks = new Content(chunks, 0).chunks();
+    }
+}
