@@ -16,5 +16,6 @@
     <module>operation-plugins</module>
     <module>launcher</module>
     <module>runtime-assembly</module>
+    <module>itest</module>
   </modules>
 </project>

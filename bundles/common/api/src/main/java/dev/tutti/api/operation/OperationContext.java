@@ -28,7 +28,10 @@ public interface OperationContext {
     /** Where the operation runs: the node's own folder, which holds its artifacts and the operation's dependencies. */
     Path workFolder();
 
-    /** A folder for the executor's own notes on this node, such as process ids. It lasts as long as the node. */
+    /**
+     * A folder for the executor's own notes on this node, such as process ids. It exists already, and has the same
+     * path and content for as long as the node lasts.
+     */
     Path stateFolder();
 
     /** The node's log. Open it for appending only: the agent shortens it in place when it passes its cap. */

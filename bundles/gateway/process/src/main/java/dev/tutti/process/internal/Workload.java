@@ -85,12 +85,18 @@ final class Workload {
     synchronized void stop() throws IOException {
         turn++;
         launch = null;
-        Files.deleteIfExists(launchFile);
-        if (run != null) {
-            run.end();
-            run = null;
+        try {
+            if (Files.exists(launchFile)) {
+                // A power cut could undo a deletion, and bring the command back.
+                Disk.REAL.publish(launchFile, draftFile());
+            }
+        } finally {
+            if (run != null) {
+                run.end();
+                run = null;
+            }
+            Run.endAnyIn(folder);
         }
-        Run.endAnyIn(folder);
         Disk.REAL.delete(folder);
     }
 
