@@ -1,0 +1,164 @@
+package dev.tutti.tosca;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tutti.tosca.internal.load.Location;
+import dev.tutti.tosca.internal.load.Origin;
+import java.io.BufferedOutputStream;
+import java.io.ByteArrayInputStream;
+import java.io.FilterInputStream;
+import java.io.FilterOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.LocalDateTime;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.zip.CRC32;
+import java.util.zip.CheckedInputStream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipException;
+import java.util.zip.ZipInputStream;
+import java.util.zip.ZipOutputStream;
+
+/** Packs and unpacks a template with its files (TOSCA 2.0 section 17). Both stream, and leave the stream open. */
+public final class Csar {
+    /** A local time, which a zip file stores the same in every zone. */
+    private static final LocalDateTime FIXED_TIME = LocalDateTime.of(2000, 1, 1, 0, 0);
+
+    private static final int MAX_ENTRIES = 100_000;
+    private static final long MAX_BYTES = 16L << 30;
+
+    /** Opened twice for a stored entry, whose size and checksum come before its bytes. */
+    private interface Content {
+        InputStream open() throws IOException;
+    }
+
+    private Csar() {}
+
+    /**
+     * The same content always gives the same bytes.
+     *
+     * @param files normalised paths under the root
+     * @throws IOException also if one of the files is missing, or lies outside the root
+     */
+    public static void write(byte[] template, Path root, SortedSet<String> files, boolean compress, OutputStream out)
+            throws IOException {
+        String entry = "service.yaml";
+        while (collides(entry, files)) {
+            entry = "_" + entry;
+        }
+        if (collides(Origin.META, files)) {
+            throw new IOException("an artifact cannot be called " + Origin.META + "; rename it");
+        }
+        byte[] meta = ("CSAR-Version: 2.0\nCreated-By: Tutti\nEntry-Definitions: " + entry + "\n").getBytes(UTF_8);
+        try (ZipOutputStream zip = new ZipOutputStream(new BufferedOutputStream(leftOpen(out)))) {
+            add(zip, Origin.META, compress, () -> new ByteArrayInputStream(meta));
+            add(zip, entry, compress, () -> new ByteArrayInputStream(template));
+            for (String name : files) {
+                Path file = inside(root, name);
+                if (!Files.isRegularFile(file)) {
+                    throw new NoSuchFileException(file.toString());
+                }
+                add(zip, name, compress, () -> Files.newInputStream(file));
+            }
+        }
+    }
+
+    /**
+     * Makes the folder if needed, and replaces no file in it. After a failure it holds a part of the archive.
+     *
+     * @throws IOException also if an entry would land outside the folder, or the archive is past the limits
+     */
+    public static void unpack(InputStream in, Path folder) throws IOException {
+        Files.createDirectories(folder);
+        int entries = 0;
+        long bytes = 0;
+        byte[] buffer = new byte[16 << 10];
+        try (ZipInputStream zip = new ZipInputStream(leftOpen(in))) {
+            for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
+                if (++entries > MAX_ENTRIES) {
+                    throw new ZipException("the archive has more than " + MAX_ENTRIES + " entries");
+                } else if (entry.isDirectory()) {
+                    continue;
+                }
+                Path file = inside(folder, entry.getName());
+                Files.createDirectories(file.resolveSibling(""));
+                try (OutputStream out = Files.newOutputStream(file, StandardOpenOption.CREATE_NEW)) {
+                    for (int read = zip.read(buffer); read >= 0; read = zip.read(buffer)) {
+                        bytes += read;
+                        if (bytes > MAX_BYTES) {
+                            throw new ZipException("the archive unpacks to more than 16 GiB");
+                        }
+                        out.write(buffer, 0, read);
+                    }
+                }
+            }
+        } catch (IllegalArgumentException e) {
+            throw new ZipException("the archive has a name that is not UTF-8");
+        }
+        if (entries == 0) {
+            throw new ZipException("this is not a CSAR: it has no entries");
+        }
+    }
+
+    private static boolean collides(String name, Set<String> files) {
+        return files.stream().anyMatch(file -> file.split("/", 2)[0].equalsIgnoreCase(name));
+    }
+
+    private static Path inside(Path root, String name) throws IOException {
+        Location location = new Location(root, "", Location.normalise(name), true);
+        if (name.startsWith("/") || location.path().isEmpty() || location.escapes()) {
+            throw new IOException(name + " is outside the model's folder");
+        }
+        try {
+            return location.file();
+        } catch (InvalidPathException e) {
+            throw new IOException(name + " cannot be a file's name here: " + e.getReason(), e);
+        }
+    }
+
+    private static void add(ZipOutputStream zip, String name, boolean compress, Content content) throws IOException {
+        ZipEntry entry = new ZipEntry(name);
+        entry.setTimeLocal(FIXED_TIME);
+        if (!compress) {
+            try (CheckedInputStream in = new CheckedInputStream(content.open(), new CRC32())) {
+                entry.setMethod(ZipEntry.STORED);
+                entry.setSize(in.transferTo(OutputStream.nullOutputStream()));
+                entry.setCrc(in.getChecksum().getValue());
+            }
+        }
+        zip.putNextEntry(entry);
+        try (InputStream in = content.open()) {
+            in.transferTo(zip);
+        }
+        zip.closeEntry();
+    }
+
+    /** A zip stream has to be closed to free its native memory. */
+    private static OutputStream leftOpen(OutputStream stream) {
+        return new FilterOutputStream(stream) {
+            @Override
+            public void write(byte[] bytes, int offset, int length) throws IOException {
+                out.write(bytes, offset, length);
+            }
+
+            @Override
+            public void close() throws IOException {
+                flush();
+            }
+        };
+    }
+
+    private static InputStream leftOpen(InputStream stream) {
+        return new FilterInputStream(stream) {
+            @Override
+            public void close() {}
+        };
+    }
+}

@@ -1,0 +1,40 @@
+package dev.tutti.tosca;
+
+import dev.tutti.tosca.internal.load.Origin;
+import dev.tutti.tosca.model.Topology;
+import dev.tutti.tosca.model.Value;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Map;
+
+/** A model that has been read. If it is an archive, that stays open until this is closed. */
+public final class Model implements AutoCloseable {
+    private final Topology topology;
+    private final Map<String, Value> givenInputs;
+    private final Origin origin;
+
+    Model(Topology topology, Map<String, Value> givenInputs, Origin origin) {
+        this.topology = topology;
+        this.givenInputs = givenInputs;
+        this.origin = origin;
+    }
+
+    public Topology topology() {
+        return topology;
+    }
+
+    /** The folder that artifacts' files are relative to, which may be inside a zip file system. */
+    public Path root() {
+        return origin.entry().root();
+    }
+
+    /** The values that came from {@link Inputs}, without the defaults. */
+    public Map<String, Value> givenInputs() {
+        return givenInputs;
+    }
+
+    @Override
+    public void close() throws IOException {
+        origin.close();
+    }
+}

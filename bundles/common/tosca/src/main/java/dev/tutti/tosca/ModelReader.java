@@ -1,0 +1,85 @@
+package dev.tutti.tosca;
+
+import dev.tutti.tosca.internal.grammar.Header;
+import dev.tutti.tosca.internal.load.Importer;
+import dev.tutti.tosca.internal.load.Library;
+import dev.tutti.tosca.internal.load.Origin;
+import dev.tutti.tosca.internal.template.Assembly;
+import dev.tutti.tosca.internal.template.InputValues;
+import dev.tutti.tosca.internal.types.Types;
+import dev.tutti.tosca.internal.values.Clauses;
+import dev.tutti.tosca.internal.values.TypeChecks;
+import dev.tutti.tosca.internal.yaml.Composer;
+import dev.tutti.tosca.internal.yaml.Element;
+import dev.tutti.tosca.internal.yaml.Problems;
+import dev.tutti.tosca.internal.yaml.Source;
+import dev.tutti.tosca.model.InvalidModelException;
+import dev.tutti.tosca.model.Topology;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URL;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Reads TOSCA 2.0 and Simple Profile 1.0 to 1.3. It keeps nothing between reads, so threads can share it. */
+public final class ModelReader {
+    private final Map<String, URL> builtIn = new LinkedHashMap<>();
+    private final List<Path> profilePath;
+
+    /** The profile path lists the folders in which a profile that is not built in is looked for. */
+    public ModelReader(List<Profile> builtIn, List<Path> profilePath) {
+        builtIn.forEach(profile -> this.builtIn.put(profile.name(), profile.file()));
+        this.profilePath = List.copyOf(profilePath);
+    }
+
+    /**
+     * Reads a YAML file, a folder or a CSAR. The files of artifacts need not exist.
+     *
+     * @throws InvalidModelException with all that is wrong with the model or the inputs, also if one is not there
+     */
+    public Model read(Path model, Inputs inputs) throws InvalidModelException, IOException {
+        Origin origin = Origin.open(model);
+        try {
+            return read(origin, inputs);
+        } catch (UncheckedIOException e) {
+            origin.close();
+            throw e.getCause();
+        } catch (InvalidModelException | IOException | RuntimeException e) {
+            origin.close();
+            throw e;
+        }
+    }
+
+    private Model read(Origin origin, Inputs inputs) throws InvalidModelException, IOException {
+        Problems problems = new Problems();
+        Library library = new Importer(builtIn, profilePath, problems).load(origin.entry());
+        if (!library.main().exists()) {
+            problems.throwIfAny();
+        }
+        Types types = new Types(library);
+        Clauses clauses = new Clauses();
+        library.declarations().forEach(new TypeChecks(types, clauses)::check);
+
+        InputValues values =
+                new InputValues(Header.serviceTemplate(library.main()).get("inputs"), types, clauses);
+        values.keep(inputs.earlier());
+        Path file = inputs.file();
+        if (file != null) {
+            Source source = new Source(file.toString(), problems);
+            if (Files.exists(file) && !Files.isDirectory(file)) {
+                Composer.compose(source, Files.newInputStream(file)).ifPresent(values::take);
+            } else {
+                Element.nothing(source).problem("there is no such file of inputs; check the path");
+            }
+        }
+        inputs.typed().forEach(values::take);
+        values.bind(inputs.complete());
+
+        Topology topology = new Assembly(library, types, clauses, values).topology();
+        problems.throwIfAny();
+        return new Model(topology, values.given(), origin);
+    }
+}

@@ -1,0 +1,78 @@
+package dev.tutti.tosca.internal.grammar;
+
+import dev.tutti.tosca.internal.yaml.Element;
+import dev.tutti.tosca.internal.yaml.Grammar;
+import dev.tutti.tosca.model.Expression;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** Reads which grammar a file is in, and checks its top level (TOSCA 2.0 section 6; Simple Profile 1.3 section 3.10). */
+public final class Header {
+    private static final Pattern SIMPLE =
+            Pattern.compile("tosca_simple_yaml_1_[0-3]|http://docs\\.oasis-open\\.org/tosca/ns/simple/yaml/1\\.[0-3]");
+
+    private Header() {}
+
+    /** Whether the file can be read any further. */
+    public static boolean check(Element file) {
+        Element version = file.get("tosca_definitions_version");
+        if (version.text().equals("tosca_2_0")) {
+            file.source().readAs(Grammar.TOSCA_2);
+        } else if (SIMPLE.matcher(version.text()).matches()) {
+            file.source().readAs(Grammar.SIMPLE);
+        } else {
+            version.problem("tosca_definitions_version is " + (version.exists() ? "unknown" : "missing")
+                    + "; set it to tosca_2_0 or tosca_simple_yaml_1_3");
+            return false;
+        }
+        Keynames.FILE.check(file);
+        file.get("dsl_definitions").entries();
+        for (Element repository : file.get("repositories").entries()) {
+            Keynames.REPOSITORY.checkIfLong(repository);
+            repository.getOrSelf("url").string();
+        }
+        if (file.isTosca2()) {
+            checkTosca2(file);
+        }
+        return true;
+    }
+
+    public static Element serviceTemplate(Element file) {
+        return file.get(file.isTosca2() ? "service_template" : "topology_template");
+    }
+
+    /** A name that a file gives to a type or function. */
+    public static void checkName(Element definition) {
+        if ("".equals(definition.key().string())) {
+            definition.key().problem("a name cannot be empty; give it one");
+        }
+    }
+
+    private static void checkTosca2(Element file) {
+        for (Element section : file.entries()) {
+            if (section.isEmpty() && !section.name().equals("description")) {
+                section.problem(section.name() + " is empty; fill it in or remove it");
+            }
+        }
+        // Section 6.7.1.
+        if (file.has("profile") && file.get("profile").string() != null && file.has("service_template")) {
+            serviceTemplate(file).problem("a profile cannot have a service template; move it to a file of its own");
+        }
+        file.get("functions").entries().forEach(Header::checkFunction);
+    }
+
+    /** Section 10.4. A definition alone does nothing; it is the call that is refused. */
+    private static void checkFunction(Element function) {
+        checkName(function);
+        Keynames.FUNCTION.check(function);
+        if (Expression.Call.isBuiltIn(function.name())
+                || function.name().matches("get_(input|property|attribute|artifact)")) {
+            function.unsupported("redefining the built-in function " + function.name(), "rename it");
+        }
+        List<Element> signatures = function.get("signatures").items();
+        if (signatures.isEmpty()) {
+            function.problem("function " + function.name() + " has no signatures; list at least one");
+        }
+        signatures.forEach(Keynames.SIGNATURE::check);
+    }
+}

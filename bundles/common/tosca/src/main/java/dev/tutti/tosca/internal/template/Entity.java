@@ -1,0 +1,108 @@
+package dev.tutti.tosca.internal.template;
+
+import dev.tutti.tosca.internal.types.Features;
+import dev.tutti.tosca.internal.types.InterfaceDefinition;
+import dev.tutti.tosca.internal.types.Property;
+import dev.tutti.tosca.internal.types.TypeDefinition;
+import dev.tutti.tosca.internal.yaml.Element;
+import dev.tutti.tosca.model.Expression;
+import dev.tutti.tosca.model.Parameter;
+import dev.tutti.tosca.model.Position;
+import dev.tutti.tosca.model.Reference;
+import dev.tutti.tosca.model.Slot;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A node, capability or relationship while the graph is being put together. */
+final class Entity {
+    final Slot.Owner owner;
+
+    /** Of a capability, its node's. */
+    final String name;
+
+    /** Empty unless this is a capability. */
+    final String capability;
+
+    final TypeDefinition type;
+    final Features features;
+
+    /** What assigns to it. A relationship can have a template, and then more in the requirement. */
+    final List<Element> templates;
+
+    final Map<String, Entity> capabilities = new LinkedHashMap<>(0);
+    final Map<String, List<Link>> requirements = new LinkedHashMap<>(0);
+
+    /** The relationships that end at a capability. */
+    final List<Link> incoming = new ArrayList<>();
+
+    /** Those that its type defines, and those that only something which reads or sets them calls for. */
+    final Map<String, Parameter> attributes = new LinkedHashMap<>(0);
+
+    /** Of each implemented operation, by interface and name, the attribute that each output sets. */
+    final Map<List<String>, Map<String, Slot>> outputs = new HashMap<>(0);
+
+    Map<String, InterfaceDefinition> interfaces = Map.of();
+    Map<String, Element> artifacts = Map.of();
+
+    /** The ends of a relationship. */
+    @Nullable
+    Link link;
+
+    Entity(
+            Slot.Owner owner,
+            String name,
+            String capability,
+            TypeDefinition type,
+            Features features,
+            List<Element> templates) {
+        this.owner = owner;
+        this.name = name;
+        this.capability = capability;
+        this.type = type;
+        this.features = features;
+        this.templates = templates;
+    }
+
+    Slot slot(boolean attribute, String value) {
+        return new Slot(owner, name, capability, attribute, value);
+    }
+
+    /** A property can be read as an attribute too (Simple Profile 1.3 section 3.6.10.1). */
+    boolean has(boolean attribute, String value) {
+        return features.properties().containsKey(value)
+                || (attribute && features.attributes().containsKey(value));
+    }
+
+    /** Whether a template or a default gives a property a value. */
+    boolean assigns(String property) {
+        Property definition = features.properties().get(property);
+        return definition != null
+                && (definition.value().exists()
+                        || templates.stream()
+                                .anyMatch(each -> each.get("properties").has(property)));
+    }
+
+    /** The slot of a value that it has, with a property reflected as an attribute where one is needed. */
+    Slot provide(boolean attribute, String value) {
+        Property reflected = features.properties().get(value);
+        if (attribute && reflected != null && !features.attributes().containsKey(value)) {
+            Position position = templates.get(0).position();
+            Expression initial = new Reference.Read(slot(false, value), List.of(), position);
+            attributes.putIfAbsent(value, new Parameter(reflected.schema().kind(), initial, position));
+        }
+        return slot(attribute, value);
+    }
+
+    @Override
+    public String toString() {
+        return switch (owner) {
+            case NODE -> "node " + name;
+            case CAPABILITY -> "capability " + capability + " of node " + name;
+            case RELATIONSHIP -> "relationship " + name;
+        };
+    }
+}

@@ -1,0 +1,85 @@
+package dev.tutti.tosca.internal.template;
+
+import dev.tutti.tosca.internal.grammar.Family;
+import dev.tutti.tosca.internal.grammar.Keynames;
+import dev.tutti.tosca.internal.types.Features;
+import dev.tutti.tosca.internal.types.TypeDefinition;
+import dev.tutti.tosca.internal.types.Types;
+import dev.tutti.tosca.internal.yaml.Element;
+import dev.tutti.tosca.internal.yaml.Problems;
+import dev.tutti.tosca.model.Slot;
+import dev.tutti.tosca.model.Value;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The nodes and relationships of a service template, before any value is read. */
+final class Graph {
+    final Map<String, Entity> nodes = new LinkedHashMap<>();
+    final Map<String, Link> links = new LinkedHashMap<>();
+
+    /** The nodes whose type or requirements have a problem. What goes wrong with a path through them is no news. */
+    final Set<String> broken = new HashSet<>();
+
+    /** Creates the nodes (TOSCA 2.0 sections 7.2 and 8.3). */
+    Graph(Element templates, Types types) {
+        for (Element template : templates.entries()) {
+            Keynames.NODE_TEMPLATE.check(template);
+            if (template.name().equals("SELF")) {
+                template.key().problem("SELF is a keyword; give the node another name");
+            }
+            TypeDefinition type = typeOf(template, Family.NODE, types);
+            if (type == null) {
+                broken.add(template.name());
+            } else {
+                nodes.put(template.name(), node(template, type, types));
+            }
+        }
+    }
+
+    /** Null also where the type would come from a copy, which has been refused already. */
+    static @Nullable TypeDefinition typeOf(Element template, Family family, Types types) {
+        boolean reported = (template.has("copy") && !template.has("type")) || template.isScalar() || template.isList();
+        return reported ? null : types.find(family, template.get("type"));
+    }
+
+    /** The name of a template, which as a key may well look like a number. */
+    static @Nullable String nameIn(Element reference) {
+        return (reference.isScalar() && !(reference.scalar() instanceof Value.Text))
+                ? reference.text()
+                : reference.string();
+    }
+
+    private static Entity node(Element template, TypeDefinition type, Types types) {
+        Features features = type.features();
+        Entity node = new Entity(Slot.Owner.NODE, template.name(), "", type, features, List.of(template));
+        node.interfaces = features.interfaces(node.templates, types);
+        node.artifacts = features.artifacts(template);
+        Map<String, Element> assigned = new HashMap<>();
+        for (Element assignment : template.get("capabilities").entries()) {
+            Keynames.CAPABILITY_ASSIGNMENT.check(assignment);
+            assigned.put(assignment.name(), assignment);
+            if (!features.capabilities().containsKey(assignment.name())) {
+                assignment
+                        .key()
+                        .problem(type + " has no capability " + assignment.name() + "; "
+                                + Problems.choices(features.capabilities().keySet()));
+            }
+        }
+        features.capabilities()
+                .forEach((name, definition) -> node.capabilities.put(
+                        name,
+                        new Entity(
+                                Slot.Owner.CAPABILITY,
+                                node.name,
+                                name,
+                                definition.type(),
+                                definition.features(),
+                                List.of(assigned.getOrDefault(name, template.key())))));
+        return node;
+    }
+}

@@ -1,0 +1,91 @@
+package dev.tutti.tosca.internal.template;
+
+import dev.tutti.tosca.internal.grammar.Family;
+import dev.tutti.tosca.internal.grammar.Keynames;
+import dev.tutti.tosca.internal.types.TypeDefinition;
+import dev.tutti.tosca.internal.types.Types;
+import dev.tutti.tosca.internal.values.Typing;
+import dev.tutti.tosca.internal.yaml.Element;
+import dev.tutti.tosca.internal.yaml.Problems;
+import dev.tutti.tosca.model.Group;
+import dev.tutti.tosca.model.Parameter;
+import dev.tutti.tosca.model.Policy;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Reads groups and policies (TOSCA 2.0 sections 16.2 and 16.4). */
+record Groupings(Graph graph, Types types, Typing typing) {
+    Map<String, Group> groups(Element section) {
+        Map<String, Group> groups = new LinkedHashMap<>();
+        for (Element group : section.entries()) {
+            Keynames.GROUP.check(group);
+            TypeDefinition type = Graph.typeOf(group, Family.GROUP, types);
+            if (type != null) {
+                List<String> members = listed(group.get("members"), type, Map.of());
+                groups.put(
+                        group.name(),
+                        new Group(
+                                group.name(),
+                                type.type(),
+                                members,
+                                properties(group, type, "group "),
+                                group.position()));
+            }
+        }
+        return Collections.unmodifiableMap(groups);
+    }
+
+    List<Policy> policies(Element section, Element groupSection) {
+        Map<String, Element> groups = new HashMap<>();
+        groupSection.entries().forEach(group -> groups.put(group.name(), group));
+        List<Policy> policies = new ArrayList<>();
+        for (Element policy : section.namedItems()) {
+            Keynames.POLICY.check(policy);
+            TypeDefinition type = Graph.typeOf(policy, Family.POLICY, types);
+            if (type != null) {
+                List<String> targets = listed(policy.get("targets"), type, groups);
+                policies.add(new Policy(
+                        policy.name(), type.type(), targets, properties(policy, type, "policy "), policy.position()));
+            }
+        }
+        return List.copyOf(policies);
+    }
+
+    private Map<String, Parameter> properties(Element template, TypeDefinition type, String label) {
+        return Assignments.properties(
+                type, type.features(), List.of(template), typing, template, label + template.name());
+    }
+
+    /** Members or targets, held to the types that the same key lists in the type. */
+    private List<String> listed(Element list, TypeDefinition type, Map<String, Element> groups) {
+        Matching matching = new Matching(types);
+        Element allowed = type.inherited(list.name());
+        Set<String> names = new LinkedHashSet<>();
+        for (Element item : list.items()) {
+            String name = Graph.nameIn(item);
+            if (name == null || !names.add(name) || graph.broken.contains(name)) {
+                continue;
+            }
+            Entity node = graph.nodes.get(name);
+            Element group = groups.get(name);
+            if (node != null) {
+                matching.check(allowed, node.type, item, Family.NODE);
+            } else if (group != null) {
+                TypeDefinition groupType = Graph.typeOf(group, Family.GROUP, types);
+                if (groupType != null) {
+                    matching.check(allowed, groupType, item, Family.GROUP);
+                }
+            } else {
+                item.problem("there is no node template " + (groups.isEmpty() ? "" : "or group ") + name + "; "
+                        + Problems.choices(graph.nodes.keySet()));
+            }
+        }
+        return List.copyOf(names);
+    }
+}

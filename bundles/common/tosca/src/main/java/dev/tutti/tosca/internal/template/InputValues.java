@@ -1,0 +1,161 @@
+package dev.tutti.tosca.internal.template;
+
+import dev.tutti.tosca.internal.grammar.Keynames;
+import dev.tutti.tosca.internal.types.Property;
+import dev.tutti.tosca.internal.types.Types;
+import dev.tutti.tosca.internal.values.Clauses;
+import dev.tutti.tosca.internal.values.Expressions;
+import dev.tutti.tosca.internal.values.Resolver;
+import dev.tutti.tosca.internal.values.TypeChecks;
+import dev.tutti.tosca.internal.values.Typing;
+import dev.tutti.tosca.internal.yaml.Composer;
+import dev.tutti.tosca.internal.yaml.Element;
+import dev.tutti.tosca.internal.yaml.Problems;
+import dev.tutti.tosca.internal.yaml.Source;
+import dev.tutti.tosca.model.EvaluationException;
+import dev.tutti.tosca.model.Expression;
+import dev.tutti.tosca.model.Kind;
+import dev.tutti.tosca.model.Parameter;
+import dev.tutti.tosca.model.Reference;
+import dev.tutti.tosca.model.Value;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The inputs of a service template, and the values that they get (TOSCA 2.0 section 6.9.2). */
+public final class InputValues {
+    /** A value from outside the model, and the place to blame for it. */
+    private record Given(Value value, Element at) {}
+
+    private final Element section;
+    private final Typing typing;
+    private final Map<String, Property> definitions = new LinkedHashMap<>();
+    private final Map<String, Given> given = new HashMap<>();
+    private final Map<String, Expression> bound = new HashMap<>();
+    private final Map<String, Parameter> parameters = new LinkedHashMap<>();
+
+    public InputValues(Element section, Types types, Clauses clauses) {
+        this.section = section;
+        this.typing = new Typing(types, clauses, (function, arguments, at) -> {
+            throw new EvaluationException(function + " in an input's default is not supported yet; give a constant");
+        });
+        TypeChecks checks = new TypeChecks(types, clauses);
+        for (Element input : section.entries()) {
+            if (input.has("mapping")) {
+                input.get("mapping").problem("an input cannot have a mapping; remove it");
+            }
+            Property definition = Property.define(null, input, Keynames.PARAMETER, types);
+            checks.check(definition);
+            definitions.put(input.name(), definition);
+        }
+    }
+
+    /** Takes the values of an earlier run, without those whose input is gone or fixed. */
+    public void keep(Map<String, Value> earlier) {
+        definitions.forEach((name, definition) -> {
+            Value value = earlier.get(name);
+            if (value != null && !definition.fixed()) {
+                given.put(name, new Given(value, definition.definition().key()));
+            }
+        });
+    }
+
+    /** Takes the values in a file, over those taken so far. */
+    public void take(Element file) {
+        for (Element entry : file.entries()) {
+            if (accepts(entry.name(), entry.key())
+                    && Expressions.read(entry, Resolver.UNBOUND) instanceof Value value) {
+                given.put(entry.name(), new Given(value, entry));
+            }
+        }
+    }
+
+    /** Takes what a user typed, over the values taken so far. Text stays text unless the input's type says otherwise. */
+    public void take(String name, String text) {
+        Property definition = definitions.get(name);
+        if (!accepts(name, section) || definition == null) {
+            return;
+        }
+        Kind kind = definition.schema().kind();
+        Element at = definition.definition().key();
+        Value value = new Value.Text(text);
+        if (kind != Kind.STRING && kind != Kind.ANY && !text.isBlank()) {
+            Element parsed = Composer.compose(
+                            new Source("--input " + name, section.source().problems()), text)
+                    .orElse(null);
+            if (parsed != null
+                    && !parsed.isEmpty()
+                    && Expressions.read(parsed, Resolver.UNBOUND) instanceof Value data) {
+                value = data;
+                at = parsed.isScalar() ? at : parsed;
+            }
+        }
+        given.put(name, new Given(value, at));
+    }
+
+    /** Settles each input's value. Unless they have to be complete, those without one stay references. */
+    public void bind(boolean complete) {
+        given.values().removeIf(each -> each.value() instanceof Value.Null);
+        definitions.forEach((name, definition) -> {
+            Given outside = given.get(name);
+            Element at = definition.definition().key();
+            Expression value = outside != null
+                    ? typing.conform(outside.value(), definition.schema(), outside.at(), "input " + name)
+                    : typing.value(definition, definition.value(), "the default of " + name);
+            parameters.put(name, new Parameter(definition.schema().kind(), value, at.position()));
+            if (!(value instanceof Value.Null)
+                    || (complete && !definition.required())
+                    || definition.value().exists()) {
+                bound.put(name, value);
+            } else if (complete) {
+                at.problem("input " + name + " has no value; pass --input " + name + "=...");
+            }
+        });
+    }
+
+    /** The values that came from outside, in the model's order. */
+    public Map<String, Value> given() {
+        Map<String, Value> values = new LinkedHashMap<>();
+        for (String name : definitions.keySet()) {
+            Given outside = given.get(name);
+            if (outside != null) {
+                values.put(name, outside.value());
+            }
+        }
+        return Collections.unmodifiableMap(values);
+    }
+
+    Map<String, Parameter> parameters() {
+        return Collections.unmodifiableMap(parameters);
+    }
+
+    /** Section 10.2.1.1. */
+    Expression get(List<Value> arguments, Element at) {
+        String name = arguments.isEmpty() ? "" : arguments.get(0).text();
+        if (!definitions.containsKey(name)) {
+            throw new EvaluationException(unknown(name));
+        }
+        Expression value = bound.get(name);
+        if (value != null && !(value instanceof Value)) {
+            return Expressions.unknown(at);
+        }
+        Reference input = new Reference.Input(name, List.copyOf(arguments.subList(1, arguments.size())), at.position());
+        return value == null ? input : input.reduce(whole -> value);
+    }
+
+    private boolean accepts(String name, Element at) {
+        Property definition = definitions.get(name);
+        if (definition == null) {
+            at.problem(unknown(name));
+        } else {
+            definition.checkAssignable(at);
+        }
+        return definition != null;
+    }
+
+    private String unknown(String name) {
+        return "the model has no input " + name + "; " + Problems.choices(definitions.keySet());
+    }
+}

@@ -1,0 +1,101 @@
+package dev.tutti.tosca.internal.template;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tutti.tosca.internal.types.OperationDefinition;
+import dev.tutti.tosca.internal.values.Expressions;
+import dev.tutti.tosca.internal.values.Typing;
+import dev.tutti.tosca.internal.yaml.Element;
+import dev.tutti.tosca.model.Expression;
+import dev.tutti.tosca.model.Interface;
+import dev.tutti.tosca.model.Operation;
+import dev.tutti.tosca.model.Reference;
+import dev.tutti.tosca.model.Slot;
+import dev.tutti.tosca.model.Value;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the implemented operations of a node or relationship (TOSCA 2.0 sections 11.3 to 11.8). */
+record Operations(Artifacts artifacts) {
+    private static final double MAX_SECONDS = 1e9;
+
+    /** Comes before any value is read, since get_operation_output adds to these outputs. */
+    static void mapOutputs(Entity entity, Queries queries) {
+        entity.interfaces.forEach((name, definition) -> definition.operations().forEach((operationName, operation) -> {
+            Map<String, Slot> outputs = new LinkedHashMap<>();
+            operation.outputs().forEach((output, path) -> {
+                Expression mapped = queries.mapped(path);
+                if (mapped instanceof Reference.Read read && read.path().isEmpty()) {
+                    outputs.put(output, read.slot());
+                } else if (!Expressions.isUnknown(mapped)) {
+                    path.unsupported(
+                            "mapping an output to anything but one whole attribute", "name one, as in [SELF, address]");
+                }
+            });
+            if (operation.primary() != null) {
+                entity.outputs.put(List.of(name, operationName), outputs);
+            } else if (!operation.implementations().isEmpty()) {
+                operation.implementations().get(0).problem("this implementation has no artifact to run; add primary");
+            }
+        }));
+    }
+
+    Map<String, Interface> interfaces(Entity entity, Typing typing) {
+        Map<String, Interface> interfaces = new LinkedHashMap<>();
+        entity.interfaces.forEach((name, definition) -> {
+            Map<String, Operation> operations = new LinkedHashMap<>();
+            definition.operations().forEach((operationName, operation) -> {
+                Element primary = operation.primary();
+                if (primary != null) {
+                    operations.put(
+                            operationName,
+                            new Operation(
+                                    artifacts.implementing(entity, primary),
+                                    operation.setting("dependencies").map(Element::items).orElse(List.of()).stream()
+                                            .map(dependency -> artifacts.implementing(entity, dependency))
+                                            .toList(),
+                                    operation
+                                            .setting("timeout")
+                                            .map(Operations::timeout)
+                                            .orElse(null),
+                                    inputs(operation, typing),
+                                    Collections.unmodifiableMap(
+                                            requireNonNull(entity.outputs.get(List.of(name, operationName)))),
+                                    primary.position()));
+                }
+            });
+            interfaces.put(name, new Interface(definition.type().type(), Collections.unmodifiableMap(operations)));
+        });
+        return Collections.unmodifiableMap(interfaces);
+    }
+
+    /** An input that is defined and never assigned is left out: whoever invokes the operation may supply it. */
+    private static Map<String, Expression> inputs(OperationDefinition operation, Typing typing) {
+        Map<String, Expression> inputs = new LinkedHashMap<>();
+        operation.inputs().forEach((name, input) -> {
+            if (input.value().exists()) {
+                Expression value = typing.value(input, input.value(), "input " + name);
+                Element preset = input.definition().get("default");
+                boolean unset = value instanceof Value.Null
+                        && input.schema().type() != null
+                        && !input.value().isEmpty();
+                inputs.put(name, (unset && preset.exists()) ? typing.value(input, preset, "input " + name) : value);
+            }
+        });
+        return Collections.unmodifiableMap(inputs);
+    }
+
+    private static @Nullable Duration timeout(Element timeout) {
+        if (timeout.scalar().plain() instanceof Number seconds
+                && seconds.doubleValue() > 0
+                && seconds.doubleValue() <= MAX_SECONDS) {
+            return Duration.ofMillis((long) Math.ceil(seconds.doubleValue() * 1000 - 1e-3));
+        }
+        timeout.problem("timeout must be a positive number of seconds, such as 300");
+        return null;
+    }
+}

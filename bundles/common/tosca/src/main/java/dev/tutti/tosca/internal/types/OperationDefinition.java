@@ -1,0 +1,84 @@
+package dev.tutti.tosca.internal.types;
+
+import dev.tutti.tosca.internal.grammar.Keynames;
+import dev.tutti.tosca.internal.yaml.Element;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An operation, with every layer so far applied (TOSCA 2.0 sections 11.4 and 11.5).
+ *
+ * @param implementations the last one that names an artifact, and the later ones that only add to it
+ * @param outputs the path to the attribute of each output that is mapped
+ */
+public record OperationDefinition(
+        List<Element> implementations, Map<String, Property> inputs, Map<String, Element> outputs) {
+    OperationDefinition refine(Element operation, boolean template, Types types) {
+        Keynames.OPERATION.checkIfLong(operation);
+        Element implementation = operation.isScalar() ? operation : operation.get("implementation");
+        List<Element> layers = implementations;
+        if (!implementation.isEmpty()) {
+            (implementation.has("file") ? Keynames.ARTIFACT : Keynames.IMPLEMENTATION).checkIfLong(implementation);
+            layers = Layers.plus(primaryOf(implementation).exists() ? List.of() : layers, List.of(implementation));
+        }
+        return new OperationDefinition(
+                layers,
+                inputs(inputs, operation.get("inputs"), template, types),
+                Layers.over(outputs, operation.get("outputs").entries(), (old, each) -> mapping(each, types)));
+    }
+
+    OperationDefinition withInputs(Element layer, boolean template, Types types) {
+        return new OperationDefinition(implementations, inputs(inputs, layer, template, types), outputs);
+    }
+
+    /** The artifact that runs; null if nothing implements the operation. */
+    public @Nullable Element primary() {
+        return implementations.stream()
+                .map(OperationDefinition::primaryOf)
+                .filter(Element::exists)
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** The last value that an implementation gives to a key. */
+    public Optional<Element> setting(String key) {
+        return implementations.stream()
+                .map(each -> each.get(key))
+                .filter(Element::exists)
+                .reduce((first, last) -> last);
+    }
+
+    static Map<String, Property> inputs(Map<String, Property> inherited, Element layer, boolean template, Types types) {
+        return Layers.over(
+                inherited,
+                layer.entries(),
+                (old, each) -> (template && !isLongNotation(each))
+                        ? Property.assign(old, each, false)
+                        : Property.define(old, each, Keynames.PARAMETER, types));
+    }
+
+    /** Simple Profile templates often write an input as a definition with a value. */
+    private static boolean isLongNotation(Element input) {
+        return !input.isTosca2()
+                && Keynames.PARAMETER.fits(input)
+                && (input.has("value") || (input.has("type") && input.has("default")));
+    }
+
+    private static Element primaryOf(Element implementation) {
+        return implementation.has("file") ? implementation : implementation.getOrSelf("primary");
+    }
+
+    private static @Nullable Element mapping(Element output, Types types) {
+        if (output.isList()) {
+            return output;
+        }
+        Keynames.PARAMETER.check(output);
+        Schema.ANY.refine(output.isMap() ? output : Element.nothing(output.source()), false, types);
+        if (output.has("value") || output.has("default")) {
+            output.unsupported("a value in an operation's output", "map it to an attribute, as in [SELF, name]");
+        }
+        return output.has("mapping") ? output.get("mapping") : null;
+    }
+}

@@ -1,0 +1,90 @@
+package dev.tutti.tosca.internal.types;
+
+import dev.tutti.tosca.internal.grammar.Family;
+import dev.tutti.tosca.internal.grammar.Keynames;
+import dev.tutti.tosca.internal.yaml.Element;
+import dev.tutti.tosca.model.Kind;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a value has to be (TOSCA 2.0 section 9.3).
+ *
+ * @param type null if anything will do
+ * @param clauses constraints and validation clauses, beyond those of the type
+ */
+public record Schema(
+        @Nullable TypeDefinition type,
+        List<Element> clauses,
+        @Nullable Schema key,
+        @Nullable Schema entry) {
+    public static final Schema ANY = new Schema(null, List.of(), null, null);
+
+    public static Schema of(@Nullable TypeDefinition type) {
+        return new Schema(type, List.of(), null, null);
+    }
+
+    public @Nullable Primitive primitive() {
+        return type == null ? null : type.primitive();
+    }
+
+    /** The properties of a complex data type. */
+    public Map<String, Property> properties() {
+        return (type == null || type.primitive() != null)
+                ? Map.of()
+                : type.features().properties();
+    }
+
+    /** A data type with neither a primitive nor properties says nothing about its values. */
+    public Kind kind() {
+        Primitive primitive = primitive();
+        return primitive != null ? primitive.kind() : properties().isEmpty() ? Kind.ANY : Kind.MAP;
+    }
+
+    public Schema keys() {
+        return key != null ? key : type != null ? type.schema().keys() : ANY;
+    }
+
+    public Schema entries() {
+        return entry != null ? entry : type != null ? type.schema().entries() : ANY;
+    }
+
+    public List<Element> allClauses() {
+        return type == null ? clauses : Layers.plus(type.schema().clauses(), clauses);
+    }
+
+    /** Applies a definition, or a refinement of one. */
+    Schema refine(Element definition, boolean needsType, Types types) {
+        Element named = definition.getOrSelf("type");
+        TypeDefinition refined = (named.exists() || needsType) ? types.narrow(Family.DATA, named, type) : type;
+        if (refined != null && refined.primitive() == Primitive.SCALAR && refined.parent() == null) {
+            named.problem("scalar is abstract; derive a data type with units from it, and use that");
+            refined = null;
+        }
+        return constrain(refined, definition, types);
+    }
+
+    /** Clauses add up along a lineage (section 9.10). */
+    Schema constrain(@Nullable TypeDefinition refined, Element definition, Types types) {
+        List<Element> added = definition.isTosca2()
+                ? Stream.of(definition.get("validation"))
+                        .filter(Element::exists)
+                        .toList()
+                : definition.get("constraints").namedItems();
+        return new Schema(
+                refined,
+                Layers.plus(clauses, added),
+                nested(key, definition.get("key_schema"), types),
+                nested(entry, definition.get("entry_schema"), types));
+    }
+
+    private static @Nullable Schema nested(@Nullable Schema inherited, Element definition, Types types) {
+        if (!definition.exists()) {
+            return inherited;
+        }
+        Keynames.SCHEMA.checkIfLong(definition);
+        return (inherited == null ? ANY : inherited).refine(definition, true, types);
+    }
+}

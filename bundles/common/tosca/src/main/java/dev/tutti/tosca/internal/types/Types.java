@@ -1,0 +1,122 @@
+package dev.tutti.tosca.internal.types;
+
+import dev.tutti.tosca.internal.grammar.Family;
+import dev.tutti.tosca.internal.load.Declaration;
+import dev.tutti.tosca.internal.load.Library;
+import dev.tutti.tosca.internal.yaml.Element;
+import dev.tutti.tosca.internal.yaml.Grammar;
+import dev.tutti.tosca.internal.yaml.Source;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Resolves a type's name and parents when it is first used (TOSCA 2.0 section 6.4.2). */
+public final class Types {
+    /** The metadata key of a type that only gives some templates their members, and stays out of their lineage. */
+    public static final String ANONYMOUS = "anonymous_subtype";
+
+    private static final int MAX_LINEAGE = 100;
+
+    private record Use(Family family, Source source, String name) {}
+
+    private final Library library;
+    private final Map<Use, Optional<TypeDefinition>> uses = new HashMap<>();
+    private final Map<Declaration, TypeDefinition> defined = new HashMap<>();
+    private final Map<Primitive, TypeDefinition> primitives = new EnumMap<>(Primitive.class);
+    private final Set<Declaration> deriving = new HashSet<>();
+
+    public Types(Library library) {
+        this.library = library;
+    }
+
+    /** The type that an element names; null once a problem says why there is none to work with. */
+    public @Nullable TypeDefinition find(Family family, Element named) {
+        String name = named.string();
+        TypeDefinition type = name == null ? null : lookUp(family, named.source(), name);
+        if (name != null && type == null) {
+            named.problem("unknown " + family.label() + " " + (name.isEmpty() ? "\"\"" : name) + "; define it under "
+                    + family.section() + ", or import the file or profile that does");
+        }
+        return (type == null || type.isBroken()) ? null : type;
+    }
+
+    /** The type that an element names, which has to derive from the inherited one; that one, if it names none. */
+    public @Nullable TypeDefinition narrow(Family family, Element named, @Nullable TypeDefinition inherited) {
+        if (inherited != null && !named.exists()) {
+            return inherited;
+        }
+        TypeDefinition type = find(family, named);
+        if (type != null && inherited != null && !type.isA(inherited)) {
+            named.problem(type + " does not derive from " + inherited + ", which it refines; use a type that does");
+        }
+        return type;
+    }
+
+    /** As {@link #find}, for a name that may well mean something else. */
+    public @Nullable TypeDefinition lookUp(Family family, Source from, String name) {
+        Use use = new Use(family, from, name);
+        Optional<TypeDefinition> known = uses.get(use);
+        if (known == null) {
+            known = Optional.ofNullable(resolve(family, from, name));
+            uses.put(use, known);
+        }
+        return known.orElse(null);
+    }
+
+    public TypeDefinition define(Declaration declaration) {
+        TypeDefinition type = defined.get(declaration);
+        if (type == null) {
+            deriving.add(declaration);
+            type = derive(declaration);
+            deriving.remove(declaration);
+            defined.put(declaration, type);
+        }
+        return type;
+    }
+
+    private @Nullable TypeDefinition resolve(Family family, Source from, String name) {
+        Primitive primitive = family == Family.DATA ? Primitive.named(name.replaceFirst("^tosca:", "")) : null;
+        if (primitive == null || (primitive.isSimpleProfileOnly() && from.grammar() == Grammar.TOSCA_2)) {
+            Declaration declaration = library.find(family, from, name);
+            if (declaration != null) {
+                return define(declaration);
+            } else if (primitive == null || !library.seesNormativeTypes(from)) {
+                return null;
+            }
+        }
+        return primitives.computeIfAbsent(primitive, key -> new TypeDefinition(this, key, Element.nothing(from)));
+    }
+
+    private TypeDefinition derive(Declaration declaration) {
+        Family family = declaration.family();
+        Element body = declaration.body();
+        Element named = body.get("derived_from");
+        if (!named.exists() || named.text().equals("tosca.entity.Root")) {
+            // Simple Profile 1.3 sections 5.7.1 and 5.9.1: every node and relationship has the root's features.
+            boolean rooted = !body.isTosca2() && (family == Family.NODE || family == Family.RELATIONSHIP);
+            Declaration root = rooted ? library.find(family, body.source(), family.normativeRoot()) : null;
+            return new TypeDefinition(
+                    this, declaration, (root == null || deriving.contains(root)) ? null : define(root), false);
+        }
+        boolean primitive = family == Family.DATA
+                && Primitive.named(named.text()) != null
+                && !named.text().equals(body.name());
+        Declaration above = primitive ? null : library.find(family, body.source(), named.text());
+        TypeDefinition parent = null;
+        if (deriving.contains(above)) {
+            named.problem(declaration.name() + " derives from itself through " + named.text() + "; break the cycle");
+        } else if (deriving.size() <= MAX_LINEAGE) {
+            parent = find(family, named);
+        }
+        if (deriving.size() > MAX_LINEAGE
+                || (parent != null && parent.type().lineage().size() >= MAX_LINEAGE)) {
+            named.problem("types derive more than " + MAX_LINEAGE + " deep here; flatten the hierarchy");
+            parent = null;
+        }
+        return new TypeDefinition(this, declaration, parent, parent == null);
+    }
+}

@@ -1,0 +1,239 @@
+package dev.tutti.tosca.internal.values;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tutti.tosca.internal.grammar.Family;
+import dev.tutti.tosca.internal.grammar.Versions;
+import dev.tutti.tosca.internal.types.Primitive;
+import dev.tutti.tosca.internal.types.Property;
+import dev.tutti.tosca.internal.types.Schema;
+import dev.tutti.tosca.internal.types.TypeDefinition;
+import dev.tutti.tosca.internal.types.Types;
+import dev.tutti.tosca.internal.yaml.Element;
+import dev.tutti.tosca.internal.yaml.Grammar;
+import dev.tutti.tosca.internal.yaml.Problems;
+import dev.tutti.tosca.internal.yaml.Scalars;
+import dev.tutti.tosca.model.Expression;
+import dev.tutti.tosca.model.Kind;
+import dev.tutti.tosca.model.Reference;
+import dev.tutti.tosca.model.Value;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Holds values to their definitions, and fills in the defaults of data types (TOSCA 2.0 sections 9.1 to 9.8). */
+public final class Typing {
+    /** Defaults can hold values with defaults of their own, without end. */
+    private static final int MAX_DEFAULT_DEPTH = 32;
+
+    private static final int MAX_NESTED_DEFAULTS = 100_000;
+
+    private final Types types;
+    private final Clauses clauses;
+    private final Resolver resolver;
+    private int defaultDepth;
+    private int nestedDefaults;
+
+    public Typing(Types types, Clauses clauses, Resolver resolver) {
+        this.types = types;
+        this.clauses = clauses;
+        this.resolver = resolver;
+    }
+
+    /** The value of a definition: the assigned one, if that exists and does not come from an unset input. */
+    public Expression value(Property definition, Element assigned, String what) {
+        Expression value = Expressions.read(assigned, resolver);
+        if (assigned.exists() && (assigned.isEmpty() || !(value instanceof Value.Null))) {
+            return conform(value, definition.schema(), assigned, what);
+        }
+        return conform(Expressions.read(definition.value(), resolver), definition.schema(), definition.value(), what);
+    }
+
+    /**
+     * Checks as much of a value as is known. An unset value passes; whether it may be unset is the caller's to say.
+     *
+     * @param at where the value comes from, which need not have the value's shape
+     */
+    public Expression conform(Expression value, Schema schema, Element at, String what) {
+        if (value instanceof Value.Null || value instanceof Reference || value instanceof Expression.Call) {
+            return value;
+        }
+        Expression shaped = shape(value, schema, at, what);
+        if (shaped == null) {
+            return Expressions.unknown(at);
+        } else if (shaped instanceof Value constant) {
+            clauses.check(constant, schema, at, what);
+        }
+        return shaped;
+    }
+
+    private @Nullable Expression shape(Expression value, Schema schema, Element at, String what) {
+        Primitive primitive = schema.primitive();
+        Map<String, ? extends Expression> entries = value instanceof Value.Entries map
+                ? map.entries()
+                : value instanceof Expression.MapOf map ? map.entries() : null;
+        List<? extends Expression> items = value instanceof Value.Items list
+                ? list.items()
+                : value instanceof Expression.ListOf list ? list.items() : null;
+        if (primitive == null && schema.kind() == Kind.ANY) {
+            return value;
+        } else if (entries != null && schema.kind() == Kind.MAP) {
+            return primitive == null ? complex(entries, schema, at, what) : map(entries, schema, at, what);
+        } else if (items != null && primitive == Primitive.LIST) {
+            return list(items, schema, at, what);
+        } else if (value instanceof Expression.ListOf && primitive == Primitive.RANGE) {
+            return value;
+        }
+        Value simple = (primitive != null && value instanceof Value constant)
+                ? simple(constant, primitive, schema, at, what)
+                : null;
+        if (simple == null) {
+            String wanted = primitive == null ? "a map with the properties of " + schema.type() : primitive.wanted();
+            String got = value instanceof Value constant ? constant.brief() : items != null ? "a list" : "a map";
+            boolean unquoted = at.isScalar() && !(value instanceof Value.Text);
+            String advice = "";
+            if (primitive != null && primitive.hasUnits()) {
+                advice = "; "
+                        + Problems.choices(clauses.units(requireNonNull(schema.type()))
+                                .multipliers()
+                                .keySet());
+            } else if (unquoted && schema.kind() == Kind.STRING) {
+                advice = "; put it in quotes";
+            } else if (primitive == Primitive.STRING && entries == null && items == null) {
+                advice = "; make it a string, or pass it through concat";
+            }
+            at.problem(what + " must be " + wanted + ", but is " + (unquoted ? at.text() : got) + advice);
+        }
+        return simple;
+    }
+
+    private @Nullable Value simple(Value value, Primitive primitive, Schema schema, Element at, String what) {
+        if (primitive == Primitive.FLOAT && value instanceof Value.Whole whole) {
+            return new Value.Decimal((double) whole.value());
+        }
+        // The Simple Profile's own examples leave versions unquoted.
+        if (primitive == Primitive.VERSION
+                && at.source().grammar() == Grammar.SIMPLE
+                && at.isScalar()
+                && !(value instanceof Value.Text)) {
+            return (value instanceof Value.Whole || Versions.sortable(at.text()) != null)
+                    ? new Value.Text(at.text() + (value instanceof Value.Whole ? ".0" : ""))
+                    : null;
+        }
+        boolean fits = Kind.of(value) == primitive.kind()
+                && switch (primitive) {
+                    case BYTES -> value.text().matches("[A-Za-z0-9+/\\s]*+=?\\s*+=?\\s*+");
+                    case VERSION -> Versions.sortable(value.text()) != null;
+                    case TIMESTAMP -> Timestamps.parse(value.text(), !at.isTosca2()) != null;
+                    case RANGE -> isRange(((Value.Items) value).items());
+                    default -> !primitive.hasUnits() || isScalar(value.text(), requireNonNull(schema.type()), at, what);
+                };
+        return fits ? value : null;
+    }
+
+    private static boolean isRange(List<Value> ends) {
+        return ends.size() == 2
+                && ends.get(0) instanceof Value.Whole low
+                && (ends.get(1) instanceof Value.Whole high
+                        ? low.value() <= high.value()
+                        : ends.get(1).text().equals("UNBOUNDED"));
+    }
+
+    private boolean isScalar(String text, TypeDefinition type, Element at, String what) {
+        Units.Measure measure = clauses.units(type).measure(text);
+        if (measure != null) {
+            conform(measure.number(), numberOf(type), at, "the number of " + what);
+        }
+        return measure != null;
+    }
+
+    /** What the numbers of a scalar type have to be. */
+    Schema numberOf(TypeDefinition scalar) {
+        Element named = scalar.inherited("data_type");
+        Schema number = Schema.of(named.exists() ? types.find(Family.DATA, named) : null);
+        if (number.type() != null && number.kind() != Kind.INTEGER && number.kind() != Kind.FLOAT) {
+            named.problem("data_type must be integer or float, or derive from one of them");
+            return Schema.ANY;
+        }
+        return number;
+    }
+
+    private Expression list(List<? extends Expression> items, Schema schema, Element at, String what) {
+        List<Expression> checked = new ArrayList<>();
+        for (Expression item : items) {
+            int index = checked.size();
+            checked.add(
+                    entry(item, schema.entries(), at.isList() ? at.items().get(index) : at, what + "[" + index + "]"));
+        }
+        return Expression.list(checked);
+    }
+
+    private Expression map(Map<String, ? extends Expression> entries, Schema schema, Element at, String what) {
+        Map<String, Expression> checked = new LinkedHashMap<>();
+        Schema keys = schema.keys();
+        entries.forEach((key, value) -> {
+            Element place = at.has(key) ? at.get(key) : at;
+            boolean text = keys.kind() == Kind.STRING || keys.kind() == Kind.ANY;
+            Value typedKey = text ? new Value.Text(key) : Scalars.resolveOrKeep(key);
+            conform(typedKey, keys, place.key(), "a key of " + what);
+            checked.put(key, entry(value, schema.entries(), place, what + "." + key));
+        });
+        return Expression.map(checked);
+    }
+
+    private Expression entry(Expression value, Schema schema, Element at, String what) {
+        if (value instanceof Value.Null && at.isEmpty() && schema.kind() != Kind.ANY) {
+            at.problem(what + " has no value; give it one, or remove it");
+        }
+        return conform(value, schema, at, what);
+    }
+
+    private Expression complex(Map<String, ? extends Expression> entries, Schema schema, Element at, String what) {
+        Map<String, Property> properties = schema.properties();
+        for (String key : entries.keySet()) {
+            if (!properties.containsKey(key)) {
+                at.get(key)
+                        .key()
+                        .problem(schema.type() + " has no property " + key + "; "
+                                + Problems.choices(properties.keySet()));
+            }
+        }
+        Map<String, Expression> checked = new LinkedHashMap<>();
+        properties.forEach((name, property) -> {
+            Element place = at.has(name) ? at.get(name) : at;
+            Expression given = entries.get(name);
+            Expression value;
+            if (given == null || given instanceof Value.Null) {
+                value = defaultOf(property, what + "." + name);
+            } else {
+                property.checkAssignable(place);
+                value = conform(given, property.schema(), place, what + "." + name);
+            }
+            if (!(value instanceof Value.Null)) {
+                checked.put(name, value);
+            } else if (property.required() && property.schema().primitive() != Primitive.NIL) {
+                at.problem(what + " lacks the required property " + name + "; add it");
+            }
+        });
+        return Expression.map(checked);
+    }
+
+    private Expression defaultOf(Property property, String what) {
+        if (!property.value().exists()) {
+            return Value.NULL;
+        }
+        nestedDefaults = defaultDepth == 0 ? 0 : nestedDefaults + 1;
+        if (defaultDepth >= MAX_DEFAULT_DEPTH || nestedDefaults > MAX_NESTED_DEFAULTS) {
+            property.value()
+                    .problem("the default of " + property.name() + " holds too many defaults of its own; remove it");
+            return Expressions.unknown(property.value());
+        }
+        defaultDepth++;
+        Expression value =
+                conform(Expressions.read(property.value(), resolver), property.schema(), property.value(), what);
+        defaultDepth--;
+        return value;
+    }
+}

@@ -1,0 +1,214 @@
+package dev.tutti.tosca.internal.write;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tutti.tosca.internal.grammar.Family;
+import dev.tutti.tosca.model.Artifact;
+import dev.tutti.tosca.model.Capability;
+import dev.tutti.tosca.model.Expression;
+import dev.tutti.tosca.model.Interface;
+import dev.tutti.tosca.model.Kind;
+import dev.tutti.tosca.model.Node;
+import dev.tutti.tosca.model.Operation;
+import dev.tutti.tosca.model.Parameter;
+import dev.tutti.tosca.model.Relationship;
+import dev.tutti.tosca.model.Topology;
+import dev.tutti.tosca.model.Type;
+import dev.tutti.tosca.model.Value;
+import dev.tutti.tosca.model.Values;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** The least that has to be declared for a topology's templates to be valid. */
+final class Declarations {
+    /** A data type with nothing in it, for the values that have no kind. */
+    private static final Type ANY = Type.of("any");
+
+    /** The types that all the assignments of a requirement have in common, as lineages, which may be empty. */
+    record Requirement(List<String> capability, List<String> relationship) {
+        @Nullable
+        String capabilityType() {
+            return capability.isEmpty() ? null : capability.get(0);
+        }
+
+        @Nullable
+        String relationshipType() {
+            return relationship.isEmpty() ? null : relationship.get(0);
+        }
+
+        Requirement widen(Requirement other) {
+            return new Requirement(
+                    capability.stream().filter(other.capability::contains).toList(),
+                    relationship.stream().filter(other.relationship::contains).toList());
+        }
+    }
+
+    private final Map<Family, Skeleton> skeletons = new EnumMap<>(Family.class);
+    private final Map<String, SortedSet<String>> operations = new HashMap<>();
+    private final Map<String, String> nodeTypes = new HashMap<>();
+
+    /** By the type that is written for the source. Templates leave out what they do not assign, so it is a union. */
+    private final Map<String, SortedMap<String, Requirement>> requirements = new HashMap<>();
+
+    Declarations(Topology topology) {
+        // A node's members name its capabilities' types, so those have to be settled first.
+        Collection<Node> nodes = topology.nodes().values();
+        nodes.forEach(node -> node.capabilities()
+                .values()
+                .forEach(each -> skeleton(Family.CAPABILITY).use(each.type(), members(each.values()))));
+        skeleton(Family.CAPABILITY).declare();
+        for (Node node : nodes) {
+            skeleton(Family.NODE).use(node.type(), members(node));
+            node.interfaces().values().forEach(this::use);
+            node.artifacts().values().forEach(this::use);
+        }
+        for (Relationship relationship : topology.relationships().values()) {
+            skeleton(Family.RELATIONSHIP).use(relationship.type(), members(relationship));
+            relationship.interfaces().values().forEach(this::use);
+        }
+        topology.groups()
+                .values()
+                .forEach(group -> skeleton(Family.GROUP).use(group.type(), members(group.properties())));
+        topology.policies().forEach(policy -> skeleton(Family.POLICY).use(policy.type(), members(policy.properties())));
+        EnumSet.complementOf(EnumSet.of(Family.CAPABILITY))
+                .forEach(family -> skeleton(family).declare());
+
+        nodes.forEach(node -> nodeTypes.put(node.name(), skeleton(Family.NODE).name(node.type(), members(node))));
+        topology.relationships().values().forEach(relationship -> use(relationship, topology));
+    }
+
+    /** Null for a value with no kind. */
+    static @Nullable String typeOf(Kind kind) {
+        return kind == Kind.ANY ? null : kind.name().toLowerCase(Locale.ROOT);
+    }
+
+    String typeOf(Node node) {
+        return requireNonNull(nodeTypes.get(node.name()));
+    }
+
+    String typeOf(Relationship relationship) {
+        return skeleton(Family.RELATIONSHIP).name(relationship.type(), members(relationship));
+    }
+
+    String typeOf(Family family, Type type, Map<String, Parameter> properties) {
+        return skeleton(family).name(type, members(properties));
+    }
+
+    Requirement requirement(Node source, String name) {
+        return requireNonNull(requireNonNull(requirements.get(typeOf(source))).get(name));
+    }
+
+    void writeTo(Block file) {
+        operations.forEach((type, names) -> {
+            Block declared = new Block();
+            names.forEach(name -> declared.put(name, new Block().map()));
+            skeleton(Family.INTERFACE).declaration(type).section("operations", declared);
+        });
+        requirements.forEach((type, named) -> {
+            List<Expression> list = new ArrayList<>();
+            named.forEach((name, each) -> list.add(new Block()
+                    .put(
+                            name,
+                            new Block()
+                                    .put("capability", each.capabilityType())
+                                    .put("relationship", each.relationshipType())
+                                    .map())
+                    .map()));
+            skeleton(Family.NODE).declaration(type).section("requirements", list);
+        });
+        skeletons.values().forEach(skeleton -> skeleton.writeTo(file));
+    }
+
+    private void use(Relationship relationship, Topology topology) {
+        Capability capability =
+                topology.node(relationship.target()).capabilities().get(relationship.capability());
+        if (capability == null) {
+            throw new IllegalArgumentException(relationship.name() + " ends at capability " + relationship.capability()
+                    + ", which " + relationship.target() + " lacks");
+        }
+        requirements
+                .computeIfAbsent(typeOf(topology.node(relationship.source())), first -> new TreeMap<>())
+                .merge(
+                        relationship.requirement(),
+                        new Requirement(
+                                capability.type().lineage(), relationship.type().lineage()),
+                        Requirement::widen);
+    }
+
+    private void use(Interface used) {
+        skeleton(Family.INTERFACE).use(used.type(), new Block());
+        operations
+                .computeIfAbsent(used.type().name(), first -> new TreeSet<>())
+                .addAll(used.operations().keySet());
+        for (Operation operation : used.operations().values()) {
+            use(operation.primary());
+            operation.dependencies().forEach(this::use);
+        }
+    }
+
+    private void use(Artifact artifact) {
+        if (artifact.type() != null) {
+            skeleton(Family.ARTIFACT).use(artifact.type(), new Block());
+        }
+    }
+
+    private Block members(Node node) {
+        Block capabilities = Block.sorted(
+                node.capabilities(),
+                each -> new Value.Text(skeleton(Family.CAPABILITY).name(each.type(), members(each.values()))));
+        return members(node.values())
+                .section("capabilities", capabilities)
+                .section("interfaces", interfaces(node.interfaces()));
+    }
+
+    private Block members(Relationship relationship) {
+        return members(relationship.values()).section("interfaces", interfaces(relationship.interfaces()));
+    }
+
+    private Block members(Values values) {
+        return members(values.properties())
+                .section(
+                        "attributes",
+                        Block.sorted(
+                                values.attributes(), each -> definition(each).map()));
+    }
+
+    private Block members(Map<String, Parameter> properties) {
+        return new Block()
+                .section(
+                        "properties",
+                        Block.sorted(
+                                properties,
+                                each -> definition(each)
+                                        .put("required", new Value.Bool(false))
+                                        .map()));
+    }
+
+    private Block definition(Parameter parameter) {
+        if (parameter.kind() == Kind.ANY) {
+            skeleton(Family.DATA).use(ANY, new Block());
+        }
+        return new Block().put("type", Objects.requireNonNullElse(typeOf(parameter.kind()), ANY.name()));
+    }
+
+    private static Block interfaces(Map<String, Interface> interfaces) {
+        return Block.sorted(
+                interfaces, each -> new Block().put("type", each.type().name()).map());
+    }
+
+    private Skeleton skeleton(Family family) {
+        return skeletons.computeIfAbsent(family, Skeleton::new);
+    }
+}

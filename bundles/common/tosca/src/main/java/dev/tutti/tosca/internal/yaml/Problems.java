@@ -1,0 +1,41 @@
+package dev.tutti.tosca.internal.yaml;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.tutti.tosca.model.InvalidModelException;
+import dev.tutti.tosca.model.Position;
+import dev.tutti.tosca.model.Problem;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.Set;
+
+/** Gathers the problems of one run. One that many templates inherit from their type is told once. */
+public final class Problems {
+    private static final int LISTED = 20;
+
+    private final Set<Problem> found = new LinkedHashSet<>();
+
+    public void add(Position position, String message) {
+        found.add(new Problem(position, message));
+    }
+
+    public void throwIfAny() throws InvalidModelException {
+        if (!found.isEmpty()) {
+            Comparator<Position> order = Comparator.comparing(Position::file)
+                    .thenComparingInt(Position::line)
+                    .thenComparingInt(Position::column);
+            throw new InvalidModelException(found.stream()
+                    .sorted(Comparator.comparing(Problem::position, order))
+                    .toList());
+        }
+    }
+
+    /** The end of a message about an unknown name. */
+    public static String choices(Collection<String> known) {
+        if (known.isEmpty()) {
+            return "there are none, so declare it or remove this";
+        }
+        return known.stream().limit(LISTED).collect(joining(", ", "use one of ", known.size() > LISTED ? ", ..." : ""));
+    }
+}

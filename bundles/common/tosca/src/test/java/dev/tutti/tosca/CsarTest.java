@@ -1,0 +1,80 @@
+package dev.tutti.tosca;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Set;
+import java.util.TimeZone;
+import java.util.TreeSet;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class CsarTest {
+    private static final byte[] TEMPLATE =
+            (Models.TOSCA_2 + "service_template: {node_templates: {}, outputs: {o: 1}}").getBytes(UTF_8);
+
+    @TempDir
+    Path folder;
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void whatIsPackedCanBeReadPackedOrUnpacked(boolean compress) throws Exception {
+        byte[] csar = pack(compress);
+        Path unpacked = folder.resolve("out");
+        Csar.unpack(new ByteArrayInputStream(csar), unpacked);
+
+        assertThat(unpacked.resolve("service.yaml")).hasContent("a playbook");
+        assertThat(Models.read(unpacked, Inputs.NONE).outputs()).containsOnlyKeys("o");
+        assertThat(Models.read(Files.write(folder.resolve("a.csar"), csar), Inputs.NONE)
+                        .outputs())
+                .containsOnlyKeys("o");
+        assertThat(new String(csar, US_ASCII).contains("a playbook")).isEqualTo(!compress);
+    }
+
+    @Test
+    void theBytesAreTheSameInEveryTimeZone() throws Exception {
+        byte[] here = pack(true);
+        TimeZone zone = TimeZone.getDefault();
+        try {
+            TimeZone.setDefault(TimeZone.getTimeZone("Pacific/Chatham"));
+            assertThat(pack(true)).isEqualTo(here);
+        } finally {
+            TimeZone.setDefault(zone);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"../escaped", "a/../../escaped", "link/escaped", "link/deeper/escaped"})
+    void noEntryLandsOutsideTheFolder(String name) throws Exception {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (ZipOutputStream zip = new ZipOutputStream(bytes)) {
+            zip.putNextEntry(new ZipEntry(name));
+        }
+        Path out = Files.createDirectory(folder.resolve("out"));
+        Files.createSymbolicLink(out.resolve("link"), folder);
+
+        assertThatThrownBy(() -> Csar.unpack(new ByteArrayInputStream(bytes.toByteArray()), out))
+                .hasMessageContaining("outside");
+        assertThat(folder.toFile().list()).containsExactly("out");
+    }
+
+    private byte[] pack(boolean compress) throws IOException {
+        Models source = new Models(folder.resolve("in"));
+        source.write("service.yaml", "a playbook");
+        source.write("bin/run.sh", "true");
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        Csar.write(TEMPLATE, source.folder(), new TreeSet<>(Set.of("service.yaml", "bin/run.sh")), compress, out);
+        return out.toByteArray();
+    }
+}

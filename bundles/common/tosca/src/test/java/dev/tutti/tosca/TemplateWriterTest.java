@@ -1,0 +1,54 @@
+package dev.tutti.tosca;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tutti.tosca.model.Topology;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class TemplateWriterTest {
+    @TempDir
+    Path folder;
+
+    @Test
+    void anyTopologyComesBackAsItWasWritten() throws Exception {
+        for (int seed = 0; seed < 200; seed++) {
+            Topology topology = new RandomTopology(seed).build();
+            assertThat(Models.canonical(new Models(folder).read(written(topology))))
+                    .as("seed %d", seed)
+                    .isEqualTo(Models.canonical(topology));
+        }
+    }
+
+    @Test
+    void aSimpleProfileModelComesBackAndThenGivesTheSameBytes() throws Exception {
+        Topology shop = new Models(folder).read(Models.shop());
+        Topology again = new Models(folder).read(written(shop));
+        assertThat(Models.canonical(again)).isEqualTo(Models.canonical(shop));
+        assertThat(written(again)).isEqualTo(written(shop)).doesNotContain("imports", "description", "never-used");
+    }
+
+    @Test
+    void whatTheReaderWouldAssumeIsLeftOut() throws Exception {
+        Topology topology = new Models(folder)
+                .read(
+                        Models.SIMPLE
+                                + "topology_template: {node_templates: {a: {type: Root}, b: {type: Root, requirements: [dependency: a]}}}");
+        assertThat(written(topology)).endsWith("""
+                service_template:
+                  node_templates:
+                    a:
+                      type: tosca.nodes.Root
+                    b:
+                      type: tosca.nodes.Root
+                      requirements:
+                      - dependency: a
+                """);
+    }
+
+    private static String written(Topology topology) {
+        return new String(TemplateWriter.write(topology), UTF_8);
+    }
+}
