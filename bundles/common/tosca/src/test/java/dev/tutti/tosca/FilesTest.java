@@ -56,6 +56,20 @@ class FilesTest {
     }
 
     @Test
+    void aFileMayReplaceAnImportedTypeButTwoImportsMayNotClash() throws Exception {
+        models.write("a.yaml", TOSCA_2 + "node_types: {Base: {}, App: {}}");
+        models.write("b.yaml", TOSCA_2 + "node_types: {App: {}}");
+        Topology topology = models.read(TOSCA_2 + "imports: [a.yaml]\nnode_types: {App: {derived_from: Base}}\n"
+                + "service_template: {node_templates: {n: {type: App}}}");
+        assertThat(topology.node("n").type()).isEqualTo(Type.of("App", "Base"));
+        assertThat(models.problems(TOSCA_2 + "imports: [a.yaml, b.yaml]"))
+                .singleElement()
+                .asString()
+                .startsWith("b.yaml:2:")
+                .contains("also defined at a.yaml:2:");
+    }
+
+    @Test
     void aProfileIsFoundByTheNameThatItDeclares() throws Exception {
         models.write("profiles/any.yaml", TOSCA_2 + "profile: org.example:2\nnode_types: {Thing: {}}");
         Path file = models.write(

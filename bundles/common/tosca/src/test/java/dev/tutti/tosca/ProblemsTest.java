@@ -92,6 +92,8 @@ class ProblemsTest {
             service_template: {node_templates: {}, outputs: {o: $HOME}}       | if it is text, write $$HOME
             policy_types: {P: {triggers: {}}}                                 | triggers in a policy type is not supported yet
             imports: ["https://example.invalid/types.yaml"]                   | importing from a URL is not supported yet
+            dsl_definitions: {a: &a 1, b: 2}                                  | b has no anchor
+            data_types: {A: {derived_from: scalar, units: {m: 1, metre: 1}}}  | canonical_unit must name
             imports: [profile: nowhere]                                       | unknown profile nowhere
             node_types: {A: {derived_from: B}, B: {derived_from: A}}          | derives from itself
             node_types: {A: {derived_from: tosca.nodes.Root}}                 | unknown node type tosca.nodes.Root

@@ -54,6 +54,13 @@ public final class Header {
                 section.problem(section.name() + " is empty; fill it in or remove it");
             }
         }
+        // Section 6.3.
+        for (Element definition : file.get("dsl_definitions").entries()) {
+            if (!definition.isAnchored() && !definition.isMap() && !definition.isList()) {
+                definition.problem(definition.name() + " has no anchor, so nothing can use it; add &"
+                        + definition.name() + " or remove it");
+            }
+        }
         // Section 6.7.1.
         if (file.has("profile") && file.get("profile").string() != null && file.has("service_template")) {
             serviceTemplate(file).problem("a profile cannot have a service template; move it to a file of its own");

@@ -13,12 +13,10 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -71,10 +69,6 @@ public final class Library {
         return (found == null && from.grammar() == Grammar.SIMPLE) ? find(family, main, name) : found;
     }
 
-    public boolean seesNormativeTypes(Source from) {
-        return merged(document(from)).contains(normative);
-    }
-
     /** The first artifact type that claims a file extension, the model's own before the built-in ones. */
     public @Nullable Declaration claiming(Source from, String extension) {
         Stream<Declaration> builtIn = merged(document(from)).stream()
@@ -116,7 +110,8 @@ public final class Library {
                 Declaration declaration = new Declaration(family, prefix + name, body);
                 Declaration first = own.putIfAbsent(new Name(family, prefix + name), declaration);
                 byBody.put(body, first == null ? declaration : first);
-                if (first != null) {
+                // A file may replace a type that it imports, but of two imports neither comes first.
+                if (first != null && !merged(document(first.body().source())).contains(document)) {
                     body.key()
                             .problem(family.label() + " " + name + " is also defined at "
                                     + first.body().position() + "; rename one, or import its file under a namespace");
@@ -149,25 +144,23 @@ public final class Library {
                 .orElse(null);
     }
 
+    /** Each colon ends a namespace of the files that the one before it led to. */
     private @Nullable Declaration inNamespace(Family family, List<Document> visible, String name) {
-        Set<Document> reached = new LinkedHashSet<>(visible);
-        String rest = name;
-        for (int colon = rest.indexOf(':'); colon > 0 && !reached.isEmpty(); colon = rest.indexOf(':')) {
-            String namespace = rest.substring(0, colon);
-            rest = rest.substring(colon + 1);
+        List<String> parts = List.of(name.split(":", -1));
+        List<Document> reached = visible;
+        for (String namespace : parts.subList(0, parts.size() - 1)) {
             reached = reached.stream()
                     .flatMap(document -> document.imports.stream())
-                    .filter(each -> each.namespace().equals(namespace))
+                    .filter(each -> !namespace.isEmpty() && each.namespace().equals(namespace))
                     .flatMap(each -> merged(each.document()).stream())
-                    .collect(Collectors.toCollection(LinkedHashSet::new));
+                    .distinct()
+                    .toList();
         }
-        for (Document document : reached) {
-            Declaration found = rest.equals(name) || rest.contains(":") ? null : find(family, document, rest);
-            if (found != null) {
-                return found;
-            }
-        }
-        return null;
+        return reached.stream()
+                .map(document -> find(family, document, parts.get(parts.size() - 1)))
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
     }
 
     /** A model's own type replaces the built-in one everywhere, so that one name never has two lineages. */

@@ -76,7 +76,7 @@ public record Origin(Location entry, @Nullable FileSystem archive) implements Cl
         }
     }
 
-    static boolean isYaml(String name) {
+    private static boolean isYaml(String name) {
         return name.endsWith(".yaml") || name.endsWith(".yml");
     }
 

@@ -39,10 +39,10 @@ final class ProfilePath {
         }
         Path real = folder.toRealPath();
         try (Stream<Path> files = Files.walk(real, MAX_DEPTH)) {
-            for (Path file : files.filter(each -> Origin.isYaml(each.toString()) && Files.isRegularFile(each))
+            for (Path file : files.filter(each -> Files.isRegularFile(each) && Files.isReadable(each))
                     .sorted()
                     .toList()) {
-                Matcher declared = DECLARATION.matcher(Origin.peek(file, 1 << 20));
+                Matcher declared = DECLARATION.matcher(Origin.peek(file, 64 << 10));
                 if (declared.find()) {
                     found.putIfAbsent(
                             declared.group(1),

@@ -2,16 +2,17 @@ package dev.tutti.tosca.internal.template;
 
 import dev.tutti.tosca.internal.grammar.Family;
 import dev.tutti.tosca.internal.grammar.Keynames;
-import dev.tutti.tosca.internal.load.Declaration;
 import dev.tutti.tosca.internal.load.Library;
 import dev.tutti.tosca.internal.types.TypeDefinition;
 import dev.tutti.tosca.internal.types.Types;
 import dev.tutti.tosca.internal.yaml.Element;
+import dev.tutti.tosca.internal.yaml.Source;
 import dev.tutti.tosca.model.Artifact;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads artifact definitions (TOSCA 2.0 section 12.2; Simple Profile 1.3 section 3.6.7). */
@@ -21,6 +22,10 @@ final class Artifacts {
 
     /** All the templates of a type share its scripts. */
     private final Map<Element, Artifact> read = new HashMap<>();
+
+    private final Map<Extension, Optional<TypeDefinition>> claimed = new HashMap<>();
+
+    private record Extension(Source seenFrom, String name) {}
 
     Artifacts(Library library, Types types) {
         this.library = library;
@@ -55,7 +60,13 @@ final class Artifacts {
 
     private @Nullable TypeDefinition byExtension(Element at, String path) {
         int dot = path.lastIndexOf('.');
-        Declaration claiming = dot < 0 ? null : library.claiming(at.source(), path.substring(dot + 1));
-        return claiming == null ? null : types.define(claiming);
+        if (dot < 0) {
+            return null;
+        }
+        return claimed.computeIfAbsent(
+                        new Extension(at.source(), path.substring(dot + 1)),
+                        extension -> Optional.ofNullable(library.claiming(extension.seenFrom(), extension.name()))
+                                .map(types::define))
+                .orElse(null);
     }
 }

@@ -41,9 +41,10 @@ final class Graph {
         }
     }
 
-    /** Null also where the type would come from a copy, which has been refused already. */
+    /** Null also for a template that has been refused because its content comes from elsewhere. */
     static @Nullable TypeDefinition typeOf(Element template, Family family, Types types) {
-        boolean reported = (template.has("copy") && !template.has("type")) || template.isScalar() || template.isList();
+        boolean reported =
+                template.has("copy") || template.has("directives") || template.isScalar() || template.isList();
         return reported ? null : types.find(family, template.get("type"));
     }
 

@@ -72,7 +72,9 @@ final class Linker {
     }
 
     private boolean link(Entity source, Element assignment) {
-        Keynames.REQUIREMENT_ASSIGNMENT.checkIfLong(assignment);
+        if (assignment.isMap()) {
+            Keynames.REQUIREMENT_ASSIGNMENT.check(assignment);
+        }
         Element inline = assignment.get("relationship");
         Keynames.RELATIONSHIP.checkIfLong(inline);
         String requirement = assignment.name();
@@ -167,8 +169,7 @@ final class Linker {
         if (type == null) {
             assignment
                     .key()
-                    .problem("requirement " + assignment.name()
-                            + " has no relationship type; name one here or in its definition");
+                    .unsupported("a requirement with no relationship type", "name one here or in its definition");
         }
         return type;
     }

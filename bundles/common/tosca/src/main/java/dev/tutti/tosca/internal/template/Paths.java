@@ -169,8 +169,7 @@ final class Paths {
         String next = from.rest().get(1).text();
         boolean named = from.rest().size() > 2;
         return switch (owner + " " + from.rest().get(0).text()) {
-            case "NODE RELATIONSHIP" ->
-                named ? select(from, 2, node -> relationships(node.requirements.getOrDefault(next, List.of()))) : null;
+            case "NODE RELATIONSHIP" -> named ? select(from, 2, node -> outgoing(node, next)) : null;
             case "NODE CAPABILITY" -> named ? move(from, 2, node -> capability(node, next)) : null;
             case "CAPABILITY RELATIONSHIP" -> select(from, 1, capability -> relationships(capability.incoming));
             case "RELATIONSHIP SOURCE" ->
@@ -196,9 +195,12 @@ final class Paths {
         List<Entity> selected = new ArrayList<>();
         for (Entity entity : from.entities()) {
             List<Entity> options = candidates.apply(entity);
-            if (!all && (index < 0 || index >= options.size())) {
+            if (!all && options.isEmpty()) {
+                throw new EvaluationException("a path through a requirement that is not assigned is not supported yet; "
+                        + entity + " needs a relationship there");
+            } else if (!all && (index < 0 || index >= options.size())) {
                 throw new EvaluationException("the path finds nothing at index " + index + " from " + entity
-                        + "; check that the requirement is assigned");
+                        + "; use a lower index, or assign the requirement more often");
             }
             selected.addAll(all ? options : List.of(options.get((int) index)));
             if (selected.size() > MAX_REACHED) {
@@ -212,6 +214,14 @@ final class Paths {
     private static boolean isIndex(List<Value> rest) {
         return rest.size() > 1
                 && (rest.get(0) instanceof Value.Whole || rest.get(0).text().equals("ALL"));
+    }
+
+    private static List<Entity> outgoing(Entity node, String requirement) {
+        if (!node.features.requirements().containsKey(requirement)) {
+            throw new EvaluationException(node + " has no requirement " + requirement + "; "
+                    + Problems.choices(node.features.requirements().keySet()));
+        }
+        return relationships(node.requirements.getOrDefault(requirement, List.of()));
     }
 
     /** A view, since picking one of many must not cost them all. */

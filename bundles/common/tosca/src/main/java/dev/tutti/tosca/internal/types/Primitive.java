@@ -58,7 +58,7 @@ public enum Primitive {
         return this == SCALAR || compareTo(SIZE) >= 0;
     }
 
-    /** TOSCA 2.0 dropped these, and leaves their names free. */
+    /** TOSCA 2.0 dropped these. They still work there, unless a model takes the name for a type of its own. */
     public boolean isSimpleProfileOnly() {
         return compareTo(RANGE) >= 0;
     }

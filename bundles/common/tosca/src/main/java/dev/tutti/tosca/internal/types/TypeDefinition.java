@@ -73,7 +73,8 @@ public final class TypeDefinition {
 
     /** A key's value in this type, or in the nearest parent that has it. */
     public Element inherited(String key) {
-        return (parent == null || body.has(key)) ? body.get(key) : parent.inherited(key);
+        Element above = (parent == null || body.has(key)) ? null : parent.inherited(key);
+        return (above != null && above.exists()) ? above : body.get(key);
     }
 
     public Features features() {

@@ -84,7 +84,7 @@ public final class Types {
             Declaration declaration = library.find(family, from, name);
             if (declaration != null) {
                 return define(declaration);
-            } else if (primitive == null || !library.seesNormativeTypes(from)) {
+            } else if (primitive == null) {
                 return null;
             }
         }

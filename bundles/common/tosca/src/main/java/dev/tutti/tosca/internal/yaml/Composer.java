@@ -119,7 +119,9 @@ public final class Composer {
         Element.Content content = event instanceof AliasEvent alias
                 ? expand(alias.getAlias().getValue(), depth)
                 : anchored((NodeEvent) event, name, depth);
-        return new Element(source, name, key, startLine, startColumn, content);
+        Element element = new Element(source, name, key, startLine, startColumn, content);
+        element.anchored = ((NodeEvent) event).getAnchor().isPresent();
+        return element;
     }
 
     private Element.Content expand(String alias, int depth) {

@@ -33,6 +33,7 @@ public final class Element {
     private final int line;
     private final int column;
     final Content content;
+    boolean anchored;
 
     Element(Source source, String name, @Nullable Element key, int line, int column, Content content) {
         this.source = source;
@@ -94,6 +95,10 @@ public final class Element {
                             default -> false;
                         }
                 : !exists();
+    }
+
+    public boolean isAnchored() {
+        return anchored;
     }
 
     public boolean isScalar() {
