@@ -47,6 +47,10 @@ final class Wire {
     }
 
     MqttWireMessage read() throws IOException, MqttException {
+        return read(in);
+    }
+
+    static MqttWireMessage read(DataInputStream in) throws IOException, MqttException {
         byte type = in.readByte();
         int length = MqttDataTypes.readVariableByteInteger(in).getValue();
         if (length > MAX_PACKET) {
