@@ -28,6 +28,10 @@
           <artifactId>*</artifactId>
         </exclusion>
         <exclusion>
+          <groupId>org.snakeyaml</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
           <groupId>org.jgroups</groupId>
           <artifactId>*</artifactId>
         </exclusion>

@@ -7,10 +7,15 @@ import dev.tutti.storage.Disk;
 import dev.tutti.storage.Json;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 
 /** Where a broker listens, and the key with which it proves itself. It lies beside the fleet file. */
 public record BrokerSettings(String bind, int port, Certified server) {
     public static final String FILE = "broker.json";
+
+    /** TLS 1.3, best first. Agents run without the JIT compiler that speeds up AES, where ChaCha20 is twice as fast. */
+    static final List<String> CIPHERS =
+            List.of("TLS_CHACHA20_POLY1305_SHA256", "TLS_AES_128_GCM_SHA256", "TLS_AES_256_GCM_SHA384");
 
     public BrokerSettings {
         requireNonNull(bind);

@@ -32,7 +32,7 @@ public final class EmbeddedBroker {
     private EmbeddedBroker() {}
 
     /** Takes a folder with the fleet file and {@link BrokerSettings}, and runs until it is killed. */
-    public static void main(String[] arguments) throws Exception {
+    public static void main(String[] arguments) {
         if (arguments.length != 1) {
             System.err.println("usage: EmbeddedBroker FOLDER");
             System.exit(2);
@@ -48,7 +48,7 @@ public final class EmbeddedBroker {
                         })
                         .get();
             }
-        } catch (Exception e) {
+        } catch (Exception | Error e) {
             System.err.println("The broker cannot run: " + e);
             System.exit(1);
         }
@@ -118,6 +118,8 @@ public final class EmbeddedBroker {
                 true,
                 TransportConstants.SSL_CONTEXT_PROP_NAME,
                 tls,
+                TransportConstants.ENABLED_CIPHER_SUITES_PROP_NAME,
+                String.join(",", BrokerSettings.CIPHERS),
                 TransportConstants.AUTO_START,
                 false,
                 TransportConstants.REMOTING_THREADS_PROPNAME,

@@ -36,5 +36,7 @@ record Exchange(ActiveMQServer server, Fleet fleet, Retained retained, ExecutorS
                 server.removeAddressInfo(address, null);
             }
         }
+        // It has an entry for every address that there ever was.
+        server.getAddressSettingsRepository().clearCache();
     }
 }

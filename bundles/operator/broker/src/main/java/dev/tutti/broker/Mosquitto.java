@@ -58,7 +58,8 @@ public final class Mosquitto {
             cafile %1$s/organisations.pem
             certfile %1$s/broker.pem
             keyfile %1$s/broker.key
-            require_certificate true
+            ciphers_tls1.3 %6$s
+                require_certificate true
             use_identity_as_username true
             allow_anonymous false
             acl_file %1$s/rules.acl
@@ -78,7 +79,12 @@ public final class Mosquitto {
             log_type error
             log_type warning
             """.formatted(
-                        folder, settings.port(), settings.bind(), Rules.MAX_PACKET, System.getProperty("user.name"));
+                        folder,
+                        settings.port(),
+                        settings.bind(),
+                        Rules.MAX_PACKET,
+                        System.getProperty("user.name"),
+                        String.join(":", BrokerSettings.CIPHERS));
     }
 
     private static String rules() {

@@ -36,16 +36,20 @@ record Rules(Address client) {
 
     /** Whether a filter matches a topic, or all that a narrower filter matches. */
     static boolean covers(String filter, String narrower) {
-        String[] wide = filter.split("/", -1);
-        String[] narrow = narrower.split("/", -1);
-        for (int i = 0; i < wide.length; i++) {
-            if (wide[i].equals("#")) {
+        // By position, with no splitting, because each subscription tries this on many retained topics.
+        int at = 0;
+        for (int i = 0; i < filter.length(); i++) {
+            char wanted = filter.charAt(i);
+            if (wanted == '#' || (at == narrower.length() && filter.startsWith("/#", i))) {
                 return true;
             }
-            if (i == narrow.length || narrow[i].equals("#") || !(wide[i].equals("+") || wide[i].equals(narrow[i]))) {
+            if (wanted == '+' && !narrower.startsWith("#", at)) {
+                int slash = narrower.indexOf('/', at);
+                at = slash < 0 ? narrower.length() : slash;
+            } else if (at == narrower.length() || narrower.charAt(at++) != wanted) {
                 return false;
             }
         }
-        return wide.length == narrow.length;
+        return at == narrower.length();
     }
 }
