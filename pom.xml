@@ -17,5 +17,6 @@
     <module>launcher</module>
     <module>runtime-assembly</module>
     <module>itest</module>
+    <module>examples/temperature</module>
   </modules>
 </project>
