@@ -12,7 +12,7 @@ import java.nio.file.Path;
 public final class Broker {
     private Broker() {}
 
-    public static void main(String[] arguments) throws IOException {
+    public static void main(String[] arguments) throws IOException, InterruptedException {
         System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", "warn");
         Path data = Path.of(System.getenv("TUTTI_DATA"));
 
@@ -26,6 +26,10 @@ public final class Broker {
                 .disablePersistence()
                 .disableTelemetry()
                 .startServer();
+        // Moquette learns its port on another thread, a moment after it has started.
+        while (server.getPort() == 0) {
+            Thread.sleep(10);
+        }
         Files.writeString(kept, Integer.toString(server.getPort()));
 
         String url = "tcp://127.0.0.1:" + server.getPort();

@@ -13,7 +13,16 @@ import org.eclipse.paho.client.mqttv3.MqttException;
 public final class Processor {
     private Processor() {}
 
-    public static void main(String[] arguments) throws MqttException, SQLException {
+    public static void main(String[] arguments) {
+        try {
+            subscribe();
+        } catch (MqttException | SQLException e) {
+            System.err.println("Cannot reach the broker or the database: " + e.getMessage());
+            System.exit(1);
+        }
+    }
+
+    private static void subscribe() throws MqttException, SQLException {
         Connection database = DriverManager.getConnection(System.getenv("DATABASE_URL"));
         String prefix = System.getenv("TOPIC") + "/";
         var client = new MqttClient(System.getenv("BROKER_URL"), MqttClient.generateClientId(), null);
