@@ -1,0 +1,47 @@
+package dev.tutti.planner;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tutti.tosca.Profile;
+import dev.tutti.tosca.model.Artifact;
+import dev.tutti.tosca.model.Type;
+
+/** The types that mean something to the planner, and the profile that defines Tutti's own. */
+public final class TuttiTypes {
+    public static final Profile PROFILE =
+            new Profile("dev.tutti:1.0", requireNonNull(TuttiTypes.class.getResource("profile.yaml")));
+
+    public static final String HOSTED_ON = "tosca.relationships.HostedOn";
+    public static final String CONNECTS_TO = "tosca.relationships.ConnectsTo";
+    public static final String CONNECTS_WHEN_READY = "tutti.relationships.ConnectsWhenReady";
+    public static final String AGENT_GROUP = "AgentGroupDefinition";
+    public static final String UPDATE_POLICY = "tutti.policies.Update";
+    public static final String HEALTH_POLICY = "tutti.policies.Health";
+    public static final String VISIBILITY_POLICY = "tutti.policies.Visibility";
+
+    private static final String BUILTIN = "tutti.artifacts.Builtin";
+    /** Stands in for a missing stop or delete, after which the agent ends whatever the node has left running. */
+    public static final Type NO_SCRIPT = Type.of(BUILTIN);
+
+    private static final Type SCRIPT = Type.of("tosca.artifacts.Implementation.Bash");
+
+    private TuttiTypes() {}
+
+    /** Whether the artifact is a file in the model, which has to travel with it. */
+    public static boolean isFile(Artifact artifact) {
+        return !typeOf(artifact).isA(BUILTIN);
+    }
+
+    /** The type that picks an artifact's executor. The extension of a file may be all that there is to go by. */
+    public static Type typeOf(Artifact artifact) {
+        Type type = artifact.type();
+        if (type != null) {
+            return type;
+        }
+        return switch (artifact.file().substring(artifact.file().lastIndexOf('.') + 1)) {
+            case "py" -> Type.of("tosca.artifacts.Implementation.Python");
+            case "yaml", "yml" -> Type.of("tutti.artifacts.Playbook");
+            default -> SCRIPT;
+        };
+    }
+}

@@ -1,0 +1,98 @@
+package dev.tutti.planner.reconcile;
+
+import dev.tutti.planner.unit.Phase;
+import dev.tutti.tosca.model.EvaluationException;
+import dev.tutti.tosca.model.Value;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What the end of a job does to its unit. Null stands for a unit that is gone. */
+record Aftermath(Installed now, Job job, Course course, Alarms alarms, long time) {
+
+    @Nullable
+    UnitState of(Outcome outcome) {
+        if (outcome instanceof Outcome.Failed failed) {
+            return failed(failed);
+        } else if (outcome instanceof Outcome.Succeeded succeeded) {
+            try {
+                return succeeded(attributesFrom(succeeded.outputs()));
+            } catch (EvaluationException e) {
+                return failed(new Outcome.Failed(String.valueOf(e.getMessage()), null, ""));
+            }
+        }
+        return idle();
+    }
+
+    private UnitState idle() {
+        return now.state().running("");
+    }
+
+    private Map<String, String> attributesFrom(Map<String, String> outputs) {
+        Map<String, String> values = new HashMap<>();
+        job.step().outputs().forEach((name, attribute) -> {
+            String text = outputs.get(name);
+            try {
+                if (text != null) {
+                    values.put(attribute.name(), attribute.kind().parse(text).json());
+                } else if (now.valueOf(attribute).equals(Value.NULL.json())) {
+                    throw new EvaluationException("it was not returned, and the attribute has no default");
+                }
+            } catch (EvaluationException e) {
+                throw new EvaluationException("output '" + name + "' for " + attribute.slot() + ": " + e.getMessage());
+            }
+        });
+        return values;
+    }
+
+    private @Nullable UnitState succeeded(Map<String, String> values) {
+        UnitState state = idle().knowing(values, job.readings());
+        return switch (job.step().phase()) {
+            case CREATE, CONFIGURE, START, CONNECT -> state.after(job.step());
+            case CHECK -> {
+                if (job.routine()) {
+                    alarms.resetBackOff(state.id());
+                }
+                checkLater();
+                yield state.risen();
+            }
+            case CHANGE -> state;
+            case STOP -> state.at(Stage.DOWN);
+            case DELETE -> null;
+        };
+    }
+
+    private @Nullable UnitState failed(Outcome.Failed how) {
+        UnitState state = idle();
+        Phase phase = job.step().phase();
+        if (phase == Phase.STOP) {
+            boolean passOver = state.stage() == Stage.CLEARING || course.force() || course.turnedBack();
+            return passOver ? state.at(Stage.DOWN) : state.failing(failure(how, course.attempt()));
+        } else if (phase == Phase.DELETE) {
+            boolean neverCreated = state.done().size() < now.unit().stepsBefore(Phase.CONFIGURE);
+            return neverCreated || course.force() ? null : state.failing(failure(how, course.attempt()));
+        } else if (phase == Phase.CHECK
+                && !job.routine()
+                && alarms.checkAgain(state.id(), time, now.unit().care().grace())) {
+            return state;
+        } else if (!state.proven()) {
+            return state.failing(failure(how, course.attempt()));
+        } else if (job.routine() && !now.unit().care().heals()) {
+            checkLater();
+            return state.failure() != null ? state : state.failing(failure(how, 0));
+        }
+        alarms.backOff(state.id(), time);
+        return state.failing(failure(how, 0))
+                .rewoundTo(now.reconfigureFrom(List.of()))
+                .at(state.stage().mayBeRunning() ? Stage.CLEARING : Stage.DOWN);
+    }
+
+    private void checkLater() {
+        alarms.set(now.state().id(), time + now.unit().care().interval().toMillis());
+    }
+
+    private Failure failure(Outcome.Failed how, long attempt) {
+        return new Failure(now.unit().node(), job.step().title(), how.exitCode(), how.message(), how.output(), attempt);
+    }
+}

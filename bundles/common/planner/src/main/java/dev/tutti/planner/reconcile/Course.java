@@ -1,0 +1,48 @@
+package dev.tutti.planner.reconcile;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where this instance is heading. Revisions are given by rank, and 0 is none.
+ *
+ * @param head the newest revision that it has taken up
+ * @param good the last one that it ran in full
+ * @param deleted whether a node of that one has been deleted since, which bars the way back
+ * @param setback the failure for which it has turned back to the good revision
+ * @param force whether a failed stop or delete is passed over
+ * @param absent the peers and instances that no deletion waits for
+ */
+public record Course(
+        long head, long good, boolean deleted, @Nullable Failure setback, boolean force, List<String> absent) {
+    static final Course NONE = new Course(0, 0, false, null, false, List.of());
+
+    public long target() {
+        return turnedBack() ? good : head;
+    }
+
+    boolean turnedBack() {
+        return setback != null;
+    }
+
+    /** Changes with each new revision, and on turning back. Either is a reason to run a failed operation again. */
+    long attempt() {
+        return turnedBack() ? -head : head;
+    }
+
+    Course towards(long revision, boolean forced, List<String> unwaited) {
+        return new Course(revision, good, deleted, null, forced, unwaited);
+    }
+
+    Course arrived() {
+        return new Course(head, head, false, null, force, absent);
+    }
+
+    Course pastDeletion() {
+        return new Course(head, good, true, setback, force, absent);
+    }
+
+    Course turningBack(Failure cause) {
+        return new Course(head, good, deleted, cause, force, absent);
+    }
+}

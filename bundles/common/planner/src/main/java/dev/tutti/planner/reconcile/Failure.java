@@ -1,0 +1,18 @@
+package dev.tutti.planner.reconcile;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An operation that did not succeed.
+ *
+ * @param output the last lines that it wrote
+ * @param attempt it is not run again while the course keeps this {@link Course#attempt}; 0 if the agent keeps trying
+ */
+public record Failure(
+        String node, String operation, @Nullable Integer exitCode, String message, String output, long attempt) {
+
+    /** The same failure, as one of an attempt that is over. */
+    Failure overtaken() {
+        return new Failure(node, operation, exitCode, message, output, -1);
+    }
+}

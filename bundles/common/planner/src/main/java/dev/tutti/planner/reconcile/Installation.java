@@ -1,0 +1,141 @@
+package dev.tutti.planner.reconcile;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tutti.planner.unit.Blueprint;
+import dev.tutti.planner.unit.Lineage;
+import dev.tutti.planner.unit.Unit;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
+
+/** The units that this agent has of one deployment, its course, and what of both is yet to be journalled. */
+final class Installation {
+    private final LongFunction<Blueprint> blueprints;
+    private final Map<String, Installed> units = new LinkedHashMap<>();
+    private final Set<String> unsaved = new LinkedHashSet<>();
+    private final Set<String> unproven = new HashSet<>();
+    private final List<Unit> deletedNodes = new ArrayList<>();
+    private Course course = Course.NONE;
+    private Course savedCourse;
+
+    Installation(Progress journal, LongFunction<Blueprint> blueprints) {
+        this.blueprints = blueprints;
+        savedCourse = journal.course() == null ? Course.NONE : journal.course();
+        steer(savedCourse);
+        journal.units().forEach(this::put);
+        unsaved.clear();
+    }
+
+    Course course() {
+        return course;
+    }
+
+    Blueprint blueprint(long revision) {
+        return revision == 0 ? new Blueprint(0, Lineage.of("", Map.of())) : blueprints.apply(revision);
+    }
+
+    Collection<Installed> all() {
+        return units.values();
+    }
+
+    @Nullable
+    Installed get(String id) {
+        return units.get(id);
+    }
+
+    void steer(Course next) {
+        course = next;
+        units.values().forEach(unit -> track(unit.state()));
+    }
+
+    Installed put(UnitState state) {
+        Blueprint blueprint = blueprint(state.revision());
+        var installed = new Installed(state, requireNonNull(blueprint.units().get(state.id())), blueprint);
+        Installed before = units.put(state.id(), installed);
+        if (before == null || !before.state().equals(state)) {
+            unsaved.add(state.id());
+        }
+        track(state);
+        if (state.stage() == Stage.DELETING
+                && !course.deleted()
+                && !installed.unit().isLink()
+                && blueprint(course.good()).units().containsKey(state.id())) {
+            course = course.pastDeletion();
+        }
+        return installed;
+    }
+
+    void remove(Installed installed) {
+        String id = installed.state().id();
+        units.remove(id);
+        unproven.remove(id);
+        unsaved.add(id);
+        if (!installed.unit().isLink()) {
+            deletedNodes.add(installed.unit());
+        }
+    }
+
+    private void track(UnitState state) {
+        if (state.proven() && state.revision() == course.head()) {
+            unproven.remove(state.id());
+        } else {
+            unproven.add(state.id());
+        }
+    }
+
+    /** Notes the newest revision as good once all of it has run. */
+    void arrive() {
+        if (unproven.isEmpty() && !course.turnedBack() && course.good() != course.head()) {
+            course = course.arrived();
+        }
+    }
+
+    /** Neither a first deployment nor an undeploy has anything to go back to. */
+    boolean canTurnBack() {
+        return !course.turnedBack()
+                && !course.deleted()
+                && course.good() != course.head()
+                && !blueprint(course.good()).units().isEmpty()
+                && !blueprint(course.head()).units().isEmpty();
+    }
+
+    Set<Long> revisionsInUse() {
+        return snapshot(List.of(), Map.of()).revisions();
+    }
+
+    Progress snapshot(List<PeerView> peers, Map<String, String> known) {
+        return new Progress(
+                course, units.values().stream().map(Installed::state).toList(), List.of(), peers, known);
+    }
+
+    List<Unit> drainDeletedNodes() {
+        List<Unit> drained = List.copyOf(deletedNodes);
+        deletedNodes.clear();
+        return drained;
+    }
+
+    Progress drain(List<PeerView> peers, Map<String, String> known) {
+        List<UnitState> states = new ArrayList<>();
+        List<String> forgotten = new ArrayList<>();
+        for (String id : unsaved) {
+            Installed unit = units.get(id);
+            if (unit == null) {
+                forgotten.add(id);
+            } else {
+                states.add(unit.state());
+            }
+        }
+        unsaved.clear();
+        var progress = new Progress(course.equals(savedCourse) ? null : course, states, forgotten, peers, known);
+        savedCourse = course;
+        return progress;
+    }
+}

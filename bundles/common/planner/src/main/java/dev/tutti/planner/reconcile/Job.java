@@ -1,0 +1,61 @@
+package dev.tutti.planner.reconcile;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tutti.planner.unit.Blueprint;
+import dev.tutti.planner.unit.Step;
+import dev.tutti.planner.unit.Unit;
+import dev.tutti.tosca.model.EvaluationException;
+import dev.tutti.tosca.model.Expression;
+import dev.tutti.tosca.model.Reference;
+import dev.tutti.tosca.model.Value;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+
+/**
+ * One run of one step.
+ *
+ * @param attributes JSON of those that the step reads, by name; one with no value is left out
+ * @param readings those that the unit is known to have read once the step has succeeded
+ * @param routine whether it is a running node's health check, which is neither journalled nor reported
+ */
+public record Job(
+        Blueprint blueprint,
+        Unit unit,
+        Step step,
+        Map<String, String> attributes,
+        Map<String, String> readings,
+        boolean routine) {
+
+    /**
+     * The step's inputs; one with no value is left out.
+     *
+     * @param location gives the full path of a place in the work folder
+     * @throws EvaluationException if a function cannot be applied to the values of the attributes
+     */
+    public Map<String, Value> inputs(UnaryOperator<String> location) {
+        Map<String, Value> inputs = new LinkedHashMap<>();
+        step.operation().inputs().forEach((name, expression) -> {
+            try {
+                if (expression.reduce(reference -> resolve(reference, location)) instanceof Value value
+                        && !value.equals(Value.NULL)) {
+                    inputs.put(name, value);
+                }
+            } catch (EvaluationException e) {
+                throw new EvaluationException("input '" + name + "': " + e.getMessage());
+            }
+        });
+        return inputs;
+    }
+
+    private Expression resolve(Reference reference, UnaryOperator<String> location) {
+        if (reference instanceof Reference.ArtifactFile file) {
+            return new Value.Text(location.apply(requireNonNull(step.artifacts().get(file.artifact()))));
+        }
+        String json = reference instanceof Reference.Read read
+                ? attributes.get(requireNonNull(step.reads().get(read.slot())).name())
+                : null;
+        return json == null || json.equals(Value.NULL.json()) ? reference : Value.fromJson(json);
+    }
+}

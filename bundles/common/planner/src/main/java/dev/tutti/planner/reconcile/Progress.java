@@ -1,0 +1,53 @@
+package dev.tutti.planner.reconcile;
+
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One entry of the journal. Each part replaces what earlier entries said of it.
+ *
+ * @param known the last values of signals that have been withdrawn
+ */
+public record Progress(
+        @Nullable Course course,
+        List<UnitState> units,
+        List<String> forgotten,
+        List<PeerView> peers,
+        Map<String, String> known) {
+
+    public boolean saysNothing() {
+        return course == null && units.isEmpty() && forgotten.isEmpty() && peers.isEmpty() && known.isEmpty();
+    }
+
+    /** The revisions whose blueprints it refers to. */
+    public Set<Long> revisions() {
+        Set<Long> revisions = new TreeSet<>(course == null ? List.of() : List.of(course.head(), course.good()));
+        units.forEach(unit -> revisions.add(unit.revision()));
+        revisions.remove(0L);
+        return revisions;
+    }
+
+    /** One entry that says the same as these, in this order. */
+    public static Progress merge(List<Progress> entries) {
+        Course course = null;
+        Map<String, UnitState> units = new LinkedHashMap<>();
+        Set<String> forgotten = new LinkedHashSet<>();
+        Map<String, PeerView> peers = new LinkedHashMap<>();
+        Map<String, String> known = new LinkedHashMap<>();
+        for (Progress entry : entries) {
+            course = entry.course != null ? entry.course : course;
+            entry.forgotten.forEach(units::remove);
+            forgotten.addAll(entry.forgotten);
+            entry.units.forEach(unit -> units.put(unit.id(), unit));
+            entry.peers.forEach(view -> peers.put(view.instance(), view));
+            known.putAll(entry.known);
+        }
+        return new Progress(
+                course, List.copyOf(units.values()), List.copyOf(forgotten), List.copyOf(peers.values()), known);
+    }
+}

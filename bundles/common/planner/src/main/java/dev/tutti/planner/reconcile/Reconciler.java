@@ -1,0 +1,313 @@
+package dev.tutti.planner.reconcile;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tutti.planner.TuttiTypes;
+import dev.tutti.planner.unit.Blueprint;
+import dev.tutti.planner.unit.Phase;
+import dev.tutti.planner.unit.Signals;
+import dev.tutti.planner.unit.Step;
+import dev.tutti.planner.unit.Unit;
+import dev.tutti.tosca.model.Type;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.LongFunction;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Drives one deployment on one agent towards its newest revision. It does no I/O and reads no clock: it is told what
+ * has happened, and says what to write down and what to run. One thread owns it.
+ */
+public final class Reconciler {
+    private final Installation installation;
+    private final Predicate<Type> canRun;
+    private final Board board = new Board();
+    private final Alarms alarms = new Alarms();
+    private final Turns turns = new Turns();
+    private final Map<String, Job> running = new LinkedHashMap<>();
+    private final Map<String, Status> statuses = new LinkedHashMap<>();
+    private final Map<String, PeerView> heard = new LinkedHashMap<>();
+    private List<Job> started = new ArrayList<>();
+    private Map<String, Optional<Status>> news = new LinkedHashMap<>();
+    private Rules rules;
+    private Departures departures;
+
+    /**
+     * Takes up where the journal ends.
+     *
+     * @param blueprints gives the blueprint of each revision in use, and the same one each time
+     * @param canRun whether there is an executor for an artifact type
+     */
+    public Reconciler(Progress journal, LongFunction<Blueprint> blueprints, Predicate<Type> canRun) {
+        this.canRun = canRun;
+        installation = new Installation(journal, blueprints);
+        board.known().putAll(journal.known());
+        journal.peers().forEach(board::hear);
+        reconsider();
+    }
+
+    public Course course() {
+        return installation.course();
+    }
+
+    /** Takes up a newer revision, and returns the running jobs that stand in its way. */
+    public List<Job> aim(long revision, boolean force, List<String> absent, boolean cancelAll) {
+        installation.steer(course().towards(revision, force, absent));
+        reconsider();
+        Set<String> wantedHosts = new HashSet<>();
+        for (Installed now : installation.all()) {
+            Unit wanted = rules.target().units().get(now.state().id());
+            if (wanted == null || !wanted.fingerprints().equals(now.unit().fingerprints())) {
+                wantedHosts.add(now.unit().host());
+            }
+        }
+        return running.values().stream()
+                .filter(job -> cancelAll
+                        || (wantedHosts.contains(job.unit().host())
+                                && job.step().phase().compareTo(Phase.STOP) < 0))
+                .toList();
+    }
+
+    public void hear(PeerView view) {
+        if (board.hear(view)) {
+            heard.put(view.instance(), view);
+        }
+    }
+
+    /** The gateway has been restarted, so nothing that was started runs any more. */
+    public void rebooted() {
+        for (Installed now : List.copyOf(installation.all())) {
+            int start = now.unit().stepsBefore(Phase.START);
+            if (now.state().stage().mayBeRunning() && now.unit().stepsBefore(Phase.CONNECT) > start) {
+                installation.put(now.state().rewoundTo(start).at(Stage.STARTING));
+            }
+        }
+        reconsider();
+    }
+
+    /** Looks at every unit afresh, as is needed when executors come or go. */
+    public final void reconsider() {
+        Course course = installation.course();
+        Blueprint target = installation.blueprint(course.target());
+        String missing = target.units().values().stream()
+                .flatMap(unit -> unit.steps().stream())
+                .map(this::missingExecutor)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
+        rules = new Rules(course, target, board, missing, id -> installation.get(id) != null);
+        departures = new Departures(rules);
+        target.units().keySet().forEach(this::admit);
+        for (Installed now : installation.all()) {
+            post(now, null);
+            board.wake(now.state().id());
+        }
+    }
+
+    public void finished(Job job, Outcome outcome, long time) {
+        String id = job.unit().id();
+        running.remove(id);
+        turns.release(job.unit().host());
+        Installed now = requireNonNull(installation.get(id));
+        UnitState next = new Aftermath(now, job, course(), alarms, time).of(outcome);
+        if (next == null) {
+            forget(now);
+            return;
+        }
+        // A failure on the way to a revision that has been overtaken says nothing about the newer one.
+        boolean overtaken =
+                next.revision() != course().target() && job.step().phase().compareTo(Phase.STOP) < 0;
+        Failure failure = next.failure();
+        boolean stuck = failure != null && failure.attempt() == course().attempt();
+        post(
+                installation.put(
+                        stuck && overtaken
+                                ? next.failing(requireNonNull(failure).overtaken())
+                                : next),
+                null);
+        board.wake(id);
+        if (stuck && !overtaken && rollsBack(now) && installation.canTurnBack()) {
+            installation.steer(course().turningBack(requireNonNull(failure)));
+            reconsider();
+        }
+    }
+
+    /** Makes every move that can be made at this time, in milliseconds on a clock that never goes back. */
+    public Turn advance(long time) {
+        alarms.ring(time, board::wake);
+        while (true) {
+            String id = board.nextWoken();
+            String queued = id == null ? turns.next() : null;
+            if (id != null) {
+                evaluate(id);
+            } else if (queued != null) {
+                board.wake(queued);
+            } else {
+                break;
+            }
+        }
+        installation.arrive();
+        Progress progress = installation.drain(List.copyOf(heard.values()), board.drainKnown());
+        var turn = new Turn(progress, started, installation.drainDeletedNodes(), news, board.drainChanged());
+        heard.clear();
+        started = new ArrayList<>();
+        news = new LinkedHashMap<>();
+        return turn;
+    }
+
+    /** When {@link #advance} next has something to do by itself. */
+    public long nextAlarm() {
+        return alarms.next();
+    }
+
+    public Map<String, Status> statuses() {
+        return statuses;
+    }
+
+    public @Nullable Signal signal(String name) {
+        return board.outward(name);
+    }
+
+    public List<Unit> nodes() {
+        return installation.all().stream()
+                .map(Installed::unit)
+                .filter(unit -> !unit.isLink())
+                .toList();
+    }
+
+    public Set<Long> revisionsInUse() {
+        return installation.revisionsInUse();
+    }
+
+    /** All that is worth keeping, as one entry of the journal. */
+    public Progress snapshot() {
+        Map<String, String> known = new LinkedHashMap<>();
+        for (long revision : revisionsInUse()) {
+            installation.blueprint(revision).units().values().stream()
+                    .flatMap(unit -> unit.steps().stream())
+                    .flatMap(step -> step.reads().values().stream())
+                    .forEach(read -> known.computeIfAbsent(read.signal(), board.known()::get));
+        }
+        return installation.snapshot(board.views(), known);
+    }
+
+    private void admit(String id) {
+        if (installation.get(id) == null) {
+            Course course = installation.course();
+            installation.put(UnitState.initial(id, course.target(), course.turnedBack()));
+            board.wake(id);
+        }
+    }
+
+    private void evaluate(String id) {
+        for (Installed now = installation.get(id); now != null; now = installation.get(id)) {
+            Departures.Obstacle obstacle = rules.target().units().containsKey(id) ? null : departures.obstacleFor(now);
+            Move move = running.containsKey(id) ? Move.REST : rules.decide(now, alarms.isDue(id), obstacle);
+            if (move instanceof Move.Become become) {
+                become(now, become.state());
+            } else if (move instanceof Move.Forget) {
+                forget(now);
+            } else {
+                String waitingFor = move instanceof Move.Run run ? begin(now, run.job()) : "";
+                waitingFor = move instanceof Move.Wait wait ? wait.reason() : waitingFor;
+                Installed latest = requireNonNull(installation.get(id));
+                post(latest, obstacle);
+                Status status = Status.of(latest, course(), running.get(id), waitingFor);
+                if (!status.equals(statuses.put(id, status))) {
+                    news.put(id, Optional.of(status));
+                }
+                return;
+            }
+        }
+    }
+
+    private void become(Installed now, UnitState next) {
+        boolean stillFailing = next.stage() == Stage.DOWN && now.state().stage() == Stage.CLEARING;
+        if (!stillFailing && (next.stage() != Stage.UP || now.state().stage() != Stage.UP)) {
+            alarms.clear(next.id());
+        }
+        if (next.stage() == Stage.UP) {
+            alarms.resetBackOff(next.id());
+        }
+        alarms.endGrace(next.id());
+        installation.put(next);
+    }
+
+    /** Starts a job, or returns what it waits for. */
+    private String begin(Installed now, Job job) {
+        String id = job.unit().id();
+        String missing = missingExecutor(job.step());
+        if (missing != null) {
+            return Rules.executorFor(missing);
+        } else if (!turns.take(job.unit().host(), id)) {
+            return job.routine() ? "" : "its turn";
+        }
+        running.put(id, job);
+        started.add(job);
+        if (job.step().phase() != Phase.CHECK) {
+            alarms.endGrace(id);
+        }
+        if (!job.routine()) {
+            UnitState state = now.state().running(job.step().title());
+            installation.put(
+                    switch (job.step().phase()) {
+                        case CREATE, CONFIGURE -> state.at(Stage.DOWN);
+                        case START, CONNECT -> state.at(Stage.STARTING);
+                        case CHECK -> state.at(Stage.STARTING).running("");
+                        case CHANGE, STOP, DELETE -> state;
+                    });
+        }
+        return "";
+    }
+
+    private void forget(Installed now) {
+        String id = now.state().id();
+        installation.remove(now);
+        board.post(id, Map.of());
+        board.fire(Signals.up(id));
+        alarms.clear(id);
+        alarms.resetBackOff(id);
+        statuses.remove(id);
+        news.put(id, Optional.empty());
+        if (rules.target().units().containsKey(id)) {
+            admit(id);
+        }
+    }
+
+    /** A unit that is on its way out holds those that it waited for, so that they go after it. */
+    private void post(Installed now, Departures.@Nullable Obstacle obstacle) {
+        String id = now.state().id();
+        Map<String, Signal> signals = now.signals();
+        boolean leaving = !rules.target().units().containsKey(id);
+        boolean lingering = obstacle != null && obstacle.lingering();
+        if (leaving
+                || !installation.blueprint(installation.course().head()).units().containsKey(id)) {
+            var hold = new Signal(0, lingering ? Signal.LINGERING : "");
+            now.unit().awaits().forEach(awaited -> signals.put(Signals.hold(awaited), hold));
+        }
+        if (leaving && !lingering) {
+            signals.put(Board.MAKING_ROOM, new Signal(0, ""));
+        }
+        board.post(id, signals);
+    }
+
+    private boolean rollsBack(Installed now) {
+        return rules.target()
+                .units()
+                .getOrDefault(now.state().id(), now.unit())
+                .care()
+                .rollsBack();
+    }
+
+    private @Nullable String missingExecutor(Step step) {
+        Type type = TuttiTypes.typeOf(step.operation().primary());
+        return canRun.test(type) ? null : type.name();
+    }
+}

@@ -1,0 +1,203 @@
+package dev.tutti.planner.reconcile;
+
+import dev.tutti.planner.unit.Attribute;
+import dev.tutti.planner.unit.Blueprint;
+import dev.tutti.planner.unit.Phase;
+import dev.tutti.planner.unit.Step;
+import dev.tutti.planner.unit.Unit;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The agent's decisions, as a function of the wanted blueprint, the journal and the signals of units and peers.
+ *
+ * @param missingExecutor an artifact type in the target that nothing here can run
+ * @param exists whether this agent has a unit, by id
+ */
+record Rules(
+        Course course,
+        Blueprint target,
+        Board board,
+        @Nullable String missingExecutor,
+        Predicate<String> exists) {
+
+    /** {@code due} is false while the unit has to let time pass, before a check or another attempt. */
+    Move decide(Installed now, boolean due, Departures.@Nullable Obstacle obstacle) {
+        UnitState state = now.state();
+        Unit wanted = target.units().get(state.id());
+        boolean outdated = state.revision() != target.revision();
+        if (state.failure() != null && state.failure().attempt() == course.attempt()) {
+            return Move.REST;
+        } else if (state.stage() == Stage.DELETING) {
+            return runOr(now, Phase.DELETE, new Move.Forget());
+        } else if (state.stage() == Stage.CLEARING && !due && !outdated) {
+            return new Move.Wait("the next attempt");
+        } else if (state.stage() == Stage.STOPPING || state.stage() == Stage.CLEARING) {
+            return runOr(now, Phase.STOP, new Move.Become(state.at(Stage.DOWN)));
+        } else if (wanted == null) {
+            return remove(now, due, obstacle);
+        }
+        return outdated ? change(now, wanted, due) : maintain(now, due);
+    }
+
+    private Move remove(Installed now, boolean due, Departures.@Nullable Obstacle obstacle) {
+        if (now.state().stage() == Stage.INITIAL) {
+            return new Move.Forget();
+        } else if (obstacle != null) {
+            return meanwhile(now, due, obstacle.reason());
+        }
+        return now.state().stage().mayBeRunning()
+                ? stop(now, now.isUp())
+                : new Move.Become(now.state().at(Stage.DELETING).failing(null));
+    }
+
+    private Move change(Installed now, Unit wanted, boolean due) {
+        UnitState state = now.state();
+        List<String> steps = wanted.fingerprints();
+        boolean differs = !steps.equals(now.unit().fingerprints());
+        String reason = state.proven() || course.turnedBack() ? gate(now, wanted, differs) : null;
+        if (reason != null) {
+            return meanwhile(now, due, reason);
+        }
+        boolean failed = state.failure() != null && !state.proven();
+        if ((differs || failed) && state.stage().mayBeRunning()) {
+            return stop(now, now.isUp());
+        }
+        int kept = 0;
+        while (kept < Math.min(steps.size(), state.done().size())
+                && steps.get(kept).equals(state.done().get(kept))) {
+            kept++;
+        }
+        boolean same = state.proven() && !differs;
+        return new Move.Become(state.following(target.revision(), same || course.turnedBack())
+                .rewoundTo(kept)
+                .readingOnly(wanted.reads())
+                .failing(same ? state.failure() : null));
+    }
+
+    /** What a working unit waits for before it is touched. */
+    private @Nullable String gate(Installed now, Unit wanted, boolean differs) {
+        if (differs && missingExecutor != null) {
+            return executorFor(missingExecutor);
+        }
+        var sight = new Sight(board, target, course.turnedBack() ? Sight.Freshness.LOCAL : Sight.Freshness.CURRENT);
+        List<String> awaits = wanted.awaits();
+        if (!differs && sight.changes(wanted, now.state()).isEmpty()) {
+            Set<String> met = new HashSet<>(now.unit().awaits());
+            awaits = awaits.stream().filter(unit -> !met.contains(unit)).toList();
+        }
+        String reason = sight.waitForUnits(awaits, target.units()::containsKey);
+        // Entangled units would each wait here for the other to go first.
+        return reason != null || target.isEntangled(wanted) || course.turnedBack()
+                ? reason
+                : sight.waitForValues(wanted.reads(), now.state());
+    }
+
+    /** A proven unit is kept running as it was, however long it has to wait. */
+    private Move meanwhile(Installed now, boolean due, String reason) {
+        Move move = now.state().proven() ? maintain(now, due) : Move.REST;
+        return move.equals(Move.REST) ? new Move.Wait(reason) : move;
+    }
+
+    private Move maintain(Installed now, boolean due) {
+        UnitState state = now.state();
+        Sight sight = sightOf(now);
+        Map<Attribute, String> changes = sight.changes(now.unit(), state);
+        if (!changes.isEmpty()) {
+            return follow(now, changes);
+        } else if (state.stage() != Stage.UP) {
+            return bringUp(now, sight, due);
+        } else if (now.unit().step(Phase.CHECK) == null) {
+            return now.isUp() ? Move.REST : new Move.Become(state.risen());
+        }
+        return due ? runOr(now, Phase.CHECK, Move.REST) : Move.REST;
+    }
+
+    /** Brings a unit in line with attributes that have changed since it read them. */
+    private Move follow(Installed now, Map<Attribute, String> changes) {
+        Map<String, String> readings = new HashMap<>();
+        changes.forEach((attribute, value) -> readings.put(attribute.name(), value));
+        UnitState informed = now.state().knowing(Map.of(), readings);
+        Step notice = now.unit().step(Phase.CHANGE);
+        if (notice != null && now.state().stage() == Stage.UP) {
+            return run(now.with(informed), notice);
+        } else if (now.state().stage().mayBeRunning()) {
+            return stop(now, false);
+        }
+        return new Move.Become(informed.rewoundTo(now.reconfigureFrom(List.copyOf(changes.keySet()))));
+    }
+
+    private Move bringUp(Installed now, Sight sight, boolean due) {
+        UnitState state = now.state();
+        Unit unit = now.unit();
+        Step next = state.done().size() < unit.lane().size()
+                ? unit.lane().get(state.done().size())
+                : null;
+        if (state.stage() == Stage.INITIAL && !board.local(Board.MAKING_ROOM).isEmpty()) {
+            return new Move.Wait("the nodes that leave this agent to be deleted");
+        }
+        String reason = sight.waitForUnits(unit.awaits(), exists);
+        if (reason == null) {
+            reason = sight.waitForValues(next == null ? unit.reads() : unit.foreignReads(next), state);
+        }
+        if (reason != null) {
+            return new Move.Wait(reason);
+        } else if (!due) {
+            return new Move.Wait(next == null ? "its health check to pass" : "the next attempt");
+        } else if (next != null) {
+            return run(now, next);
+        }
+        UnitState ready = state.knowing(Map.of(), valuesOf(unit.reads(), now));
+        return runOr(now.with(ready), Phase.CHECK, new Move.Become(ready.risen()));
+    }
+
+    /** Stopping undoes the start. A failure to stop counts only for a unit that was sound and is being changed. */
+    private Move stop(Installed now, boolean strict) {
+        UnitState state = now.state().rewoundTo(now.unit().stepsBefore(Phase.START));
+        return new Move.Become(state.at(strict ? Stage.STOPPING : Stage.CLEARING));
+    }
+
+    private Move runOr(Installed now, Phase phase, Move otherwise) {
+        Step step = now.unit().step(phase);
+        return step == null ? otherwise : run(now, step);
+    }
+
+    private Move run(Installed now, Step step) {
+        Map<String, String> attributes = valuesOf(step.reads().values(), now);
+        Map<String, String> readings = new HashMap<>(now.state().readings());
+        if (step.phase().compareTo(Phase.STOP) < 0) {
+            readings.putAll(valuesOf(now.unit().foreignReads(step), now));
+        }
+        boolean routine = step.phase() == Phase.CHECK && now.state().stage() == Stage.UP;
+        return new Move.Run(new Job(now.blueprint(), now.unit(), step, attributes, readings, routine));
+    }
+
+    private Map<String, String> valuesOf(Collection<Attribute> attributes, Installed now) {
+        Sight sight = new Sight(board, now.blueprint(), Sight.Freshness.ANY);
+        Map<String, String> values = new HashMap<>();
+        for (Attribute attribute : attributes) {
+            String value = now.unit().sets().containsKey(attribute)
+                    ? now.valueOf(attribute)
+                    : sightOf(now).valueFor(attribute, now.state());
+            value = value != null ? value : sight.valueFor(attribute, now.state());
+            if (value != null) {
+                values.put(attribute.name(), value);
+            }
+        }
+        return values;
+    }
+
+    private Sight sightOf(Installed now) {
+        return new Sight(board, now.blueprint(), now.state().proven() ? Sight.Freshness.ANY : Sight.Freshness.CURRENT);
+    }
+
+    static String executorFor(String artifactType) {
+        return "an executor for " + artifactType;
+    }
+}

@@ -1,0 +1,101 @@
+package dev.tutti.planner.reconcile;
+
+import dev.tutti.planner.unit.Attribute;
+import dev.tutti.planner.unit.Blueprint;
+import dev.tutti.planner.unit.Signals;
+import dev.tutti.planner.unit.Unit;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The board as one blueprint's unit sees it.
+ *
+ * @param freshness how new a signal must be to count
+ */
+record Sight(Board board, Blueprint blueprint, Freshness freshness) {
+    enum Freshness {
+        /** For keeping a proven unit running: anything will do, and no peer is waited for. */
+        ANY,
+        /** For turning back: units here must follow the same blueprint, and no peer is waited for. */
+        LOCAL,
+        /** For going forward: a peer's unit must also be at or past the revision in which it last changed. */
+        CURRENT
+    }
+
+    private List<Signal> signals(String key) {
+        String peer = blueprint.sourceOf(key);
+        long oldest =
+                freshness == Freshness.CURRENT ? blueprint.lineage().changes().getOrDefault(key, 0L) : 0;
+        return peer == null
+                ? board.local(key).stream()
+                        .filter(signal -> freshness == Freshness.ANY || signal.revision() == blueprint.revision())
+                        .toList()
+                : board.remote(key, peer).stream()
+                        .filter(signal -> signal.revision() >= oldest)
+                        .toList();
+    }
+
+    boolean isUp(String unit) {
+        return !signals(Signals.up(unit)).isEmpty();
+    }
+
+    /** The first of these units that has to be waited for, in the user's words. */
+    @Nullable
+    String waitForUnits(List<String> units, Predicate<String> exists) {
+        for (String unit : units) {
+            boolean counts = freshness == Freshness.CURRENT || exists.test(unit);
+            if (!isUp(unit) && counts) {
+                boolean behind = new Sight(board, blueprint, Freshness.ANY).isUp(unit);
+                return blueprint.describe(unit) + (behind ? " to be updated" : " to start");
+            }
+        }
+        return null;
+    }
+
+    /** The first of these attributes that has to be waited for, in the user's words. */
+    @Nullable
+    String waitForValues(List<Attribute> attributes, UnitState state) {
+        for (Attribute attribute : attributes) {
+            String value = freshness == Freshness.CURRENT ? offered(attribute, state) : valueFor(attribute, state);
+            if (value == null) {
+                return "the attribute " + blueprint.describe(attribute);
+            }
+        }
+        return null;
+    }
+
+    /** Among replicas, the value that the unit already has is preferred. */
+    @Nullable
+    String offered(Attribute attribute, UnitState state) {
+        List<String> offers =
+                signals(attribute.signal()).stream().map(Signal::value).toList();
+        String read = state.readings().get(attribute.name());
+        return offers.isEmpty() ? null : read != null && offers.contains(read) ? read : offers.get(0);
+    }
+
+    /** What a step is given: the same as the steps before it, so that a unit is never set up with a mixture. */
+    @Nullable
+    String valueFor(Attribute attribute, UnitState state) {
+        String value = state.readings().get(attribute.name());
+        value = value != null ? value : offered(attribute, state);
+        return value != null ? value : board.known().get(attribute.signal());
+    }
+
+    /** The attributes that the unit has read, and that now have other values. An awaited owner must be up again. */
+    Map<Attribute, String> changes(Unit unit, UnitState state) {
+        Map<Attribute, String> changes = new LinkedHashMap<>();
+        for (Attribute attribute : unit.reads()) {
+            String read = state.readings().get(attribute.name());
+            String offer = read == null ? null : offered(attribute, state);
+            if (offer != null
+                    && !offer.equals(read)
+                    && (!unit.awaits().contains(attribute.owner()) || isUp(attribute.owner()))) {
+                changes.put(attribute, offer);
+            }
+        }
+        return changes;
+    }
+}

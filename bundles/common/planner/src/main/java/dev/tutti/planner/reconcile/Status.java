@@ -1,0 +1,61 @@
+package dev.tutti.planner.reconcile;
+
+import dev.tutti.planner.unit.Phase;
+import dev.tutti.planner.unit.Step;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a unit is doing, as its operators are told.
+ *
+ * @param state one of TOSCA's node states
+ * @param running the operation under way, or nothing
+ * @param waitingFor in the user's words, or nothing
+ * @param settled whether it is up as wanted, with nothing left to do
+ */
+public record Status(
+        String name,
+        String node,
+        boolean link,
+        String state,
+        String running,
+        String waitingFor,
+        @Nullable Failure failure,
+        boolean settled) {
+
+    static Status of(Installed now, Course course, @Nullable Job job, String waitingFor) {
+        UnitState state = now.state();
+        Failure failure = state.failure();
+        if (failure != null && failure.attempt() != 0 && failure.attempt() != course.attempt()) {
+            failure = null;
+        }
+        Step step = job == null || job.routine() ? null : job.step();
+        return new Status(
+                now.unit().name(),
+                now.unit().node(),
+                now.unit().isLink(),
+                failure != null && step == null ? "error" : toscaState(now, step),
+                step == null ? "" : step.title(),
+                waitingFor,
+                failure,
+                now.isUp() && state.revision() == course.target() && step == null && waitingFor.isEmpty());
+    }
+
+    private static String toscaState(Installed now, @Nullable Step step) {
+        int done = now.state().done().size();
+        return switch (now.state().stage()) {
+            case INITIAL -> "initial";
+            case DOWN -> {
+                if (step != null) {
+                    yield step.phase() == Phase.CREATE ? "creating" : "configuring";
+                } else if (done < now.unit().stepsBefore(Phase.CONFIGURE)) {
+                    yield "initial";
+                }
+                yield done < now.unit().stepsBefore(Phase.START) ? "created" : "configured";
+            }
+            case STARTING -> "starting";
+            case UP -> "started";
+            case STOPPING, CLEARING -> "stopping";
+            case DELETING -> "deleting";
+        };
+    }
+}

@@ -1,0 +1,88 @@
+package dev.tutti.planner.reconcile;
+
+import dev.tutti.planner.unit.Attribute;
+import dev.tutti.planner.unit.Step;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the journal knows of one unit.
+ *
+ * @param revision the blueprint that it follows, and whose scripts stop and delete it
+ * @param done the fingerprints of the steps of its lane that have finished
+ * @param values JSON of the attributes that it has set, by name
+ * @param readings JSON of the attributes that it has read from others, by name
+ * @param proven whether it has been up with these steps, so that it comes back by itself and waits for no peer
+ * @param begun the operation that has begun and not ended, or nothing
+ */
+public record UnitState(
+        String id,
+        long revision,
+        Stage stage,
+        List<String> done,
+        Map<String, String> values,
+        Map<String, String> readings,
+        boolean proven,
+        String begun,
+        @Nullable Failure failure) {
+
+    static UnitState initial(String id, long revision, boolean proven) {
+        return new UnitState(id, revision, Stage.INITIAL, List.of(), Map.of(), Map.of(), proven, "", null);
+    }
+
+    UnitState at(Stage next) {
+        return new UnitState(id, revision, next, done, values, readings, proven, begun, failure);
+    }
+
+    UnitState risen() {
+        return new UnitState(id, revision, Stage.UP, done, values, readings, true, "", null);
+    }
+
+    UnitState following(long next, boolean isProven) {
+        return new UnitState(id, next, stage, done, values, readings, isProven, begun, failure);
+    }
+
+    UnitState running(String operation) {
+        return new UnitState(id, revision, stage, done, values, readings, proven, operation, failure);
+    }
+
+    UnitState failing(@Nullable Failure cause) {
+        return new UnitState(id, revision, stage, done, values, readings, proven, begun, cause);
+    }
+
+    /** With no more than so many steps done. */
+    UnitState rewoundTo(int steps) {
+        List<String> kept = List.copyOf(done.subList(0, Math.min(steps, done.size())));
+        return new UnitState(id, revision, stage, kept, values, readings, proven, begun, failure);
+    }
+
+    UnitState after(Step step) {
+        List<String> more =
+                Stream.concat(done.stream(), Stream.of(step.fingerprint())).toList();
+        return new UnitState(id, revision, stage, more, values, readings, proven, begun, failure);
+    }
+
+    UnitState knowing(Map<String, String> set, Map<String, String> read) {
+        return new UnitState(
+                id, revision, stage, done, merged(values, set), merged(readings, read), proven, begun, failure);
+    }
+
+    UnitState readingOnly(List<Attribute> attributes) {
+        Map<String, String> kept = new TreeMap<>(readings);
+        kept.keySet().retainAll(attributes.stream().map(Attribute::name).collect(Collectors.toSet()));
+        return new UnitState(id, revision, stage, done, values, kept, proven, begun, failure);
+    }
+
+    private static Map<String, String> merged(Map<String, String> old, Map<String, String> more) {
+        if (more.isEmpty()) {
+            return old;
+        }
+        Map<String, String> all = new TreeMap<>(old);
+        all.putAll(more);
+        return all;
+    }
+}

@@ -1,0 +1,145 @@
+package dev.tutti.planner.split;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tutti.planner.Care;
+import dev.tutti.planner.unit.Fingerprint;
+import dev.tutti.planner.unit.Hosts;
+import dev.tutti.planner.unit.Lineage;
+import dev.tutti.tosca.model.InvalidModelException;
+import dev.tutti.tosca.model.Node;
+import dev.tutti.tosca.model.Problem;
+import dev.tutti.tosca.model.Topology;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Matches a model's nodes with those of the revision before: which live on, under what name, and which do not. */
+final class Kinship {
+    private final Map<String, String> formerNames = new HashMap<>();
+    private final Map<String, String> ids = new HashMap<>();
+    private final Map<String, String> reasons = new HashMap<>();
+    private final Map<String, String> hostIds = new HashMap<>();
+    private final Ledger before;
+    private final String birth;
+
+    /** {@code replaced} names the nodes that a policy wants made anew. */
+    Kinship(Plan.Basis basis, Topology model, Placement placement, Set<String> replaced) throws InvalidModelException {
+        before = basis.before();
+        var hosts = new Hosts(model);
+        birth = birth(model, placement, hosts, basis.number());
+        matchNames(model, placement, basis.restored());
+        Set<String> firstNames = new HashSet<>();
+        formerNames
+                .keySet()
+                .forEach(node -> firstNames.add(
+                        Lineage.firstName(requireNonNull(formerOf(node)).id())));
+        for (String node : hosts.hostsFirst()) {
+            String agent = placement.agents().get(node);
+            Ledger.Entry former = formerOf(node);
+            String host = hosts.hostOf(node);
+            hostIds.put(node, host == null ? "" : ids.getOrDefault(host, host));
+            if (agent == null) {
+                continue;
+            }
+            if (former == null) {
+                String firstName = node;
+                while (!firstNames.add(firstName)) {
+                    firstName += "'";
+                }
+                ids.put(node, Lineage.id(firstName, birth));
+                continue;
+            }
+            String reason = whyReplaced(former, model.node(node), agent, replaced);
+            reasons.put(node, reason);
+            ids.put(node, reason.isEmpty() ? former.id() : Lineage.id(Lineage.firstName(former.id()), birth));
+        }
+    }
+
+    /** Two operators who add the same nodes at once give them the same ids, so neither's work is deleted. */
+    private static String birth(Topology model, Placement placement, Hosts hosts, int revision) {
+        var shape = new Fingerprint();
+        new TreeMap<>(placement.agents())
+                .forEach((node, agent) -> shape.add(node)
+                        .add(agent)
+                        .add(model.node(node).type().name())
+                        .add(hosts.hostOf(node)));
+        return revision + "-" + shape.finish().substring(0, 8);
+    }
+
+    private void matchNames(Topology model, Placement placement, Ledger restored) throws InvalidModelException {
+        Map<String, Care> care = Care.of(model);
+        Map<String, String> claimed = new HashMap<>();
+        Map<String, String> byFirstName = new HashMap<>();
+        before.nodes().forEach((name, entry) -> byFirstName.put(Lineage.firstName(entry.id()), name));
+        for (String node : placement.agents().keySet()) {
+            Ledger.Entry then = restored.nodes().get(node);
+            // Once a rename is done its policy may stay, and another node may take the old name.
+            String renamed = before.nodes().containsKey(node)
+                    ? null
+                    : care.getOrDefault(node, Care.DEFAULT).renamedFrom();
+            String former = then != null ? byFirstName.get(Lineage.firstName(then.id())) : renamed;
+            if (former != null && before.nodes().containsKey(former)) {
+                String rival = claimed.put(former, node);
+                if (rival != null) {
+                    throw new InvalidModelException(List.of(new Problem(
+                            model.node(node).position(),
+                            "both '%s' and '%s' are renamed from '%s'; only one can be"
+                                    .formatted(rival, node, former))));
+                }
+                formerNames.put(node, former);
+            }
+        }
+        for (String node : placement.agents().keySet()) {
+            if (before.nodes().containsKey(node) && !claimed.containsKey(node)) {
+                formerNames.putIfAbsent(node, node);
+            }
+        }
+    }
+
+    private String whyReplaced(Ledger.Entry former, Node node, String agent, Set<String> replaced) {
+        if (!former.agent().equals(agent)) {
+            return "it moves from " + former.agent() + " to " + agent;
+        } else if (!former.type().equals(node.type().name())) {
+            return "its type changes from " + former.type() + " to "
+                    + node.type().name();
+        } else if (!former.host().equals(hostIdOf(node.name()))) {
+            return "its host changes";
+        }
+        return replaced.contains(node.name()) ? "a policy asks for replacement" : "";
+    }
+
+    /** The birth that most nodes have, which their ids need not spell out. */
+    String usualBirth() {
+        return before.nodes().isEmpty() ? birth : before.birth();
+    }
+
+    Lineage lineage() {
+        Map<String, String> unusual = new HashMap<>(ids);
+        unusual.entrySet().removeIf(entry -> entry.getValue().equals(Lineage.id(entry.getKey(), usualBirth())));
+        return Lineage.of(usualBirth(), unusual);
+    }
+
+    @Nullable
+    String formerNameOf(String node) {
+        return formerNames.get(node);
+    }
+
+    Ledger.@Nullable Entry formerOf(String node) {
+        String name = formerNames.get(node);
+        return name == null ? null : before.nodes().get(name);
+    }
+
+    String hostIdOf(String node) {
+        return hostIds.getOrDefault(node, "");
+    }
+
+    /** Why a node is deleted and made anew; empty if it is not. */
+    String whyReplaced(String node) {
+        return reasons.getOrDefault(node, "");
+    }
+}

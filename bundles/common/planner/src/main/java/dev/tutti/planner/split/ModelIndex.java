@@ -1,0 +1,48 @@
+package dev.tutti.planner.split;
+
+import dev.tutti.tosca.model.Relationship;
+import dev.tutti.tosca.model.Topology;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Look-ups that let each subgraph be cut at a cost of its own size, not the model's. */
+final class ModelIndex {
+    private final Topology topology;
+    private final Map<String, List<Relationship>> byEnd = new HashMap<>();
+    private final Map<List<String>, List<Relationship>> twins = new HashMap<>();
+    private final Map<String, Integer> places = new HashMap<>();
+
+    ModelIndex(Topology topology) {
+        this.topology = topology;
+        for (Relationship each : topology.relationships().values()) {
+            byEnd.computeIfAbsent(each.source(), any -> new ArrayList<>()).add(each);
+            byEnd.computeIfAbsent(each.target(), any -> new ArrayList<>()).add(each);
+            twins.computeIfAbsent(twinKey(each), any -> new ArrayList<>()).add(each);
+            places.put(each.name(), places.size());
+        }
+    }
+
+    Topology topology() {
+        return topology;
+    }
+
+    List<Relationship> relationshipsOf(String node) {
+        return byEnd.getOrDefault(node, List.of());
+    }
+
+    /** Those that fulfil the same requirement of the same source with the same target, this one among them. */
+    List<Relationship> twinsOf(Relationship relationship) {
+        return twins.getOrDefault(twinKey(relationship), List.of());
+    }
+
+    Comparator<Relationship> modelOrder() {
+        return Comparator.comparing(relationship -> places.getOrDefault(relationship.name(), 0));
+    }
+
+    private static List<String> twinKey(Relationship relationship) {
+        return List.of(relationship.source(), relationship.requirement(), relationship.target());
+    }
+}

@@ -1,0 +1,37 @@
+package dev.tutti.planner.split;
+
+import dev.tutti.planner.unit.Lineage;
+import dev.tutti.planner.unit.Terms;
+import dev.tutti.planner.unit.Units;
+import dev.tutti.tosca.model.EvaluationException;
+import dev.tutti.tosca.model.Expression;
+import dev.tutti.tosca.model.Reference;
+import dev.tutti.tosca.model.Topology;
+import dev.tutti.tosca.model.Value;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** Works out a model's outputs from the values that agents have released to its operators. */
+public final class Outputs {
+    private Outputs() {}
+
+    /** An output is null while an attribute that it reads is not known. {@code values} holds JSON, by signal. */
+    public static Map<String, Value> of(Topology subgraph, Lineage lineage, Map<String, String> values) {
+        var units = new Units(subgraph, Terms.of(subgraph).scope(), lineage);
+        Map<String, Value> outputs = new LinkedHashMap<>();
+        subgraph.outputs().forEach((name, output) -> {
+            try {
+                Expression result = output.value().reduce(reference -> {
+                    String json = reference instanceof Reference.Read read
+                            ? values.get(units.attribute(read.slot()).signal())
+                            : null;
+                    return json == null ? reference : Value.fromJson(json);
+                });
+                outputs.put(name, result instanceof Value value ? value : Value.NULL);
+            } catch (EvaluationException e) {
+                throw new EvaluationException("output '" + name + "': " + e.getMessage());
+            }
+        });
+        return outputs;
+    }
+}

@@ -1,0 +1,132 @@
+package dev.tutti.planner.split;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tutti.planner.TuttiTypes;
+import dev.tutti.planner.unit.Hosts;
+import dev.tutti.planner.unit.Lifecycle;
+import dev.tutti.planner.unit.Unit;
+import dev.tutti.tosca.model.Expression;
+import dev.tutti.tosca.model.Group;
+import dev.tutti.tosca.model.Interface;
+import dev.tutti.tosca.model.Node;
+import dev.tutti.tosca.model.Parameter;
+import dev.tutti.tosca.model.Problem;
+import dev.tutti.tosca.model.Relationship;
+import dev.tutti.tosca.model.Topology;
+import dev.tutti.tosca.model.Value;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which agent runs each node. A node with no agent is an outside service.
+ *
+ * @param agents by node
+ * @param groups each group's agent
+ */
+public record Placement(Map<String, String> agents, Map<String, String> groups) {
+    /**
+     * How to read the names of agents.
+     *
+     * @param fallback takes the nodes that are in no group and follow no host
+     * @param canonical gives the one spelling of an agent's name, or throws {@link IllegalArgumentException} to say
+     *     why it cannot be used
+     */
+    public record Agents(@Nullable String fallback, UnaryOperator<String> canonical) {}
+
+    static Placement of(Topology topology, Agents naming, Collection<Problem> problems) {
+        var placement = new Placement(new LinkedHashMap<>(), new LinkedHashMap<>());
+        for (Group group : topology.groups().values()) {
+            if (group.type().isA(TuttiTypes.AGENT_GROUP)) {
+                placement.place(group, naming, problems);
+            }
+        }
+        if (!problems.isEmpty()) {
+            return placement;
+        }
+        var hosts = new Hosts(topology);
+        String fallback = naming.fallback() == null ? null : naming.canonical().apply(naming.fallback());
+        for (String node : hosts.hostsFirst()) {
+            String agent = placement.agents.getOrDefault(hosts.hostOf(node), fallback);
+            if (agent != null) {
+                placement.agents.putIfAbsent(node, agent);
+            }
+        }
+        topology.nodes().values().forEach(node -> placement.check(node, problems));
+        topology.relationships().values().forEach(relationship -> placement.check(relationship, problems));
+        return placement;
+    }
+
+    private void place(Group group, Agents naming, Collection<Problem> problems) {
+        for (String property : List.of("selector", "count")) {
+            Parameter given = group.properties().get(property);
+            if (given != null && !given.value().equals(Value.NULL)) {
+                problems.add(
+                        new Problem(given.position(), "a group's '" + property + "' is not supported yet; remove it"));
+            }
+        }
+        Parameter named = group.properties().get("agent");
+        Expression written =
+                named == null || named.value().equals(Value.NULL) ? new Value.Text(group.name()) : named.value();
+        try {
+            if (!(written instanceof Value name)) {
+                throw new IllegalArgumentException("its agent must be text, or come from an input that has a value");
+            }
+            String agent = naming.canonical().apply(name.text());
+            groups.put(group.name(), agent);
+            for (String member : group.members()) {
+                String other = agents.putIfAbsent(member, agent);
+                if (other != null && !other.equals(agent)) {
+                    throw new IllegalArgumentException("its member '" + member + "' already belongs to " + other
+                            + "; keep it in one agent's group");
+                }
+            }
+        } catch (IllegalArgumentException e) {
+            problems.add(new Problem(group.position(), "group '" + group.name() + "': " + e.getMessage()));
+        }
+    }
+
+    private void check(Node node, Collection<Problem> problems) {
+        boolean hasOperations = node.interfaces().values().stream()
+                .anyMatch(each -> !each.operations().isEmpty());
+        if (hasOperations && !agents.containsKey(node.name())) {
+            problems.add(new Problem(node.position(), "node '" + node.name() + "' has operations" + noAgent()));
+        }
+    }
+
+    private void check(Relationship relationship, Collection<Problem> problems) {
+        String guest = agents.get(relationship.source());
+        String host = agents.get(relationship.target());
+        if (relationship.type().isA(TuttiTypes.HOSTED_ON) && guest != null && host != null && !guest.equals(host)) {
+            problems.add(new Problem(
+                    relationship.position(),
+                    "'%s' on %s cannot be hosted on '%s' on %s; put both in one agent's group"
+                            .formatted(relationship.source(), guest, relationship.target(), host)));
+        }
+        for (Interface each : relationship.interfaces().values()) {
+            each.operations().forEach((name, operation) -> {
+                String node = runnerOf(relationship, name);
+                if (!agents.containsKey(node)) {
+                    problems.add(
+                            new Problem(operation.position(), "node '" + node + "' has to run " + name + noAgent()));
+                }
+            });
+        }
+    }
+
+    static String runnerOf(Relationship relationship, String operation) {
+        return Lifecycle.runsAtTarget(operation) ? relationship.target() : relationship.source();
+    }
+
+    private static String noAgent() {
+        return ", but no agent; add it to a group of type " + TuttiTypes.AGENT_GROUP + ", or pass --agent";
+    }
+
+    String agentOf(Unit unit) {
+        return requireNonNull(agents.get(unit.node()));
+    }
+}

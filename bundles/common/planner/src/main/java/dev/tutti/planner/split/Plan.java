@@ -1,0 +1,271 @@
+package dev.tutti.planner.split;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tutti.planner.unit.Attribute;
+import dev.tutti.planner.unit.Exchange;
+import dev.tutti.planner.unit.Lineage;
+import dev.tutti.planner.unit.Signals;
+import dev.tutti.planner.unit.Unit;
+import dev.tutti.tosca.model.InvalidModelException;
+import dev.tutti.tosca.model.Slot;
+import dev.tutti.tosca.model.Topology;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The way from a deployment's last revision to a model: what changes, and what each agent must be told. */
+public final class Plan {
+    private final Ledger before;
+    private final long rank;
+    private final Kinship kinship;
+    private final Split split;
+    private final Map<String, Ledger.Entry> nodes = new LinkedHashMap<>();
+    private final Map<String, Ledger.Mark> marks = new LinkedHashMap<>();
+    private final Set<String> reconfigured = new HashSet<>();
+    private final Set<String> reshaped = new HashSet<>();
+    private final Ledger after;
+
+    /**
+     * Where a revision stands in its deployment's history.
+     *
+     * @param restored for a rollback, the ledger of the revision whose model comes back, so that renames are undone
+     * @param rank orders revisions, also those of the same number
+     */
+    public record Basis(Ledger before, Ledger restored, int number, long rank) {}
+
+    /** An empty topology plans an undeploy. */
+    public static Plan of(Basis basis, Topology model, Placement.Agents agents, Map<String, String> digests)
+            throws InvalidModelException {
+        Placement placement = Split.place(model, agents);
+        var plan = new Plan(basis, model, placement, digests, new Kinship(basis, model, placement, Set.of()));
+        Set<String> replaced = plan.replacedByPolicy();
+        return replaced.isEmpty()
+                ? plan
+                : new Plan(basis, model, placement, digests, new Kinship(basis, model, placement, replaced));
+    }
+
+    private Plan(Basis basis, Topology model, Placement placement, Map<String, String> digests, Kinship kinship)
+            throws InvalidModelException {
+        before = basis.before();
+        rank = basis.rank();
+        this.kinship = kinship;
+        split = new Split(model, placement, digests, kinship.lineage());
+        Map<String, List<Unit>> byNode = new LinkedHashMap<>();
+        units().forEach(unit ->
+                byNode.computeIfAbsent(unit.node(), any -> new ArrayList<>()).add(unit));
+        byNode.forEach((name, units) -> nodes.put(
+                name,
+                new Ledger.Entry(
+                        units.get(0).id(),
+                        model.node(name).type().name(),
+                        kinship.hostIdOf(name),
+                        placement.agentOf(units.get(0)),
+                        units.get(0).care().protects(),
+                        Summary.of(model.node(name), units, split.units().expansion(), digests))));
+        mark();
+        after = new Ledger(kinship.usualBirth(), nodes, marks, moves(), removals(), peers());
+    }
+
+    public Split split() {
+        return split;
+    }
+
+    public Ledger ledger() {
+        return after;
+    }
+
+    public List<Change> changes() {
+        List<Change> changes = new ArrayList<>();
+        Map<String, Ledger.Entry> left = new LinkedHashMap<>(before.nodes());
+        nodes.forEach((name, node) -> {
+            String formerName = kinship.formerNameOf(name);
+            Ledger.Entry former = left.remove(formerName);
+            if (former == null) {
+                changes.add(new Change(node.agent(), name, Change.Action.ADDED, "", List.of()));
+                return;
+            }
+            List<Change.Difference> differences = Change.Difference.between(former.values(), node.values());
+            if (former.id().equals(node.id())) {
+                Change.Action action =
+                        reconfigured.contains(name) ? Change.Action.RECONFIGURED : Change.Action.UNCHANGED;
+                String reason = name.equals(formerName) ? "" : "renamed from " + formerName;
+                changes.add(new Change(node.agent(), name, action, reason, differences));
+            } else {
+                String reason = kinship.whyReplaced(name);
+                changes.add(new Change(
+                        former.agent(), requireNonNull(formerName), Change.Action.DELETED, reason, List.of()));
+                changes.add(new Change(node.agent(), name, Change.Action.ADDED, reason, differences));
+            }
+        });
+        left.forEach((name, node) -> changes.add(new Change(node.agent(), name, Change.Action.DELETED, "", List.of())));
+        changes.sort(Comparator.comparing(Change::agent));
+        return changes;
+    }
+
+    /** Whether an agent loses a unit, which it can while its subgraph stays the same. */
+    public boolean reshapes(String agent) {
+        return reshaped.contains(agent);
+    }
+
+    /** The nodes that this would delete, though the revision before or this one protects them. */
+    public List<String> protectedDeletions() {
+        return changes().stream()
+                .filter(change -> change.action() == Change.Action.DELETED)
+                .map(Change::node)
+                .filter(name -> Stream.of(before.nodes().get(name), nodes.get(name))
+                        .anyMatch(node -> node != null && node.protect()))
+                .toList();
+    }
+
+    /** What an agent, or {@link Exchange#OPERATORS}, needs to know beside its subgraph. */
+    public Lineage lineageFor(String agent) {
+        Subgraph subgraph = split.subgraphs().get(agent);
+        Set<String> known =
+                subgraph == null ? Set.of() : subgraph.topology().nodes().keySet();
+        Map<String, Exchange> exchanges =
+                subgraph == null ? Map.of() : subgraph.terms().exchanges();
+        Map<String, String> ids = new TreeMap<>();
+        known.stream().filter(split.lineage().ids()::containsKey).forEach(node -> ids.put(node, idOf(node)));
+
+        Map<String, Long> changes = new TreeMap<>();
+        Set<String> awaited = new HashSet<>();
+        for (Exchange exchange : exchanges.values()) {
+            awaited.addAll(exchange.awaits());
+            exchange.awaits().forEach(node -> changes.put(Signals.up(idOf(node)), changed(idOf(node))));
+            for (Slot slot : exchange.reads()) {
+                Attribute attribute = split.units().attribute(slot);
+                changes.put(
+                        attribute.signal(), changed(split.setterOf(attribute).id()));
+            }
+        }
+        changes.values().removeIf(revision -> revision == 0);
+
+        Map<String, Long> removals = new TreeMap<>();
+        for (String peer : after.peers().getOrDefault(agent, List.of())) {
+            if (after.removals().containsKey(peer)) {
+                removals.put(peer, after.removals().get(peer));
+            }
+        }
+        Map<String, String> successors = new TreeMap<>();
+        Map<String, List<String>> announcements = new TreeMap<>();
+        for (Ledger.Move move : after.moves()) {
+            boolean movedHere = requireNonNull(nodes.get(move.node())).agent().equals(agent);
+            if (move.agent().equals(agent) || movedHere || awaited.contains(move.node())) {
+                successors.put(move.id(), idOf(move.node()));
+            }
+            if (movedHere) {
+                announcements
+                        .computeIfAbsent(idOf(move.node()), any -> new ArrayList<>())
+                        .add(move.agent());
+            }
+        }
+        return new Lineage(after.birth(), ids, changes, removals, successors, announcements);
+    }
+
+    private Set<String> replacedByPolicy() {
+        Set<String> replaced = new HashSet<>();
+        for (Unit unit : units()) {
+            Ledger.Mark former = before.units().get(unit.id());
+            if (!unit.isLink()
+                    && unit.care().replaces()
+                    && former != null
+                    && !former.fingerprints().equals(unit.fingerprints())) {
+                replaced.add(unit.node());
+            }
+        }
+        return replaced;
+    }
+
+    /** A unit may change when its steps do, or when a unit whose attributes it reads may change or is new. */
+    private void mark() {
+        Map<String, List<String>> readers = new HashMap<>();
+        Deque<String> spreading = new ArrayDeque<>();
+        for (Unit unit : units()) {
+            unit.reads()
+                    .forEach(
+                            read -> readers.computeIfAbsent(split.setterOf(read).id(), any -> new ArrayList<>())
+                                    .add(unit.id()));
+            Ledger.Mark former = before.units().get(unit.id());
+            if (former == null || !former.fingerprints().equals(unit.fingerprints())) {
+                spreading.add(unit.id());
+                reconfigured.add(unit.node());
+            }
+        }
+        Set<String> changing = new HashSet<>(spreading);
+        while (!spreading.isEmpty()) {
+            readers.getOrDefault(spreading.pop(), List.of()).stream()
+                    .filter(changing::add)
+                    .forEach(spreading::add);
+        }
+        for (Unit unit : units()) {
+            Ledger.Mark former = before.units().get(unit.id());
+            long changed = former == null ? 0 : changing.contains(unit.id()) ? rank : former.changed();
+            marks.put(unit.id(), new Ledger.Mark(split.placement().agentOf(unit), unit.fingerprints(), changed));
+        }
+    }
+
+    private List<Ledger.Move> moves() {
+        Map<String, List<Ledger.Move>> earlier =
+                before.moves().stream().collect(Collectors.groupingBy(Ledger.Move::node));
+        List<Ledger.Move> moves = new ArrayList<>();
+        nodes.forEach((name, node) -> {
+            Ledger.Entry former = kinship.formerOf(name);
+            if (former != null) {
+                Stream.concat(
+                                earlier.getOrDefault(kinship.formerNameOf(name), List.of()).stream(),
+                                Stream.of(new Ledger.Move(former.id(), former.agent(), name)))
+                        .filter(move -> !move.agent().equals(node.agent()))
+                        .forEach(move -> moves.add(new Ledger.Move(move.id(), move.agent(), name)));
+            }
+        });
+        return moves;
+    }
+
+    private Map<String, Long> removals() {
+        Map<String, Long> removals = new TreeMap<>(before.removals());
+        before.units().forEach((id, mark) -> {
+            if (!marks.containsKey(id)) {
+                removals.put(mark.agent(), rank);
+                reshaped.add(mark.agent());
+            }
+        });
+        return removals;
+    }
+
+    private Map<String, List<String>> peers() {
+        Map<String, List<String>> peers = new TreeMap<>(before.peers());
+        split.subgraphs().forEach((agent, subgraph) -> {
+            Set<String> all = new TreeSet<>(peers.getOrDefault(agent, List.of()));
+            all.addAll(subgraph.terms().exchanges().keySet());
+            all.remove(Exchange.OPERATORS);
+            peers.put(agent, List.copyOf(all));
+        });
+        peers.remove(Exchange.OPERATORS);
+        return peers;
+    }
+
+    private Collection<Unit> units() {
+        return split.units().byId().values();
+    }
+
+    private String idOf(String node) {
+        return split.lineage().idOf(node);
+    }
+
+    private long changed(String unit) {
+        return requireNonNull(marks.get(unit)).changed();
+    }
+}

@@ -1,0 +1,226 @@
+package dev.tutti.planner.split;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tutti.planner.Care;
+import dev.tutti.planner.TuttiTypes;
+import dev.tutti.planner.unit.Attribute;
+import dev.tutti.planner.unit.Exchange;
+import dev.tutti.planner.unit.Expansion;
+import dev.tutti.planner.unit.Lineage;
+import dev.tutti.planner.unit.Scope;
+import dev.tutti.planner.unit.Terms;
+import dev.tutti.planner.unit.Unit;
+import dev.tutti.planner.unit.Units;
+import dev.tutti.tosca.model.Artifact;
+import dev.tutti.tosca.model.Expression;
+import dev.tutti.tosca.model.Group;
+import dev.tutti.tosca.model.Interface;
+import dev.tutti.tosca.model.InvalidModelException;
+import dev.tutti.tosca.model.Node;
+import dev.tutti.tosca.model.Operation;
+import dev.tutti.tosca.model.Parameter;
+import dev.tutti.tosca.model.Policy;
+import dev.tutti.tosca.model.Problem;
+import dev.tutti.tosca.model.Reference;
+import dev.tutti.tosca.model.Topology;
+import dev.tutti.tosca.model.Type;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/** A model that is fit to run, cut into a subgraph for each agent, and one that gives operators the outputs. */
+public final class Split {
+    private final Topology model;
+    private final Placement placement;
+    private final Scope scope;
+    private final Lineage lineage;
+    private final Units units;
+    private final Waits waits;
+    private final Map<String, Map<String, Exchange>> exchanges = new HashMap<>();
+    private final Map<String, Parameter> outputs = new LinkedHashMap<>();
+    private final Map<String, Subgraph> subgraphs = new TreeMap<>();
+
+    /** Splits a model that has no past. {@code digests} has an entry for each of {@link #artifactsOf}. */
+    public static Split of(Topology model, Placement.Agents agents, Map<String, String> digests)
+            throws InvalidModelException {
+        return new Split(model, place(model, agents), digests, Lineage.of("", Map.of()));
+    }
+
+    static Placement place(Topology model, Placement.Agents agents) throws InvalidModelException {
+        List<Problem> problems = new ArrayList<>();
+        Placement placement = Placement.of(model, agents, problems);
+        model.policies().forEach(policy -> check(policy, problems));
+        refuse(problems);
+        return placement;
+    }
+
+    Split(Topology model, Placement placement, Map<String, String> digests, Lineage lineage)
+            throws InvalidModelException {
+        this.model = model;
+        this.placement = placement;
+        this.lineage = lineage;
+        scope = new Scope(placement.agents().keySet(), Set.of(), Set.of(), Waits.cyclicConnections(model), digests);
+        units = new Units(model, scope, lineage);
+        waits = new Waits(model, units, units.problems());
+        waits.check();
+        units.byId().values().forEach(this::exchangeFor);
+        model.outputs().forEach(this::exchangeFor);
+        cut();
+        refuse(units.problems());
+    }
+
+    /** The files and folders that a topology's nodes and operations use. */
+    public static List<Artifact> artifactsOf(Topology topology) {
+        List<Artifact> artifacts = new ArrayList<>();
+        List<Interface> interfaces = new ArrayList<>();
+        for (Node node : topology.nodes().values()) {
+            artifacts.addAll(node.artifacts().values());
+            interfaces.addAll(node.interfaces().values());
+        }
+        topology.relationships()
+                .values()
+                .forEach(each -> interfaces.addAll(each.interfaces().values()));
+        for (Interface each : interfaces) {
+            for (Operation operation : each.operations().values()) {
+                artifacts.add(operation.primary());
+                artifacts.addAll(operation.dependencies());
+            }
+        }
+        return artifacts.stream().filter(TuttiTypes::isFile).toList();
+    }
+
+    public Placement placement() {
+        return placement;
+    }
+
+    /** By agent, and one under {@link Exchange#OPERATORS}. */
+    public Map<String, Subgraph> subgraphs() {
+        return subgraphs;
+    }
+
+    Units units() {
+        return units;
+    }
+
+    Unit setterOf(Attribute attribute) {
+        return waits.setterOf(attribute);
+    }
+
+    private static void check(Policy policy, List<Problem> problems) {
+        // Visibility holds by itself within one organisation, and deployments do not yet go beyond one.
+        if (!Care.concerns(policy) && !policy.type().isA(TuttiTypes.VISIBILITY_POLICY)) {
+            problems.add(new Problem(
+                    policy.position(),
+                    "policies of type " + policy.type().name() + " are not supported yet; remove it"));
+        }
+        policy.properties().forEach((name, property) -> {
+            if (!Expansion.reads(property.value()).isEmpty()) {
+                problems.add(new Problem(property.position(), "'" + name + "' must be a fixed value or an input"));
+            }
+        });
+    }
+
+    private void exchangeFor(Unit unit) {
+        String agent = placement.agentOf(unit);
+        for (String id : unit.awaits()) {
+            Unit awaited = requireNonNull(units.byId().get(id));
+            String peer = placement.agentOf(awaited);
+            if (!peer.equals(agent)) {
+                exchange(agent, peer).awaits().add(awaited.node());
+                exchange(peer, agent).announces().add(awaited.node());
+            }
+        }
+        unit.steps().forEach(step -> unit.foreignReads(step).forEach(read -> release(read, agent)));
+    }
+
+    private void exchangeFor(String name, Parameter output) {
+        Expression value = units.expansion().expand(output.value(), output.position());
+        for (Reference reference : value.references()) {
+            if (reference instanceof Reference.Read read) {
+                release(units.attribute(read.slot()), Exchange.OPERATORS);
+            } else if (reference instanceof Reference.ArtifactFile file) {
+                units.problems().add(new Problem(file.position(), "only an operation's input can get an artifact"));
+            }
+        }
+        outputs.put(name, new Parameter(output.kind(), value, output.position()));
+    }
+
+    private void release(Attribute attribute, String reader) {
+        String owner = placement.agentOf(waits.setterOf(attribute));
+        if (!owner.equals(reader)) {
+            exchange(reader, owner).reads().add(attribute.slot());
+            exchange(owner, reader).releases().add(attribute.slot());
+        }
+    }
+
+    private Exchange exchange(String agent, String peer) {
+        return exchanges.computeIfAbsent(agent, any -> new TreeMap<>()).computeIfAbsent(peer, any -> Exchange.empty());
+    }
+
+    private void cut() {
+        Map<String, Set<String>> members = new TreeMap<>(Map.of(Exchange.OPERATORS, new LinkedHashSet<>()));
+        Map<String, Set<String>> entangled = new HashMap<>();
+        Set<String> allEntangled = waits.entangled();
+        for (Unit unit : units.byId().values()) {
+            String agent = placement.agentOf(unit);
+            members.computeIfAbsent(agent, any -> new LinkedHashSet<>()).add(unit.node());
+            if (allEntangled.contains(unit.name())) {
+                entangled.computeIfAbsent(agent, any -> new TreeSet<>()).add(unit.name());
+            }
+        }
+        var index = new ModelIndex(model);
+        members.forEach((agent, own) -> {
+            var proxies = new ReducedProxies(index, units.expansion(), own);
+            Topology part = proxies.cut(agent.equals(Exchange.OPERATORS) ? outputs : Map.of());
+            Terms terms = terms(part, agent, own, entangled.getOrDefault(agent, Set.of()));
+            subgraphs.put(agent, new Subgraph(withPolicies(part, agent, terms), terms, proxies.foreignValues()));
+        });
+    }
+
+    private Terms terms(Topology part, String agent, Set<String> own, Set<String> entangled) {
+        var digests = new TreeMap<String, String>();
+        artifactsOf(part)
+                .forEach(file ->
+                        digests.put(file.file(), requireNonNull(scope.digests().get(file.file()))));
+        Set<String> cyclic = new TreeSet<>(part.relationships().keySet());
+        cyclic.retainAll(scope.cyclic());
+        return new Terms(own, cyclic, entangled, digests, exchanges.getOrDefault(agent, Map.of()));
+    }
+
+    private Topology withPolicies(Topology part, String agent, Terms terms) {
+        Set<String> own = terms.own();
+
+        List<Policy> policies = new ArrayList<>(terms.policies());
+        for (Policy policy : model.policies()) {
+            List<String> targets =
+                    Care.targets(policy, model).stream().filter(own::contains).toList();
+            if (Care.concerns(policy) && !targets.isEmpty()) {
+                policies.add(new Policy(policy.name(), policy.type(), targets, policy.properties(), policy.position()));
+            }
+        }
+        Map<String, Group> groups = own.isEmpty()
+                ? Map.of()
+                : Map.of(
+                        agent,
+                        new Group(agent, Type.of(TuttiTypes.AGENT_GROUP), List.copyOf(own), Map.of(), Terms.NOWHERE));
+        return new Topology(part.inputs(), part.nodes(), part.relationships(), groups, policies, part.outputs());
+    }
+
+    Lineage lineage() {
+        return lineage;
+    }
+
+    private static void refuse(Collection<Problem> problems) throws InvalidModelException {
+        if (!problems.isEmpty()) {
+            throw new InvalidModelException(List.copyOf(problems));
+        }
+    }
+}

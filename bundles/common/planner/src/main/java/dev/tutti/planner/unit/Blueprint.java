@@ -1,0 +1,123 @@
+package dev.tutti.planner.unit;
+
+import dev.tutti.tosca.model.Artifact;
+import dev.tutti.tosca.model.Topology;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** One revision of what one agent is to run. */
+public final class Blueprint {
+    private final long revision;
+    private final Lineage lineage;
+    private final Map<String, Unit> units;
+    private final Set<String> entangled;
+    private final Map<String, String> digests;
+    private final Map<String, Set<String>> audiences = new LinkedHashMap<>();
+    private final Map<String, String> sources = new HashMap<>();
+    private final Map<String, String> remoteNames = new HashMap<>();
+    private final Map<String, Set<String>> dependants = new HashMap<>();
+    private final Set<String> peers = new TreeSet<>();
+
+    /** Nothing at all. */
+    public Blueprint(long revision, Lineage lineage) {
+        this(revision, lineage, Map.of(), Set.of(), Map.of());
+    }
+
+    private Blueprint(
+            long revision,
+            Lineage lineage,
+            Map<String, Unit> units,
+            Set<String> entangled,
+            Map<String, String> digests) {
+        this.revision = revision;
+        this.lineage = lineage;
+        this.units = units;
+        this.entangled = entangled;
+        this.digests = digests;
+    }
+
+    public static Blueprint of(long revision, Lineage lineage, Topology subgraph) {
+        Terms terms = Terms.of(subgraph);
+        var units = new Units(subgraph, terms.scope(), lineage);
+        var blueprint = new Blueprint(revision, lineage, units.byId(), terms.entangled(), terms.digests());
+        terms.exchanges().forEach((peer, exchange) -> blueprint.add(peer, exchange, units));
+        lineage.announcements().forEach((id, agents) -> agents.forEach(agent -> blueprint.send(Signals.up(id), agent)));
+        return blueprint;
+    }
+
+    private void add(String peer, Exchange exchange, Units all) {
+        peers.add(peer);
+        for (String node : exchange.awaits()) {
+            sources.put(Signals.up(lineage.idOf(node)), peer);
+            remoteNames.put(lineage.idOf(node), node + " on " + peer);
+            send(Signals.hold(lineage.idOf(node)), peer);
+        }
+        for (String node : exchange.announces()) {
+            send(Signals.up(lineage.idOf(node)), peer);
+            dependants
+                    .computeIfAbsent(lineage.idOf(node), any -> new TreeSet<>())
+                    .add(peer);
+        }
+        exchange.reads().forEach(slot -> sources.put(all.attribute(slot).signal(), peer));
+        exchange.releases().forEach(slot -> send(all.attribute(slot).signal(), peer));
+    }
+
+    private void send(String signal, String peer) {
+        peers.add(peer);
+        audiences.computeIfAbsent(signal, any -> new TreeSet<>()).add(peer);
+    }
+
+    public long revision() {
+        return revision;
+    }
+
+    public Lineage lineage() {
+        return lineage;
+    }
+
+    public Map<String, Unit> units() {
+        return units;
+    }
+
+    public Set<String> peers() {
+        return peers;
+    }
+
+    /** The peers that get each signal. */
+    public Map<String, Set<String>> audiences() {
+        return audiences;
+    }
+
+    /** The one peer that is believed about a signal; null if the signal arises here. */
+    public @Nullable String sourceOf(String signal) {
+        return sources.get(signal);
+    }
+
+    /** The peers that have something which waits for a unit. */
+    public Set<String> dependantsOf(String unit) {
+        return dependants.getOrDefault(unit, Set.of());
+    }
+
+    public boolean isEntangled(Unit unit) {
+        return entangled.contains(unit.name());
+    }
+
+    public String digestOf(Artifact artifact) {
+        return digests.getOrDefault(artifact.file(), artifact.file());
+    }
+
+    /** A unit that is waited for, in the user's words. */
+    public String describe(String unit) {
+        Unit own = units.get(unit);
+        return own != null ? own.name() : remoteNames.getOrDefault(unit, unit);
+    }
+
+    public String describe(Attribute attribute) {
+        String peer = sourceOf(attribute.signal());
+        return attribute.slot() + (peer == null ? "" : " from " + peer);
+    }
+}

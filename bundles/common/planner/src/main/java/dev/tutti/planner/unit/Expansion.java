@@ -1,0 +1,96 @@
+package dev.tutti.planner.unit;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tutti.tosca.model.EvaluationException;
+import dev.tutti.tosca.model.Expression;
+import dev.tutti.tosca.model.Parameter;
+import dev.tutti.tosca.model.Position;
+import dev.tutti.tosca.model.Problem;
+import dev.tutti.tosca.model.Reference;
+import dev.tutti.tosca.model.Slot;
+import dev.tutti.tosca.model.Topology;
+import dev.tutti.tosca.model.Value;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Works out all that is known before anything runs, and leaves the attributes that operations set. */
+public final class Expansion {
+    private final Topology topology;
+    private final Set<Slot> dynamic;
+    private final Collection<Problem> problems;
+    private final Map<Slot, Expression> expanded = new HashMap<>();
+
+    Expansion(Topology topology, Set<Slot> dynamic, Collection<Problem> problems) {
+        this.topology = topology;
+        this.dynamic = dynamic;
+        this.problems = problems;
+    }
+
+    public boolean isDynamic(Slot slot) {
+        return dynamic.contains(slot);
+    }
+
+    public Expression expand(Expression expression, Position position) {
+        if (expression instanceof Value) {
+            return expression;
+        }
+        staticReads(expression).forEach(this::valueOf);
+        return substitute(expression, position);
+    }
+
+    /** The assigned value of a slot. Chains of references can be long, so this keeps a stack of its own. */
+    public Expression valueOf(Slot first) {
+        Deque<Slot> pending = new ArrayDeque<>(List.of(first));
+        Set<Slot> entered = new HashSet<>();
+        while (!pending.isEmpty()) {
+            Slot slot = pending.element();
+            Parameter parameter = topology.parameter(slot);
+            if (expanded.containsKey(slot)) {
+                pending.pop();
+            } else if (entered.add(slot)) {
+                for (Slot read : staticReads(parameter.value())) {
+                    if (entered.contains(read) && !expanded.containsKey(read)) {
+                        problems.add(new Problem(parameter.position(), slot + " depends on itself; break the cycle"));
+                        expanded.put(read, Value.NULL);
+                    }
+                    pending.push(read);
+                }
+            } else {
+                expanded.put(slot, substitute(parameter.value(), parameter.position()));
+            }
+        }
+        return requireNonNull(expanded.get(first));
+    }
+
+    private List<Slot> staticReads(Expression expression) {
+        return reads(expression).stream()
+                .map(Reference.Read::slot)
+                .filter(slot -> !isDynamic(slot))
+                .toList();
+    }
+
+    public static List<Reference.Read> reads(Expression expression) {
+        return expression.references().stream()
+                .filter(Reference.Read.class::isInstance)
+                .map(Reference.Read.class::cast)
+                .toList();
+    }
+
+    private Expression substitute(Expression expression, Position position) {
+        try {
+            return expression.reduce(reference -> reference instanceof Reference.Read read && !isDynamic(read.slot())
+                    ? expanded.getOrDefault(read.slot(), Value.NULL)
+                    : reference);
+        } catch (EvaluationException e) {
+            problems.add(new Problem(position, String.valueOf(e.getMessage())));
+            return Value.NULL;
+        }
+    }
+}

@@ -1,0 +1,43 @@
+package dev.tutti.planner.unit;
+
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What one agent must know of a deployment's past. It travels beside the subgraph, so that the same model always
+ * gives the same subgraph. Revisions are given by rank.
+ *
+ * <p>A node's id is {@code <first name>#<birth>}. A rename keeps it. A node that is deleted and created again keeps
+ * its first name and gets a new birth.
+ *
+ * @param birth of every node that {@code ids} leaves out, whose first name is its name
+ * @param changes for a peer's signal, the revision in which what it stands for last changed
+ * @param removals for a peer, the last revision in which it lost a unit
+ * @param successors for the id of a node that has moved, the id that it has now
+ * @param announcements for the id of a node that has moved here, the agents that wait for it to start
+ */
+public record Lineage(
+        String birth,
+        Map<String, String> ids,
+        Map<String, Long> changes,
+        Map<String, Long> removals,
+        Map<String, String> successors,
+        Map<String, List<String>> announcements) {
+
+    public static Lineage of(String birth, Map<String, String> ids) {
+        return new Lineage(birth, ids, Map.of(), Map.of(), Map.of(), Map.of());
+    }
+
+    public static String id(String firstName, String birth) {
+        return firstName + "#" + birth;
+    }
+
+    public static String firstName(String id) {
+        return id.substring(0, id.lastIndexOf('#'));
+    }
+
+    public String idOf(String node) {
+        String id = ids.get(node);
+        return id != null ? id : id(node, birth);
+    }
+}

@@ -1,0 +1,14 @@
+package dev.tutti.planner.unit;
+
+/** A step's place in the life of its unit. Those up to {@link #CONNECT} make its lane, in this order. */
+public enum Phase {
+    CREATE,
+    CONFIGURE,
+    START,
+    /** Like {@link #START}, but what it does outlasts a reboot. */
+    CONNECT,
+    CHECK,
+    CHANGE,
+    STOP,
+    DELETE
+}

@@ -1,0 +1,26 @@
+package dev.tutti.planner.unit;
+
+/** The names of the facts that units wait for, on one agent or between two. */
+public final class Signals {
+    private static final String VALUE = "value ";
+
+    private Signals() {}
+
+    /** The unit has started. */
+    public static String up(String unit) {
+        return "up " + unit;
+    }
+
+    /** Something that is itself on its way out still needs the unit. */
+    public static String hold(String unit) {
+        return "hold " + unit;
+    }
+
+    static String value(String attribute) {
+        return VALUE + attribute;
+    }
+
+    public static boolean isValue(String signal) {
+        return signal.startsWith(VALUE);
+    }
+}

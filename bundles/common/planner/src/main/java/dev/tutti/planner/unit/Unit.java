@@ -1,0 +1,65 @@
+package dev.tutti.planner.unit;
+
+import dev.tutti.planner.Care;
+import dev.tutti.tosca.model.Position;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What starts and stops as one: a node, or a part of a relationship that runs apart from its two ends (a link).
+ *
+ * @param node the node that it runs as, which is the unit itself unless it is a link
+ * @param ends the ids of the nodes that it exists for
+ * @param host units with the same host run one operation at a time
+ * @param awaits the ids of the units that start before it, and stop after it
+ * @param lane the steps that bring it up
+ * @param others its check, change, stop and delete steps
+ * @param reads the attributes of other units that it needs to start
+ * @param sets for each attribute that it sets, how many steps of the lane come before the value is final
+ */
+public record Unit(
+        String id,
+        String name,
+        String node,
+        String nodeId,
+        List<String> ends,
+        String host,
+        List<String> awaits,
+        List<Step> lane,
+        Map<Phase, Step> others,
+        List<Attribute> reads,
+        Map<Attribute, Integer> sets,
+        Care care,
+        Position position) {
+
+    public boolean isLink() {
+        return !id.equals(nodeId);
+    }
+
+    public @Nullable Step step(Phase phase) {
+        return others.get(phase);
+    }
+
+    public List<Step> steps() {
+        return Stream.concat(lane.stream(), others.values().stream()).toList();
+    }
+
+    public List<String> fingerprints() {
+        return lane.stream().map(Step::fingerprint).toList();
+    }
+
+    /** How many steps of the lane come before a phase. */
+    public int stepsBefore(Phase phase) {
+        return (int)
+                lane.stream().filter(step -> step.phase().compareTo(phase) < 0).count();
+    }
+
+    /** What a step reads from other units. */
+    public List<Attribute> foreignReads(Step step) {
+        return step.reads().values().stream()
+                .filter(read -> !sets.containsKey(read))
+                .toList();
+    }
+}

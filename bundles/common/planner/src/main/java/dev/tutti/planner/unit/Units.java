@@ -1,0 +1,161 @@
+package dev.tutti.planner.unit;
+
+import dev.tutti.planner.Care;
+import dev.tutti.planner.TuttiTypes;
+import dev.tutti.tosca.model.Artifact;
+import dev.tutti.tosca.model.Expression;
+import dev.tutti.tosca.model.Operation;
+import dev.tutti.tosca.model.Parameter;
+import dev.tutti.tosca.model.Problem;
+import dev.tutti.tosca.model.Slot;
+import dev.tutti.tosca.model.Topology;
+import dev.tutti.tosca.model.Value;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** The units of a topology. The operator builds them for the whole model, and each agent again for its subgraph. */
+public final class Units {
+    private final Topology topology;
+    private final Scope scope;
+    private final Naming naming;
+    private final Expansion expansion;
+    private final Set<Problem> problems = new LinkedHashSet<>();
+    private final Map<Slot, Attribute> attributes = new HashMap<>();
+    private final Map<String, Unit> byId = new LinkedHashMap<>();
+
+    public Units(Topology topology, Scope scope, Lineage lineage) {
+        this.topology = topology;
+        this.scope = scope;
+        naming = new Naming(topology, lineage);
+        List<Draft> drafts = Weaving.of(topology, scope, naming);
+        Set<Slot> dynamic = new HashSet<>(scope.remoteAttributes());
+        drafts.forEach(draft -> draft.entries.forEach(
+                entry -> dynamic.addAll(entry.operation().outputs().values())));
+        expansion = new Expansion(topology, dynamic, problems);
+
+        var hosts = new Hosts(topology);
+        Map<String, Care> care = Care.of(topology);
+        for (Draft draft : drafts) {
+            byId.put(draft.id, unit(draft, hosts, care.getOrDefault(draft.node, Care.DEFAULT)));
+        }
+    }
+
+    public Map<String, Unit> byId() {
+        return byId;
+    }
+
+    public Expansion expansion() {
+        return expansion;
+    }
+
+    /** What could not be worked out so far. */
+    public Set<Problem> problems() {
+        return problems;
+    }
+
+    public Attribute attribute(Slot slot) {
+        return attributes.computeIfAbsent(slot, this::describe);
+    }
+
+    private Attribute describe(Slot slot) {
+        boolean ofNode = slot.owner() != Slot.Owner.RELATIONSHIP;
+        String owner = ofNode ? naming.id(slot.entity()) : naming.id(topology.relationship(slot.entity()));
+        String lasting =
+                ofNode ? naming.firstName(slot.entity()) : naming.firstName(topology.relationship(slot.entity()));
+        String within = "/" + slot.capability() + "/" + slot.name();
+        Parameter parameter = topology.parameter(slot);
+        Expression initial = expansion.valueOf(slot);
+        if (!Expansion.reads(initial).isEmpty()) {
+            problems.add(new Problem(
+                    parameter.position(),
+                    "an operation sets " + slot + ", so it cannot start from another attribute that one sets;"
+                            + " give it a fixed value, or none"));
+        }
+        Value value = initial instanceof Value fixed ? fixed : Value.NULL;
+        return new Attribute(slot, Signals.value(owner + within), lasting + within, owner, parameter.kind(), value);
+    }
+
+    private Unit unit(Draft draft, Hosts hosts, Care care) {
+        var folder = new WorkFolder(topology.node(draft.node));
+        List<Step> lane = new ArrayList<>();
+        Map<Phase, Step> others = new EnumMap<>(Phase.class);
+        Map<Attribute, Integer> sets = new LinkedHashMap<>();
+        Set<Attribute> reads = new LinkedHashSet<>();
+        for (Draft.Entry entry : draft.entries) {
+            Step step = step(entry, folder);
+            if (step.phase().compareTo(Phase.CHECK) < 0) {
+                lane.add(step);
+                step.outputs().values().forEach(output -> sets.put(output, lane.size()));
+            } else {
+                others.put(step.phase(), step);
+                int settled = step.phase() == Phase.CHECK ? lane.size() + 1 : 0;
+                step.outputs().values().forEach(output -> sets.merge(output, settled, Math::max));
+            }
+            if (step.phase().compareTo(Phase.STOP) < 0) {
+                reads.addAll(step.reads().values());
+            }
+        }
+        reads.removeAll(sets.keySet());
+        return new Unit(
+                draft.id,
+                draft.name,
+                draft.node,
+                naming.id(draft.node),
+                draft.ends,
+                naming.firstName(hosts.rootOf(draft.node)),
+                List.copyOf(draft.awaits),
+                List.copyOf(lane),
+                others,
+                List.copyOf(reads),
+                sets,
+                care,
+                draft.position);
+    }
+
+    private Step step(Draft.Entry entry, WorkFolder folder) {
+        Operation written = entry.operation();
+        Map<String, Expression> inputs = new TreeMap<>();
+        written.inputs().forEach((name, input) -> inputs.put(name, expansion.expand(input, written.position())));
+        inputs.values().removeIf(Value.NULL::equals);
+        Map<Slot, Attribute> reads = new LinkedHashMap<>();
+        for (Expression input : inputs.values()) {
+            Expansion.reads(input).forEach(read -> reads.put(read.slot(), attribute(read.slot())));
+        }
+        Map<String, Attribute> outputs = new TreeMap<>();
+        written.outputs().forEach((name, slot) -> outputs.put(name, attribute(slot)));
+        Map<String, Artifact> files = folder.filesFor(entry, inputs);
+
+        var fingerprint = new Fingerprint().add(entry.key()).add(digest(written.primary()));
+        fingerprint.add(TuttiTypes.typeOf(written.primary()).name());
+        files.forEach((place, file) -> fingerprint.add("file").add(place).add(digest(file)));
+        inputs.forEach((name, input) -> fingerprint.add("input").add(name).add(input, this::attribute));
+        outputs.forEach((name, output) -> fingerprint
+                .add("output")
+                .add(name)
+                .add(output.name())
+                .add(output.kind())
+                .add(output.initial().json()));
+
+        var operation = new Operation(
+                written.primary(),
+                written.dependencies(),
+                written.timeout(),
+                inputs,
+                written.outputs(),
+                written.position());
+        return new Step(
+                entry.title(), entry.phase(), fingerprint.finish(), operation, files, folder.places(), reads, outputs);
+    }
+
+    private String digest(Artifact artifact) {
+        return scope.digests().getOrDefault(artifact.file(), artifact.file());
+    }
+}

@@ -1,0 +1,162 @@
+package dev.tutti.planner.unit;
+
+import static dev.tutti.planner.unit.Lifecycle.CONFIGURE;
+import static dev.tutti.planner.unit.Lifecycle.HEALTH;
+import static dev.tutti.planner.unit.Lifecycle.STANDARD;
+
+import dev.tutti.planner.TuttiTypes;
+import dev.tutti.tosca.model.Artifact;
+import dev.tutti.tosca.model.Node;
+import dev.tutti.tosca.model.Operation;
+import dev.tutti.tosca.model.Relationship;
+import dev.tutti.tosca.model.Topology;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Weaves the operations of nodes and relationships into units, after TOSCA 1.3 sections 5.8.5 and 7.2. */
+final class Weaving {
+    private final Scope scope;
+    private final Naming naming;
+    private final Map<String, List<Relationship>> outgoing = new HashMap<>();
+    private final Map<String, List<Relationship>> incoming = new HashMap<>();
+    private final List<Draft> drafts = new ArrayList<>();
+
+    private Weaving(Scope scope, Naming naming) {
+        this.scope = scope;
+        this.naming = naming;
+    }
+
+    static List<Draft> of(Topology topology, Scope scope, Naming naming) {
+        var weaving = new Weaving(scope, naming);
+        for (Relationship each : topology.relationships().values()) {
+            weaving.outgoing
+                    .computeIfAbsent(each.source(), any -> new ArrayList<>())
+                    .add(each);
+            weaving.incoming
+                    .computeIfAbsent(each.target(), any -> new ArrayList<>())
+                    .add(each);
+        }
+        for (Node node : topology.nodes().values()) {
+            if (scope.own().contains(node.name())) {
+                weaving.weave(node);
+            }
+        }
+        return weaving.drafts;
+    }
+
+    private void weave(Node node) {
+        String id = naming.id(node.name());
+        var draft = new Draft(id, node.name(), node.name(), List.of(id), node.position());
+        drafts.add(draft);
+        List<Relationship> out = outgoing.getOrDefault(node.name(), List.of());
+        List<Relationship> in = incoming.getOrDefault(node.name(), List.of());
+
+        add(draft, node, STANDARD, "create", Phase.CREATE);
+        out.forEach(each -> add(draft, each, CONFIGURE, "pre_configure_source", Phase.CONFIGURE));
+        in.forEach(each -> add(draft, each, CONFIGURE, "pre_configure_target", Phase.CONFIGURE));
+        add(draft, node, STANDARD, "configure", Phase.CONFIGURE);
+        out.forEach(each -> add(draft, each, CONFIGURE, "post_configure_source", Phase.CONFIGURE));
+        in.forEach(each -> add(draft, each, CONFIGURE, "post_configure_target", Phase.CONFIGURE));
+        add(draft, node, STANDARD, "start", Phase.START);
+        add(draft, node, HEALTH, "check", Phase.CHECK);
+        add(draft, node, STANDARD, "stop", Phase.STOP);
+        add(draft, node, STANDARD, "delete", Phase.DELETE);
+        completeEndings(draft);
+
+        out.forEach(each -> weaveAtSource(draft, each));
+        in.forEach(this::weaveAtTarget);
+    }
+
+    private static void completeEndings(Draft node) {
+        Set<Phase> phases = node.entries.stream().map(Draft.Entry::phase).collect(Collectors.toSet());
+        var artifact = new Artifact(TuttiTypes.NO_SCRIPT, "none", node.position);
+        var nothing = new Operation(artifact, List.of(), null, Map.of(), Map.of(), node.position);
+        if (phases.contains(Phase.START) && !phases.contains(Phase.STOP)) {
+            node.entries.add(new Draft.Entry("stop", "stop", Phase.STOP, nothing, false));
+        }
+        if (!phases.isEmpty() && !phases.contains(Phase.DELETE)) {
+            node.entries.add(new Draft.Entry("delete", "delete", Phase.DELETE, nothing, false));
+        }
+    }
+
+    private void weaveAtSource(Draft source, Relationship relationship) {
+        if (!relationship.type().isA(TuttiTypes.CONNECTS_WHEN_READY)
+                && !scope.cyclic().contains(relationship.name())) {
+            await(source, relationship.target());
+        }
+        if (relationship.interfaces().isEmpty()) {
+            return;
+        }
+        Draft own = link(relationship, "", relationship.source());
+        add(own, relationship, STANDARD, "create", Phase.CREATE);
+        add(own, relationship, STANDARD, "configure", Phase.CONFIGURE);
+        add(own, relationship, STANDARD, "start", Phase.START);
+        add(own, relationship, STANDARD, "stop", Phase.STOP);
+        add(own, relationship, STANDARD, "delete", Phase.DELETE);
+
+        Draft notice = link(relationship, " target", relationship.source());
+        add(notice, relationship, CONFIGURE, "add_target", Phase.CONNECT);
+        add(notice, relationship, CONFIGURE, "target_changed", Phase.CHANGE);
+        add(notice, relationship, CONFIGURE, "remove_target", Phase.STOP);
+
+        if (keep(own)) {
+            notice.awaits.add(own.id);
+            if (!relationship.type().isA(TuttiTypes.CONNECTS_TO)) {
+                own.awaits.remove(source.id);
+                source.awaits.add(own.id);
+            }
+        }
+        keep(notice);
+    }
+
+    private void weaveAtTarget(Relationship relationship) {
+        Draft notice = link(relationship, " source", relationship.target());
+        add(notice, relationship, CONFIGURE, "add_source", Phase.CONNECT);
+        add(notice, relationship, CONFIGURE, "remove_source", Phase.STOP);
+        keep(notice);
+    }
+
+    /** A link, which waits for both ends. */
+    private Draft link(Relationship relationship, String part, String node) {
+        var link = new Draft(
+                naming.id(relationship) + part,
+                relationship.name() + part,
+                node,
+                List.of(naming.id(relationship.source()), naming.id(relationship.target())),
+                relationship.position());
+        await(link, relationship.target());
+        await(link, relationship.source());
+        return link;
+    }
+
+    private boolean keep(Draft link) {
+        return !link.entries.isEmpty() && drafts.add(link);
+    }
+
+    /** Nobody waits for an outside service. */
+    private void await(Draft draft, String node) {
+        if (scope.own().contains(node) || scope.remoteNodes().contains(node)) {
+            draft.awaits.add(naming.id(node));
+        }
+    }
+
+    private static void add(Draft draft, Node node, Lifecycle lifecycle, String name, Phase phase) {
+        Operation operation = lifecycle.find(node.interfaces(), name);
+        if (operation != null) {
+            draft.entries.add(new Draft.Entry(name, name, phase, operation, true));
+        }
+    }
+
+    private void add(Draft draft, Relationship relationship, Lifecycle lifecycle, String name, Phase phase) {
+        Operation operation = lifecycle.find(relationship.interfaces(), name);
+        if (operation != null) {
+            String title = name + " of " + relationship.name();
+            draft.entries.add(
+                    new Draft.Entry(title, name + " " + naming.firstName(relationship), phase, operation, false));
+        }
+    }
+}

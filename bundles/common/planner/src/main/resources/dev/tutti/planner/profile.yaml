@@ -1,0 +1,120 @@
+tosca_definitions_version: tosca_simple_yaml_1_3
+description: Tutti's own types, the profile dev.tutti:1.0.
+
+artifact_types:
+  tutti.artifacts.Builtin:
+    derived_from: tosca.artifacts.Implementation
+    description: An operation that the agent itself carries out. It has a name, and no file.
+  tutti.artifacts.Process:
+    derived_from: tutti.artifacts.Builtin
+  tutti.artifacts.Playbook:
+    derived_from: tosca.artifacts.Implementation
+    file_ext: [yaml, yml]
+
+interface_types:
+  tutti.interfaces.Health:
+    derived_from: tosca.interfaces.Root
+    operations:
+      check:
+        description: Succeeds while the node works. It gates `started`, then runs at an interval.
+
+relationship_types:
+  tutti.relationships.ConnectsWhenReady:
+    derived_from: tosca.relationships.ConnectsTo
+    description: A connection whose source starts without waiting for its target.
+
+node_types:
+  tutti.nodes.Process:
+    derived_from: tosca.nodes.SoftwareComponent
+    description: A long-lived command, which the agent restarts when it exits.
+    properties:
+      command:
+        type: list
+        entry_schema: string
+        description: The program and its arguments. No shell reads them.
+        constraints:
+          - min_length: 1
+      environment:
+        type: map
+        entry_schema: string
+        required: false
+    interfaces:
+      Standard:
+        operations:
+          start:
+            implementation:
+              primary: {type: tutti.artifacts.Process, file: start}
+            inputs:
+              command: {type: list, value: {get_property: [SELF, command]}}
+              environment: {type: map, required: false, value: {get_property: [SELF, environment]}}
+          stop:
+            implementation:
+              primary: {type: tutti.artifacts.Process, file: stop}
+      Health:
+        type: tutti.interfaces.Health
+
+group_types:
+  AgentGroupDefinition:
+    derived_from: tosca.groups.Root
+    description: Gives its members to an agent.
+    properties:
+      agent:
+        type: string
+        required: false
+        description: The agent's address. By default, the group's name.
+      selector:
+        type: string
+        required: false
+      count:
+        type: integer
+        required: false
+
+policy_types:
+  tutti.policies.Visibility:
+    derived_from: tosca.policies.Root
+    description: Lets other organisations read values of its targets.
+    properties:
+      values: {type: list, entry_schema: string}
+      to: {type: list, entry_schema: string}
+
+  tutti.policies.Update:
+    derived_from: tosca.policies.Update
+    description: How its targets are updated; all nodes, if it has none.
+    properties:
+      replace:
+        type: boolean
+        required: false
+        description: When the node changes, delete it and create it again.
+      rollback:
+        type: boolean
+        required: false
+        description: False leaves a failed update as it is.
+      renamed_from:
+        type: string
+        required: false
+        description: What the one target was called before.
+      protect:
+        type: boolean
+        required: false
+        description: Refuse whatever would delete the node.
+
+  tutti.policies.Health:
+    derived_from: tosca.policies.Root
+    description: How the health checks of its targets run; of all nodes, if it has none.
+    properties:
+      interval:
+        type: integer
+        required: false
+        description: Seconds between checks.
+        constraints:
+          - in_range: [1, 31536000]
+      grace:
+        type: integer
+        required: false
+        description: Seconds that a starting node has to pass its first check.
+        constraints:
+          - in_range: [0, 31536000]
+      heal:
+        type: boolean
+        required: false
+        description: False reports a failed check, and runs nothing.
