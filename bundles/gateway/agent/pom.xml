@@ -24,5 +24,9 @@
       <groupId>dev.tutti.common.wire</groupId>
       <artifactId>tutti-protocol</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.osgi</groupId>
+      <artifactId>osgi.core</artifactId>
+    </dependency>
   </dependencies>
 </project>

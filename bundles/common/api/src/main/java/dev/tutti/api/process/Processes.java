@@ -21,4 +21,10 @@ public interface Processes {
      */
     Map<String, String> run(List<String> command, OperationContext operation)
             throws OperationFailedException, IOException, InterruptedException;
+
+    /**
+     * Ends every process whose environment has all these variables, and all others in its session: first politely,
+     * then by force. Blocks until they have gone.
+     */
+    void endAll(Map<String, String> variables) throws IOException;
 }

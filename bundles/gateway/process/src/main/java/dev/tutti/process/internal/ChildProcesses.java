@@ -24,6 +24,13 @@ public final class ChildProcesses implements Processes {
         }
     }
 
+    @Override
+    public void endAll(Map<String, String> variables) throws IOException {
+        for (Session session : Session.allWith(variables)) {
+            session.end();
+        }
+    }
+
     private static Map<String, String> finish(Run run, Duration timeout)
             throws OperationFailedException, IOException, InterruptedException {
         try {

@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
@@ -39,6 +40,19 @@ record Session(long id, long started, String boot) {
                 .filter(process -> process.pid() == process.session())
                 .min(Comparator.comparingLong(ProcessStatus::started).thenComparingLong(ProcessStatus::pid))
                 .map(leader -> ledBy(leader.pid()));
+    }
+
+    /** The sessions that have a process with all these variables, but never the agent's own. */
+    static List<Session> allWith(Map<String, String> variables) {
+        long own = ProcessStatus.of(ProcessHandle.current().pid()).orElseThrow().session();
+        return ProcessStatus.allRunning()
+                .filter(process -> process.session() != own)
+                .filter(process -> variables.entrySet().stream()
+                        .allMatch(each -> process.wasStartedWith(each.getKey() + "=" + each.getValue())))
+                .map(ProcessStatus::session)
+                .distinct()
+                .map(Session::ledBy)
+                .toList();
     }
 
     boolean isLeaderRunning() {

@@ -1,0 +1,73 @@
+package dev.tutti.agent;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+
+/** The one thread that owns the agent. All that has come in is taken before a turn, so one sync serves it all. */
+final class AgentThread {
+    /** Beyond this the broker is held back, rather than the heap filled. */
+    private static final int MOST_UNREAD_MESSAGES = 16;
+
+    private static final int MOST_PER_TURN = 64;
+
+    private final BlockingQueue<Runnable> tasks = new LinkedBlockingQueue<>();
+    private final Semaphore room = new Semaphore(MOST_UNREAD_MESSAGES);
+    private final long origin = System.nanoTime();
+    private final CountDownLatch ended = new CountDownLatch(1);
+    private volatile boolean stopping;
+
+    long millis() {
+        return (System.nanoTime() - origin) / 1_000_000;
+    }
+
+    void post(Runnable task) {
+        tasks.add(task);
+    }
+
+    void postWhenThereIsRoom(Runnable task) throws InterruptedException {
+        room.acquire();
+        post(() -> {
+            room.release();
+            task.run();
+        });
+    }
+
+    /** {@code broken} is told of a fault in the agent itself, after which its state cannot be trusted. */
+    void start(Agent agent, Consumer<Throwable> broken) {
+        // Reading a subgraph needs more stack than the gateway's other threads are given.
+        var thread = new Thread(null, () -> run(agent), "tutti-agent", 1 << 20);
+        thread.setUncaughtExceptionHandler((any, fault) -> broken.accept(fault));
+        thread.start();
+    }
+
+    private void run(Agent agent) {
+        List<Runnable> batch = new ArrayList<>();
+        try {
+            for (long due = 0; !stopping; due = agent.turn()) {
+                Runnable first = tasks.poll(due - millis(), TimeUnit.MILLISECONDS);
+                if (first != null) {
+                    batch.add(first);
+                    tasks.drainTo(batch, MOST_PER_TURN);
+                    batch.forEach(Runnable::run);
+                    batch.clear();
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } finally {
+            ended.countDown();
+        }
+    }
+
+    /** Returns once the results that have come in so far are on disk. */
+    void stop() throws InterruptedException {
+        post(() -> stopping = true);
+        ended.await();
+    }
+}

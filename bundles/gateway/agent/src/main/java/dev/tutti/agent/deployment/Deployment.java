@@ -1,0 +1,235 @@
+package dev.tutti.agent.deployment;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tutti.agent.platform.Platform;
+import dev.tutti.agent.platform.Workshop;
+import dev.tutti.agent.uplink.Uplink;
+import dev.tutti.planner.reconcile.Job;
+import dev.tutti.planner.reconcile.PeerView;
+import dev.tutti.planner.reconcile.Reconciler;
+import dev.tutti.planner.reconcile.Turn;
+import dev.tutti.planner.unit.Unit;
+import dev.tutti.protocol.Letter;
+import dev.tutti.protocol.content.Content;
+import dev.tutti.protocol.document.Head;
+import dev.tutti.protocol.document.Report;
+import dev.tutti.protocol.document.Want;
+import dev.tutti.protocol.transport.Message;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One deployment on this agent. Each turn decides, writes down, and only then acts and tells: so intent is on disk
+ * before an operation starts, and its result before anyone hears of it.
+ */
+public final class Deployment {
+    private static final long RETRY_AFTER = 2_000;
+    private static final long SWEEP_EVERY = Duration.ofHours(6).toMillis();
+
+    private final String id;
+    private final Platform platform;
+    private final Uplink uplink;
+    private final Memory memory;
+    private final Reconciler reconciler;
+    private final Revisions revisions;
+    private final NodeFolders folders;
+    private final Reports reports;
+    private final Refill refill;
+    private final Map<String, Runnable> cancellers = new HashMap<>();
+    private @Nullable Intake intake;
+    private @Nullable Turn unsaved;
+    private String intakeTrouble = "";
+    private long intakeAt;
+    private long sweepAt;
+
+    public Deployment(String id, Path folder, Platform platform, Uplink uplink) throws IOException {
+        this.id = id;
+        this.platform = platform;
+        this.uplink = uplink;
+        memory = new Memory(platform, folder);
+        reconciler = memory.reconciler();
+        revisions = memory.revisions();
+        folders = new NodeFolders(platform, folder);
+        reports = new Reports(uplink, id);
+        refill = new Refill(platform, uplink, id, revisions);
+        reconciler.nodes().forEach(node -> platform.workshop().lookAfter(folders.of(node)));
+    }
+
+    public boolean hasHead() {
+        return revisions.newest() != null;
+    }
+
+    public void connected() {
+        pauseIntake();
+        reports.sendAgain();
+        refill.connected();
+    }
+
+    public void executorsChanged() {
+        reconciler.reconsider();
+    }
+
+    public SortedMap<String, Path> logs() throws IOException {
+        return folders.logs(reconciler.nodes());
+    }
+
+    /** Throws if the letter is not what its topic says. */
+    public void receive(Letter letter, Message message) throws IOException {
+        switch (letter.topic().kind()) {
+            case HEAD -> receive(new SignedHead(letter.read(Head.class), message));
+            case CHUNK -> receiveChunk(letter.body());
+            case WANT -> refill.hear(letter.topic().from(), letter.read(Want.class));
+            default -> {
+                PeerView view = memory.peers().read(letter);
+                if (view != null) {
+                    reconciler.hear(view);
+                }
+            }
+        }
+    }
+
+    private void receive(SignedHead head) {
+        SignedHead newest = revisions.newest();
+        if (newest == null || head.rank() >= newest.rank()) {
+            refill.brokerHasNewestHead();
+        }
+        if (newest == null || head.rank() > newest.rank()) {
+            memory.add(head);
+            pauseIntake();
+            intake = null;
+            intakeAt = 0;
+        }
+    }
+
+    private void receiveChunk(byte[] chunk) {
+        try {
+            if (intake != null) {
+                intake.receive(chunk);
+            }
+        } catch (IOException e) {
+            intakeFailed(e);
+        }
+    }
+
+    /** Does all that can be done now, and returns when it next has something to do. */
+    public long turn() {
+        SignedHead newest = revisions.newest();
+        if (newest == null) {
+            return Platform.NEVER;
+        }
+        long now = platform.now();
+        if (unsaved == null && newest.rank() > reconciler.course().head() && now >= intakeAt) {
+            takeUp(newest.head());
+        }
+        Turn turn = reconciler.advance(now);
+        turn = unsaved == null ? turn : unsaved.followedBy(turn);
+        boolean behind = newest.rank() > reconciler.course().head();
+        long due = behind && intakeAt > now ? intakeAt : intake != null ? intake.nextDue() : Platform.NEVER;
+        try {
+            memory.save(turn.progress());
+            due = unsaved != null && behind ? now : due;
+            unsaved = null;
+            act(turn, now);
+            reports.note(Report.TROUBLE, intakeTrouble);
+        } catch (IOException e) {
+            unsaved = turn;
+            due = now + RETRY_AFTER;
+            reports.note(Report.TROUBLE, "cannot write its journal, and waits until it can: " + e.getMessage());
+        }
+        reports.note(
+                Report.FETCHING, behind ? "revision " + newest.head().revision().number() : "");
+        reports.note(Report.WANTED, intake == null ? "" : String.join(" ", intake.wanted()));
+        long reportsDue = reports.flush(now, memory.peers().keys());
+        return LongStream.of(due, reportsDue, refill.turn(), reconciler.nextAlarm(), Math.max(sweepAt, now + 1))
+                .min()
+                .orElseThrow();
+    }
+
+    /** Nothing changes course until all of the new subgraph is here and has been read. */
+    private void takeUp(Head head) {
+        long revision = head.revision().rank();
+        try {
+            Content subgraph = head.subgraph();
+            if (intake == null && subgraph != null) {
+                intake = new Intake(platform, uplink, id, revisions.chunks(), head.salt(), subgraph);
+            }
+            intakeTrouble = "";
+            if (intake != null && !intake.proceed()) {
+                return;
+            }
+            revisions.load(revision);
+        } catch (NoSuchFileException damagedChunk) {
+            intakeAt = platform.now() + 1;
+            return;
+        } catch (IOException | RuntimeException e) {
+            intakeFailed(e);
+            return;
+        }
+        intake = null;
+        Head.Urgency urgency = head.urgency();
+        for (Job job : reconciler.aim(revision, urgency.force(), urgency.absent(), urgency.cancel())) {
+            requireNonNull(cancellers.get(job.unit().id())).run();
+        }
+    }
+
+    private void intakeFailed(Exception cause) {
+        pauseIntake();
+        intakeTrouble = "cannot take up its subgraph, and keeps trying: " + cause.getMessage();
+        intakeAt = platform.now() + RETRY_AFTER;
+    }
+
+    private void pauseIntake() {
+        if (intake != null) {
+            intake.pause();
+        }
+    }
+
+    private void act(Turn turn, long now) {
+        chore(() -> {
+            for (Unit node : turn.deleted()) {
+                folders.retire(node);
+            }
+        });
+        turn.jobs().forEach(this::start);
+        reports.update(turn, reconciler, revisions, memory.peers().heard());
+        chore(() -> memory.tidy(turn.progress().course() != null));
+        if (now >= sweepAt) {
+            sweepAt = now + SWEEP_EVERY;
+            // With no course, the journal may have been lost, and the nodes will want their data again.
+            chore(() -> {
+                if (reconciler.course().head() != 0) {
+                    folders.sweep(reconciler.nodes());
+                }
+            });
+        }
+    }
+
+    private void start(Job job) {
+        var order = new Workshop.Order(id, job, revisions.treeOf(job.blueprint().revision()), folders.of(job.unit()));
+        cancellers.put(job.unit().id(), platform.workshop().start(order, outcome -> {
+            cancellers.remove(job.unit().id());
+            reconciler.finished(job, outcome, platform.now());
+        }));
+    }
+
+    private interface Chore {
+        void run() throws IOException;
+    }
+
+    /** Work that can as well be done another time. */
+    private void chore(Chore chore) {
+        try {
+            chore.run();
+        } catch (IOException e) {
+            platform.log(id + ": cannot tidy up: " + e);
+        }
+    }
+}

@@ -1,0 +1,16 @@
+package dev.tutti.agent.deployment;
+
+import dev.tutti.planner.reconcile.Progress;
+import dev.tutti.protocol.Stamp;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * One entry of a deployment's journal.
+ *
+ * @param boot in which it was written
+ * @param stamps of the peers' reports in {@code progress}, by instance
+ * @param keys seal reports, by peer
+ */
+public record Entry(
+        String boot, List<SignedHead> heads, Progress progress, Map<String, Stamp> stamps, Map<String, String> keys) {}

@@ -1,0 +1,83 @@
+package dev.tutti.agent.deployment;
+
+import dev.tutti.agent.platform.Platform;
+import dev.tutti.agent.uplink.Uplink;
+import dev.tutti.identity.Instance;
+import dev.tutti.protocol.Letter;
+import dev.tutti.protocol.Topic;
+import dev.tutti.protocol.content.ChunkStore;
+import dev.tutti.protocol.content.ChunkTopics;
+import dev.tutti.protocol.content.Content;
+import dev.tutti.protocol.content.Download;
+import dev.tutti.protocol.document.Want;
+import dev.tutti.protocol.transport.Backoff;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+
+/** Fetches the subgraph of a new head. If the broker has lost chunks, it asks siblings and operators for them. */
+final class Intake {
+    private static final Duration STALLED_AFTER = Duration.ofSeconds(6);
+
+    private final Platform platform;
+    private final Uplink uplink;
+    private final String deployment;
+    private final Download download;
+    private final Backoff patience;
+    private long askAt = Platform.NEVER;
+    private List<String> wanted = List.of();
+
+    Intake(Platform platform, Uplink uplink, String deployment, ChunkStore store, String salt, Content subgraph) {
+        this.platform = platform;
+        this.uplink = uplink;
+        this.deployment = deployment;
+        download = new Download(store, new ChunkTopics(uplink.self().address(), deployment, salt), subgraph);
+        patience = new Backoff(STALLED_AFTER, Duration.ofHours(1), platform.random());
+    }
+
+    /** Returns whether the whole subgraph is at hand. */
+    boolean proceed() throws IOException {
+        boolean complete = download.proceed(uplink.connection());
+        List<String> awaited = download.awaited();
+        boolean answered = !wanted.isEmpty() && Collections.disjoint(wanted, awaited);
+        if (answered || platform.now() >= askAt) {
+            ask(awaited);
+        }
+        if (askAt == Platform.NEVER && !awaited.isEmpty()) {
+            askAt = platform.now() + patience.next().toMillis();
+        }
+        return complete;
+    }
+
+    void receive(byte[] chunk) throws IOException {
+        if (download.receive(chunk)) {
+            patience.reset();
+            askAt = Platform.NEVER;
+        }
+    }
+
+    /** What was asked for is asked for again by the next {@link #proceed}. */
+    void pause() {
+        download.pause(uplink.connection());
+        patience.reset();
+        askAt = Platform.NEVER;
+        wanted = List.of();
+    }
+
+    long nextDue() {
+        return askAt;
+    }
+
+    List<String> wanted() {
+        return wanted;
+    }
+
+    private void ask(List<String> chunks) {
+        wanted = chunks;
+        askAt = Platform.NEVER;
+        Letter letter =
+                uplink.letter(uplink.self().address(), Instance.ALL, Topic.Kind.WANT, deployment, new Want(chunks));
+        uplink.publish(uplink.envelopes().passing(letter, uplink.credentials().addressKey()));
+    }
+}

@@ -1,0 +1,97 @@
+package dev.tutti.agent.deployment;
+
+import dev.tutti.agent.journal.Journal;
+import dev.tutti.agent.platform.Platform;
+import dev.tutti.planner.reconcile.Progress;
+import dev.tutti.planner.reconcile.Reconciler;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** A deployment's journal, and the parts that are restored from it and saved to it. */
+final class Memory {
+    private final Platform platform;
+    private final Journal<Entry> journal;
+    private final Revisions revisions;
+    private final Peers peers = new Peers();
+    private final Reconciler reconciler;
+    private final List<SignedHead> unsavedHeads = new ArrayList<>();
+    private String savedBoot = "";
+
+    Memory(Platform platform, Path folder) throws IOException {
+        this.platform = platform;
+        journal = new Journal<>(platform.disk(), folder.resolve("journal"), Entry.class);
+        revisions = new Revisions(platform.disk(), folder);
+        List<Entry> entries = journal.read();
+        for (Entry entry : entries) {
+            entry.heads().forEach(revisions::add);
+            peers.restore(entry);
+            savedBoot = entry.boot();
+        }
+        Progress progress = Progress.merge(entries.stream().map(Entry::progress).toList());
+        try {
+            for (long revision : progress.revisions()) {
+                revisions.load(revision);
+            }
+        } catch (NoSuchFileException e) {
+            platform.log(folder + " is damaged: " + e.getMessage() + " is missing. Its nodes are set up again.");
+            journal.setAside();
+            progress = Progress.merge(List.of());
+            unsavedHeads.addAll(revisions.heads());
+            peers.learn(Map.copyOf(peers.keys()));
+        }
+        reconciler = new Reconciler(progress, revisions::blueprint, platform.workshop()::canRun);
+        if (!savedBoot.equals(platform.boot())) {
+            reconciler.rebooted();
+        }
+    }
+
+    Revisions revisions() {
+        return revisions;
+    }
+
+    Peers peers() {
+        return peers;
+    }
+
+    Reconciler reconciler() {
+        return reconciler;
+    }
+
+    void add(SignedHead head) {
+        revisions.add(head);
+        unsavedHeads.add(head);
+        peers.learn(head.head().peerKeys());
+    }
+
+    /** Returns once all is safe. With nothing new it writes nothing. */
+    void save(Progress progress) throws IOException {
+        if (!progress.saysNothing()
+                || !unsavedHeads.isEmpty()
+                || !peers.unsavedKeys().isEmpty()) {
+            journal.append(entry(unsavedHeads, progress, peers.unsavedKeys()));
+            unsavedHeads.clear();
+            peers.unsavedKeys().clear();
+        }
+    }
+
+    /** Drops what is no longer needed. Call only while all is saved. */
+    void tidy(boolean courseChanged) throws IOException {
+        if (courseChanged) {
+            revisions.keepOnly(reconciler.revisionsInUse());
+        }
+        if (journal.isBloated()) {
+            journal.compact(List.of(entry(revisions.heads(), reconciler.snapshot(), peers.keys())));
+        }
+        if (courseChanged) {
+            revisions.sweep();
+        }
+    }
+
+    private Entry entry(List<SignedHead> heads, Progress progress, Map<String, String> keys) {
+        return new Entry(platform.boot(), heads, progress, peers.stampsFor(progress), keys);
+    }
+}

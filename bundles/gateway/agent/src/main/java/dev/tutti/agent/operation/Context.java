@@ -1,0 +1,109 @@
+package dev.tutti.agent.operation;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.tutti.agent.platform.NodeFolder;
+import dev.tutti.agent.platform.Workshop;
+import dev.tutti.api.operation.OperationContext;
+import dev.tutti.identity.Instance;
+import dev.tutti.planner.TuttiTypes;
+import dev.tutti.planner.reconcile.Job;
+import dev.tutti.planner.unit.Phase;
+import dev.tutti.planner.unit.Step;
+import dev.tutti.storage.Digests;
+import dev.tutti.storage.Disk;
+import dev.tutti.tosca.model.Artifact;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** A job as its executor sees it, in a folder that has been made ready for it. */
+record Context(
+        List<String> artifactTypes,
+        Path artifact,
+        Map<String, Object> inputs,
+        Map<String, String> environment,
+        Set<String> outputs,
+        Path workFolder,
+        Path stateFolder,
+        Path log,
+        Duration timeout)
+        implements OperationContext {
+    static final String DATA = "TUTTI_DATA";
+    static final String OPERATION = "TUTTI_OPERATION";
+
+    private static final Duration USUAL_TIMEOUT = Duration.ofMinutes(30);
+    private static final Duration CHECK_TIMEOUT = Duration.ofSeconds(30);
+
+    static Context prepare(Workshop.Order order, Instance self) throws IOException {
+        Job job = order.job();
+        NodeFolder folder = order.folder();
+        for (Path each : List.of(folder.data(), folder.work(), folder.notes())) {
+            if (!Files.isDirectory(each)) {
+                Files.createDirectories(each);
+            }
+        }
+        for (Map.Entry<String, Artifact> file : job.step().files().entrySet()) {
+            place(order, file.getKey(), file.getValue());
+        }
+        Map<String, Object> inputs = new LinkedHashMap<>();
+        Map<String, String> environment = new LinkedHashMap<>();
+        job.inputs(place -> folder.work().resolve(place).toString()).forEach((name, value) -> {
+            inputs.put(name, requireNonNull(value.plain()));
+            environment.put(name, value.text());
+        });
+        environment.put("TUTTI_DEPLOYMENT", order.deployment());
+        environment.put("TUTTI_NODE", job.unit().node());
+        environment.put("TUTTI_AGENT", self.address().toString());
+        environment.put("TUTTI_INSTANCE", self.name());
+        environment.put(OPERATION, job.step().title());
+        environment.put(DATA, folder.data().toString());
+        Artifact primary = job.step().operation().primary();
+        return new Context(
+                TuttiTypes.typeOf(primary).lineage(),
+                order.model().resolve(primary.file()),
+                Collections.unmodifiableMap(inputs),
+                Collections.unmodifiableMap(environment),
+                Set.copyOf(job.step().outputs().keySet()),
+                folder.work(),
+                folder.notes(),
+                folder.log(),
+                timeoutOf(job.step()));
+    }
+
+    static Duration timeoutOf(Step step) {
+        Duration usual = step.phase() == Phase.CHECK ? CHECK_TIMEOUT : USUAL_TIMEOUT;
+        return Objects.requireNonNullElse(step.operation().timeout(), usual);
+    }
+
+    /** A file is copied only when the model's has changed, so what one operation does to it lasts for the next. */
+    private static void place(Workshop.Order order, String place, Artifact artifact) throws IOException {
+        Path copy = order.folder().work().resolve(place);
+        Path note = order.folder().notes().resolve("copy-" + Digests.of(place).substring(0, 16));
+        byte[] digest = order.job().blueprint().digestOf(artifact).getBytes(UTF_8);
+        if (Files.exists(copy) && Files.exists(note) && Arrays.equals(Files.readAllBytes(note), digest)) {
+            return;
+        }
+        Path source = order.model().resolve(artifact.file());
+        Path draft = order.folder().notes().resolve("copying");
+        Disk.REAL.delete(draft);
+        try (Stream<Path> tree = Files.walk(source)) {
+            for (Path each : tree.toList()) {
+                Files.copy(each, draft.resolve(source.relativize(each)));
+            }
+        }
+        Disk.REAL.delete(copy);
+        Disk.REAL.publish(draft, copy);
+        Disk.REAL.replace(note, digest);
+    }
+}

@@ -1,0 +1,70 @@
+package dev.tutti.agent.operation;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.APPEND;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.channels.SeekableByteChannel;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+
+/** What a node's operations and processes have written. They write to it themselves, so it is shortened in place. */
+public record NodeLog(Path file) {
+    static final int CAP = 512 << 10;
+
+    /** The last lines from an offset on, within so many bytes. */
+    public String tail(long from, int bytes, int lines) throws IOException {
+        List<String> all = new String(end(from, bytes), UTF_8).lines().toList();
+        return String.join("\n", all.subList(Math.max(0, all.size() - lines), all.size()));
+    }
+
+    long size() {
+        return file.toFile().length();
+    }
+
+    void note(String text) throws IOException {
+        Files.writeString(
+                file, "[" + Instant.now().truncatedTo(ChronoUnit.SECONDS) + "] " + text + "\n", CREATE, APPEND);
+    }
+
+    /** Keeps the last half of the cap if the log has passed it, and returns whether it had. */
+    boolean trim() throws IOException {
+        if (size() <= CAP) {
+            return false;
+        }
+        synchronized (NodeLog.class) {
+            return size() <= CAP || shorten();
+        }
+    }
+
+    private boolean shorten() throws IOException {
+        byte[] kept = end(0, CAP / 2);
+        try (FileChannel channel = FileChannel.open(file, WRITE)) {
+            channel.truncate(0);
+        }
+        var text = new ByteArrayOutputStream();
+        text.writeBytes("[earlier output was dropped]\n".getBytes(UTF_8));
+        text.writeBytes(kept);
+        Files.write(file, text.toByteArray(), APPEND);
+        return true;
+    }
+
+    private byte[] end(long from, int bytes) throws IOException {
+        try (SeekableByteChannel channel = Files.newByteChannel(file)) {
+            long size = channel.size();
+            channel.position(Math.max(from <= size ? from : 0, size - bytes));
+            return Channels.newInputStream(channel).readNBytes(bytes);
+        } catch (NoSuchFileException nothingWritten) {
+            return new byte[0];
+        }
+    }
+}

@@ -1,0 +1,215 @@
+package dev.tutti.agent.operation;
+
+import dev.tutti.agent.platform.NodeFolder;
+import dev.tutti.agent.platform.Workshop;
+import dev.tutti.api.operation.Executor;
+import dev.tutti.api.operation.OperationFailedException;
+import dev.tutti.api.process.Processes;
+import dev.tutti.identity.Instance;
+import dev.tutti.planner.TuttiTypes;
+import dev.tutti.planner.reconcile.Job;
+import dev.tutti.planner.reconcile.Outcome;
+import dev.tutti.planner.unit.Phase;
+import dev.tutti.tosca.model.EvaluationException;
+import dev.tutti.tosca.model.Type;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The workshop of a real gateway. An executor that throws or hangs fails its operation, and nothing else. */
+@SuppressWarnings("FutureReturnValueIgnored") // Timers report through the outcome.
+public final class Operations implements Workshop, AutoCloseable {
+    /** An executor has this long to end its work once it has been told to. */
+    private static final Duration WIND_DOWN = Duration.ofSeconds(20);
+
+    private static final int TAIL_BYTES = 1500;
+    private static final int TAIL_LINES = 15;
+
+    private final Instance self;
+    private final Processes processes;
+    private final Consumer<Runnable> agentThread;
+    private final List<Executor> executors = new CopyOnWriteArrayList<>();
+    private final ExecutorService threads = Executors.newCachedThreadPool(daemons("tutti-operation"));
+    private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, daemons("tutti-timer"));
+    private final LogCap logCap = new LogCap(timer);
+
+    public Operations(Instance self, Processes processes, Consumer<Runnable> agentThread) {
+        this.self = self;
+        this.processes = processes;
+        this.agentThread = agentThread;
+        timer.setRemoveOnCancelPolicy(true);
+        logCap.start();
+    }
+
+    public void add(Executor executor) {
+        executors.add(0, executor);
+    }
+
+    public void remove(Executor executor) {
+        executors.remove(executor);
+    }
+
+    @Override
+    public boolean canRun(Type artifact) {
+        return artifact.equals(TuttiTypes.NO_SCRIPT)
+                || executorFor(artifact.lineage()).isPresent();
+    }
+
+    @Override
+    public void lookAfter(NodeFolder folder) {
+        logCap.watch(new NodeLog(folder.log()));
+    }
+
+    @Override
+    public Runnable start(Order order, Consumer<Outcome> done) {
+        lookAfter(order.folder());
+        var run = new Run(order);
+        long limit = Context.timeoutOf(order.job().step()).plus(WIND_DOWN).toMillis();
+        Future<?> watchdog = timer.schedule(
+                () -> run.end(new Outcome.Failed("its executor hung, and was given up on", null, "")),
+                limit,
+                TimeUnit.MILLISECONDS);
+        run.outcome.thenAccept(outcome -> {
+            watchdog.cancel(false);
+            // An operation that the agent's own end has cut short stays begun, and runs again.
+            if (!threads.isShutdown()) {
+                agentThread.accept(() -> done.accept(outcome));
+            }
+        });
+        threads.execute(run);
+        return () -> run.end(new Outcome.Cancelled());
+    }
+
+    private final class Run implements Runnable {
+        private final Order order;
+        private final NodeLog log;
+        private final CompletableFuture<Outcome> outcome = new CompletableFuture<>();
+        private @Nullable Thread thread;
+        private @Nullable Outcome imposed;
+
+        Run(Order order) {
+            this.order = order;
+            log = new NodeLog(order.folder().log());
+        }
+
+        synchronized void end(Outcome why) {
+            if (imposed == null) {
+                imposed = why;
+                if (thread != null) {
+                    thread.interrupt();
+                }
+                timer.schedule(() -> outcome.complete(why), WIND_DOWN.toMillis(), TimeUnit.MILLISECONDS);
+            }
+        }
+
+        private synchronized @Nullable Outcome runOn(@Nullable Thread current) {
+            thread = current;
+            return imposed;
+        }
+
+        @Override
+        public void run() {
+            Outcome early = runOn(Thread.currentThread());
+            Outcome result = early != null ? early : endLeftovers(execute());
+            LogCap.trim(log);
+            Outcome late = runOn(null);
+            outcome.complete(late != null && !(result instanceof Outcome.Succeeded) ? late : result);
+        }
+
+        private Outcome execute() {
+            Job job = order.job();
+            long from = log.size();
+            try {
+                if (TuttiTypes.typeOf(job.step().operation().primary()).equals(TuttiTypes.NO_SCRIPT)) {
+                    return new Outcome.Succeeded(Map.of());
+                }
+                Context context = Context.prepare(order, self);
+                if (job.step().phase() != Phase.CHECK) {
+                    log.note(job.step().title());
+                    from = log.size();
+                }
+                Optional<Executor> executor = executorFor(context.artifactTypes());
+                return executor.isEmpty()
+                        ? new Outcome.Cancelled()
+                        : new Outcome.Succeeded(Map.copyOf(executor.get().execute(context)));
+            } catch (OperationFailedException e) {
+                return failed(
+                        e.getMessage(), e.exitCode().isPresent() ? e.exitCode().getAsInt() : null, from);
+            } catch (EvaluationException e) {
+                return failed(e.getMessage(), null, from);
+            } catch (InterruptedException e) {
+                return failed("it was cancelled", null, from);
+            } catch (IOException | RuntimeException | LinkageError | AssertionError | StackOverflowError e) {
+                return failed(e.toString(), null, from);
+            }
+        }
+
+        private Outcome failed(@Nullable String message, @Nullable Integer exitCode, long from) {
+            String output = "";
+            try {
+                output = log.tail(from, TAIL_BYTES, TAIL_LINES);
+                log.note(order.job().step().title() + " failed: " + message);
+            } catch (IOException e) {
+                message += "; and its log cannot be written: " + e.getMessage();
+            }
+            return new Outcome.Failed(String.valueOf(message), exitCode, output);
+        }
+
+        /** What a node's start has forked ends with its stop, and all that the node has forked with its delete. */
+        private Outcome endLeftovers(Outcome result) {
+            String data = order.folder().data().toString();
+            Phase phase = order.job().step().phase();
+            try {
+                if (phase == Phase.STOP && !order.job().unit().isLink()) {
+                    processes.endAll(Map.of(Context.DATA, data, Context.OPERATION, "start"));
+                } else if (phase == Phase.DELETE && !order.job().unit().isLink()) {
+                    processes.endAll(Map.of(Context.DATA, data));
+                    logCap.forget(log);
+                }
+                return result;
+            } catch (IOException e) {
+                return failed(e.getMessage(), null, log.size());
+            }
+        }
+    }
+
+    /** The executor for the nearest of these types; of several, the newest. */
+    private Optional<Executor> executorFor(List<String> types) {
+        return types.stream()
+                .flatMap(type -> executors.stream()
+                        .filter(executor -> executor.artifactTypes().contains(type)))
+                .findFirst();
+    }
+
+    private static ThreadFactory daemons(String name) {
+        return work -> {
+            var thread = new Thread(work, name);
+            thread.setDaemon(true);
+            return thread;
+        };
+    }
+
+    /** Ends the operations under way. Workloads keep running. */
+    @Override
+    public void close() {
+        threads.shutdownNow();
+        try {
+            threads.awaitTermination(WIND_DOWN.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        timer.shutdownNow();
+    }
+}

@@ -1,0 +1,29 @@
+package dev.tutti.agent.platform;
+
+import dev.tutti.planner.reconcile.Job;
+import dev.tutti.planner.reconcile.Outcome;
+import dev.tutti.tosca.model.Type;
+import java.nio.file.Path;
+import java.util.function.Consumer;
+
+/** Runs jobs beside the agent's thread. */
+public interface Workshop {
+    /**
+     * A job, and where to run it.
+     *
+     * @param model the unpacked subgraph that the job's files are in
+     */
+    record Order(String deployment, Job job, Path model, NodeFolder folder) {}
+
+    boolean canRun(Type artifact);
+
+    /** Looks after the log of a node that may have been running since before the agent started. */
+    void lookAfter(NodeFolder folder);
+
+    /**
+     * Starts a job, and returns what cancels it.
+     *
+     * @param done called once, later, on the agent's thread
+     */
+    Runnable start(Order order, Consumer<Outcome> done);
+}

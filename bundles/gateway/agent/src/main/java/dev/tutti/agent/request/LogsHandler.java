@@ -1,0 +1,46 @@
+package dev.tutti.agent.request;
+
+import dev.tutti.agent.deployment.Deployment;
+import dev.tutti.agent.operation.NodeLog;
+import dev.tutti.protocol.document.Reply;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Answers with the ends of a deployment's logs, by node, a message's worth at a time. */
+public final class LogsHandler implements Requests.Handler {
+    /** Even if every character had to be escaped, a page would fit a message. */
+    private static final int PAGE = 600 << 10;
+
+    private final Function<String, @Nullable Deployment> deployments;
+
+    public LogsHandler(Function<String, @Nullable Deployment> deployments) {
+        this.deployments = deployments;
+    }
+
+    @Override
+    public Reply answer(Map<String, String> arguments) throws IOException {
+        Deployment deployment = deployments.apply(arguments.getOrDefault("deployment", ""));
+        SortedMap<String, Path> logs = deployment == null ? new TreeMap<>() : deployment.logs();
+        String only = arguments.get("node");
+        int lines = Integer.parseInt(arguments.getOrDefault("lines", "0"));
+        Map<String, String> parts = new TreeMap<>();
+        int room = PAGE;
+        for (Map.Entry<String, Path> log :
+                logs.tailMap(arguments.getOrDefault("from", "")).entrySet()) {
+            if (only == null || only.equals(log.getKey())) {
+                String text = new NodeLog(log.getValue()).tail(0, PAGE, lines == 0 ? Integer.MAX_VALUE : lines);
+                room -= text.length();
+                if (room < 0) {
+                    return new Reply(Reply.Result.DONE, log.getKey(), parts);
+                }
+                parts.put(log.getKey(), text);
+            }
+        }
+        return new Reply(Reply.Result.DONE, "", parts);
+    }
+}

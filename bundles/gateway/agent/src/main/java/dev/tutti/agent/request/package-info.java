@@ -1,0 +1,2 @@
+/** Things that operators ask for once. */
+package dev.tutti.agent.request;
