@@ -18,5 +18,6 @@
 
   <modules>
     <module>gateway</module>
+    <module>operator</module>
   </modules>
 </project>

@@ -1,0 +1,41 @@
+package dev.tutti.cli;
+
+import dev.tutti.cli.print.Terminal;
+import dev.tutti.client.Operator;
+import dev.tutti.mqtt.PahoTransport;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.function.Supplier;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
+
+/** What every command has at hand. Its result is the exit code. */
+@Command(sortOptions = false, abbreviateSynopsis = true, footerHeading = "%nExample:%n")
+abstract class Action implements Callable<Integer> {
+    @Spec
+    CommandSpec spec;
+
+    Tutti tutti() {
+        return (Tutti) spec.root().userObject();
+    }
+
+    Terminal terminal() {
+        return tutti().terminal;
+    }
+
+    Operator dial() throws IOException {
+        return Operator.dial(tutti().home, tutti().as, new PahoTransport(), tutti().timeout);
+    }
+
+    /** Prints a result in the form that was asked for. */
+    int print(Supplier<Object> json, Supplier<List<String>> text) throws IOException {
+        if (tutti().json) {
+            terminal().json(json.get());
+        } else {
+            terminal().print(text.get());
+        }
+        return Tutti.DONE;
+    }
+}

@@ -1,0 +1,39 @@
+package dev.tutti.cli;
+
+import dev.tutti.client.Operator;
+import dev.tutti.client.deployment.Deployment;
+import dev.tutti.tosca.model.InvalidModelException;
+import java.io.IOException;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "deploy",
+        description = "Deploy or update a model, and follow its progress.",
+        footer = "  tutti deploy service.yaml --name app --input port=8080")
+final class DeployCommand extends Revising {
+    @Mixin
+    ModelOptions model;
+
+    @Option(
+            names = "--name",
+            paramLabel = "ID",
+            required = true,
+            description = "The deployment. An input that an update leaves out keeps its value.")
+    String id;
+
+    @Mixin
+    ModelOptions.Splitting splitting;
+
+    @Override
+    public Integer call() throws IOException, InterruptedException, InvalidModelException {
+        splitting.check(spec.commandLine());
+        try (Operator operator = dial()) {
+            Deployment deployment = operator.deployment(id);
+            try (var ahead = new ModelAhead(model, deployment)) {
+                return conclude(deployment, deployment.deploy(ahead, splitting.agent, this::confirm));
+            }
+        }
+    }
+}

@@ -1,0 +1,56 @@
+package dev.tutti.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tutti.client.deployment.Deployment;
+import dev.tutti.client.model.Source;
+import dev.tutti.tosca.model.InvalidModelException;
+import dev.tutti.tosca.model.Value;
+import java.io.IOException;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a model while the broker is still being dialled, with the inputs that this machine last knew. It is read
+ * again only if the broker knows of others.
+ */
+final class ModelAhead implements Deployment.ModelSupplier, AutoCloseable {
+    private final ModelOptions options;
+    private @Nullable Map<String, Value> readWith;
+    private @Nullable Source source;
+    private @Nullable InvalidModelException invalid;
+
+    ModelAhead(ModelOptions options, Deployment deployment) throws IOException, InterruptedException {
+        this.options = options;
+        load(deployment.lastKnownInputs());
+    }
+
+    private void load(Map<String, Value> earlierInputs) throws IOException {
+        close();
+        readWith = earlierInputs;
+        try {
+            source = Source.read(options.path, options.profilePath, options.inputs(earlierInputs, true));
+        } catch (InvalidModelException e) {
+            invalid = e;
+        }
+    }
+
+    @Override
+    public Source read(Map<String, Value> earlierInputs) throws IOException, InvalidModelException {
+        if (!earlierInputs.equals(readWith)) {
+            load(earlierInputs);
+        }
+        if (source == null) {
+            throw requireNonNull(invalid);
+        }
+        return source;
+    }
+
+    @Override
+    public void close() throws IOException {
+        if (source != null) {
+            source.close();
+            source = null;
+        }
+    }
+}

@@ -1,0 +1,49 @@
+package dev.tutti.cli;
+
+import dev.tutti.cli.print.PlanText;
+import dev.tutti.cli.print.Shapes;
+import dev.tutti.cli.print.StatusText;
+import dev.tutti.cli.print.Texts;
+import dev.tutti.client.RefusedException;
+import dev.tutti.client.deployment.Audience;
+import dev.tutti.client.deployment.Deployment;
+import dev.tutti.client.deployment.DeploymentStatus;
+import dev.tutti.client.deployment.Proposal;
+import dev.tutti.planner.split.Change;
+import java.io.IOException;
+import java.util.List;
+import picocli.CommandLine.Option;
+
+/** A command that publishes a revision. */
+abstract class Revising extends Following {
+    @Option(names = "--no-wait", description = "Exit once the broker has the revision. The agents do the rest.")
+    boolean noWait;
+
+    @Option(
+            names = {"-y", "--yes"},
+            description = "Delete nodes without asking.")
+    boolean yes;
+
+    boolean confirm(Proposal proposal) throws IOException {
+        List<Change> deletions = proposal.deletions();
+        if (!yes && !deletions.isEmpty()) {
+            terminal().note("This deletes " + Texts.count(deletions.size(), "node") + ", which cannot be undone:");
+            deletions.forEach(change -> terminal().note("  " + PlanText.deletion(change)));
+            if (!terminal().asksAndAgrees("Delete?")) {
+                throw new RefusedException("nothing was changed; pass --yes to allow the deletions");
+            }
+        }
+        return true;
+    }
+
+    int conclude(Deployment deployment, Proposal proposal) throws IOException, InterruptedException {
+        if (!proposal.isNew()) {
+            terminal().note("The model and its inputs are those of revision " + proposal.revision() + ".");
+        }
+        if (!noWait) {
+            return follow(deployment, proposal);
+        }
+        DeploymentStatus status = deployment.status(Audience.USUAL);
+        return print(() -> Shapes.of(status), () -> List.of(StatusText.headline(status)));
+    }
+}

@@ -1,0 +1,170 @@
+package dev.tutti.cli.print;
+
+import dev.tutti.client.deployment.DeploymentStatus;
+import dev.tutti.client.deployment.History;
+import dev.tutti.client.deployment.InstanceStatus;
+import dev.tutti.client.deployment.Logs;
+import dev.tutti.client.deployment.Proposal;
+import dev.tutti.client.session.Inventory;
+import dev.tutti.devfleet.Member;
+import dev.tutti.planner.reconcile.Failure;
+import dev.tutti.planner.reconcile.Status;
+import dev.tutti.planner.split.Change;
+import dev.tutti.tosca.model.Position;
+import dev.tutti.tosca.model.Problem;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What {@code --json} prints. Scripts rely on these names: add to them, and rename none. */
+public final class Shapes {
+    private Shapes() {}
+
+    /** From names and values in turn. */
+    public static Map<String, @Nullable Object> object(@Nullable Object... fields) {
+        Map<String, @Nullable Object> object = new LinkedHashMap<>();
+        for (int i = 0; i < fields.length; i += 2) {
+            object.put(String.valueOf(fields[i]), fields[i + 1]);
+        }
+        return object;
+    }
+
+    public static Map<String, @Nullable Object> of(DeploymentStatus status) {
+        return object(
+                "id", status.id(),
+                "revision", status.revision(),
+                "state", status.state().toString(),
+                "nodes", units(status, false),
+                "relationships", units(status, true),
+                "instances", status.instances().stream().map(Shapes::of).toList());
+    }
+
+    private static List<Map<String, @Nullable Object>> units(DeploymentStatus status, boolean links) {
+        return status.instances().stream()
+                .flatMap(instance -> instance.units().stream()
+                        .filter(unit -> unit.link() == links)
+                        .map(unit -> of(instance, unit)))
+                .toList();
+    }
+
+    private static Map<String, @Nullable Object> of(InstanceStatus instance, Status unit) {
+        return object(
+                "name", unit.name(),
+                "agent", instance.agent().toString(),
+                "instance", instance.instance(),
+                "state", unit.state(),
+                "running", orNull(unit.running()),
+                "waitingFor", orNull(unit.waitingFor()),
+                "failure", of(unit.failure()));
+    }
+
+    private static Map<String, @Nullable Object> of(InstanceStatus instance) {
+        return object(
+                "agent", instance.agent().toString(),
+                "instance", instance.instance(),
+                "online", instance.online(),
+                "standing", Texts.word(instance.standing()),
+                "note", orNull(instance.note()),
+                "rolledBackFor", of(instance.setback()));
+    }
+
+    private static @Nullable Map<String, @Nullable Object> of(@Nullable Failure failure) {
+        return failure == null
+                ? null
+                : object(
+                        "node", failure.node(),
+                        "operation", failure.operation(),
+                        "exitCode", failure.exitCode(),
+                        "message", failure.message(),
+                        "output", failure.output());
+    }
+
+    public static Map<String, @Nullable Object> of(String id, String organisation, Proposal proposal) {
+        return object(
+                "id", id,
+                "revision", proposal.revision(),
+                "nodes",
+                        proposal.changes().stream()
+                                .map(change -> of(change, organisation))
+                                .toList(),
+                "disclosures",
+                        proposal.disclosures().stream()
+                                .map(each -> object(
+                                        "to",
+                                        each.to() + "@" + organisation,
+                                        "value",
+                                        each.value(),
+                                        "attribute",
+                                        each.attribute()))
+                                .toList());
+    }
+
+    private static Map<String, @Nullable Object> of(Change change, String organisation) {
+        return object(
+                "name", change.node(),
+                "agent", change.agent() + "@" + organisation,
+                "action", change.action().toString(),
+                "irreversible", change.action() == Change.Action.DELETED,
+                "reason", orNull(change.reason()),
+                "differences",
+                        change.differences().stream()
+                                .map(each -> object("name", each.name(), "from", each.from(), "to", each.to()))
+                                .toList());
+    }
+
+    public static Map<String, @Nullable Object> of(History.Entry entry) {
+        return object(
+                "revision", entry.revision().number(),
+                "time", Instant.ofEpochSecond(entry.epochSecond()).toString(),
+                "author", entry.author(),
+                "action", entry.action(),
+                "summary", entry.summary(),
+                "restorable", entry.model() != null);
+    }
+
+    public static Map<String, @Nullable Object> of(Logs.Log log) {
+        return object("agent", log.agent(), "instance", log.instance(), "node", log.node(), "text", log.text());
+    }
+
+    public static Map<String, @Nullable Object> of(Inventory.Item item) {
+        return object(
+                "name", item.instance().address().toString(),
+                "instance", item.instance().name(),
+                "online", item.online(),
+                "facts", item.facts(),
+                "trouble", orNull(item.trouble()));
+    }
+
+    public static Map<String, @Nullable Object> of(Member member) {
+        return member.url() == null
+                ? object(
+                        "name",
+                        member.name(),
+                        "instance",
+                        member.instance(),
+                        "pid",
+                        member.pid(),
+                        "dir",
+                        member.dir().toString())
+                : object(
+                        "name",
+                        member.name(),
+                        "pid",
+                        member.pid(),
+                        "dir",
+                        member.dir().toString(),
+                        "url",
+                        member.url());
+    }
+
+    public static Map<String, @Nullable Object> of(Problem problem) {
+        Position at = problem.position();
+        return object("file", at.file(), "line", at.line(), "column", at.column(), "message", problem.message());
+    }
+
+    private static @Nullable String orNull(String text) {
+        return text.isEmpty() ? null : text;
+    }
+}

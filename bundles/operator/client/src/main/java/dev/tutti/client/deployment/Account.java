@@ -1,0 +1,45 @@
+package dev.tutti.client.deployment;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tutti.planner.reconcile.Failure;
+import dev.tutti.planner.reconcile.Status;
+import dev.tutti.protocol.document.Report;
+import dev.tutti.protocol.document.ReportReader;
+import dev.tutti.storage.Json;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One instance's report to its operators, read.
+ *
+ * @param units by their JSON, so that the next report need not read again those that are the same
+ */
+record Account(
+        long revision, Map<String, Status> units, @Nullable Failure setback, Map<String, Report.Fact> facts) {
+    static final Account NONE = new Account(0, Map.of(), null, Map.of());
+
+    static Account of(ReportReader.Whole report, Account before) throws IOException {
+        Map<String, Status> units = new LinkedHashMap<>();
+        for (Map.Entry<String, Report.Fact> fact : report.facts().entrySet()) {
+            if (fact.getKey().startsWith(Report.UNIT)) {
+                String json = fact.getValue().value();
+                Status known = before.units.get(json);
+                units.put(json, known != null ? known : Json.read(Status.class, json.getBytes(UTF_8)));
+            }
+        }
+        Report.Fact setback = report.facts().get(Report.SETBACK);
+        Failure failure = setback == null
+                ? null
+                : Json.read(Failure.class, setback.value().getBytes(UTF_8));
+        return new Account(report.revision(), units, failure, report.facts());
+    }
+
+    /** One of the facts that {@link Report} names, or nothing. */
+    String note(String name) {
+        Report.Fact fact = facts.get(name);
+        return fact == null ? "" : fact.value();
+    }
+}

@@ -1,0 +1,153 @@
+package dev.tutti.client.deployment;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tutti.client.RefusedException;
+import dev.tutti.client.model.Source;
+import dev.tutti.client.session.Session;
+import dev.tutti.protocol.Topic;
+import dev.tutti.protocol.content.ChunkStore;
+import dev.tutti.protocol.content.ChunkTopics;
+import dev.tutti.protocol.content.Content;
+import dev.tutti.protocol.content.Download;
+import dev.tutti.protocol.transport.Connection;
+import dev.tutti.storage.Disk;
+import dev.tutti.storage.Json;
+import dev.tutti.tosca.Csar;
+import dev.tutti.tosca.Inputs;
+import dev.tutti.tosca.model.InvalidModelException;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One deployment's record on the operator's disk. What it lacks is fetched from the broker. */
+final class Archive {
+    private static final long CHUNK_WITHIN = 30_000;
+
+    private final Session session;
+    private final String id;
+    private final Disk disk;
+    private final Path folder;
+    private final ChunkStore chunks;
+    private final Map<Content, Details> read = new HashMap<>();
+
+    Archive(Session session, String id, Disk disk, Path folder) {
+        this.session = session;
+        this.id = id;
+        this.disk = disk;
+        this.folder = folder;
+        chunks = new ChunkStore(disk, folder.resolve("chunks"));
+    }
+
+    static Path historyIn(Path folder) {
+        return folder.resolve("history.json");
+    }
+
+    ChunkStore chunks() {
+        return chunks;
+    }
+
+    /** Lets one command at a time on this machine make a revision. */
+    Closeable lock() throws IOException {
+        Path file = Files.createDirectories(folder).resolve("lock");
+        FileChannel channel = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+        channel.lock();
+        return channel;
+    }
+
+    @Nullable
+    History history() throws IOException {
+        return Files.exists(historyIn(folder)) ? Json.read(History.class, historyIn(folder)) : null;
+    }
+
+    /** Call with the lock held. */
+    void save(History history, Details details) throws IOException {
+        chunks.keepOnly(Stream.concat(history.contents().stream(), details.subgraphs().stream())
+                .toList());
+        chunks.makeSafe();
+        disk.replace(historyIn(folder), Json.write(history));
+    }
+
+    boolean isAtHand(@Nullable Content content) throws IOException {
+        return content != null && chunks.missing(content).isEmpty();
+    }
+
+    Details details(History history, History.Entry entry) throws IOException, InterruptedException {
+        Content content = requireNonNull(entry.details());
+        Details details = read.get(content);
+        if (details == null) {
+            try (InputStream json = open(history, content)) {
+                details = Json.read(Details.class, json.readAllBytes());
+            }
+            read.put(content, details);
+        }
+        return details;
+    }
+
+    Content add(Details details) throws IOException {
+        Content content = chunks.add(out -> out.write(Json.write(details)));
+        read.put(content, details);
+        return content;
+    }
+
+    /** Something to do with a folder that is removed afterwards. */
+    interface InScratch<T> {
+        T use(Path scratch) throws IOException, InterruptedException, InvalidModelException;
+    }
+
+    <T> T inScratch(InScratch<T> work) throws IOException, InterruptedException {
+        Path scratch = Files.createDirectories(folder.resolve("scratch-" + session.newName()));
+        try {
+            return work.use(scratch);
+        } catch (InvalidModelException e) {
+            throw new RefusedException(
+                    "the recorded model cannot be used: " + e.problems().get(0).message());
+        } finally {
+            disk.delete(scratch);
+        }
+    }
+
+    /** Reads a recorded model, by way of an empty folder. */
+    Source source(History history, Content model, Path scratch)
+            throws IOException, InterruptedException, InvalidModelException {
+        try (InputStream archive = open(history, model)) {
+            Csar.unpack(archive, scratch);
+        }
+        return Source.read(scratch, List.of(), Inputs.NONE);
+    }
+
+    private InputStream open(History history, Content content) throws IOException, InterruptedException {
+        var download = new Download(chunks, new ChunkTopics(session.self().address(), id, history.salt()), content);
+        Runnable stop = session.read(
+                Topic.Kind.CHUNK,
+                (topic, message) ->
+                        download.receive(session.envelopes().open(message).body()));
+        try {
+            while (!download.proceed(session.connection())) {
+                int remaining = download.remaining();
+                Connection used = session.connection();
+                Session.Condition progress =
+                        () -> download.remaining() < remaining || !Objects.equals(used, session.connection());
+                if (!session.await("the record of " + id, CHUNK_WITHIN, progress) && used != null) {
+                    throw new RefusedException("the broker has lost part of the record of " + id + "; run `tutti wait "
+                            + id + "` where it was last deployed from, to put it back");
+                } else if (!Objects.equals(used, session.connection())) {
+                    download.pause(null);
+                }
+            }
+        } finally {
+            stop.run();
+        }
+        return chunks.open(content);
+    }
+}

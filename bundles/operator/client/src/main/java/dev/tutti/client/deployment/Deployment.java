@@ -1,0 +1,256 @@
+package dev.tutti.client.deployment;
+
+import dev.tutti.client.RefusedException;
+import dev.tutti.client.model.Source;
+import dev.tutti.client.session.Roster;
+import dev.tutti.client.session.Session;
+import dev.tutti.identity.Address;
+import dev.tutti.identity.Instance;
+import dev.tutti.planner.split.Ledger;
+import dev.tutti.planner.split.Outputs;
+import dev.tutti.protocol.content.Content;
+import dev.tutti.protocol.document.Head;
+import dev.tutti.storage.Disk;
+import dev.tutti.tosca.Inputs;
+import dev.tutti.tosca.Model;
+import dev.tutti.tosca.model.InvalidModelException;
+import dev.tutti.tosca.model.Value;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** One deployment, as its operator reads and changes it. Nothing here is needed for it to go on. */
+public final class Deployment {
+    private static final Duration ROLL_CALL_PATIENCE = Duration.ofSeconds(5);
+
+    /** Reads the model, given the inputs that the deployment has so far. The caller closes what it returns. */
+    public interface ModelSupplier {
+        Source read(Map<String, Value> earlierInputs) throws IOException, InvalidModelException;
+    }
+
+    /** Says whether a proposal is to be published. */
+    public interface Decision {
+        boolean approves(Proposal proposal) throws IOException;
+    }
+
+    private interface Drafting {
+        Proposal draft(Drafter drafter, Details before) throws IOException, InterruptedException, InvalidModelException;
+    }
+
+    private final String id;
+    private final Session session;
+    private final Roster roster;
+    private final Archive archive;
+    private final Watch watch;
+    private final Publisher publisher;
+
+    public Deployment(String id, Session session, Roster roster, Disk disk, Path folder) throws IOException {
+        this.id = id;
+        this.session = session;
+        this.roster = roster;
+        archive = new Archive(session, id, disk, folder);
+        watch = new Watch(session, id);
+        publisher = new Publisher(session, roster, archive, watch, id);
+        watch.know(archive.history());
+    }
+
+    public static boolean isRecordedIn(Path folder) {
+        return Files.exists(Archive.historyIn(folder));
+    }
+
+    /** The inputs as this machine last knew them. It needs no broker, so the model can be read while that is dialled. */
+    public Map<String, Value> lastKnownInputs() throws IOException, InterruptedException {
+        History history = watch.newest();
+        return history == null || !archive.isAtHand(history.current().details()) ? Map.of() : inputs(details(history));
+    }
+
+    /** An input or fallback agent that is left out keeps its value. */
+    public Proposal deploy(ModelSupplier model, @Nullable String fallback, Decision decision)
+            throws IOException, InterruptedException, InvalidModelException {
+        return revise(decision, (drafter, before) -> {
+            Source source = model.read(inputs(before));
+            Map<String, String> inputs = new TreeMap<>();
+            source.givenInputs().forEach((name, value) -> inputs.put(name, value.json()));
+            String agent = fallback != null ? fallback : before.fallback();
+            return drafter.draft(new Drafter.Aim("deploy", source, inputs, agent, Ledger.EMPTY, Head.Urgency.NONE));
+        });
+    }
+
+    /** With {@code force}, no deletion waits for those that are offline now, nor stops at a failure. */
+    public Proposal undeploy(boolean force, Decision decision)
+            throws IOException, InterruptedException, InvalidModelException {
+        return revise(decision, (drafter, before) -> restore(drafter, "undeploy", null, urgency(force, force, before)));
+    }
+
+    /** Runs again what has failed or is stuck. */
+    public Proposal retry(boolean force) throws IOException, InterruptedException, InvalidModelException {
+        return revise(
+                any -> true,
+                (drafter, before) -> restore(drafter, "retry", history().current(), urgency(true, force, before)));
+    }
+
+    /** Deploys an earlier revision's model and inputs; by default, the last that differ from the current ones. */
+    public Proposal rollback(@Nullable Integer to, Decision decision)
+            throws IOException, InterruptedException, InvalidModelException {
+        return revise(
+                decision,
+                (drafter, before) -> restore(drafter, "rollback", history().earlier(to), Head.Urgency.NONE));
+    }
+
+    private Proposal restore(Drafter drafter, String action, History.@Nullable Entry entry, Head.Urgency urgency)
+            throws IOException, InterruptedException, InvalidModelException {
+        History history = history();
+        Content model = entry == null ? null : entry.model();
+        if (entry == null || model == null) {
+            return drafter.draft(new Drafter.Aim(action, null, Map.of(), null, Ledger.EMPTY, urgency));
+        }
+        Details then = archive.details(history, entry);
+        return archive.inScratch(scratch -> {
+            try (Source source = archive.source(history, model, scratch)) {
+                return drafter.draft(
+                        new Drafter.Aim(action, source, then.inputs(), then.fallback(), then.ledger(), urgency));
+            }
+        });
+    }
+
+    private Head.Urgency urgency(boolean cancel, boolean force, Details before)
+            throws IOException, InterruptedException {
+        List<String> absent = new ArrayList<>();
+        if (force) {
+            List<Address> agents = before.heads().keySet().stream()
+                    .map(name -> new Address(name, organisation()))
+                    .toList();
+            roster.callRoll(agents, ROLL_CALL_PATIENCE);
+            for (Address agent : agents) {
+                List<Instance> offline = roster.instancesOf(agent).stream()
+                        .filter(each -> !roster.isOnline(each))
+                        .toList();
+                boolean all = offline.equals(roster.instancesOf(agent));
+                absent.addAll(
+                        all
+                                ? List.of(agent.name())
+                                : offline.stream().map(Instance::toString).toList());
+            }
+        }
+        return new Head.Urgency(cancel, force, absent);
+    }
+
+    private Proposal revise(Decision decision, Drafting drafting)
+            throws IOException, InterruptedException, InvalidModelException {
+        watch.watchHeads();
+        Closeable lock = archive.lock();
+        try (lock) {
+            session.sync();
+            watch.know(archive.history());
+            History history = watch.newest();
+            Details before = history == null ? Details.NONE : details(history);
+            Map<String, Set<String>> stock = history == null ? Map.of() : publisher.stockOf(history, before);
+            Proposal proposal =
+                    drafting.draft(new Drafter(session, roster, archive, history, before, upToDate(history)), before);
+            if (decision.approves(proposal)) {
+                // The last revision may not have been followed to its end, where this is done. No later one lists them.
+                publisher.clear(proposal.history(), before.garbage(), stock);
+                archive.save(proposal.history(), proposal.details());
+                watch.know(proposal.history());
+                session.sync();
+                publisher.publish(proposal.history(), proposal.details(), stock);
+            }
+            return proposal;
+        }
+    }
+
+    private Set<String> upToDate(@Nullable History history) throws IOException, InterruptedException {
+        return history == null
+                ? Set.of()
+                : assess(history, Audience.USUAL).instances().stream()
+                        .filter(instance -> instance.standing().hasArrived())
+                        .map(instance -> instance.agent().name())
+                        .collect(Collectors.toSet());
+    }
+
+    /**
+     * Waits until a revision has done its work, or has gone wrong; with none given, whichever is the newest.
+     *
+     * @throws RefusedException if another revision takes the place of the given one
+     */
+    public DeploymentStatus follow(@Nullable Proposal own, Audience audience, Observer observer)
+            throws IOException, InterruptedException {
+        watch.watchHeads();
+        session.sync();
+        history();
+        return new Follower(this, session, roster, watch, publisher).follow(own, audience, observer);
+    }
+
+    public DeploymentStatus status(Audience audience) throws IOException, InterruptedException {
+        session.sync();
+        return assess(history(), audience);
+    }
+
+    public List<History.Entry> revisions() throws IOException, InterruptedException {
+        session.sync();
+        return history().entries();
+    }
+
+    /** An output is null until the attributes that it reads are known. Among replicas, the first one's count. */
+    public Map<String, Value> outputs(Audience audience) throws IOException, InterruptedException {
+        session.sync();
+        Details details = details(history());
+        if (details.outputs().isEmpty()) {
+            return Map.of();
+        }
+        Map<String, String> values = new HashMap<>();
+        watch.accounts().entrySet().stream()
+                .sorted(Comparator.comparing((Map.Entry<Instance, Account> each) -> !audience.includes(
+                                each.getKey().address(), each.getKey().name()))
+                        .thenComparing(each -> -each.getValue().revision())
+                        .thenComparing(each -> each.getKey().toString()))
+                .filter(each ->
+                        details.heads().containsKey(each.getKey().address().name()))
+                .forEach(each ->
+                        each.getValue().facts().forEach((name, fact) -> values.putIfAbsent(name, fact.value())));
+        return archive.inScratch(scratch -> {
+            Path file = Files.writeString(scratch.resolve("outputs.yaml"), details.outputs());
+            try (Model subgraph = Source.validate(file, List.of(), Inputs.NONE)) {
+                return Outputs.of(subgraph.topology(), details.outputsLineage(), values);
+            }
+        });
+    }
+
+    DeploymentStatus assess(History history, Audience audience) throws IOException, InterruptedException {
+        return new Assessment(id, organisation(), history, details(history), roster, watch.accounts()).of(audience);
+    }
+
+    History history() throws RefusedException {
+        History history = watch.newest();
+        if (history == null) {
+            String why = session.lastDrop().isEmpty() ? "`tutti status` lists them" : session.lastDrop();
+            throw new RefusedException("there is no deployment '" + id + "'; " + why);
+        }
+        return history;
+    }
+
+    Details details(History history) throws IOException, InterruptedException {
+        return archive.details(history, history.current());
+    }
+
+    private String organisation() {
+        return session.self().address().organisation();
+    }
+
+    private static Map<String, Value> inputs(Details details) {
+        Map<String, Value> inputs = new TreeMap<>();
+        details.inputs().forEach((name, json) -> inputs.put(name, Value.fromJson(json)));
+        return inputs;
+    }
+}

@@ -1,0 +1,44 @@
+package dev.tutti.client.deployment;
+
+import dev.tutti.planner.split.Ledger;
+import dev.tutti.planner.unit.Lineage;
+import dev.tutti.protocol.content.Content;
+import dev.tutti.protocol.document.Head;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The large part of one revision's record. Agents are given by name.
+ *
+ * @param inputs JSON of the inputs that were given, by name
+ * @param fallback the agent for nodes in no group
+ * @param heads for every agent that is or was in the deployment
+ * @param owed for an agent, the rank of the last revision that changed its subgraph; 0 once it is known to have run it
+ * @param outputs the subgraph that gives the model's outputs, or nothing
+ * @param outputsLineage the lineage that goes with it
+ * @param stock the chunks of each agent's subgraph
+ * @param garbage the chunks that the revision before needed and this one does not, by agent or for operators
+ */
+public record Details(
+        Ledger ledger,
+        Map<String, String> inputs,
+        @Nullable String fallback,
+        Map<String, Head> heads,
+        Map<String, Long> owed,
+        String outputs,
+        Lineage outputsLineage,
+        Map<String, List<String>> stock,
+        Map<String, List<String>> garbage) {
+
+    static final Details NONE = new Details(
+            Ledger.EMPTY, Map.of(), null, Map.of(), Map.of(), "", Lineage.of("", Map.of()), Map.of(), Map.of());
+
+    List<Content> subgraphs() {
+        return heads.values().stream()
+                .map(Head::subgraph)
+                .filter(Objects::nonNull)
+                .toList();
+    }
+}

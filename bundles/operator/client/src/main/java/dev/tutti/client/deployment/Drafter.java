@@ -1,0 +1,221 @@
+package dev.tutti.client.deployment;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.tutti.client.RefusedException;
+import dev.tutti.client.model.AgentNames;
+import dev.tutti.client.model.Source;
+import dev.tutti.client.session.Roster;
+import dev.tutti.client.session.Session;
+import dev.tutti.identity.Address;
+import dev.tutti.planner.split.Change;
+import dev.tutti.planner.split.Ledger;
+import dev.tutti.planner.split.Placement;
+import dev.tutti.planner.split.Plan;
+import dev.tutti.planner.split.Split;
+import dev.tutti.planner.split.Subgraph;
+import dev.tutti.planner.unit.Exchange;
+import dev.tutti.planner.unit.Lineage;
+import dev.tutti.protocol.content.Content;
+import dev.tutti.protocol.document.Head;
+import dev.tutti.protocol.document.Revision;
+import dev.tutti.storage.Json;
+import dev.tutti.tosca.TemplateWriter;
+import dev.tutti.tosca.model.InvalidModelException;
+import dev.tutti.tosca.model.Topology;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Works out the revision that follows a deployment's newest, and puts its content into the archive. */
+final class Drafter {
+    private static final Topology NOTHING = new Topology(Map.of(), Map.of(), Map.of(), Map.of(), List.of(), Map.of());
+
+    /**
+     * What the revision is for.
+     *
+     * @param source null for an undeploy
+     * @param inputs JSON, by name
+     * @param restored see {@link Plan.Basis}
+     */
+    record Aim(
+            String action,
+            @Nullable Source source,
+            Map<String, String> inputs,
+            @Nullable String fallback,
+            Ledger restored,
+            Head.Urgency urgency) {}
+
+    private final Session session;
+    private final Roster roster;
+    private final Archive archive;
+    private final @Nullable History history;
+    private final Details before;
+    private final Set<String> upToDate;
+    private final String salt;
+    private final Revision revision;
+
+    /** {@code upToDate} names the agents that are known to have run their subgraphs. */
+    Drafter(
+            Session session,
+            Roster roster,
+            Archive archive,
+            @Nullable History history,
+            Details before,
+            Set<String> upToDate) {
+        this.session = session;
+        this.roster = roster;
+        this.archive = archive;
+        this.history = history;
+        this.before = before;
+        this.upToDate = upToDate;
+        salt = history == null ? session.newName() + session.newName() : history.salt();
+        revision = new Revision(
+                history == null ? 1 : history.current().revision().number() + 1,
+                session.newName().substring(0, 8));
+    }
+
+    Proposal draft(Aim aim) throws IOException, InvalidModelException {
+        Source source = aim.source();
+        var names = new AgentNames(session.self().address().organisation());
+        Plan plan = Plan.of(
+                new Plan.Basis(before.ledger(), aim.restored(), revision.number(), revision.rank()),
+                source == null ? NOTHING : source.topology(),
+                new Placement.Agents(aim.fallback(), names),
+                source == null ? Map.of() : source.digests());
+        List<String> protectedNodes = plan.protectedDeletions();
+        if (!protectedNodes.isEmpty()) {
+            throw new RefusedException("this would delete " + String.join(", ", protectedNodes)
+                    + ", which a policy protects; first deploy the model without 'protect'");
+        }
+        List<Change> changes = plan.changes();
+        Content model = source == null ? null : pack(source, source.topology());
+        boolean same = history != null
+                && Objects.equals(model, history.current().model())
+                && plan.ledger().nodes().equals(before.ledger().nodes())
+                && aim.inputs().equals(before.inputs());
+        if (same && aim.action().equals("deploy")) {
+            return new Proposal(changes, disclosures(plan.split()), false, requireNonNull(history), before);
+        }
+        History earlier = history == null ? new History(salt, List.of()) : history.beforeAdding(source == null);
+        Details details = details(
+                aim,
+                plan,
+                Stream.concat(earlier.contents().stream(), Stream.ofNullable(model))
+                        .toList());
+        var entry = new History.Entry(
+                revision,
+                aim.action(),
+                session.self().toString(),
+                session.line().date().getEpochSecond(),
+                summary(changes),
+                model,
+                archive.add(details));
+        return new Proposal(changes, disclosures(plan.split()), true, earlier.with(entry), details);
+    }
+
+    private Details details(Aim aim, Plan plan, List<Content> keptForOperators) throws IOException {
+        Map<String, Head> heads = new TreeMap<>();
+        Map<String, Long> owed = new TreeMap<>();
+        Map<String, List<String>> stock = new TreeMap<>();
+        Map<String, List<String>> garbage = new TreeMap<>();
+        for (String agent : plan.ledger().peers().keySet()) {
+            Head head = head(agent, aim, plan);
+            heads.put(agent, head);
+            Head former = before.heads().get(agent);
+            boolean changed =
+                    former == null || !Objects.equals(former.subgraph(), head.subgraph()) || plan.reshapes(agent);
+            owed.put(
+                    agent,
+                    changed
+                            ? revision.rank()
+                            : upToDate.contains(agent) ? 0 : before.owed().getOrDefault(agent, 0L));
+            Set<String> chunks = chunksOf(Stream.ofNullable(head.subgraph()).toList());
+            stock.put(agent, List.copyOf(chunks));
+            garbage.put(agent, without(before.stock().getOrDefault(agent, List.of()), chunks));
+        }
+        garbage.put(
+                Exchange.OPERATORS,
+                without(chunksOf(history == null ? List.of() : history.contents()), chunksOf(keptForOperators)));
+        Topology outputs =
+                requireNonNull(plan.split().subgraphs().get(Exchange.OPERATORS)).topology();
+        return new Details(
+                plan.ledger(),
+                aim.inputs(),
+                aim.fallback(),
+                heads,
+                owed,
+                outputs.outputs().isEmpty() ? "" : new String(TemplateWriter.write(outputs), UTF_8),
+                plan.lineageFor(Exchange.OPERATORS),
+                stock,
+                garbage);
+    }
+
+    private Head head(String agent, Aim aim, Plan plan) throws IOException {
+        String organisation = session.self().address().organisation();
+        Subgraph subgraph = plan.split().subgraphs().get(agent);
+        Lineage lineage = plan.lineageFor(agent);
+        Set<String> peers = new TreeSet<>(
+                subgraph == null ? Set.of() : subgraph.terms().exchanges().keySet());
+        lineage.announcements().values().forEach(peers::addAll);
+        peers.remove(Exchange.OPERATORS);
+        Map<String, String> keys = new TreeMap<>();
+        for (String peer : peers) {
+            keys.put(peer, roster.keyOf(new Address(peer, organisation)));
+        }
+        // Refused here, before anything is sent, if there is no such agent.
+        roster.keyOf(new Address(agent, organisation));
+        return new Head(
+                revision,
+                history == null ? null : history.current().revision(),
+                subgraph == null ? null : pack(requireNonNull(aim.source()), subgraph.topology()),
+                salt,
+                new String(Json.write(lineage), UTF_8),
+                keys,
+                aim.urgency());
+    }
+
+    /** Not compressed as a whole, or a small change would alter every chunk after it. */
+    private Content pack(Source source, Topology part) throws IOException {
+        return archive.chunks().add(out -> source.pack(part, false, out));
+    }
+
+    private Set<String> chunksOf(List<Content> contents) throws IOException {
+        return archive.chunks().chunksOf(contents);
+    }
+
+    private static List<String> without(Collection<String> chunks, Set<String> kept) {
+        return chunks.stream().filter(chunk -> !kept.contains(chunk)).toList();
+    }
+
+    private static List<Proposal.Disclosure> disclosures(Split split) {
+        List<Proposal.Disclosure> disclosures = new ArrayList<>();
+        split.subgraphs()
+                .forEach((agent, subgraph) -> subgraph.foreignValues()
+                        .forEach(slot ->
+                                disclosures.add(new Proposal.Disclosure(agent, slot.toString(), slot.attribute()))));
+        return disclosures;
+    }
+
+    private static String summary(List<Change> changes) {
+        Map<Change.Action, Long> counts = changes.stream()
+                .filter(change -> change.action() != Change.Action.UNCHANGED)
+                .collect(Collectors.groupingBy(Change::action, TreeMap::new, Collectors.counting()));
+        return counts.isEmpty()
+                ? "no node changed"
+                : counts.entrySet().stream()
+                        .map(count -> count.getValue() + " " + count.getKey())
+                        .collect(joining(", "));
+    }
+}

@@ -1,0 +1,107 @@
+package dev.tutti.client.deployment;
+
+import dev.tutti.client.RefusedException;
+import dev.tutti.protocol.content.Content;
+import dev.tutti.protocol.document.Revision;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The small part of a deployment's record, sealed to its operators. The rest is content that it names.
+ *
+ * @param salt see {@link ChunkTopics}
+ * @param entries the newest last
+ */
+public record History(String salt, List<Entry> entries) {
+    private static final int MOST_ENTRIES = 100;
+
+    /** So many models can be rolled back to. */
+    private static final int MOST_WITH_CONTENT = 10;
+
+    /**
+     * One revision.
+     *
+     * @param action deploy, retry, rollback or undeploy
+     * @param summary what it changed, in a few words
+     * @param model a CSAR of the whole model, with its inputs filled in; null once dropped, and for an undeploy
+     * @param details JSON of its {@link Details}; null once dropped
+     */
+    public record Entry(
+            Revision revision,
+            String action,
+            String author,
+            long epochSecond,
+            String summary,
+            @Nullable Content model,
+            @Nullable Content details) {
+
+        private Entry withoutContent() {
+            return new Entry(revision, action, author, epochSecond, summary, null, null);
+        }
+
+        List<Content> contents() {
+            return Stream.of(model, details).filter(Objects::nonNull).toList();
+        }
+    }
+
+    public History {
+        entries = List.copyOf(entries);
+    }
+
+    public Entry current() {
+        return entries.get(entries.size() - 1);
+    }
+
+    @Nullable
+    Entry parent() {
+        return entries.size() < 2 ? null : entries.get(entries.size() - 2);
+    }
+
+    long rank() {
+        return current().revision().rank();
+    }
+
+    boolean includes(Revision revision) {
+        return entries.stream().anyMatch(entry -> entry.revision().equals(revision));
+    }
+
+    List<Content> contents() {
+        return entries.stream().flatMap(entry -> entry.contents().stream()).toList();
+    }
+
+    /** The revision to roll back to: the one of this number, or else the last with another model than now. */
+    Entry earlier(@Nullable Integer number) throws RefusedException {
+        List<Entry> kept =
+                entries.stream().filter(entry -> entry.model() != null).toList();
+        return kept.stream()
+                .filter(entry -> number != null
+                        ? entry.revision().number() == number
+                        : !Objects.equals(entry.model(), current().model()))
+                .reduce((older, newer) -> newer)
+                .orElseThrow(() -> new RefusedException(
+                        number == null
+                                ? "there is no earlier revision to go back to"
+                                : "there is no model of revision " + number + "; there are those of "
+                                        + kept.stream()
+                                                .map(entry -> entry.revision().number())
+                                                .toList()));
+    }
+
+    /** What stays when a revision is added. An undeploy leaves no model behind. */
+    History beforeAdding(boolean undeploy) {
+        List<Entry> kept = new ArrayList<>();
+        for (int age = Math.min(entries.size(), MOST_ENTRIES - 1); age > 0; age--) {
+            Entry entry = entries.get(entries.size() - age);
+            kept.add(undeploy || age >= MOST_WITH_CONTENT ? entry.withoutContent() : entry);
+        }
+        return new History(salt, kept);
+    }
+
+    History with(Entry next) {
+        return new History(
+                salt, Stream.concat(entries.stream(), Stream.of(next)).toList());
+    }
+}

@@ -1,0 +1,45 @@
+package dev.tutti.client.deployment;
+
+import dev.tutti.identity.Address;
+import dev.tutti.identity.Instance;
+import dev.tutti.planner.reconcile.Failure;
+import dev.tutti.planner.reconcile.Status;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How one instance is doing with a deployment.
+ *
+ * @param instance nothing, for an agent of which no instance is known
+ * @param units its nodes in the model's order, then its links
+ * @param setback the failure that made it go back to its last good revision
+ * @param note what keeps the instance as a whole from going on, or nothing
+ */
+public record InstanceStatus(
+        Address agent,
+        String instance,
+        boolean online,
+        Standing standing,
+        List<Status> units,
+        @Nullable Failure setback,
+        String note) {
+
+    /** Where an instance stands with the revision that it should be running. */
+    public enum Standing {
+        BEHIND,
+        WORKING,
+        ARRIVED,
+        DRIFTED,
+        ROLLING_BACK,
+        ROLLED_BACK,
+        FAILED;
+
+        boolean hasArrived() {
+            return this == ARRIVED || this == DRIFTED;
+        }
+    }
+
+    public String name() {
+        return instance.isEmpty() ? agent.toString() : new Instance(agent, instance).toString();
+    }
+}

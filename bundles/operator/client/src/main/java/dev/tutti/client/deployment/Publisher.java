@@ -1,0 +1,221 @@
+package dev.tutti.client.deployment;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.tutti.client.RefusedException;
+import dev.tutti.client.model.AgentNames;
+import dev.tutti.client.model.Source;
+import dev.tutti.client.session.Roster;
+import dev.tutti.client.session.Session;
+import dev.tutti.identity.Address;
+import dev.tutti.identity.Instance;
+import dev.tutti.planner.split.Placement;
+import dev.tutti.planner.split.Split;
+import dev.tutti.planner.split.Subgraph;
+import dev.tutti.planner.unit.Exchange;
+import dev.tutti.planner.unit.Lineage;
+import dev.tutti.protocol.Letter;
+import dev.tutti.protocol.Stamp;
+import dev.tutti.protocol.Topic;
+import dev.tutti.protocol.content.ChunkTopics;
+import dev.tutti.protocol.content.Content;
+import dev.tutti.protocol.document.Head;
+import dev.tutti.protocol.document.Report;
+import dev.tutti.protocol.document.Revision;
+import dev.tutti.protocol.transport.Connection;
+import dev.tutti.protocol.transport.Message;
+import dev.tutti.storage.Json;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.LongPredicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Brings the broker in line with a deployment's newest record: content first, then the record, then the heads. It
+ * sends only what is missing, so any operator can finish what another began, or refill a wiped broker.
+ */
+final class Publisher {
+    private final Session session;
+    private final Roster roster;
+    private final Archive archive;
+    private final Watch watch;
+    private final String id;
+    private final Map<Instance, String> answered = new HashMap<>();
+
+    Publisher(Session session, Roster roster, Archive archive, Watch watch, String id) {
+        this.session = session;
+        this.roster = roster;
+        this.archive = archive;
+        this.watch = watch;
+        this.id = id;
+        session.onConnect(answered::clear);
+    }
+
+    /** {@code parent} is what the revision before had put on the broker, if that is known. */
+    void publish(History history, Details details, @Nullable Map<String, Set<String>> parent)
+            throws IOException, InterruptedException {
+        List<Session.Outgoing> messages = new ArrayList<>();
+        List<Topic> topics = new ArrayList<>();
+        Revision revision = history.current().revision();
+        Set<Address> served = addresses(rank -> rank >= history.rank());
+        Address operators = session.self().address();
+        if (!served.contains(operators)) {
+            History.Entry before = history.parent();
+            boolean onTop = parent != null
+                    && before != null
+                    && addresses(rank -> rank == before.revision().rank()).contains(operators);
+            restock(history, details);
+            stockOf(history, details).forEach((agent, chunks) -> {
+                Set<String> there = onTop ? requireNonNull(parent).getOrDefault(agent, Set.of()) : Set.of();
+                chunks.stream()
+                        .filter(chunk ->
+                                !there.contains(chunk) && archive.chunks().has(chunk))
+                        .forEach(chunk -> messages.add(chunk(history, agent, chunk)));
+            });
+            Letter record = session.letter(operators, Instance.ALL, Topic.Kind.RECORD, revision.key(id), history);
+            add(record, messages, topics);
+        }
+        Map<String, Head> heads = new TreeMap<>(details.heads());
+        // A revision that lost to this one may have reached agents that this one knows nothing of.
+        for (Address stray : addresses(rank -> true)) {
+            if (!stray.isOperators() && roster.agents().contains(stray)) {
+                heads.computeIfAbsent(stray.name(), any -> emptyHead(history));
+            }
+        }
+        for (Map.Entry<String, Head> head : heads.entrySet()) {
+            if (!served.contains(address(head.getKey()))) {
+                add(
+                        session.letter(
+                                address(head.getKey()),
+                                Instance.ALL,
+                                Topic.Kind.HEAD,
+                                revision.key(id),
+                                head.getValue()),
+                        messages,
+                        topics);
+            }
+        }
+        List<Topic> superseded = watch.published().entrySet().stream()
+                .filter(entry -> entry.getValue() < history.rank())
+                .map(Map.Entry::getKey)
+                .toList();
+        superseded.forEach(topic -> messages.add(() -> Message.clearing(topic.toString())));
+        Connection used = session.connection();
+        session.publish(messages);
+        // After a reconnect, only the broker can say what it has.
+        if (Objects.equals(used, session.connection())) {
+            topics.forEach(watch::notePublished);
+            superseded.forEach(watch.published()::remove);
+        }
+    }
+
+    /** Sends agents the chunks that they say the broker lacks. */
+    void answerWants(History history, Details details) throws IOException, InterruptedException {
+        for (Map.Entry<Instance, Account> report : List.copyOf(watch.accounts().entrySet())) {
+            String wanted = report.getValue().note(Report.WANTED);
+            String agent = report.getKey().address().name();
+            if (!wanted.isEmpty() && !wanted.equals(answered.put(report.getKey(), wanted))) {
+                restock(history, details);
+                Set<String> chunks = new LinkedHashSet<>(details.stock().getOrDefault(agent, List.of()));
+                chunks.retainAll(Set.copyOf(List.of(wanted.split(" ", -1))));
+                session.publish(chunks.stream()
+                        .map(chunk -> chunk(history, agent, chunk))
+                        .toList());
+            }
+        }
+    }
+
+    /** Takes chunks off the broker, whichever of these revisions' authors put them there, but for those in use. */
+    void clear(History of, Map<String, ? extends Collection<String>> chunks, Map<String, Set<String>> inUse)
+            throws IOException, InterruptedException {
+        Set<Instance> writers = new LinkedHashSet<>(List.of(session.self()));
+        of.entries().forEach(entry -> writers.add(Instance.parse(entry.author())));
+        List<Session.Outgoing> messages = new ArrayList<>();
+        chunks.forEach((agent, digests) -> {
+            var topics = new ChunkTopics(address(agent), id, of.salt());
+            for (String digest : digests) {
+                if (!inUse.getOrDefault(agent, Set.of()).contains(digest)) {
+                    writers.forEach(writer -> messages.add(
+                            () -> Message.clearing(topics.topic(writer, digest).toString())));
+                }
+            }
+        });
+        session.publish(messages);
+    }
+
+    /** The chunks that a revision needs on the broker, by agent and for operators. */
+    Map<String, Set<String>> stockOf(History history, Details details) throws IOException {
+        Map<String, Set<String>> stock = new LinkedHashMap<>();
+        details.stock().forEach((agent, chunks) -> stock.put(agent, new LinkedHashSet<>(chunks)));
+        stock.put(Exchange.OPERATORS, archive.chunks().chunksOf(history.contents()));
+        return stock;
+    }
+
+    /** Another operator's subgraphs are sealed to their agents, but the same model gives the same bytes again. */
+    private void restock(History history, Details details) throws IOException, InterruptedException {
+        Content model = history.current().model();
+        if (model == null
+                || details.stock().values().stream().flatMap(List::stream).allMatch(archive.chunks()::has)) {
+            return;
+        }
+        archive.inScratch(scratch -> {
+            try (Source source = archive.source(history, model, scratch)) {
+                var agents = new Placement.Agents(
+                        details.fallback(),
+                        new AgentNames(session.self().address().organisation()));
+                for (Subgraph subgraph : Split.of(source.topology(), agents, source.digests())
+                        .subgraphs()
+                        .values()) {
+                    archive.chunks().add(out -> source.pack(subgraph.topology(), false, out));
+                }
+            }
+            return scratch;
+        });
+    }
+
+    private Session.Outgoing chunk(History history, String agent, String digest) {
+        Topic topic = new ChunkTopics(address(agent), id, history.salt()).topic(session.self(), digest);
+        return () -> seal(new Letter(topic, Stamp.NONE, archive.chunks().read(digest)));
+    }
+
+    private void add(Letter letter, List<Session.Outgoing> messages, List<Topic> topics) {
+        messages.add(() -> seal(letter));
+        topics.add(letter.topic());
+    }
+
+    private Message seal(Letter letter) throws RefusedException {
+        Address to = letter.topic().to();
+        return session.envelopes()
+                .retained(letter, to.isOperators() ? session.credentials().addressKey() : roster.keyOf(to));
+    }
+
+    private static Head emptyHead(History history) {
+        String lineage = new String(Json.write(Lineage.of("", Map.of())), UTF_8);
+        return new Head(history.current().revision(), null, null, history.salt(), lineage, Map.of(), Head.Urgency.NONE);
+    }
+
+    /** Those for whom the broker has a head, or a record, of such a rank. */
+    private Set<Address> addresses(LongPredicate rank) {
+        Set<Address> addresses = new LinkedHashSet<>();
+        watch.published().forEach((topic, each) -> {
+            if (rank.test(each)) {
+                addresses.add(topic.to());
+            }
+        });
+        return addresses;
+    }
+
+    private Address address(String agent) {
+        return new Address(agent, session.self().address().organisation());
+    }
+}

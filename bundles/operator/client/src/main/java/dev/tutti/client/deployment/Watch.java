@@ -1,0 +1,100 @@
+package dev.tutti.client.deployment;
+
+import dev.tutti.client.session.Session;
+import dev.tutti.identity.Address;
+import dev.tutti.identity.Instance;
+import dev.tutti.protocol.Letter;
+import dev.tutti.protocol.Topic;
+import dev.tutti.protocol.document.ReportReader;
+import dev.tutti.protocol.document.Revision;
+import dev.tutti.protocol.transport.Message;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What the broker says of one deployment: its records, the heads that agents can find, and their reports. */
+final class Watch {
+    private final Session session;
+    private final String id;
+    private final Map<Instance, ReportReader> readers = new HashMap<>();
+    private final Map<Instance, Account> accounts = new HashMap<>();
+    private final Map<Topic, Long> published = new LinkedHashMap<>();
+    private @Nullable History newest;
+    private long version;
+
+    Watch(Session session, String id) {
+        this.session = session;
+        this.id = id;
+        Address operators = session.self().address();
+        session.read(Topic.Kind.RECORD, this::readRecord);
+        session.read(Topic.Kind.REPORT, this::readReport);
+        session.read(Topic.Kind.HEAD, (topic, message) -> notePublished(topic));
+        session.onConnect(() -> {
+            published.clear();
+            version++;
+        });
+        session.subscribe(Topic.filter(operators, Instance.ALL, operators, Topic.Kind.RECORD, id + "/#"));
+        session.subscribe(Topic.filter(operators, Instance.ALL, Topic.Kind.REPORT, id + "/#"));
+    }
+
+    /** Only those who may have to publish need to know. */
+    void watchHeads() {
+        session.subscribe(Topic.filterOfSent(session.self().address(), Topic.Kind.HEAD, id + "/#"));
+    }
+
+    private void readRecord(Topic topic, Message message) throws IOException {
+        if (topic.subject().equals(id) && topic.from().address().isOperators()) {
+            if (newest == null || Revision.ofKey(topic.key()).rank() > newest.rank()) {
+                know(session.envelopes().open(message).read(History.class));
+            }
+            notePublished(topic);
+        }
+    }
+
+    private void readReport(Topic topic, Message message) throws IOException {
+        if (topic.subject().equals(id)) {
+            Letter letter = session.envelopes().open(message);
+            ReportReader.Whole whole = readers.computeIfAbsent(topic.from(), any -> new ReportReader())
+                    .read(letter);
+            if (whole != null) {
+                accounts.put(topic.from(), Account.of(whole, accounts.getOrDefault(topic.from(), Account.NONE)));
+                version++;
+            }
+        }
+    }
+
+    void know(@Nullable History history) {
+        if (history != null && (newest == null || history.rank() > newest.rank())) {
+            newest = history;
+            version++;
+        }
+    }
+
+    void notePublished(Topic topic) {
+        if (topic.subject().equals(id)
+                && published.put(topic, Revision.ofKey(topic.key()).rank()) == null) {
+            version++;
+        }
+    }
+
+    /** The heads and records on the broker, with the rank of each. */
+    Map<Topic, Long> published() {
+        return published;
+    }
+
+    @Nullable
+    History newest() {
+        return newest;
+    }
+
+    Map<Instance, Account> accounts() {
+        return accounts;
+    }
+
+    /** Changes whenever anything here does. */
+    long version() {
+        return version;
+    }
+}

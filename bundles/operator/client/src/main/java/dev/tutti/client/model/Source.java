@@ -1,0 +1,164 @@
+package dev.tutti.client.model;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tutti.client.RefusedException;
+import dev.tutti.planner.TuttiTypes;
+import dev.tutti.planner.split.Placement;
+import dev.tutti.planner.split.Split;
+import dev.tutti.planner.split.Subgraph;
+import dev.tutti.storage.Digests;
+import dev.tutti.tosca.Csar;
+import dev.tutti.tosca.Inputs;
+import dev.tutti.tosca.Model;
+import dev.tutti.tosca.ModelReader;
+import dev.tutti.tosca.TemplateWriter;
+import dev.tutti.tosca.model.Artifact;
+import dev.tutti.tosca.model.InvalidModelException;
+import dev.tutti.tosca.model.Problem;
+import dev.tutti.tosca.model.Topology;
+import dev.tutti.tosca.model.Value;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.FileVisitOption;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A model that has been read, with the files that its artifacts name. It is open until it is closed. */
+public final class Source implements AutoCloseable {
+    private final Model model;
+    private final Map<String, String> digests = new HashMap<>();
+    private final Map<String, List<String>> files = new HashMap<>();
+
+    private Source(Model model) {
+        this.model = model;
+    }
+
+    /** Checks TOSCA alone, with Tutti's types. It needs no inputs and no artifact files. */
+    public static Model validate(Path model, List<Path> profilePath, Inputs inputs)
+            throws InvalidModelException, IOException {
+        return new ModelReader(List.of(TuttiTypes.PROFILE), profilePath).read(model, inputs);
+    }
+
+    public static Source read(Path model, List<Path> profilePath, Inputs inputs)
+            throws InvalidModelException, IOException {
+        var source = new Source(validate(model, profilePath, inputs));
+        try {
+            source.findFiles();
+            return source;
+        } catch (InvalidModelException | IOException e) {
+            source.close();
+            throw e;
+        }
+    }
+
+    private void findFiles() throws InvalidModelException, IOException {
+        List<Problem> problems = new ArrayList<>();
+        Path root = model.root().toRealPath();
+        for (Artifact artifact : Split.artifactsOf(topology())) {
+            try {
+                if (files.putIfAbsent(artifact.file(), List.of()) == null) {
+                    add(artifact.file(), root);
+                }
+            } catch (RefusedException e) {
+                problems.add(new Problem(artifact.position(), "'" + artifact.file() + "' " + e.getMessage()));
+            }
+        }
+        if (!problems.isEmpty()) {
+            throw new InvalidModelException(problems);
+        }
+    }
+
+    /** An artifact is a file, or a folder with all the files in it. */
+    private void add(String artifact, Path root) throws IOException {
+        Path path = root.resolve(artifact);
+        if (!Files.exists(path)) {
+            throw new RefusedException("does not exist; its path counts from the file that names it");
+        }
+        SortedMap<String, String> found = new TreeMap<>();
+        try (Stream<Path> tree = Files.walk(path, FileVisitOption.FOLLOW_LINKS)) {
+            for (Iterator<Path> entries = tree.iterator(); entries.hasNext(); ) {
+                Path entry = entries.next();
+                if (!entry.toRealPath().startsWith(root)) {
+                    throw new RefusedException("has a link that leads out of the model's folder; copy the file in");
+                } else if (Files.isRegularFile(entry)) {
+                    found.put(root.relativize(entry).toString(), Digests.of(entry));
+                }
+            }
+        } catch (UncheckedIOException e) {
+            throw new RefusedException("cannot be read: " + e.getCause());
+        }
+        if (found.isEmpty()) {
+            throw new RefusedException("holds no file");
+        }
+        files.put(artifact, List.copyOf(found.keySet()));
+        digests.put(artifact, found.getOrDefault(artifact, Digests.of(found.toString())));
+    }
+
+    public Topology topology() {
+        return model.topology();
+    }
+
+    public Map<String, Value> givenInputs() {
+        return model.givenInputs();
+    }
+
+    /** Of each artifact, by its file. */
+    public Map<String, String> digests() {
+        return digests;
+    }
+
+    /** Writes this topology, or a part of it, as a CSAR with just the files that it uses. */
+    public void pack(Topology part, boolean compress, OutputStream out) throws IOException {
+        SortedSet<String> used = new TreeSet<>();
+        Split.artifactsOf(part).forEach(artifact -> used.addAll(requireNonNull(files.get(artifact.file()))));
+        Csar.write(TemplateWriter.write(part), model.root(), used, compress, out);
+    }
+
+    /**
+     * Writes each group's subgraph into a folder, and returns the files by group.
+     *
+     * @param fallback the agent for nodes in no group, whose file bears its own name if it has no group
+     */
+    public Map<String, Path> split(@Nullable String fallback, Path folder) throws IOException, InvalidModelException {
+        Split split = Split.of(topology(), new Placement.Agents(fallback, new AgentNames(null)), digests);
+        Map<String, String> agents = new LinkedHashMap<>(split.placement().groups());
+        Set<String> grouped = Set.copyOf(agents.values());
+        split.placement().agents().values().stream()
+                .filter(agent -> !grouped.contains(agent))
+                .forEach(agent -> agents.putIfAbsent(agent, agent));
+        Map<String, Path> written = new LinkedHashMap<>();
+        for (Map.Entry<String, String> group : agents.entrySet()) {
+            Subgraph subgraph = split.subgraphs().get(group.getValue());
+            if (subgraph != null) {
+                Path file =
+                        Files.createDirectories(folder).resolve(group.getKey().replace('/', '_') + ".csar");
+                try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file))) {
+                    pack(subgraph.topology(), true, out);
+                }
+                written.put(group.getKey(), file);
+            }
+        }
+        return written;
+    }
+
+    @Override
+    public void close() throws IOException {
+        model.close();
+    }
+}

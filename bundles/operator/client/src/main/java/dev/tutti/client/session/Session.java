@@ -1,0 +1,278 @@
+package dev.tutti.client.session;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.util.Objects.requireNonNull;
+
+import dev.tutti.client.RefusedException;
+import dev.tutti.identity.Address;
+import dev.tutti.identity.Credentials;
+import dev.tutti.identity.Instance;
+import dev.tutti.protocol.Envelopes;
+import dev.tutti.protocol.Letter;
+import dev.tutti.protocol.Stamp;
+import dev.tutti.protocol.Topic;
+import dev.tutti.protocol.transport.Connection;
+import dev.tutti.protocol.transport.LinkEvent;
+import dev.tutti.protocol.transport.Message;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An operator's conversation with the broker, on the caller's thread. Messages are handled only while the caller
+ * waits. A lost connection is ridden out: subscriptions are made again, and what was not acknowledged is sent again.
+ */
+@SuppressWarnings("FutureReturnValueIgnored") // A failure ends the connection.
+public final class Session implements AutoCloseable {
+    public static final long FOREVER = Long.MAX_VALUE / 2;
+
+    private static final long FIRST_CONNECTION_WITHIN = 4_000;
+    private static final long MARK_AGAIN_AFTER = 5_000;
+    private static final int IN_FLIGHT = 16;
+    private static final String MARK = "mark";
+
+    /** Takes the messages of one kind. One that it throws on is dropped. */
+    public interface Reader {
+        void read(Topic topic, Message message) throws IOException;
+    }
+
+    /** Something to wait for. It is asked again after each message. */
+    public interface Condition {
+        boolean holds() throws IOException, InterruptedException;
+    }
+
+    /** Makes a message when it is about to be sent, so that a large upload is never in memory as a whole. */
+    public interface Outgoing {
+        Message make() throws IOException;
+    }
+
+    private final Line line;
+    private final Credentials credentials;
+    private final Envelopes envelopes;
+    private final Random random;
+    private final long deadline;
+    private final Map<Topic.Kind, List<Reader>> readers = new EnumMap<>(Topic.Kind.class);
+    private final Set<String> filters = new LinkedHashSet<>();
+    private final Set<String> unsynced = new LinkedHashSet<>();
+    private final Map<String, String> marks = new HashMap<>();
+    private final List<Runnable> onConnect = new ArrayList<>();
+    private @Nullable Connection connection;
+    private String lastLoss = "";
+    private String lastDrop = "";
+    private boolean patient;
+
+    /** No wait goes on past {@code timeout}, if there is one. */
+    public Session(Line line, Credentials credentials, Envelopes envelopes, Random random, @Nullable Duration timeout) {
+        this.line = line;
+        this.credentials = credentials;
+        this.envelopes = envelopes;
+        this.random = random;
+        deadline = timeout == null ? FOREVER : line.millis() + timeout.toMillis();
+    }
+
+    public Instance self() {
+        return credentials.instance();
+    }
+
+    public Credentials credentials() {
+        return credentials;
+    }
+
+    public Envelopes envelopes() {
+        return envelopes;
+    }
+
+    public Line line() {
+        return line;
+    }
+
+    public @Nullable Connection connection() {
+        return connection;
+    }
+
+    /** Why there is no connection. */
+    public String lastLoss() {
+        return lastLoss;
+    }
+
+    /** Why the last message that could not be read was dropped, or nothing. */
+    public String lastDrop() {
+        return lastDrop;
+    }
+
+    public String newName() {
+        return HexFormat.of().toHexDigits(random.nextLong());
+    }
+
+    public Letter letter(Address to, String toInstance, Topic.Kind kind, String key, Record document) {
+        return new Letter(new Topic(to, toInstance, self(), kind, key), Stamp.NONE, document);
+    }
+
+    /** Waits for a broker that is down, as it does anyway for one that goes down. */
+    public void bePatient() {
+        patient = true;
+    }
+
+    /** Returns what stops the reader again. */
+    public Runnable read(Topic.Kind kind, Reader reader) {
+        List<Reader> ofKind = readers.computeIfAbsent(kind, any -> new ArrayList<>());
+        ofKind.add(reader);
+        return () -> ofKind.remove(reader);
+    }
+
+    /** Runs on each new connection, before the broker's retained messages come again. */
+    public void onConnect(Runnable action) {
+        onConnect.add(action);
+    }
+
+    /** Subscribes for the rest of the session. The filter ends in '#', and matches something that this may write. */
+    public void subscribe(String filter) {
+        if (filters.add(filter)) {
+            unsynced.add(filter);
+            if (connection != null) {
+                connection.subscribe(List.of(filter));
+                mark(connection, filter);
+            }
+        }
+    }
+
+    public boolean isSynced() {
+        return connection != null && unsynced.isEmpty();
+    }
+
+    /** Waits until all that the broker keeps for the subscriptions has been read. */
+    public void sync() throws IOException, InterruptedException {
+        while (!await("the broker", MARK_AGAIN_AFTER, this::isSynced)) {
+            Connection current = connection;
+            if (current != null) {
+                unsynced.forEach(filter -> mark(current, filter));
+            }
+        }
+    }
+
+    /** MQTT does not say where retained messages end. A message of our own on the same filter comes after them. */
+    private void mark(Connection current, String filter) {
+        String[] levels = filter.split("/", -1);
+        String[] own = {"", self().address().toString(), self().address().toString(), "", Instance.ALL, self().name()};
+        for (int level = 0; level < levels.length; level++) {
+            if (levels[level].equals("+") || levels[level].equals("#")) {
+                levels[level] = level < own.length ? own[level] : MARK;
+            }
+        }
+        String token = MARK + newName();
+        marks.put(token, filter);
+        current.publish(new Message(String.join("/", levels), token.getBytes(US_ASCII), false));
+    }
+
+    /** Sends now if there is a connection, and else not at all. */
+    public void tell(Message message) {
+        if (connection != null) {
+            connection.publish(message);
+        }
+    }
+
+    /** Sends in order, and returns once the broker has them all. */
+    public void publish(List<Outgoing> messages) throws IOException, InterruptedException {
+        int acknowledged = 0;
+        while (acknowledged < messages.size()) {
+            await("the broker", FOREVER, () -> connection != null);
+            Connection current = requireNonNull(connection);
+            Deque<CompletableFuture<Void>> sent = new ArrayDeque<>();
+            while (current.equals(connection) && acknowledged < messages.size()) {
+                while (sent.size() < IN_FLIGHT && acknowledged + sent.size() < messages.size()) {
+                    sent.add(current.publish(
+                            messages.get(acknowledged + sent.size()).make()));
+                }
+                CompletableFuture<Void> first = sent.pop();
+                first.whenComplete((done, failure) -> line.nudge());
+                BooleanSupplier accepted = () -> first.isDone() && !first.isCompletedExceptionally();
+                await("the broker", FOREVER, () -> accepted.getAsBoolean() || !current.equals(connection));
+                acknowledged += accepted.getAsBoolean() ? 1 : 0;
+            }
+        }
+    }
+
+    /**
+     * Handles messages until a condition holds, and returns whether it came to that within so long.
+     *
+     * @throws TimeIsUpException when the session's own time has run out
+     */
+    public boolean await(String what, long millis, Condition condition) throws IOException, InterruptedException {
+        long until = line.millis() + millis;
+        while (!condition.holds()) {
+            long now = line.millis();
+            if (now >= deadline) {
+                throw new TimeIsUpException(
+                        connection == null && !lastLoss.isEmpty() ? "the broker: " + lastLoss : what);
+            } else if (!patient && !lastLoss.isEmpty() && now >= FIRST_CONNECTION_WITHIN) {
+                throw new RefusedException("cannot reach the broker: " + lastLoss);
+            } else if (now >= until) {
+                return false;
+            }
+            long wait = Math.min(Math.min(until, deadline) - now, patient ? FOREVER : 250);
+            for (LinkEvent event = line.next(wait); event != null; event = line.next(0)) {
+                handle(event);
+            }
+        }
+        return true;
+    }
+
+    private void handle(LinkEvent event) {
+        if (event instanceof LinkEvent.Up up) {
+            connection = up.connection();
+            patient = true;
+            marks.clear();
+            onConnect.forEach(Runnable::run);
+            unsynced.addAll(filters);
+            if (!filters.isEmpty()) {
+                up.connection().subscribe(List.copyOf(filters));
+                filters.forEach(filter -> mark(up.connection(), filter));
+            }
+        } else if (event instanceof LinkEvent.Down down) {
+            connection = null;
+            lastLoss = down.reason();
+        } else if (event instanceof LinkEvent.Received received) {
+            receive(received.message());
+        }
+    }
+
+    private void receive(Message message) {
+        byte[] payload = message.payload();
+        String start = new String(payload, 0, Math.min(payload.length, 32), US_ASCII);
+        if (start.startsWith(MARK)) {
+            unsynced.remove(marks.remove(start));
+        } else if (payload.length > 0) {
+            try {
+                Topic topic = Topic.parse(message.topic());
+                if (topic.from()
+                        .address()
+                        .organisation()
+                        .equals(self().address().organisation())) {
+                    for (Reader reader : List.copyOf(readers.getOrDefault(topic.kind(), List.of()))) {
+                        reader.read(topic, message);
+                    }
+                }
+            } catch (IOException | IllegalArgumentException e) {
+                lastDrop = "dropped a message on " + message.topic() + ": " + e.getMessage();
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        line.close();
+    }
+}

@@ -1,0 +1,1 @@
+echo "greeting=Hello, $NAME, from $TUTTI_AGENT" >> "$TUTTI_OUTPUTS"

@@ -1,0 +1,1 @@
+echo "$TUTTI_AGENT heard: $HEARD"
