@@ -18,5 +18,7 @@
 
   <modules>
     <module>felix</module>
+    <module>simulation</module>
+    <module>fleet</module>
   </modules>
 </project>

@@ -1,0 +1,79 @@
+package dev.tutti.itest;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tutti.storage.Disk;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+
+/** A fleet of real processes, made with {@code tutti dev up} on the broker that this run of the tests is for. */
+final class LocalFleet implements AutoCloseable {
+    static final String BROKER = System.getProperty("tutti.broker", "embedded");
+
+    private final Path home;
+
+    LocalFleet(String agents) {
+        try {
+            home = Files.createTempDirectory("tutti home");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        try {
+            tutti("dev", "up", "--agents", agents, "--broker", BROKER).ok();
+        } catch (AssertionError e) {
+            close();
+            throw e;
+        }
+    }
+
+    Path home() {
+        return home;
+    }
+
+    Command begin(Object... arguments) {
+        return Command.tutti(home, arguments);
+    }
+
+    Command.Result tutti(Object... arguments) {
+        return begin(arguments).result();
+    }
+
+    Command.Result dev(Object... arguments) {
+        return tutti(Stream.concat(Stream.of("dev"), Stream.of(arguments)).toArray())
+                .ok();
+    }
+
+    /** {@code a} is the first instance of a, {@code a/2} the second. */
+    Tree member(String name) {
+        String[] parts = (name + "/1").split("/", -1);
+        return dev("ps", "--json").json().items().stream()
+                .filter(member -> member.text("name").equals(name)
+                        || (member.text("name").equals(parts[0] + "@dev")
+                                && member.text("instance").equals(parts[1])))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    Path folderOf(String name) {
+        return Path.of(member(name).text("dir"));
+    }
+
+    void kill(String name) {
+        long pid = Long.parseLong(member(name).text("pid"));
+        ProcessHandle.of(pid).orElseThrow().destroyForcibly();
+        Await.until(() -> assertThat(Await.isRunning(pid)).isFalse());
+    }
+
+    @Override
+    public void close() {
+        dev("down");
+        try {
+            Disk.REAL.delete(home);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

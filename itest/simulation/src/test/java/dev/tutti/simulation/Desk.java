@@ -1,0 +1,138 @@
+package dev.tutti.simulation;
+
+import dev.tutti.client.Operator;
+import dev.tutti.client.RefusedException;
+import dev.tutti.client.deployment.Deployment;
+import dev.tutti.client.enrolment.Authority;
+import dev.tutti.client.session.Line;
+import dev.tutti.client.session.Session;
+import dev.tutti.client.session.TimeIsUpException;
+import dev.tutti.identity.Credentials;
+import dev.tutti.identity.Instance;
+import dev.tutti.protocol.transport.LinkEvent;
+import dev.tutti.tosca.model.InvalidModelException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+
+/** An operator's machine, with the real client on it. Time passes while a command waits. */
+final class Desk {
+    /** A command, on the deployment. */
+    interface Command<T> {
+        T run(Deployment deployment) throws IOException, InterruptedException, InvalidModelException;
+    }
+
+    final FaultyDisk disk;
+
+    private final World world;
+    private final Network network;
+    private final Credentials credentials;
+    private final List<Authority.Enrolled> enrolled;
+    private final Path folder;
+    private boolean busy;
+
+    Desk(World world, Network network, Instance instance, List<Authority.Enrolled> enrolled, Path folder) {
+        this.world = world;
+        this.network = network;
+        this.enrolled = enrolled;
+        this.folder = folder;
+        credentials = PlainEnvelopes.credentialsOf(instance);
+        disk = new FaultyDisk(world, Fault.NONE);
+    }
+
+    boolean isBusy() {
+        return busy;
+    }
+
+    Path folder() {
+        return folder;
+    }
+
+    /** Returns nothing if the command was refused, or cut short after so long. */
+    <T> Optional<T> run(String name, long timeout, Command<T> command) {
+        world.trace(credentials.instance(), "runs " + name);
+        var session = new Session(
+                new DeskLine(),
+                credentials,
+                new PlainEnvelopes(credentials, Fault.NONE),
+                new Random(world.random.nextLong()),
+                Duration.ofMillis(timeout));
+        busy = true;
+        try (var operator = new Operator(session, enrolled, disk, folder)) {
+            return Optional.of(command.run(operator.deployment("app")));
+        } catch (RefusedException | TimeIsUpException e) {
+            world.trace(credentials.instance(), "is told: " + e.getMessage());
+            return Optional.empty();
+        } catch (IOException | InterruptedException | InvalidModelException e) {
+            throw new IllegalStateException(e);
+        } finally {
+            busy = false;
+        }
+    }
+
+    private final class DeskLine implements Line {
+        private final Deque<LinkEvent> events = new ArrayDeque<>();
+        private final long origin = world.now();
+        private Network.Session session;
+        private boolean nudged;
+        private boolean closed;
+
+        DeskLine() {
+            world.after(world.delay(100), this::dial);
+        }
+
+        private void dial() {
+            if (closed) {
+                return;
+            } else if (network.isUp()) {
+                session = network.connect(this::take, null, true);
+                events.add(new LinkEvent.Up(session));
+            } else {
+                take(new LinkEvent.Down("the broker is down"));
+            }
+        }
+
+        private void take(LinkEvent event) {
+            events.add(event);
+            if (event instanceof LinkEvent.Down) {
+                world.after(1_000, this::dial);
+            }
+        }
+
+        @Override
+        public LinkEvent next(long millis) {
+            world.run(millis, () -> nudged || !events.isEmpty());
+            nudged = false;
+            return events.poll();
+        }
+
+        @Override
+        public void nudge() {
+            nudged = true;
+        }
+
+        @Override
+        public long millis() {
+            return world.now() - origin;
+        }
+
+        @Override
+        public Instant date() {
+            return world.date();
+        }
+
+        @Override
+        public void close() {
+            closed = true;
+            if (session != null) {
+                session.close();
+            }
+        }
+    }
+}

@@ -1,0 +1,60 @@
+package dev.tutti.simulation;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tutti.planner.unit.Lineage;
+import dev.tutti.protocol.Letter;
+import dev.tutti.protocol.Stamp;
+import dev.tutti.protocol.Topic;
+import dev.tutti.protocol.document.Head;
+import dev.tutti.storage.Json;
+import java.io.IOException;
+import java.util.Map;
+
+/** A fault that can be planted under the real code, to show that the simulation would notice it. */
+enum Fault {
+    NONE,
+    /** The disk says that an append is safe when it is not. */
+    NO_SYNC,
+    /** A reboot is taken for a restart of the agent. */
+    REBOOT_UNNOTICED,
+    /** Messages have no order, so an older one replaces a newer. */
+    NO_SEQUENCE,
+    /** Heads do not say when a peer's node last changed. */
+    NO_CHANGE_MARKS,
+    /** Heads do not say that a peer has nodes to remove first. */
+    NO_REMOVAL_MARKS,
+    /** Heads do not say where a node has moved to. */
+    NO_SUCCESSORS,
+    /** Each head gives the nodes other ids. */
+    UNSTABLE_IDS;
+
+    Letter applyTo(Letter letter) throws IOException {
+        if (this == NO_SEQUENCE) {
+            return new Letter(letter.topic(), Stamp.NONE, letter.body());
+        } else if (this == NONE || letter.topic().kind() != Topic.Kind.HEAD) {
+            return letter;
+        }
+        Head head = letter.read(Head.class);
+        Lineage right = Json.read(Lineage.class, head.lineage().getBytes(UTF_8));
+        var wrong = new Lineage(
+                right.birth() + (this == UNSTABLE_IDS ? head.revision().digest() : ""),
+                right.ids(),
+                this == NO_CHANGE_MARKS ? Map.of() : right.changes(),
+                this == NO_REMOVAL_MARKS ? Map.of() : right.removals(),
+                this == NO_SUCCESSORS ? Map.of() : right.successors(),
+                right.announcements());
+        String lineage = new String(Json.write(wrong), UTF_8);
+        return new Letter(
+                letter.topic(),
+                letter.stamp(),
+                new Head(
+                        head.revision(),
+                        head.parent(),
+                        head.subgraph(),
+                        head.salt(),
+                        lineage,
+                        head.peerKeys(),
+                        head.urgency()));
+    }
+}

@@ -1,0 +1,200 @@
+package dev.tutti.simulation;
+
+import dev.tutti.protocol.transport.Connection;
+import dev.tutti.protocol.transport.LinkEvent;
+import dev.tutti.protocol.transport.Message;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+
+/** A broker and the links to it. It can repeat, reorder and lose what it holds, but not forge. */
+final class Network {
+    /** While true, agents get messages late, twice and out of order. */
+    boolean unruly;
+
+    long messages;
+
+    private final World world;
+    private final List<Session> sessions = new ArrayList<>();
+    private final List<Message> past = new ArrayList<>();
+    private TreeMap<String, Message> retained = new TreeMap<>();
+    private TreeMap<String, Message> saved = new TreeMap<>();
+    private boolean up = true;
+
+    Network(World world) {
+        this.world = world;
+    }
+
+    boolean isUp() {
+        return up;
+    }
+
+    Set<String> retainedTopics() {
+        return retained.keySet();
+    }
+
+    /** Operators count on order, to tell where retained messages end; agents may not. */
+    Session connect(Consumer<LinkEvent> client, Message will, boolean ordered) {
+        var session = new Session(client, will, ordered);
+        sessions.add(session);
+        return session;
+    }
+
+    void save() {
+        saved = new TreeMap<>(retained);
+    }
+
+    /** It comes back with all that it had, with what it last saved, or with nothing. No will is published. */
+    void crash(long downFor, int keeps) {
+        if (up) {
+            world.trace(
+                    "broker",
+                    "crashes, and keeps "
+                            + List.of("all", "what it saved", "nothing").get(keeps));
+            up = false;
+            List.copyOf(sessions).forEach(session -> session.end(false));
+            retained = new TreeMap<>(
+                    List.of(retained, saved, new TreeMap<String, Message>()).get(keeps));
+            world.after(downFor, () -> up = true);
+        }
+    }
+
+    /** Delivers once more something from long ago. */
+    void replay() {
+        if (!past.isEmpty()) {
+            Message old = world.pick(past);
+            sessions.stream().filter(session -> !session.ordered).forEach(session -> session.offer(old));
+        }
+    }
+
+    private void route(Message message) {
+        messages++;
+        if (message.retained() && message.payload().length == 0) {
+            retained.remove(message.topic());
+        } else if (message.retained()) {
+            retained.put(message.topic(), message);
+        }
+        past.add(message);
+        sessions.forEach(session -> session.offer(message));
+    }
+
+    private static boolean matches(String[] filter, String[] topic) {
+        for (int level = 0; level < filter.length; level++) {
+            if (filter[level].equals("#")) {
+                return true;
+            } else if (level >= topic.length || !(filter[level].equals("+") || filter[level].equals(topic[level]))) {
+                return false;
+            }
+        }
+        return filter.length == topic.length;
+    }
+
+    private static String[] levels(String topic) {
+        return topic.split("/", -1);
+    }
+
+    final class Session implements Connection {
+        private final Consumer<LinkEvent> client;
+        private final Message will;
+        private final boolean ordered;
+        private final Map<String, String[]> filters = new LinkedHashMap<>();
+        private boolean open = true;
+        private long lastIn;
+        private long lastOut;
+
+        private Session(Consumer<LinkEvent> client, Message will, boolean ordered) {
+            this.client = client;
+            this.will = will;
+            this.ordered = ordered;
+        }
+
+        @Override
+        public CompletableFuture<Void> publish(Message message) {
+            return send(() -> route(message));
+        }
+
+        @Override
+        public CompletableFuture<Void> subscribe(List<String> wanted) {
+            return send(() -> {
+                for (String filter : wanted) {
+                    String[] levels = levels(filter);
+                    filters.put(filter, levels);
+                    retained.values().stream()
+                            .filter(kept -> matches(levels, levels(kept.topic())))
+                            .forEach(this::deliver);
+                }
+            });
+        }
+
+        @Override
+        public CompletableFuture<Void> unsubscribe(List<String> unwanted) {
+            return send(() -> unwanted.forEach(filters::remove));
+        }
+
+        @Override
+        public void close() {
+            end(true);
+        }
+
+        /** The broker may notice only long after the client has connected again. */
+        void end(boolean withWill) {
+            if (open) {
+                open = false;
+                sessions.remove(this);
+                world.after(1, () -> client.accept(new LinkEvent.Down("the link is down")));
+                if (withWill && will != null) {
+                    world.after(world.delay(60_000), () -> {
+                        if (up) {
+                            route(will);
+                        }
+                    });
+                }
+            }
+        }
+
+        private CompletableFuture<Void> send(Runnable atBroker) {
+            var agreed = new CompletableFuture<Void>();
+            lastIn = Math.max(lastIn, world.now() + world.delay(50));
+            world.after(lastIn - world.now(), () -> {
+                if (open) {
+                    atBroker.run();
+                    agreed.complete(null);
+                } else {
+                    agreed.completeExceptionally(new IOException("the link is down"));
+                }
+            });
+            return agreed;
+        }
+
+        private void offer(Message message) {
+            String[] topic = levels(message.topic());
+            if (filters.values().stream().anyMatch(filter -> matches(filter, topic))) {
+                deliver(message);
+            }
+        }
+
+        private void deliver(Message message) {
+            lastOut = Math.max(lastOut, world.now() + world.delay(50));
+            boolean disorder = unruly && !ordered && world.chance(0.1);
+            Runnable arrive = () -> {
+                if (open) {
+                    client.accept(new LinkEvent.Received(message));
+                }
+            };
+            if (!disorder || world.chance(0.5)) {
+                world.after(lastOut - world.now(), arrive);
+            } else {
+                world.after(world.delay(5_000), arrive);
+            }
+            if (disorder) {
+                world.after(world.delay(5_000), arrive);
+            }
+        }
+    }
+}
