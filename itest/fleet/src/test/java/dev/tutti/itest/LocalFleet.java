@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 
 /** A fleet of real processes, made with {@code tutti dev up} on the broker that this run of the tests is for. */
@@ -65,6 +66,19 @@ final class LocalFleet implements AutoCloseable {
         long pid = Long.parseLong(member(name).text("pid"));
         ProcessHandle.of(pid).orElseThrow().destroyForcibly();
         Await.until(() -> assertThat(Await.isRunning(pid)).isFalse());
+    }
+
+    /** Starts a broker that is not running, without all that it kept. */
+    void wipeBroker() throws IOException {
+        Path folder = folderOf("broker");
+        List<Path> stores = Stream.of("retained", "mosquitto.db")
+                .map(folder::resolve)
+                .filter(Files::exists)
+                .toList();
+        for (Path store : stores) {
+            Disk.REAL.delete(store);
+        }
+        dev("start", "broker");
     }
 
     @Override

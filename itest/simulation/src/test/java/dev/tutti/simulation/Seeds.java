@@ -1,6 +1,6 @@
 package dev.tutti.simulation;
 
-import java.util.concurrent.atomic.LongAdder;
+import java.util.List;
 import java.util.stream.LongStream;
 
 /** Runs the seeds from a first to a last, on every core. Given only one, it prints all that happens. */
@@ -13,19 +13,30 @@ public final class Seeds {
             replay(first);
             return;
         }
-        var passed = new LongAdder();
-        var failed = new LongAdder();
-        LongStream.rangeClosed(first, Long.parseLong(arguments[1])).parallel().forEach(seed -> {
-            try {
-                Scenario.play(seed, Fault.NONE);
-                passed.increment();
-            } catch (Scenario.Broken broken) {
-                System.out.println(broken.getMessage());
-                failed.increment();
-            }
-        });
-        System.out.println(passed + " passed, " + failed + " failed");
-        System.exit(failed.sum() == 0 ? 0 : 1);
+        long last = Long.parseLong(arguments[1]);
+        int failed = broken(first, last).size();
+        System.out.println((last - first + 1 - failed) + " passed, " + failed + " failed");
+        System.exit(failed == 0 ? 0 : 1);
+    }
+
+    /** What each seed that breaks a promise says, which is also printed as it is found. */
+    static List<String> broken(long first, long last) {
+        return LongStream.rangeClosed(first, last)
+                .parallel()
+                .mapToObj(seed -> verdict(seed, Fault.NONE))
+                .filter(verdict -> !verdict.isEmpty())
+                .peek(System.out::println)
+                .toList();
+    }
+
+    /** Nothing, if every promise holds. */
+    static String verdict(long seed, Fault fault) {
+        try {
+            Scenario.play(seed, fault);
+            return "";
+        } catch (Scenario.Broken broken) {
+            return broken.getMessage();
+        }
     }
 
     private static void replay(long seed) {

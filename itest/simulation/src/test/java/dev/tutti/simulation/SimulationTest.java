@@ -56,16 +56,8 @@ class SimulationTest {
         Pattern expected = Pattern.compile(promise);
 
         assertThat(LongStream.rangeClosed(1, 1000)
-                        .anyMatch(seed -> expected.matcher(verdict(seed, fault)).find()))
+                        .anyMatch(seed ->
+                                expected.matcher(Seeds.verdict(seed, fault)).find()))
                 .isTrue();
-    }
-
-    private static String verdict(long seed, Fault fault) {
-        try {
-            Scenario.play(seed, fault);
-            return "";
-        } catch (Scenario.Broken broken) {
-            return broken.getMessage();
-        }
     }
 }

@@ -3,6 +3,7 @@ package dev.tutti.agent.deployment;
 import dev.tutti.agent.platform.NodeFolder;
 import dev.tutti.agent.platform.Platform;
 import dev.tutti.planner.unit.Lineage;
+import dev.tutti.planner.unit.Step;
 import dev.tutti.planner.unit.Unit;
 import dev.tutti.storage.Digests;
 import dev.tutti.storage.Disk;
@@ -47,7 +48,13 @@ public final class NodeFolders {
                 living.resolve(name + "-" + Digests.of(unit.nodeId()).substring(0, 10)));
     }
 
+    /** Its copies of the model's files can be large, and are not the only ones, so they go at once. */
     void retire(Unit node) throws IOException {
+        for (Step step : node.steps()) {
+            for (String place : step.files().keySet()) {
+                platform.disk().delete(of(node).work().resolve(place));
+            }
+        }
         retire(of(node).path(), node.node());
     }
 
