@@ -8,6 +8,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.Base64;
 import java.util.zip.DeflaterOutputStream;
 import java.util.zip.InflaterInputStream;
 
@@ -33,6 +34,11 @@ final class Frames {
             line.write(next);
         }
         return line.toString(UTF_8);
+    }
+
+    /** Nimbus's own is made for secrets, and slow on large content. */
+    static String base64(byte[] bytes) {
+        return Base64.getUrlEncoder().withoutPadding().encodeToString(bytes);
     }
 
     static byte[] deflate(byte[] bytes) {

@@ -4,15 +4,9 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.nimbusds.jose.EncryptionMethod;
 import com.nimbusds.jose.JOSEException;
-import com.nimbusds.jose.JWEAlgorithm;
-import com.nimbusds.jose.JWECryptoParts;
-import com.nimbusds.jose.JWEHeader;
 import com.nimbusds.jose.JWSAlgorithm;
 import com.nimbusds.jose.JWSHeader;
-import com.nimbusds.jose.crypto.ECDHDecrypter;
-import com.nimbusds.jose.crypto.ECDHEncrypter;
 import com.nimbusds.jose.crypto.ECDSASigner;
 import com.nimbusds.jose.crypto.ECDSAVerifier;
 import com.nimbusds.jose.util.Base64URL;
@@ -22,7 +16,6 @@ import dev.tutti.identity.Fleet;
 import dev.tutti.identity.Instance;
 import dev.tutti.identity.Keys;
 import dev.tutti.protocol.transport.Message;
-import dev.tutti.storage.Digests;
 import dev.tutti.storage.Json;
 import dev.tutti.storage.UnknownFormatException;
 import java.io.ByteArrayInputStream;
@@ -31,32 +24,23 @@ import java.security.GeneralSecurityException;
 import java.security.cert.X509Certificate;
 import java.security.interfaces.ECPublicKey;
 import java.text.ParseException;
-import java.util.Base64;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /**
- * A JWS (ES256), deflated, inside a JWE (ECDH-ES, A256GCM). Both carry their content detached and in binary, as
- * base64 within base64 would cost a bad link three quarters more.
+ * A JWS (ES256), deflated, under a {@link Seals seal}. Both carry their content detached and in binary, as base64
+ * within base64 would cost a bad link three quarters more.
  *
- * <pre>
- * envelope = format LF jwe-header LF iv LF tag LF ciphertext
- * plaintext = deflate(jws-header LF signature LF body)
- * </pre>
+ * <pre>envelope = format LF seal(deflate(jws-header LF signature LF body))</pre>
  */
 public final class JoseEnvelopes implements Envelopes {
-    private static final int SENDERS_REMEMBERED = 256;
-
     private record Sender(Instance instance, ECDSAVerifier verifier) {}
 
     private final Fleet fleet;
     private final ECDSASigner signer;
     private final List<String> chain;
-    private final Map<String, ECDHDecrypter> openers = new HashMap<>();
-    private final Map<String, Sender> senders = new ConcurrentHashMap<>();
+    private final Seals seals;
+    private final Recent<Sender> senders = new Recent<>();
 
     public JoseEnvelopes(Credentials credentials, Fleet fleet) throws GeneralSecurityException {
         this.fleet = fleet;
@@ -64,10 +48,8 @@ public final class JoseEnvelopes implements Envelopes {
         try {
             signer = new ECDSASigner(
                     Keys.decodePrivate(credentials.signing().keys().privateKey()));
-            for (Keys keys : Stream.concat(Stream.of(credentials.own()), credentials.shared().stream())
-                    .toList()) {
-                openers.put(keyId(keys.publicKey()), new ECDHDecrypter(Keys.decodePrivate(keys.privateKey())));
-            }
+            seals = new Seals(Stream.concat(Stream.of(credentials.own()), credentials.shared().stream())
+                    .toList());
         } catch (JOSEException e) {
             throw new GeneralSecurityException(e);
         }
@@ -76,17 +58,7 @@ public final class JoseEnvelopes implements Envelopes {
     @Override
     public byte[] seal(Letter letter, String recipientKey) {
         try {
-            JWEHeader header = new JWEHeader.Builder(JWEAlgorithm.ECDH_ES, EncryptionMethod.A256GCM)
-                    .keyID(keyId(recipientKey))
-                    .build();
-            JWECryptoParts parts = new ECDHEncrypter(Keys.decodePublic(recipientKey))
-                    .encrypt(header, Frames.deflate(sign(letter)), ascii(header.toBase64URL()));
-            return Frames.join(
-                    decode(parts.getCipherText()),
-                    Json.FORMAT,
-                    parts.getHeader().toBase64URL(),
-                    parts.getInitializationVector(),
-                    parts.getAuthenticationTag());
+            return Frames.join(seals.seal(Frames.deflate(sign(letter)), recipientKey), Json.FORMAT);
         } catch (JOSEException | GeneralSecurityException e) {
             throw new IllegalArgumentException(
                     "cannot seal to " + letter.topic().to() + ": " + e.getMessage(), e);
@@ -108,28 +80,12 @@ public final class JoseEnvelopes implements Envelopes {
     @Override
     public Letter open(Message message) throws IOException {
         try {
-            return verify(Topic.parse(message.topic()), Frames.inflate(unseal(message.payload())));
+            var envelope = new ByteArrayInputStream(message.payload());
+            UnknownFormatException.check(Integer.parseInt(Frames.line(envelope)));
+            return verify(Topic.parse(message.topic()), Frames.inflate(seals.open(envelope)));
         } catch (JOSEException | GeneralSecurityException | ParseException | RuntimeException e) {
             throw new IOException(e.getMessage(), e);
         }
-    }
-
-    private byte[] unseal(byte[] envelope) throws IOException, ParseException, JOSEException {
-        var frame = new ByteArrayInputStream(envelope);
-        UnknownFormatException.check(Integer.parseInt(Frames.line(frame)));
-        var encodedHeader = new Base64URL(Frames.line(frame));
-        JWEHeader header = JWEHeader.parse(encodedHeader);
-        ECDHDecrypter opener = openers.get(header.getKeyID());
-        if (opener == null) {
-            throw new IOException("it is sealed to another key");
-        } else if (!JWEAlgorithm.ECDH_ES.equals(header.getAlgorithm())
-                || !EncryptionMethod.A256GCM.equals(header.getEncryptionMethod())
-                || header.getCompressionAlgorithm() != null) {
-            throw new IOException("it is sealed with another algorithm");
-        }
-        var iv = new Base64URL(Frames.line(frame));
-        var tag = new Base64URL(Frames.line(frame));
-        return opener.decrypt(header, null, iv, new Base64URL(encode(frame.readAllBytes())), tag, ascii(encodedHeader));
     }
 
     private Letter verify(Topic topic, byte[] signed)
@@ -154,37 +110,18 @@ public final class JoseEnvelopes implements Envelopes {
     }
 
     private Sender sender(List<String> certificates) throws GeneralSecurityException, JOSEException {
-        String key = Digests.of(certificates.toString());
+        String key = certificates.toString();
         Sender sender = senders.get(key);
         if (sender == null) {
             List<X509Certificate> decoded = Certified.decode(certificates);
             sender = new Sender(fleet.identify(decoded), new ECDSAVerifier((ECPublicKey)
                     decoded.get(0).getPublicKey()));
-            if (senders.size() >= SENDERS_REMEMBERED) {
-                senders.clear();
-            }
             senders.put(key, sender);
         }
         return sender;
     }
 
     private static byte[] signingInput(String header, byte[] body) {
-        return ascii(encode(header.getBytes(UTF_8)) + "." + encode(body));
-    }
-
-    private static String keyId(String publicKey) {
-        return Digests.of(publicKey).substring(0, 12);
-    }
-
-    private static String encode(byte[] bytes) {
-        return Base64.getUrlEncoder().withoutPadding().encodeToString(bytes);
-    }
-
-    private static byte[] decode(Base64URL text) {
-        return Base64.getUrlDecoder().decode(text.toString());
-    }
-
-    private static byte[] ascii(Object text) {
-        return text.toString().getBytes(US_ASCII);
+        return (Frames.base64(header.getBytes(UTF_8)) + "." + Frames.base64(body)).getBytes(US_ASCII);
     }
 }

@@ -31,8 +31,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells each peer the signals that the subgraph lists for it, and operators how every unit is doing. */
 final class Reports {
-    /** Operators watch, and nothing waits for them; peers are told at once. */
-    private static final long OPERATORS_GAP = 250;
+    /** News for operators is gathered for so long, unless it is the last word. Peers are told at once. */
+    private static final long OPERATORS_GAP = 500;
 
     private static final int VALUE_WEIGHT = 16;
 
@@ -44,7 +44,8 @@ final class Reports {
     private final Set<String> unsettled = new HashSet<>();
     private ReportWriter operators;
     private List<Object> basis = List.of();
-    private long operatorsAt;
+    private long operatorsAt = Platform.NEVER;
+    private int lastShards = 1;
     private boolean urgent;
 
     Reports(Uplink uplink, String deployment) {
@@ -141,14 +142,13 @@ final class Reports {
         boolean finished = unsettled.isEmpty() && !notes.containsKey(Report.FETCHING);
         if (operators.hasNews() && (now >= operatorsAt || finished || urgent)) {
             urgent = false;
-            operatorsAt = now
-                    + OPERATORS_GAP
-                            * send(
-                                    Exchange.OPERATORS,
-                                    operators,
-                                    uplink.credentials().operatorsKey());
+            operatorsAt = Platform.NEVER;
+            lastShards =
+                    send(Exchange.OPERATORS, operators, uplink.credentials().operatorsKey());
+        } else if (operators.hasNews()) {
+            operatorsAt = Math.min(operatorsAt, now + OPERATORS_GAP * lastShards);
         }
-        return operators.hasNews() ? operatorsAt : Platform.NEVER;
+        return operatorsAt;
     }
 
     private int send(String peer, ReportWriter writer, String key) {
