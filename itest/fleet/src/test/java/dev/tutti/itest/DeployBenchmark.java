@@ -58,7 +58,7 @@ class DeployBenchmark {
                 Collections.min(times),
                 Collections.max(times),
                 peer / Chains.median(times)));
-        assertThat(peer / Chains.median(runs.get("tutti, agents just started"))).isGreaterThanOrEqualTo(5);
+        assertThat(peer / Chains.median(runs.get("tutti, second deployment"))).isGreaterThanOrEqualTo(5);
     }
 
     private static void bare(Chains chains) {

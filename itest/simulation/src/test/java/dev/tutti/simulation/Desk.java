@@ -60,7 +60,7 @@ final class Desk {
         var session = new Session(
                 new DeskLine(),
                 credentials,
-                new PlainEnvelopes(credentials, Fault.NONE),
+                () -> new PlainEnvelopes(credentials, Fault.NONE),
                 new Random(world.random.nextLong()),
                 Duration.ofMillis(timeout));
         busy = true;

@@ -1,16 +1,43 @@
 package dev.tutti.tosca;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tutti.tosca.model.Topology;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class TemplateWriterTest {
     @TempDir
     Path folder;
+
+    @Test
+    void operationsThatNodesShareAreWrittenOnce() throws Exception {
+        String nodes = IntStream.range(0, 50)
+                .mapToObj(node -> "    n" + node + ": {type: Part}\n")
+                .collect(joining());
+        Path file = Files.writeString(folder.resolve("many.yaml"), """
+                tosca_definitions_version: tosca_simple_yaml_1_3
+                node_types:
+                  Part:
+                    derived_from: tosca.nodes.Root
+                    interfaces:
+                      Standard:
+                        create: {implementation: make.sh, inputs: {NAME: {type: string, value: {get_attribute: [SELF, tosca_name]}}}}
+                topology_template:
+                  node_templates:
+                """ + nodes);
+
+        try (Model model = new ModelReader(List.of(), List.of()).read(file, Inputs.NONE)) {
+            assertThat(new String(TemplateWriter.write(model.topology()), UTF_8))
+                    .containsOnlyOnce("make.sh");
+        }
+    }
 
     @Test
     void anyTopologyComesBackAsItWasWritten() throws Exception {

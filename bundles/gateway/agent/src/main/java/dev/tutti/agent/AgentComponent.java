@@ -53,6 +53,7 @@ public final class AgentComponent {
             Path home = Path.of(context.getProperty("tutti.agent.home")).toAbsolutePath();
             fleet = Fleet.readFrom(home);
             credentials = Credentials.readFrom(home);
+            SelfTest.runIfNew(home.resolve("state"));
             operations = new Operations(credentials.instance(), processes, thread::post);
             var platform = new Platform(
                     Disk.REAL,

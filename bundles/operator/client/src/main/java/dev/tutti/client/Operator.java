@@ -11,13 +11,11 @@ import dev.tutti.identity.Credentials;
 import dev.tutti.identity.Fleet;
 import dev.tutti.identity.Instance;
 import dev.tutti.identity.Names;
-import dev.tutti.protocol.JoseEnvelopes;
 import dev.tutti.protocol.Topic;
 import dev.tutti.protocol.transport.Transport;
 import dev.tutti.storage.Disk;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.security.GeneralSecurityException;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.List;
@@ -55,16 +53,10 @@ public final class Operator implements AutoCloseable {
         }
         Credentials credentials = Credentials.readFrom(home.folderOf(organisation));
         Fleet fleet = Fleet.readFrom(home.folder());
+        List<Authority.Enrolled> enrolled = Authority.agents(home.authorityOf(organisation));
         var line = new BrokerLine(transport, credentials, fleet);
-        try {
-            var session =
-                    new Session(line, credentials, new JoseEnvelopes(credentials, fleet), new SecureRandom(), timeout);
-            return new Operator(
-                    session, Authority.agents(home.authorityOf(organisation)), Disk.REAL, home.folderOf(organisation));
-        } catch (GeneralSecurityException e) {
-            line.close();
-            throw new RefusedException("the credentials for '" + organisation + "' cannot be used: " + e.getMessage());
-        }
+        var session = new Session(line, credentials, line::envelopes, new SecureRandom(), timeout);
+        return new Operator(session, enrolled, Disk.REAL, home.folderOf(organisation));
     }
 
     public Session session() {

@@ -1,5 +1,8 @@
 package dev.tutti.agent.deployment;
 
+import java.util.LinkedHashMap;
+import java.util.Optional;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -42,7 +45,8 @@ final class Reports {
     private final Map<String, Set<String>> audiences = new HashMap<>();
     private final Map<String, String> notes = new TreeMap<>();
     private final Set<String> unsettled = new HashSet<>();
-    private ReportWriter operators;
+    private final Map<String, Optional<Status>> untold = new LinkedHashMap<>();
+ private ReportWriter operators;
     private List<Object> basis = List.of();
     private long operatorsAt = Platform.NEVER;
     private int lastShards = 1;
@@ -95,6 +99,7 @@ final class Reports {
         operators = requireNonNull(writers.get(Exchange.OPERATORS));
         audiences.keySet().forEach(signal -> put(signal, reconciler));
         unsettled.clear();
+ untold.clear();
         reconciler.statuses().forEach(this::put);
         notes.forEach((name, text) -> operators.put(name, new Report.Fact(0, text)));
     }
@@ -108,7 +113,7 @@ final class Reports {
     }
 
     private void put(String unit, @Nullable Status status) {
-        operators.put(Report.UNIT + unit, status == null ? null : new Report.Fact(0, json(status)));
+        untold.put(unit, Optional.ofNullable(status));
         if (status == null || status.settled()) {
             unsettled.remove(unit);
         } else {
@@ -140,12 +145,14 @@ final class Reports {
             }
         });
         boolean finished = unsettled.isEmpty() && !notes.containsKey(Report.FETCHING);
-        if (operators.hasNews() && (now >= operatorsAt || finished || urgent)) {
+        boolean hasNews = operators.hasNews() || !untold.isEmpty();
+        if (hasNews && (now >= operatorsAt || finished || urgent)) {
+            untold.forEach((unit, status) -> operators.put(Report.UNIT + unit, status.map(each -> new Report.Fact(0, json(each))).orElse(null)));
+            untold.clear();
             urgent = false;
             operatorsAt = Platform.NEVER;
-            lastShards =
-                    send(Exchange.OPERATORS, operators, uplink.credentials().operatorsKey());
-        } else if (operators.hasNews()) {
+            lastShards = Math.max(1, send(Exchange.OPERATORS, operators, uplink.credentials().operatorsKey()));
+ } else if (hasNews) {
             operatorsAt = Math.min(operatorsAt, now + OPERATORS_GAP * lastShards);
         }
         return operatorsAt;

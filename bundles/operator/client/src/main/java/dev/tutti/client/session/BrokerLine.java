@@ -3,6 +3,8 @@ package dev.tutti.client.session;
 import dev.tutti.identity.Credentials;
 import dev.tutti.identity.Fleet;
 import dev.tutti.identity.MutualTls;
+import dev.tutti.protocol.Envelopes;
+import dev.tutti.protocol.JoseEnvelopes;
 import dev.tutti.protocol.transport.Link;
 import dev.tutti.protocol.transport.LinkEvent;
 import dev.tutti.protocol.transport.Transport;
@@ -20,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class BrokerLine implements Line {
     private final BlockingQueue<Optional<LinkEvent>> events = new LinkedBlockingQueue<>();
     private final CompletableFuture<@Nullable Link> link = new CompletableFuture<>();
+    private final CompletableFuture<Envelopes> envelopes = new CompletableFuture<>();
     private final long origin = System.nanoTime();
 
     public BrokerLine(Transport transport, Credentials credentials, Fleet fleet) {
@@ -30,12 +33,18 @@ public final class BrokerLine implements Line {
 
     private @Nullable Link dial(Transport transport, Credentials credentials, Fleet fleet) {
         try {
+            envelopes.complete(new JoseEnvelopes(credentials, fleet));
             SSLContext tls = MutualTls.client(credentials, fleet);
             return new Link(transport, fleet.brokers(), tls, () -> null, event -> events.add(Optional.of(event)));
         } catch (GeneralSecurityException e) {
             events.add(Optional.of(new LinkEvent.Down("the credentials cannot be used: " + e.getMessage())));
             return null;
         }
+    }
+
+    /** They are ready before the line is up. */
+    public Envelopes envelopes() {
+        return envelopes.join();
     }
 
     @Override

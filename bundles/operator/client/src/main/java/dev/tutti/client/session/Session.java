@@ -29,6 +29,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,7 +62,7 @@ public final class Session implements AutoCloseable {
 
     private final Line line;
     private final Credentials credentials;
-    private final Envelopes envelopes;
+    private final Supplier<Envelopes> envelopes;
     private final Random random;
     private final long deadline;
     private final Map<Topic.Kind, List<Reader>> readers = new EnumMap<>(Topic.Kind.class);
@@ -75,7 +76,12 @@ public final class Session implements AutoCloseable {
     private boolean patient;
 
     /** No wait goes on past {@code timeout}, if there is one. */
-    public Session(Line line, Credentials credentials, Envelopes envelopes, Random random, @Nullable Duration timeout) {
+    public Session(
+            Line line,
+            Credentials credentials,
+            Supplier<Envelopes> envelopes,
+            Random random,
+            @Nullable Duration timeout) {
         this.line = line;
         this.credentials = credentials;
         this.envelopes = envelopes;
@@ -92,7 +98,7 @@ public final class Session implements AutoCloseable {
     }
 
     public Envelopes envelopes() {
-        return envelopes;
+        return envelopes.get();
     }
 
     public Line line() {

@@ -1,20 +1,26 @@
 package dev.tutti.tosca.internal.write;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
+import dev.tutti.tosca.internal.yaml.Composer;
 import dev.tutti.tosca.model.Expression;
 import dev.tutti.tosca.model.Reference;
 import dev.tutti.tosca.model.Value;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.Set;
+import java.util.UUID;
 import java.util.regex.Pattern;
 import org.snakeyaml.engine.v2.api.DumpSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Present;
+import org.snakeyaml.engine.v2.common.Anchor;
 import org.snakeyaml.engine.v2.common.FlowStyle;
 import org.snakeyaml.engine.v2.common.ScalarStyle;
+import org.snakeyaml.engine.v2.events.AliasEvent;
 import org.snakeyaml.engine.v2.events.DocumentEndEvent;
 import org.snakeyaml.engine.v2.events.DocumentStartEvent;
 import org.snakeyaml.engine.v2.events.Event;
@@ -36,14 +42,20 @@ final class Emitter {
     private static final ImplicitTuple UNTAGGED = new ImplicitTuple(true, true);
 
     private final List<Event> events = new ArrayList<>();
-    private final Function<Reference, Expression.Call> spelling;
+    private final Spelling spelling;
+    private final Set<Expression> shareable;
+    private final Map<String, Anchor> anchors = new HashMap<>();
+    private long written;
+    private long aliased;
 
-    private Emitter(Function<Reference, Expression.Call> spelling) {
+    private Emitter(Spelling spelling, Set<Expression> shareable) {
         this.spelling = spelling;
+        this.shareable = shareable;
     }
 
-    static byte[] emit(Expression document, Function<Reference, Expression.Call> spelling) {
-        Emitter emitter = new Emitter(spelling);
+    /** Of the {@code shareable} maps that are alike, the first gets an anchor and the others are aliases. */
+    static byte[] emit(Expression document, Spelling spelling, Set<Expression> shareable) {
+        Emitter emitter = new Emitter(spelling, shareable);
         emitter.events.add(new StreamStartEvent());
         emitter.events.add(new DocumentStartEvent(false, Optional.empty(), Map.of()));
         emitter.write(document);
@@ -56,9 +68,43 @@ final class Emitter {
         return new Present(settings).emitToString(emitter.events.iterator()).getBytes(UTF_8);
     }
 
+    /** Most nodes of a type have the same operations, which would be most of the file if each spelled them out. */
+    private void share(Expression map) {
+        int start = events.size();
+        long before = written;
+        writeOut(map);
+        List<Event> block = events.subList(start, events.size());
+        String text = block.stream()
+                .map(event -> event instanceof ScalarEvent scalar
+                        ? scalar.getValue().length() + (scalar.isPlain() ? ":" : "'") + scalar.getValue()
+                        : event.getEventId().name())
+                .collect(joining());
+        Anchor earlier = anchors.get(text);
+        if (earlier == null) {
+            // Named for its content, so that a change elsewhere in the model leaves these bytes alone.
+            var anchor = new Anchor("same-"
+                    + UUID.nameUUIDFromBytes(text.getBytes(UTF_8)).toString().substring(24));
+            anchors.put(text, anchor);
+            block.set(0, new MappingStartEvent(Optional.of(anchor), Optional.empty(), true, FlowStyle.BLOCK));
+        } else if (Composer.allowsAliased(aliased + written - before, before)) {
+            aliased += written - before;
+            written = before;
+            block.clear();
+            events.add(new AliasEvent(Optional.of(earlier)));
+        }
+    }
+
     private void write(Expression expression) {
+        if (shareable.contains(expression)) {
+            share(expression);
+        } else {
+            writeOut(expression);
+        }
+    }
+
+    private void writeOut(Expression expression) {
         if (expression instanceof Reference reference) {
-            write(spelling.apply(reference));
+            write(spelling.call(reference));
         } else if (expression instanceof Expression.Call call) {
             mapping(() -> {
                 scalar("$" + call.function(), true);
@@ -89,12 +135,14 @@ final class Emitter {
     }
 
     private void mapping(Runnable content) {
+        written++;
         events.add(new MappingStartEvent(Optional.empty(), Optional.empty(), true, FlowStyle.BLOCK));
         content.run();
         events.add(new MappingEndEvent());
     }
 
     private void list(List<? extends Expression> items) {
+        written++;
         events.add(new SequenceStartEvent(Optional.empty(), Optional.empty(), true, FlowStyle.BLOCK));
         items.forEach(this::write);
         events.add(new SequenceEndEvent());
@@ -106,6 +154,7 @@ final class Emitter {
     }
 
     private void scalar(String text, boolean plain) {
+        written++;
         events.add(new ScalarEvent(
                 Optional.empty(),
                 Optional.empty(),

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Spells references as TOSCA 2.0 functions and paths (sections 10.2.1 and 10.3). */
 final class Spelling {
@@ -55,6 +56,19 @@ final class Spelling {
                 yield path;
             }
         };
+    }
+
+    /** Calls a node SELF, so that the same operation of two nodes is written alike. */
+    static Slot asSeenFrom(@Nullable String self, Slot slot) {
+        return slot.owner() != Slot.Owner.RELATIONSHIP && slot.entity().equals(self)
+                ? new Slot(slot.owner(), "SELF", slot.capability(), slot.attribute(), slot.name())
+                : slot;
+    }
+
+    static Expression asSeenFrom(@Nullable String self, Expression expression) {
+        return expression.reduce(reference -> reference instanceof Reference.Read read
+                ? new Reference.Read(asSeenFrom(self, read.slot()), List.of(), read.position())
+                : reference);
     }
 
     static List<Value> texts(String... texts) {

@@ -16,13 +16,16 @@ import dev.tutti.tosca.model.Topology;
 import dev.tutti.tosca.model.Type;
 import dev.tutti.tosca.model.Value;
 import dev.tutti.tosca.model.Values;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Writes the service template, which holds every value and implementation (TOSCA 2.0 section 6.9). */
 public final class Templates {
@@ -31,6 +34,7 @@ public final class Templates {
     private final Spelling spelling;
     private final Map<String, List<Relationship>> outgoing;
     private final Block relationshipTemplates = new Block();
+    private final Set<Expression> shareable = Collections.newSetFromMap(new IdentityHashMap<>());
 
     public Templates(Topology topology) {
         this.topology = topology;
@@ -61,7 +65,7 @@ public final class Templates {
         file.section(
                 "service_template",
                 new Block().section("inputs", inputs(templates)).putAll(templates));
-        return Emitter.emit(file.map(), spelling::call);
+        return Emitter.emit(file.map(), spelling, shareable);
     }
 
     /** An input with no value is required only if something still waits for it. */
@@ -93,7 +97,7 @@ public final class Templates {
         Block capabilities = new Block();
         new TreeMap<>(node.capabilities())
                 .forEach((name, each) -> capabilities.section(name, values(node.name(), each.values())));
-        return new Block()
+        Block template = new Block()
                 .put("type", declarations.typeOf(node))
                 .putAll(values(node.name(), node.values()))
                 .section("capabilities", capabilities)
@@ -101,11 +105,14 @@ public final class Templates {
                         "requirements",
                         outgoing.getOrDefault(node.name(), List.of()).stream()
                                 .map(each -> requirement(node, each))
-                                .toList())
-                .section(
-                        "interfaces",
-                        interfaces(node.interfaces(), node.artifacts().keySet()))
-                .section("artifacts", Block.sorted(node.artifacts(), artifact -> artifact(artifact, Set.of())))
+                                .toList());
+        Block interfaces = interfaces(node.interfaces(), node.artifacts().keySet(), node.name());
+        if (!interfaces.isEmpty()) {
+            Expression shared = interfaces.map();
+            shareable.add(shared);
+            template.put("interfaces", shared);
+        }
+        return template.section("artifacts", Block.sorted(node.artifacts(), artifact -> artifact(artifact, Set.of())))
                 .map();
     }
 
@@ -123,7 +130,7 @@ public final class Templates {
 
         String type = declarations.typeOf(relationship);
         Block content = values(relationship.name(), relationship.values())
-                .section("interfaces", interfaces(relationship.interfaces(), Set.of()));
+                .section("interfaces", interfaces(relationship.interfaces(), Set.of(), null));
         Block typed = new Block().put("type", type).putAll(content);
         if (!relationship
                 .name()
@@ -158,7 +165,8 @@ public final class Templates {
         return new Block().section("properties", Block.sorted(set, Parameter::value));
     }
 
-    private Block interfaces(Map<String, Interface> interfaces, Set<String> artifactNames) {
+    /** {@code self} is the node that has them, if a node does. */
+    private Block interfaces(Map<String, Interface> interfaces, Set<String> artifactNames, @Nullable String self) {
         Block block = new Block();
         new TreeMap<>(interfaces)
                 .forEach((name, each) -> block.section(
@@ -167,11 +175,12 @@ public final class Templates {
                                 .section(
                                         "operations",
                                         Block.sorted(
-                                                each.operations(), operation -> operation(operation, artifactNames)))));
+                                                each.operations(),
+                                                operation -> operation(operation, artifactNames, self)))));
         return block;
     }
 
-    private Expression operation(Operation operation, Set<String> artifactNames) {
+    private Expression operation(Operation operation, Set<String> artifactNames, @Nullable String self) {
         Block implementation = new Block()
                 .put("primary", artifact(operation.primary(), artifactNames))
                 .section(
@@ -187,8 +196,12 @@ public final class Templates {
         }
         return new Block()
                 .put("implementation", implementation.shortened("primary"))
-                .section("inputs", Block.sorted(operation.inputs(), input -> input))
-                .section("outputs", Block.sorted(operation.outputs(), slot -> Expression.list(spelling.path(slot))))
+                .section("inputs", Block.sorted(operation.inputs(), input -> Spelling.asSeenFrom(self, input)))
+                .section(
+                        "outputs",
+                        Block.sorted(
+                                operation.outputs(),
+                                slot -> Expression.list(spelling.path(Spelling.asSeenFrom(self, slot)))))
                 .shortened("implementation");
     }
 

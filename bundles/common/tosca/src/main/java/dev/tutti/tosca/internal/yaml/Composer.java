@@ -124,13 +124,18 @@ public final class Composer {
         return element;
     }
 
+    /** Whether so many elements may be reached through aliases, once so many have been written out. */
+    public static boolean allowsAliased(long aliased, long written) {
+        return aliased <= ALIASED_ALLOWANCE + ALIASED_PER_WRITTEN * written;
+    }
+
     private Element.Content expand(String alias, int depth) {
         Anchored anchored = anchors.get(alias);
         if (anchored == null) {
             throw new YamlEngineException("no anchor &" + alias + " ends before this alias; define it first");
         }
         aliased += anchored.size();
-        if (aliased > ALIASED_ALLOWANCE + ALIASED_PER_WRITTEN * written) {
+        if (!allowsAliased(aliased, written)) {
             throw new YamlEngineException("aliases expand to too much data; nest fewer of them in each other");
         }
         reach(depth + anchored.height());
