@@ -15,6 +15,9 @@ import java.nio.file.Path;
 public final class Json {
     public static final int FORMAT = 1;
 
+    private static final JSON WRITER =
+            JSON.builder().register(new ComponentNames()).build();
+
     private Json() {}
 
     public static byte[] write(Record value) {
@@ -23,7 +26,7 @@ public final class Json {
             out.writeStartObject();
             out.writeNumberField("format", FORMAT);
             out.writeFieldName("data");
-            JSON.std.write(value, out);
+            WRITER.write(value, out);
             out.writeEndObject();
         } catch (IOException e) {
             throw new UncheckedIOException(e);

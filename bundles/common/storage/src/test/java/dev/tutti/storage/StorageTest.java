@@ -25,6 +25,8 @@ class StorageTest {
             Map<String, Long> sizes,
             @Nullable Part spare) {}
 
+    public record Beanlike(long issued, boolean isNew, String getter) {}
+
     @TempDir
     Path folder;
 
@@ -34,6 +36,12 @@ class StorageTest {
         var whole = new Whole(List.of(part), Map.of("a", new Part("", 0, 3)), Map.of("small", 1L), null);
 
         assertThat(Json.read(Whole.class, Json.write(whole))).isEqualTo(whole);
+    }
+
+    @Test
+    void componentsThatAreNamedLikeGettersComeBackToo() throws IOException {
+        var beanlike = new Beanlike(5, true, "g");
+        assertThat(Json.read(Beanlike.class, Json.write(beanlike))).isEqualTo(beanlike);
     }
 
     @Test
