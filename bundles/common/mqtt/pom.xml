@@ -37,7 +37,7 @@
             </goals>
             <configuration>
               <includeGroupIds>org.eclipse.paho</includeGroupIds>
-              <includes>org/eclipse/paho/mqttv5/common/**,about.html</includes>
+              <includes>org/eclipse/paho/mqttv5/common/**,**/WebSocketFrame.class,about.html</includes>
               <excludes>**/messages_*.properties</excludes>
               <outputDirectory>${project.build.outputDirectory}</outputDirectory>
             </configuration>

@@ -8,7 +8,6 @@ import java.util.Collection;
 import java.util.List;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
-import javax.net.ssl.TrustManagerFactory;
 
 /** TLS in which each side proves who it is, and trusts no root outside the fleet file. */
 public final class MutualTls {
@@ -38,11 +37,9 @@ public final class MutualTls {
         for (String root : roots) {
             trusted.setCertificateEntry("root" + trusted.size(), Keys.decodeCertificate(root));
         }
-        var trustManagers = TrustManagerFactory.getInstance("PKIX");
-        trustManagers.init(trusted);
 
         SSLContext context = SSLContext.getInstance("TLS");
-        context.init(keyManagers.getKeyManagers(), trustManagers.getTrustManagers(), null);
+        context.init(keyManagers.getKeyManagers(), new ServerTrust(trusted).alone(), null);
         return context;
     }
 

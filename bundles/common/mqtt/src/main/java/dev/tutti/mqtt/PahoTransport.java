@@ -12,7 +12,7 @@ import java.util.concurrent.TimeoutException;
 import org.osgi.service.component.annotations.Component;
 
 /**
- * MQTT 5 over mutual TLS. Paho writes and reads the packets, but its client is not used: that one sleeps 100 ms at a
+ * MQTT 5 over mutual TLS, with or without WebSocket. Paho writes and reads the packets, but its client is not used: that one sleeps 100 ms at a
  * time while its threads start, wakes every second, and leaves a TLS socket open when it stops.
  */
 @Component
@@ -30,8 +30,9 @@ public final class PahoTransport implements Transport {
 
     @Override
     public Connection connect(Dial dial, Listener listener) throws IOException, InterruptedException {
-        if (!"mqtts".equals(dial.broker().getScheme()) || dial.broker().getHost() == null) {
-            throw new IOException("a broker's URL must be of the form mqtts://host:port");
+        if (!Wire.PORTS.containsKey(String.valueOf(dial.broker().getScheme()))
+                || dial.broker().getHost() == null) {
+            throw new IOException("a broker's URL must be of the form mqtts://host:port or wss://host:port/path");
         }
         var session = new Session(dial, listener);
         try {

@@ -9,7 +9,6 @@ import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateExpiredException;
-import java.security.cert.CertificateNotYetValidException;
 import java.util.Locale;
 import java.util.Objects;
 import javax.net.ssl.SSLException;
@@ -65,15 +64,15 @@ final class Reasons {
     private static String tls(Throwable failure, String message) {
         if (causedBy(failure, CertificateExpiredException.class)) {
             return "the broker's certificate has expired, or this machine's clock is wrong";
-        } else if (causedBy(failure, CertificateNotYetValidException.class)) {
-            return "the broker's certificate is not valid yet, or this machine's clock is wrong";
         } else if (message.contains("No subject alternative") || message.contains("No name matching")) {
             return "the broker's certificate is for another host";
         } else if (causedBy(failure, CertificateException.class)) {
             return "the broker's certificate is not trusted: the fleet file names another root";
         } else if (message.contains("certificate_expired")) {
             return "the broker says that this client's certificate has expired";
-        } else if (message.contains("certificate") || message.contains("unknown_ca")) {
+        } else if (message.contains("certificate")
+                || message.contains("unknown_ca")
+                || message.contains("decrypt_error")) {
             return "the broker does not trust this client's certificate";
         }
         return "TLS failed: " + message;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tutti.protocol.transport.Connection;
 import dev.tutti.protocol.transport.Message;
+import dev.tutti.protocol.transport.OutboundSocket;
 import dev.tutti.protocol.transport.Transport;
 import java.io.IOException;
 import java.net.Socket;
@@ -28,7 +29,7 @@ final class Session implements Connection {
 
     private final Transport.Dial dial;
     private final Transport.Listener listener;
-    private final Socket socket = new Socket();
+    private final Socket socket = new OutboundSocket();
     private final Outbox outbox = new Outbox();
     private final CompletableFuture<Void> accepted = new CompletableFuture<>();
     private final Thread reader = daemon("tutti-mqtt-read", this::run);

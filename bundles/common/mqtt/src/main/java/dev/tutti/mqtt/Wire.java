@@ -1,15 +1,19 @@
 package dev.tutti.mqtt;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tutti.protocol.transport.Message;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.URI;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Map;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
@@ -17,33 +21,39 @@ import org.eclipse.paho.mqttv5.common.MqttException;
 import org.eclipse.paho.mqttv5.common.packet.MqttDataTypes;
 import org.eclipse.paho.mqttv5.common.packet.MqttWireMessage;
 
-/** Packets on a TLS stream. One thread reads, and one writes. */
+/** Packets on a TLS stream, or on a WebSocket over one. One thread reads, and one writes. */
 final class Wire {
     /** The largest payload, with room for its topic. */
     static final int MAX_PACKET = Message.MAX_BYTES + (64 << 10);
 
-    private static final int DEFAULT_PORT = 8883;
+    /** The schemes of a broker's URL, with their usual ports. */
+    static final Map<String, Integer> PORTS = Map.of("mqtts", 8883, "wss", 443);
+
     private static final int TLS_RECORD = 16 << 10;
 
     private final DataInputStream in;
     private final OutputStream out;
 
-    private Wire(SSLSocket socket) throws IOException {
-        in = new DataInputStream(socket.getInputStream());
-        out = new BufferedOutputStream(socket.getOutputStream(), TLS_RECORD);
+    private Wire(InputStream in, OutputStream out) {
+        this.in = new DataInputStream(in);
+        this.out = new BufferedOutputStream(out, TLS_RECORD);
     }
 
     /** Closing the plain socket ends the wire at once, whereas closing TLS would wait for a blocked writer. */
     static Wire over(Socket socket, URI broker, SSLContext tls) throws IOException {
-        int port = broker.getPort() < 0 ? DEFAULT_PORT : broker.getPort();
+        int port = broker.getPort() < 0 ? requireNonNull(PORTS.get(broker.getScheme())) : broker.getPort();
         socket.setTcpNoDelay(true);
-        socket.connect(new InetSocketAddress(broker.getHost(), port));
+        socket.connect(InetSocketAddress.createUnresolved(broker.getHost(), port));
         var secure = (SSLSocket) tls.getSocketFactory().createSocket(socket, broker.getHost(), port, true);
         SSLParameters parameters = secure.getSSLParameters();
         parameters.setEndpointIdentificationAlgorithm("HTTPS");
         secure.setSSLParameters(parameters);
         secure.startHandshake();
-        return new Wire(secure);
+        if (broker.getScheme().equals("wss")) {
+            WebSocket frames = WebSocket.open(secure, broker);
+            return new Wire(frames.input(), frames.output());
+        }
+        return new Wire(secure.getInputStream(), secure.getOutputStream());
     }
 
     MqttWireMessage read() throws IOException, MqttException {

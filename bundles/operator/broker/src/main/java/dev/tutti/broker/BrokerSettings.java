@@ -8,9 +8,15 @@ import dev.tutti.storage.Json;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** Where a broker listens, and the key with which it proves itself. It lies beside the fleet file. */
-public record BrokerSettings(String bind, int port, Certified server) {
+/**
+ * Where a broker listens, and the key with which it proves itself. It lies beside the fleet file.
+ *
+ * @param webSocketPort for {@code wss://} URLs; null if there is none
+ */
+public record BrokerSettings(
+        String bind, int port, @Nullable Integer webSocketPort, Certified server) {
     public static final String FILE = "broker.json";
 
     /** TLS 1.3, best first. Agents run without the JIT compiler that speeds up AES, where ChaCha20 is twice as fast. */

@@ -6,8 +6,10 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executors;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import org.apache.activemq.artemis.api.core.SimpleString;
 import org.apache.activemq.artemis.api.core.TransportConfiguration;
@@ -22,11 +24,10 @@ import org.apache.activemq.artemis.core.settings.impl.AddressFullMessagePolicy;
 import org.apache.activemq.artemis.core.settings.impl.AddressSettings;
 
 /**
- * A fleet's broker as a process of its own: Apache Artemis, speaking MQTT 5 over mutual TLS on one port. All that lasts
+ * A fleet's broker as a process of its own: Apache Artemis, speaking MQTT 5 over mutual TLS, with or without WebSocket. All that lasts
  * is in {@link Retained}, so it needs no orderly shutdown.
  */
 public final class EmbeddedBroker {
-    private static final String ACCEPTOR = "mqtts";
     private static final Duration SWEEP = Duration.ofSeconds(30);
 
     private EmbeddedBroker() {}
@@ -57,19 +58,25 @@ public final class EmbeddedBroker {
     static Exchange start(Path folder) throws Exception {
         Fleet fleet = Fleet.readFrom(folder);
         BrokerSettings settings = BrokerSettings.readFrom(folder);
-        Configuration configuration = configuration(folder)
-                .addAcceptorConfiguration(acceptor(settings, MutualTls.broker(settings.server(), fleet)));
+        SSLContext tls = MutualTls.broker(settings.server(), fleet);
+        Configuration configuration = configuration(folder);
+        // Artemis tells WebSocket from plain MQTT by the first bytes, so the acceptors are alike.
+        List<Integer> ports = Stream.concat(Stream.ofNullable(settings.webSocketPort()), Stream.of(settings.port()))
+                .distinct()
+                .toList();
+        ports.forEach(port -> configuration.addAcceptorConfiguration(acceptor(settings.bind(), port, tls)));
         ActiveMQServer server = new ActiveMQServerImpl(configuration);
         var exchange = new Exchange(
                 server, fleet, new Retained(folder.resolve("retained")), Executors.newSingleThreadExecutor());
         server.addProtocolManagerFactory(new FleetProtocol(exchange));
         server.start();
         // Started here, because Artemis would only log a failure to listen.
-        try {
-            server.getRemotingService().getAcceptor(ACCEPTOR).start();
-        } catch (Exception e) {
-            throw new IOException(
-                    "cannot listen on " + settings.bind() + ":" + settings.port() + ": is the port in use?", e);
+        for (int port : ports) {
+            try {
+                server.getRemotingService().getAcceptor("port" + port).start();
+            } catch (Exception e) {
+                throw new IOException("cannot listen on " + settings.bind() + ":" + port + ": is the port in use?", e);
+            }
         }
         return exchange;
     }
@@ -104,12 +111,12 @@ public final class EmbeddedBroker {
                 .setExpiryAddress(SimpleString.of(""));
     }
 
-    private static TransportConfiguration acceptor(BrokerSettings settings, SSLContext tls) {
+    private static TransportConfiguration acceptor(String bind, int port, SSLContext tls) {
         Map<String, Object> parameters = Map.of(
                 TransportConstants.HOST_PROP_NAME,
-                settings.bind(),
+                bind,
                 TransportConstants.PORT_PROP_NAME,
-                settings.port(),
+                port,
                 TransportConstants.PROTOCOLS_PROP_NAME,
                 "MQTT",
                 TransportConstants.SSL_ENABLED_PROP_NAME,
@@ -120,10 +127,14 @@ public final class EmbeddedBroker {
                 tls,
                 TransportConstants.ENABLED_CIPHER_SUITES_PROP_NAME,
                 String.join(",", BrokerSettings.CIPHERS),
+                // Artemis garbles a packet that it spreads over several frames.
+                TransportConstants.WEB_SOCKET_MAX_FRAME_PAYLOAD_LENGTH,
+                Rules.MAX_PACKET,
                 TransportConstants.AUTO_START,
                 false,
                 TransportConstants.REMOTING_THREADS_PROPNAME,
                 Runtime.getRuntime().availableProcessors());
-        return new TransportConfiguration(NettyAcceptorFactory.class.getName(), new HashMap<>(parameters), ACCEPTOR);
+        return new TransportConfiguration(
+                NettyAcceptorFactory.class.getName(), new HashMap<>(parameters), "port" + port);
     }
 }

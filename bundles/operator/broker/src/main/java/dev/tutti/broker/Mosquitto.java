@@ -7,6 +7,8 @@ import dev.tutti.identity.Fleet;
 import dev.tutti.protocol.Topic;
 import dev.tutti.storage.Disk;
 import java.io.IOException;
+import java.net.Inet4Address;
+import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -49,42 +51,51 @@ public final class Mosquitto {
                         "Mosquitto is not installed: install the package 'mosquitto', or use the embedded broker"));
     }
 
-    private static String configuration(Path folder, BrokerSettings settings) {
+    private static String configuration(Path folder, BrokerSettings settings) throws IOException {
+        Integer webSocketPort = settings.webSocketPort();
         return """
-            listener %2$s %3$s
-            set_tcp_nodelay true
-            max_packet_size %4$s
+                set_tcp_nodelay true
+                max_packet_size %2$s
+                allow_anonymous false
+                acl_file %1$s/rules.acl
 
-            cafile %1$s/organisations.pem
-            certfile %1$s/broker.pem
-            keyfile %1$s/broker.key
-            ciphers_tls1.3 %6$s
+                # Retained messages share a client's queue, and those that do not fit are dropped in silence.
+                max_queued_messages 10000000
+                max_inflight_messages 64
+
+                persistence true
+                persistence_location %1$s/
+                autosave_interval 5
+
+                # Started as root, Mosquitto would otherwise become a user who cannot read this folder.
+                user %3$s
+                log_dest stderr
+                log_type error
+                log_type warning
+                """.formatted(folder, Rules.MAX_PACKET, System.getProperty("user.name"))
+                + listener(folder, settings.bind(), settings.port(), "mqtt")
+                + (webSocketPort == null ? "" : webSocketListener(folder, settings.bind(), webSocketPort));
+    }
+
+    /** This kind of listener takes no host name, and listens on every address unless it is told that one is IPv4. */
+    private static String webSocketListener(Path folder, String bind, int port) throws IOException {
+        InetAddress address = InetAddress.getByName(bind);
+        return listener(folder, address.getHostAddress(), port, "websockets")
+                + (address instanceof Inet4Address ? "socket_domain ipv4\n" : "");
+    }
+
+    private static String listener(Path folder, String bind, int port, String protocol) {
+        return """
+
+                listener %2$s %3$s
+                protocol %4$s
+                cafile %1$s/organisations.pem
+                certfile %1$s/broker.pem
+                keyfile %1$s/broker.key
+                ciphers_tls1.3 %5$s
                 require_certificate true
-            use_identity_as_username true
-            allow_anonymous false
-            acl_file %1$s/rules.acl
-
-            # Retained messages share a client's queue, and those that do not fit are dropped in silence.
-            max_queued_messages 10000000
-            max_inflight_messages 64
-
-            persistence true
-            persistence_location %1$s/
-            autosave_interval 5
-
-            # Started as root, Mosquitto would otherwise become a user who cannot read this folder.
-            user %5$s
-
-            log_dest stderr
-            log_type error
-            log_type warning
-            """.formatted(
-                        folder,
-                        settings.port(),
-                        settings.bind(),
-                        Rules.MAX_PACKET,
-                        System.getProperty("user.name"),
-                        String.join(":", BrokerSettings.CIPHERS));
+                use_identity_as_username true
+                """.formatted(folder, port, bind, protocol, String.join(":", BrokerSettings.CIPHERS));
     }
 
     private static String rules() {

@@ -44,7 +44,8 @@ final class TestFleet {
         Certified root = Certificates.root("broker");
         fleet = new Fleet(List.of(url.toString()), root.chain().get(0), roots);
         fleet.writeTo(folder);
-        settings = new BrokerSettings(url.getHost(), url.getPort(), Certificates.broker(root, List.of(url.getHost())));
+        settings = new BrokerSettings(
+                url.getHost(), url.getPort(), null, Certificates.broker(root, List.of(url.getHost())));
         settings.writeTo(folder);
     }
 

@@ -80,7 +80,7 @@ final class Roster {
                 List.of("mqtts://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + port),
                 root.chain().get(0),
                 roots);
-        new BrokerSettings(host, port, Certificates.broker(root, List.of(host))).writeTo(broker().folder());
+        new BrokerSettings(host, port, null, Certificates.broker(root, List.of(host))).writeTo(broker().folder());
         fleet.writeTo(broker().folder());
         fleet.writeTo(home.folder());
     }

@@ -25,6 +25,18 @@ public final class Link implements AutoCloseable {
         void accept(LinkEvent event) throws InterruptedException;
     }
 
+    /** Time as the link knows it. */
+    interface Timer {
+        default long nanos() {
+            return System.nanoTime();
+        }
+
+        default void sleep(Duration delay) throws InterruptedException {
+            Thread.sleep(delay.toMillis());
+        }
+    }
+
+    private final Timer timer;
     private final Transport transport;
     private final List<String> brokers;
     private final SSLContext tls;
@@ -36,6 +48,17 @@ public final class Link implements AutoCloseable {
     /** Starts dialling. {@code wills} gives the will for each attempt. */
     public Link(
             Transport transport, List<String> brokers, SSLContext tls, Supplier<@Nullable Message> wills, Sink sink) {
+        this(transport, brokers, tls, wills, sink, new Timer() {});
+    }
+
+    Link(
+            Transport transport,
+            List<String> brokers,
+            SSLContext tls,
+            Supplier<@Nullable Message> wills,
+            Sink sink,
+            Timer timer) {
+        this.timer = timer;
         this.transport = transport;
         this.brokers = brokers;
         this.tls = tls;
@@ -59,7 +82,7 @@ public final class Link implements AutoCloseable {
                     }
                 }
                 sink.accept(new LinkEvent.Down(String.join("; ", reasons)));
-                Thread.sleep(backoff.next().toMillis());
+                timer.sleep(backoff.next());
             }
         } catch (InterruptedException closed) {
             Thread.currentThread().interrupt();
@@ -70,10 +93,10 @@ public final class Link implements AutoCloseable {
     private String serve(URI broker) throws IOException, InterruptedException {
         var relay = new Relay();
         try (Connection connection = transport.connect(new Transport.Dial(broker, tls, wills.get()), relay)) {
-            long since = System.nanoTime();
+            long since = timer.nanos();
             sink.accept(new LinkEvent.Up(connection));
             String reason = relay.loss.take();
-            if (System.nanoTime() - since > STABLE.toNanos()) {
+            if (timer.nanos() - since > STABLE.toNanos()) {
                 backoff.reset();
             }
             return reason;

@@ -10,7 +10,7 @@ public interface Transport {
     /**
      * How to dial. Every connection is a clean MQTT 5 session under an unguessable client id.
      *
-     * @param broker {@code mqtts://host:port}; the broker's certificate must name the host
+     * @param broker {@code mqtts://host:port} or {@code wss://host:port/path}; the broker's certificate must name the host
      * @param will what the broker publishes when the connection ends, however it ends
      */
     record Dial(URI broker, SSLContext tls, @Nullable Message will) {}
