@@ -49,7 +49,17 @@ final class Gateway {
         Credentials credentials = PlainEnvelopes.credentialsOf(instance);
         String boot = "boot" + (fault == Fault.REBOOT_UNNOTICED ? 0 : boots);
         var platform = new Platform(
-                disk, state, world::date, world::now, new Random(world.random.nextLong()), boot, workloads, this::log);
+                disk,
+                state,
+                world::date,
+                world::now,
+                new Random(world.random.nextLong()),
+                boot,
+                workloads,
+                (artifacts, shelf, news) -> {
+                    throw new Violation("no simulated model has an artifact at a URL");
+                },
+                this::log);
         try {
             agent = new Agent(credentials, new PlainEnvelopes(credentials, fault), Map.of(), platform);
         } catch (Crash crash) {

@@ -1,5 +1,6 @@
 package dev.tutti.agent;
 
+import dev.tutti.agent.download.HttpsCourier;
 import dev.tutti.agent.operation.Operations;
 import dev.tutti.agent.platform.Platform;
 import dev.tutti.api.operation.Executor;
@@ -39,6 +40,7 @@ import org.osgi.service.component.annotations.ReferencePolicy;
 public final class AgentComponent {
     private final BundleContext context;
     private final AgentThread thread = new AgentThread();
+    private final HttpsCourier courier = new HttpsCourier(thread::post, AgentComponent::log);
     private final Fleet fleet;
     private final Credentials credentials;
     private final Operations operations;
@@ -63,6 +65,7 @@ public final class AgentComponent {
                     new SecureRandom(),
                     Gateway.boot(),
                     operations,
+                    courier,
                     AgentComponent::log);
             agent = new Agent(credentials, new JoseEnvelopes(credentials, fleet), Gateway.facts(home), platform);
         } catch (IOException | GeneralSecurityException e) {
@@ -103,6 +106,7 @@ public final class AgentComponent {
     @Deactivate
     void deactivate() throws InterruptedException {
         thread.stop();
+        courier.close();
         operations.close();
     }
 

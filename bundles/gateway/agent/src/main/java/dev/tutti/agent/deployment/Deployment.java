@@ -3,6 +3,7 @@ package dev.tutti.agent.deployment;
 import static java.util.Objects.requireNonNull;
 
 import dev.tutti.agent.platform.Platform;
+import dev.tutti.agent.platform.Shelf;
 import dev.tutti.agent.platform.Workshop;
 import dev.tutti.agent.uplink.Uplink;
 import dev.tutti.planner.reconcile.Job;
@@ -43,6 +44,7 @@ public final class Deployment {
     private final NodeFolders folders;
     private final Reports reports;
     private final Refill refill;
+    private final Downloads downloads;
     private final Map<String, Runnable> cancellers = new HashMap<>();
     private @Nullable Intake intake;
     private @Nullable Turn unsaved;
@@ -60,6 +62,7 @@ public final class Deployment {
         folders = new NodeFolders(platform, folder);
         reports = new Reports(uplink, id);
         refill = new Refill(platform, uplink, id, revisions);
+        downloads = new Downloads(platform.courier(), new Shelf(folder), revisions, reconciler);
         reconciler.nodes().forEach(node -> platform.workshop().lookAfter(folders.of(node)));
     }
 
@@ -103,6 +106,7 @@ public final class Deployment {
         }
         if (newest == null || head.rank() > newest.rank()) {
             memory.add(head);
+            downloads.abandon();
             pauseIntake();
             intake = null;
             intakeAt = 0;
@@ -126,7 +130,10 @@ public final class Deployment {
             return Platform.NEVER;
         }
         long now = platform.now();
-        if (unsaved == null && newest.rank() > reconciler.course().head() && now >= intakeAt) {
+        if (unsaved == null
+                && newest.rank() > reconciler.course().head()
+                && now >= intakeAt
+                && !downloads.areUnderWay()) {
             takeUp(newest.head());
         }
         Turn turn = reconciler.advance(now);
@@ -138,14 +145,14 @@ public final class Deployment {
             due = unsaved != null && behind ? now : due;
             unsaved = null;
             act(turn, now);
-            reports.note(Report.TROUBLE, intakeTrouble);
+            reports.note(Report.TROUBLE, intakeTrouble + downloads.trouble(), newest.rank());
         } catch (IOException e) {
             unsaved = turn;
             due = now + RETRY_AFTER;
             reports.note(Report.TROUBLE, "cannot write its journal, and waits until it can: " + e.getMessage());
         }
         reports.note(
-                Report.FETCHING, behind ? "revision " + newest.head().revision().number() : "");
+                Report.FETCHING, behind ? "revision " + newest.head().revision().number() + downloads.progress() : "");
         reports.note(Report.WANTED, intake == null ? "" : String.join(" ", intake.wanted()));
         long reportsDue = reports.flush(now, memory.peers().keys());
         return LongStream.of(due, reportsDue, refill.turn(), reconciler.nextAlarm(), Math.max(sweepAt, now + 1))
@@ -153,7 +160,7 @@ public final class Deployment {
                 .orElseThrow();
     }
 
-    /** Nothing changes course until all of the new subgraph is here and has been read. */
+    /** Nothing changes course until all of the new subgraph is here and has been read, and its downloads too. */
     private void takeUp(Head head) {
         long revision = head.revision().rank();
         try {
@@ -165,7 +172,10 @@ public final class Deployment {
             if (intake != null && !intake.proceed()) {
                 return;
             }
-            revisions.load(revision);
+            if (!downloads.procure(revisions.load(revision))) {
+                intake = null;
+                return;
+            }
         } catch (NoSuchFileException damagedChunk) {
             intakeAt = platform.now() + 1;
             return;
@@ -201,6 +211,9 @@ public final class Deployment {
         turn.jobs().forEach(this::start);
         reports.update(turn, reconciler, revisions, memory.peers().heard());
         chore(() -> memory.tidy(turn.progress().course() != null));
+        if (turn.progress().course() != null) {
+            chore(downloads::sweep);
+        }
         if (now >= sweepAt) {
             sweepAt = now + SWEEP_EVERY;
             // With no course, the journal may have been lost, and the nodes will want their data again.
@@ -213,7 +226,8 @@ public final class Deployment {
     }
 
     private void start(Job job) {
-        var order = new Workshop.Order(id, job, revisions.treeOf(job.blueprint().revision()), folders.of(job.unit()));
+        var order = new Workshop.Order(
+                id, job, revisions.treeOf(job.blueprint().revision()), downloads.shelf(), folders.of(job.unit()));
         cancellers.put(job.unit().id(), platform.workshop().start(order, outcome -> {
             cancellers.remove(job.unit().id());
             reconciler.finished(job, outcome, platform.now());

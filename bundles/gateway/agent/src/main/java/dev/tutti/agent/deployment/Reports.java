@@ -43,7 +43,7 @@ final class Reports {
     private final String deployment;
     private final Map<String, ReportWriter> writers = new TreeMap<>();
     private final Map<String, Set<String>> audiences = new HashMap<>();
-    private final Map<String, String> notes = new TreeMap<>();
+    private final Map<String, Report.Fact> notes = new TreeMap<>();
     private final Set<String> unsettled = new HashSet<>();
     private final Map<String, Optional<Status>> untold = new LinkedHashMap<>();
  private ReportWriter operators;
@@ -101,7 +101,7 @@ final class Reports {
         unsettled.clear();
  untold.clear();
         reconciler.statuses().forEach(this::put);
-        notes.forEach((name, text) -> operators.put(name, new Report.Fact(0, text)));
+        notes.forEach(operators::put);
     }
 
     private void put(String name, Reconciler reconciler) {
@@ -123,9 +123,15 @@ final class Reports {
 
     /** Tells operators something about the deployment as a whole. No text withdraws it. */
     void note(String name, String text) {
-        String before = text.isEmpty() ? notes.remove(name) : notes.put(name, text);
-        urgent |= name.equals(Report.TROUBLE) && !text.equals(before) && !text.isEmpty();
-        operators.put(name, text.isEmpty() ? null : new Report.Fact(0, text));
+        note(name, text, 0);
+    }
+
+    /** The same, for something that a newer revision than this may well mend. */
+    void note(String name, String text, long revision) {
+        Report.Fact fact = text.isEmpty() ? null : new Report.Fact(revision, text);
+        Report.Fact before = fact == null ? notes.remove(name) : notes.put(name, fact);
+        urgent |= name.equals(Report.TROUBLE) && fact != null && !fact.equals(before);
+        operators.put(name, fact);
     }
 
     void sendAgain() {

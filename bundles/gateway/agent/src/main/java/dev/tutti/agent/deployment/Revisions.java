@@ -67,6 +67,12 @@ final class Revisions {
         return requireNonNull(blueprints.get(revision));
     }
 
+    /** Null until it has been loaded. */
+    @Nullable
+    Blueprint newestBlueprint() {
+        return blueprints.get(heads.lastKey());
+    }
+
     Path treeOf(long revision) {
         return treeOf(requireNonNull(requireNonNull(heads.get(revision)).head().subgraph()));
     }

@@ -71,7 +71,7 @@ record Context(
         Artifact primary = job.step().operation().primary();
         return new Context(
                 TuttiTypes.typeOf(primary).lineage(),
-                order.model().resolve(primary.file()),
+                order.pathOf(primary),
                 Collections.unmodifiableMap(inputs),
                 Collections.unmodifiableMap(environment),
                 Set.copyOf(job.step().outputs().keySet()),
@@ -94,12 +94,16 @@ record Context(
         if (Files.exists(copy) && Files.exists(note) && Arrays.equals(Files.readAllBytes(note), digest)) {
             return;
         }
-        Path source = order.model().resolve(artifact.file());
+        Path source = order.pathOf(artifact);
         Path draft = order.folder().notes().resolve("copying");
         Disk.REAL.delete(draft);
-        try (Stream<Path> tree = Files.walk(source)) {
-            for (Path each : tree.toList()) {
-                Files.copy(each, draft.resolve(source.relativize(each)));
+        if (artifact.url() != null) {
+            Files.createLink(draft, source);
+        } else {
+            try (Stream<Path> tree = Files.walk(source)) {
+                for (Path each : tree.toList()) {
+                    Files.copy(each, draft.resolve(source.relativize(each)));
+                }
             }
         }
         Disk.REAL.delete(copy);

@@ -25,6 +25,7 @@ public record Platform(
         Random random,
         String boot,
         Workshop workshop,
+        Courier courier,
         Consumer<String> log) {
 
     public static final long NEVER = Long.MAX_VALUE;

@@ -2,6 +2,7 @@ package dev.tutti.agent.platform;
 
 import dev.tutti.planner.reconcile.Job;
 import dev.tutti.planner.reconcile.Outcome;
+import dev.tutti.tosca.model.Artifact;
 import dev.tutti.tosca.model.Type;
 import java.nio.file.Path;
 import java.util.function.Consumer;
@@ -11,9 +12,13 @@ public interface Workshop {
     /**
      * A job, and where to run it.
      *
-     * @param model the unpacked subgraph that the job's files are in
+     * @param model the unpacked subgraph that the job's files are in, but for those on the shelf
      */
-    record Order(String deployment, Job job, Path model, NodeFolder folder) {}
+    record Order(String deployment, Job job, Path model, Shelf shelf, NodeFolder folder) {
+        public Path pathOf(Artifact artifact) {
+            return artifact.url() == null ? model.resolve(artifact.file()) : shelf.fileOf(artifact);
+        }
+    }
 
     boolean canRun(Type artifact);
 

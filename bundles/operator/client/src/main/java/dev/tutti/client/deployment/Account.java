@@ -37,6 +37,12 @@ record Account(
         return new Account(report.revision(), units, failure, report.facts());
     }
 
+    /** Trouble with an earlier revision says nothing of this one, which may be what mends it. */
+    String troubleWith(long rank) {
+        Report.Fact fact = facts.get(Report.TROUBLE);
+        return fact == null || (fact.revision() != 0 && fact.revision() < rank) ? "" : fact.value();
+    }
+
     /** One of the facts that {@link Report} names, or nothing. */
     String note(String name) {
         Report.Fact fact = facts.get(name);

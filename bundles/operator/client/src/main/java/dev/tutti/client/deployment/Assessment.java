@@ -91,7 +91,7 @@ record Assessment(
         boolean online = instance != null && roster.isOnline(instance);
         String trouble = !online || presence == null
                 ? ""
-                : presence.trouble().isEmpty() ? account.note(Report.TROUBLE) : presence.trouble();
+                : presence.trouble().isEmpty() ? account.troubleWith(history.rank()) : presence.trouble();
         Standing standing = trouble.isEmpty() ? standing(agent, account, online) : Standing.FAILED;
         String note = trouble;
         if (note.isEmpty() && !standing.hasArrived() && (!online || standing == Standing.BEHIND)) {

@@ -72,8 +72,14 @@ public final class Source implements AutoCloseable {
         Path root = model.root().toRealPath();
         for (Artifact artifact : Split.artifactsOf(topology())) {
             try {
-                if (files.putIfAbsent(artifact.file(), List.of()) == null) {
-                    add(artifact.file(), root);
+                boolean first = files.putIfAbsent(artifact.file(), List.of()) == null;
+                if (artifact.url() != null) {
+                    digests.put(artifact.file(), requireNonNull(artifact.checksum()));
+                } else {
+                    if (first) {
+                        add(artifact.file(), root);
+                    }
+                    verify(artifact, root);
                 }
             } catch (RefusedException e) {
                 problems.add(new Problem(artifact.position(), "'" + artifact.file() + "' " + e.getMessage()));
@@ -81,6 +87,17 @@ public final class Source implements AutoCloseable {
         }
         if (!problems.isEmpty()) {
             throw new InvalidModelException(problems);
+        }
+    }
+
+    private void verify(Artifact artifact, Path root) throws RefusedException {
+        String digest = digests.get(artifact.file());
+        if (artifact.checksum() != null && digest != null && !digest.equals(artifact.checksum())) {
+            throw new RefusedException(
+                    Files.isDirectory(root.resolve(artifact.file()))
+                            ? "is a folder, which has no checksum; remove the checksum"
+                            : "does not match its checksum: its SHA-256 is " + digest
+                                    + "; restore the file, or correct the checksum");
         }
     }
 

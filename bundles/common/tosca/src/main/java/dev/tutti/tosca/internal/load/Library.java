@@ -89,9 +89,7 @@ public final class Library {
             return file;
         }
         Location location = from.resolve(file);
-        if (file.contains("://")) {
-            at.unsupported("an artifact at a URL", "copy the file into the model and give its path");
-        } else if (!from.root().equals(requireNonNull(main.location).root())) {
+        if (!from.root().equals(requireNonNull(main.location).root())) {
             at.unsupported(
                     "an artifact of a profile from the profile path",
                     "copy the profile into the model and import its file");

@@ -50,11 +50,15 @@ final class Artifacts {
             Keynames.ARTIFACT.checkIfLong(definition);
             Element named = definition.getOrSelf("file");
             String file = named.string();
-            String path = (file == null || definition.has("repository")) ? "" : library.artifactPath(named, file);
+            String checksum = ArtifactSource.checksum(definition);
+            String url = file != null && file.contains("://") ? file : null;
+            String path = url != null
+                    ? checksum + "/" + ArtifactSource.nameIn(url, named, definition)
+                    : (file == null || definition.has("repository")) ? "" : library.artifactPath(named, file);
             TypeDefinition type = definition.has("type")
                     ? types.find(Family.ARTIFACT, definition.get("type"))
                     : byExtension(named, path);
-            return new Artifact(type == null ? null : type.type(), path, named.position());
+            return new Artifact(type == null ? null : type.type(), path, url, checksum, named.position());
         });
     }
 

@@ -22,6 +22,7 @@ import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -207,10 +208,14 @@ public final class Templates {
 
     /** A bare path that is also the name of one of the node's artifacts would mean that artifact. */
     private static Expression artifact(Artifact artifact, Set<String> artifactNames) {
-        if (artifact.type() != null) {
+        if (artifact.type() != null || artifact.checksum() != null) {
             return new Block()
-                    .put("type", artifact.type().name())
-                    .put("file", artifact.file())
+                    .put(
+                            "type",
+                            artifact.type() == null ? null : artifact.type().name())
+                    .put("file", Objects.requireNonNullElse(artifact.url(), artifact.file()))
+                    .put("checksum", artifact.checksum())
+                    .put("checksum_algorithm", artifact.checksum() == null ? null : Artifact.CHECKSUM_ALGORITHM)
                     .map();
         }
         String path = artifact.file();

@@ -1,0 +1,2 @@
+/** Fetches artifacts over HTTPS. */
+package dev.tutti.agent.download;
