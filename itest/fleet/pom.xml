@@ -17,6 +17,11 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>dev.tutti.operator</groupId>
+      <artifactId>tutti-broker</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>dev.tutti.common.wire</groupId>
       <artifactId>tutti-mqtt</artifactId>
       <scope>test</scope>
