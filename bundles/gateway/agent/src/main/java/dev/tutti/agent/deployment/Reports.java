@@ -1,8 +1,5 @@
 package dev.tutti.agent.deployment;
 
-import java.util.LinkedHashMap;
-import java.util.Optional;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -25,8 +22,10 @@ import dev.tutti.protocol.document.ReportWriter;
 import dev.tutti.storage.Json;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -46,7 +45,7 @@ final class Reports {
     private final Map<String, Report.Fact> notes = new TreeMap<>();
     private final Set<String> unsettled = new HashSet<>();
     private final Map<String, Optional<Status>> untold = new LinkedHashMap<>();
- private ReportWriter operators;
+    private ReportWriter operators;
     private List<Object> basis = List.of();
     private long operatorsAt = Platform.NEVER;
     private int lastShards = 1;
@@ -99,7 +98,7 @@ final class Reports {
         operators = requireNonNull(writers.get(Exchange.OPERATORS));
         audiences.keySet().forEach(signal -> put(signal, reconciler));
         unsettled.clear();
- untold.clear();
+        untold.clear();
         reconciler.statuses().forEach(this::put);
         notes.forEach(operators::put);
     }
@@ -153,12 +152,15 @@ final class Reports {
         boolean finished = unsettled.isEmpty() && !notes.containsKey(Report.FETCHING);
         boolean hasNews = operators.hasNews() || !untold.isEmpty();
         if (hasNews && (now >= operatorsAt || finished || urgent)) {
-            untold.forEach((unit, status) -> operators.put(Report.UNIT + unit, status.map(each -> new Report.Fact(0, json(each))).orElse(null)));
+            untold.forEach((unit, status) -> operators.put(
+                    Report.UNIT + unit,
+                    status.map(each -> new Report.Fact(0, json(each))).orElse(null)));
             untold.clear();
             urgent = false;
             operatorsAt = Platform.NEVER;
-            lastShards = Math.max(1, send(Exchange.OPERATORS, operators, uplink.credentials().operatorsKey()));
- } else if (hasNews) {
+            lastShards = Math.max(
+                    1, send(Exchange.OPERATORS, operators, uplink.credentials().operatorsKey()));
+        } else if (hasNews) {
             operatorsAt = Math.min(operatorsAt, now + OPERATORS_GAP * lastShards);
         }
         return operatorsAt;
