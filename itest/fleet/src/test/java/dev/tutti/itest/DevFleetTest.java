@@ -24,7 +24,7 @@ class DevFleetTest {
 
             App app = new App(fleet, folder)
                     .node("db", "a")
-                    .node("daemon", "a", "type: tutti.nodes.Process", "properties: {command: [sleep, '600']}");
+                    .node("daemon", "a", "type: tutti.nodes.Process", "properties: {command: [sleep, 600]}");
             app.deploy().ok();
             fleet.dev("add", "a", "--label", "site=berlin");
             Await.until(() -> assertThat(app.operationsOf("db"))

@@ -39,7 +39,7 @@ public final class Seeds {
         }
     }
 
-    private static void replay(long seed) {
+    static void replay(long seed) {
         try {
             Scenario.play(seed, Fault.NONE).forEach(System.out::println);
         } catch (Scenario.Broken broken) {

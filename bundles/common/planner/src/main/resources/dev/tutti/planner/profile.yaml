@@ -30,13 +30,11 @@ node_types:
     properties:
       command:
         type: list
-        entry_schema: string
         description: The program and its arguments. No shell reads them.
         constraints:
           - min_length: 1
       environment:
         type: map
-        entry_schema: string
         required: false
     interfaces:
       Standard:

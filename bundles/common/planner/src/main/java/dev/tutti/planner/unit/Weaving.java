@@ -11,6 +11,7 @@ import dev.tutti.tosca.model.Operation;
 import dev.tutti.tosca.model.Relationship;
 import dev.tutti.tosca.model.Topology;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -53,7 +54,10 @@ final class Weaving {
         var draft = new Draft(id, node.name(), node.name(), List.of(id), node.position());
         drafts.add(draft);
         List<Relationship> out = outgoing.getOrDefault(node.name(), List.of());
-        List<Relationship> in = incoming.getOrDefault(node.name(), List.of());
+        // By name, so that neither the order of the model's nodes nor its split changes this node's steps.
+        List<Relationship> in = incoming.getOrDefault(node.name(), List.of()).stream()
+                .sorted(Comparator.comparing(naming::firstName))
+                .toList();
 
         add(draft, node, STANDARD, "create", Phase.CREATE);
         out.forEach(each -> add(draft, each, CONFIGURE, "pre_configure_source", Phase.CONFIGURE));

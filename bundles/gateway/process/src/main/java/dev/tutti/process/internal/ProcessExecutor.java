@@ -102,9 +102,10 @@ public final class ProcessExecutor implements Executor {
     }
 
     private static String text(@Nullable Object value, String what) throws OperationFailedException {
-        if (value instanceof String || value instanceof Number || value instanceof Boolean) {
+        // A float is left out, since 1.10 would reach the program as 1.1.
+        if (value instanceof String || value instanceof Long || value instanceof Integer || value instanceof Boolean) {
             return value.toString();
         }
-        throw new OperationFailedException(what + " must be a string, a number or a boolean");
+        throw new OperationFailedException(what + " must be a string, an integer or a boolean; put it in quotes");
     }
 }
