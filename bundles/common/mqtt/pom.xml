@@ -36,6 +36,7 @@
               <goal>unpack-dependencies</goal>
             </goals>
             <configuration>
+              <overWriteReleases>true</overWriteReleases>
               <includeGroupIds>org.eclipse.paho</includeGroupIds>
               <includes>org/eclipse/paho/mqttv5/common/**,**/WebSocketFrame.class,about.html</includes>
               <excludes>**/messages_*.properties</excludes>

@@ -172,6 +172,22 @@ class DeployTest extends FleetTest {
         assertThat(everythingIn(FLEET.folderOf("broker"))).contains(app.id).doesNotContain("-MARKER");
     }
 
+    @Test
+    void ofAMapOnlyTheEntriesThatAreReadLeaveTheirAgent() throws IOException {
+        app.file("login.sh", "echo \"login={\\\"host\\\": \\\"here\\\", \\\"key\\\": \\\"SENT-SECRET\\\"}\" > \"$TUTTI_OUTPUTS\"\n")
+                .node(
+                        "db",
+                        "a",
+                        "properties: {account: {users: [ada, HELD-SECRET], password: HELD-SECRET}}",
+                        "interfaces: {Standard: {operations: {create: {implementation: login.sh, outputs: {login: [SELF, login]}}}}}")
+                .node("api", "b", "properties: {setting: {concat: [{get_property: [db, account, users, 0]}, '@', {get_attribute: [db, login, host]}]}}");
+
+        app.deploy().ok();
+
+        assertThat(app.events()).contains("api configure ada@here");
+        assertThat(everythingIn(FLEET.folderOf("b"))).doesNotContain("-SECRET");
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"$(touch x); \"", "`touch x` ${HOME} $get_input {{ 1 }} größe 温度 \\ 'a'\nsecond: line"})
     void anInputStaysText(String text) throws IOException {

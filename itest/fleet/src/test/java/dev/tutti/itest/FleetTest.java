@@ -15,7 +15,8 @@ import org.junit.jupiter.api.io.TempDir;
 /** Tests that share one fleet of the agents a, b and c. They run once on each broker. */
 @Tag("fleet")
 abstract class FleetTest {
-    static final LocalFleet FLEET = shared();
+    static final String UPDATE = "policies:\n  - care: {type: tutti.policies.Update, targets: [%s], properties: {%s}}";
+ static final LocalFleet FLEET = shared();
 
     @TempDir
     Path folder;
@@ -59,6 +60,12 @@ abstract class FleetTest {
 
     void start(String name) {
         FLEET.dev("start", name);
+    }
+
+    /** Deploys the model as it stands, so that what follows is an update. */
+    App deployed() {
+        app.deploy().ok();
+        return app.forgetEvents();
     }
 
     /** db on a; api on b, which reads db's address; web on c, which reads api's. */

@@ -50,6 +50,7 @@ class HealthTest extends FleetTest {
 
     @Test
     void aPolicyCanAskForReportingOnly() throws IOException {
+        checked("interval: 3600").deploy().ok();
         checked("interval: 1, heal: false").deploy().ok();
 
         app.forgetEvents().clear("db.alive");

@@ -27,7 +27,7 @@ class IdleBenchmark {
                 var relay = new Relay(fleet, "a")) {
             var app = new App(fleet, folder)
                     .node("daemon", "a", "type: tutti.nodes.Process", "properties: {command: [sleep, '3600']}");
-            app.node("db", "b");
+            app.node("db", "b").node("checked", "a", "type: CheckedPart");
             IntStream.range(0, 100).forEach(node -> app.client("n" + node, "a", "db"));
             app.deploy().ok();
             Path process = Path.of("/proc", fleet.member("a").text("pid"));
@@ -41,7 +41,7 @@ class IdleBenchmark {
             long perDay = (traffic(fleet, relay) - traffic) * Duration.ofDays(1).dividedBy(WATCHED_FOR);
             written = figure(Files.readString(process.resolve("io")), "write_bytes") - written;
             System.out.printf(
-                    "Idle, 101 nodes: %,d bytes written, %,d bytes a day with TCP/IP headers, %.2f%% of a core, %d MiB resident.%n",
+                    "Idle, 102 nodes, one with a check: %,d bytes written, %,d bytes a day with TCP/IP headers, %.2f%% of a core, %d MiB resident.%n",
                     written,
                     perDay,
                     100.0 * cpu(process).minus(cpu).toMillis() / WATCHED_FOR.toMillis(),

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -51,7 +52,19 @@ class OperationsTest extends FleetTest {
     }
 
     @Test
-    void anOutputThatIsNotReturnedFailsItsOperation() {
+    void aNumberWithNoTypeReachesTheScriptAsItWasWritten() {
+        running(
+                "create",
+                "echo \"$VERSION $MODE $NAME $SMALL $TYPED $LIST\" > STAGE/seen\n",
+                "implementation: own.sh",
+                "inputs: {VERSION: 3.10, MODE: 0644, NAME: {concat: [python, 3.10]}, SMALL: 0.0001, TYPED: {get_input: big}, LIST: [0.50]}");
+
+        app.with("inputs: {big: {type: float, default: 12345678}}").deploy().ok();
+
+        assertThat(app.read("seen").strip()).isEqualTo("3.10 0644 python3.10 0.0001 12345678.0 [0.5]");
+    }
+
+    @Test void anOutputThatIsNotReturnedFailsItsOperation() {
         assertThat(running("start", "true\n").deploy().exits(1).err())
                 .contains("start failed: output 'address'", "not returned");
     }
@@ -108,6 +121,28 @@ class OperationsTest extends FleetTest {
         assertThat(app.run("logs", "nobody").exits(1).err()).contains("has no node 'nobody'");
         stop("b");
         assertThat(app.run("logs", "api").exits(1).err()).contains("b/1@dev is offline");
+    }
+
+    @Test
+    void theLogOfADaemonThatNeverStopsTalkingIsCutToo() {
+        app.file(
+                        "talk.sh",
+                        "for round in $(seq 40); do yes noise | head -c 200000; sleep 0.05; done\ntouch STAGE/said\nexec sleep 600\n")
+                .node(
+                        "talker",
+                        "a",
+                        "type: tutti.nodes.Process",
+                        "artifacts: {program: {file: talk.sh, type: tosca.artifacts.File}}",
+                        "properties: {command: [sh, talk.sh]}");
+        Path nodes = FLEET.folderOf("a").resolve("state/deployments/" + app.id + "@dev/nodes");
+
+        app.deploy().ok();
+
+        Await.until(() -> assertThat(app.staged("said")).exists());
+        Await.until(() -> assertThat(everythingIn(nodes))
+                .contains("earlier output was dropped")
+                .hasSizeLessThan(530_000));
+        app.run("undeploy", "--yes").ok();
     }
 
     @Test

@@ -5,18 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class UpdateTest extends FleetTest {
-    private static final String UPDATE =
-            "policies:\n  - care: {type: tutti.policies.Update, targets: [%s], properties: {%s}}";
+    
 
-    private App deployed() {
-        app.deploy().ok();
-        return app.forgetEvents();
-    }
+    
 
     @Test
     void anUnchangedModelRunsNothingAndAnInputLeftOutKeepsItsValue() {
@@ -87,6 +85,49 @@ class UpdateTest extends FleetTest {
         deployed().file("own.sh", "echo two >> STAGE/events\n").deploy().ok();
 
         assertThat(app.events()).containsExactly("db stop s1", "two", "db start");
+    }
+
+    @Test
+    void nodesThatReadEachOthersAttributesInTurnUpdateWithoutEndlessWaitsOrRestarts() {
+        // api is configured with what db's configure makes, and db starts with api's address.
+        app.file("token.sh", "echo \"db configure\" >> STAGE/events\necho \"token=$$\" > \"$TUTTI_OUTPUTS\"\n");
+        String operations = """
+                interfaces:
+                  Standard:
+                    operations:
+                      configure: {implementation: token.sh, outputs: {token: [SELF, token]}}
+                      start: {inputs: {PEER: {get_attribute: [api, address]}}}
+                """;
+        app.node("db", "a", operations).node("api", "b", "properties: {setting: {get_attribute: [db, token]}}");
+
+        deployed().node("db", "a", operations, "properties: {setting: s2}");
+        app.node("api", "b", "properties: {image: v2, setting: {get_attribute: [db, token]}}")
+                .deploy()
+                .ok();
+        app.run("wait").ok();
+
+        assertThat(app.operationsOf("db")).containsOnlyOnce("configure").endsWith("start");
+        assertThat(app.operationsOf("api")).containsOnlyOnce("create").endsWith("start");
+    }
+
+    @Test
+    void reportsOfManyShardsCarryAnUpdateAndAnUndeploy() {
+        int plain = 600;
+        IntStream.range(0, plain).forEach(node -> app.node("n" + node, "a", "type: tosca.nodes.Root"));
+        List<String> needs = IntStream.range(0, plain)
+                .mapToObj(node -> "dependency: n" + node)
+                .toList();
+        app.node("api", "b", "requirements: " + needs);
+
+        deployed().node("n0", "a").deploy("--yes").ok();
+        assertThat(app.nodeStates())
+                .hasSize(plain + 1)
+                .allSatisfy((node, state) -> assertThat(state).isEqualTo("started"));
+        app.run("undeploy", "--yes").ok();
+
+        assertThat(app.operations())
+                .containsExactly(
+                        "n0 create", "n0 configure", "n0 start", "api stop", "api delete", "n0 stop", "n0 delete");
     }
 
     @Test

@@ -12,8 +12,11 @@ node_types:
     properties:
       image: {type: string, default: v1}
       setting: {type: string, default: s1}
+      account: {type: map, required: false}
     attributes:
       address: {type: string}
+      token: {type: string}
+      login: {type: map}
     capabilities:
       endpoint: tosca.capabilities.Endpoint
     requirements:

@@ -122,24 +122,31 @@ final class Editor {
         });
     }
 
-    /** Guests follow their hosts. A part is a new one if, and only if, its type, host or agent has changed. */
+    /** Guests follow their hosts. A part is a new one unless it has had this type, host and agent before. */
     private void settleIdentities() {
         for (int at = 0; at < parts.size(); at++) {
             Part part = parts.get(at);
             Part host = part.host() == null ? null : edition().named(part.host());
             Part placed = part.reborn(number, host == null ? part.agent() : host.agent(), part.type(), part.host());
-            Part old = parent.parts().stream()
-                    .filter(each -> each.family().equals(part.family()))
-                    .findFirst()
-                    .orElse(null);
-            boolean same = old != null
-                    && old.agent().equals(placed.agent())
-                    && old.type().equals(placed.type())
-                    && Objects.equals(
-                            old.host() == null ? null : parent.named(old.host()).who(),
-                            host == null ? null : host.who());
-            int birth = same ? Integer.parseInt(old.who().substring(old.who().indexOf('.') + 1)) : number;
-            parts.set(at, placed.reborn(birth, placed.agent(), placed.type(), placed.host()));
+            parts.set(at, placed.reborn(birthOf(placed, host), placed.agent(), placed.type(), placed.host()));
         }
+    }
+
+    private int birthOf(Part part, Part host) {
+        for (Edition then = parent; then != null; then = then.parent()) {
+            for (Part old : then.parts()) {
+                if (old.family().equals(part.family())
+                        && old.agent().equals(part.agent())
+                        && old.type().equals(part.type())
+                        && Objects.equals(
+                                old.host() == null
+                                        ? null
+                                        : then.named(old.host()).who(),
+                                host == null ? null : host.who())) {
+                    return Integer.parseInt(old.who().substring(old.who().indexOf('.') + 1));
+                }
+            }
+        }
+        return number;
     }
 }

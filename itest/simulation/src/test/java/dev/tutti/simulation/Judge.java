@@ -106,7 +106,9 @@ final class Judge {
         boolean isNew = job.step().phase() == Phase.CREATE
                 ? !part.image().equals(thing.image)
                 : !part.setting().equals(thing.setting);
-        if (!isNew || contested) {
+        // A node that was stopped for a change which a peer then gave up is started again rather than left down.
+        boolean abandoned = sawFailure() && versionsStarted.containsKey(part.who());
+        if (!isNew || contested || abandoned) {
             return;
         }
         for (String name : part.awaited()) {
@@ -152,7 +154,7 @@ final class Judge {
         }
         Collection<Edition> later = published.tailMap(revision).values();
         boolean rolledBack = hadFailure.contains(gateway)
-                && published.firstEntry().getValue().who(part.who()) == null;
+                && published.headMap(revision).values().stream().anyMatch(earlier -> earlier.who(part.who()) == null);
         Violation.unless(
                 rolledBack || later.stream().anyMatch(each -> each.who(part.who()) == null),
                 () -> "no needless delete, but " + part.who() + " is deleted");

@@ -122,6 +122,8 @@ final class Scenario {
         world.run(3 * MINUTE);
         Violation.unless(
                 undeploy.isPresent() && follow(desks.get(0)).succeeded(), () -> "convergence: the undeploy ends");
+        // An agent that only a losing revision reached is told to undeploy, but not waited for.
+        world.run(MINUTE);
         judge.checkConverged(nothing);
         if (!mayhem.brokerLostState() && !judge.isContested()) {
             List<String> chunks = network.retainedTopics().stream()
@@ -175,7 +177,14 @@ final class Scenario {
         Desk desk = desks.get(0);
         boolean neverDeployed = desk.run("status", MINUTE, deployment -> deployment.status(Audience.USUAL))
                 .isEmpty();
-        if (judge.sawFailure() || neverDeployed) {
+        // A workload that died before its first check fails the first attempt too.
+        for (int attempt = 0;
+                attempt < 2
+                        && (neverDeployed
+                                || (judge.sawFailure()
+                                        && (attempt == 0 || follow(desk).hasGoneWrong())));
+                attempt++) {
+            neverDeployed = false;
             Violation.unless(
                     desk.run("deploy", MINUTE, deployment -> deploy(deployment, desk, editor -> editor))
                             .isPresent(),

@@ -1,10 +1,13 @@
 package dev.tutti.simulation;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
 
 /** Runs the seeds from a first to a last, on every core. Given only one, it prints all that happens. */
 public final class Seeds {
+    private static final int BATCH = 1000;
+
     private Seeds() {}
 
     public static void main(String[] arguments) {
@@ -21,12 +24,18 @@ public final class Seeds {
 
     /** What each seed that breaks a promise says, which is also printed as it is found. */
     static List<String> broken(long first, long last) {
-        return LongStream.rangeClosed(first, last)
-                .parallel()
-                .mapToObj(seed -> verdict(seed, Fault.NONE))
-                .filter(verdict -> !verdict.isEmpty())
-                .peek(System.out::println)
-                .toList();
+        List<String> broken = new ArrayList<>();
+        for (long from = first; from <= last; from += BATCH) {
+            long to = Math.min(last, from + BATCH - 1);
+            broken.addAll(LongStream.rangeClosed(from, to)
+                    .parallel()
+                    .mapToObj(seed -> verdict(seed, Fault.NONE))
+                    .filter(verdict -> !verdict.isEmpty())
+                    .peek(System.out::println)
+                    .toList());
+            System.out.println("up to seed " + to + ": " + broken.size() + " broken");
+        }
+        return broken;
     }
 
     /** Nothing, if every promise holds. */

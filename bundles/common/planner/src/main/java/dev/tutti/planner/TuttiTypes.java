@@ -11,8 +11,8 @@ public final class TuttiTypes {
     public static final Profile PROFILE =
             new Profile("dev.tutti:1.0", requireNonNull(TuttiTypes.class.getResource("profile.yaml")));
 
-    public static final String HOSTED_ON = "tosca.relationships.HostedOn";
-    public static final String CONNECTS_TO = "tosca.relationships.ConnectsTo";
+    public static final String HOSTED_ON = "HostedOn";
+    public static final String CONNECTS_TO = "ConnectsTo";
     public static final String CONNECTS_WHEN_READY = "tutti.relationships.ConnectsWhenReady";
     public static final String AGENT_GROUP = "AgentGroupDefinition";
     public static final String UPDATE_POLICY = "tutti.policies.Update";
@@ -26,6 +26,13 @@ public final class TuttiTypes {
     private static final Type SCRIPT = Type.of("tosca.artifacts.Implementation.Bash");
 
     private TuttiTypes() {}
+
+    /** Whether a type has this last name, or derives from one that has: models and 2.0 profiles declare their own. */
+    public static boolean isCalled(Type type, String name) {
+        return type.lineage().stream()
+                .anyMatch(each -> each.endsWith(name)
+                        && (each.equals(name) || ".:".indexOf(each.charAt(each.length() - name.length() - 1)) >= 0));
+    }
 
     /** Whether the artifact is a file in the model, which has to travel with it. */
     public static boolean isFile(Artifact artifact) {

@@ -19,6 +19,7 @@ import java.io.StringWriter;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.SecureRandom;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.temporal.ChronoUnit;
@@ -38,6 +39,9 @@ import org.osgi.service.component.annotations.ReferencePolicy;
 /** Wires the agent to a real gateway. Executors and the transport come and go while it runs. */
 @Component(immediate = true)
 public final class AgentComponent {
+    /** Longer than it takes to end a process that ignores SIGTERM. */
+    private static final Duration WIND_DOWN = Duration.ofSeconds(20);
+
     private final BundleContext context;
     private final AgentThread thread = new AgentThread();
     private final HttpsCourier courier = new HttpsCourier(thread::post, AgentComponent::log);
@@ -56,7 +60,7 @@ public final class AgentComponent {
             fleet = Fleet.readFrom(home);
             credentials = Credentials.readFrom(home);
             SelfTest.runIfNew(home.resolve("state"));
-            operations = new Operations(credentials.instance(), processes, thread::post);
+            operations = new Operations(credentials.instance(), processes, thread::post, WIND_DOWN);
             var platform = new Platform(
                     Disk.REAL,
                     home.resolve("state"),

@@ -40,7 +40,7 @@ final class LogsCommand extends Reading {
             Logs.Result result = Logs.of(requester, operator.deployment(id).status(audience()), node, lines);
             print(() -> result.logs().stream().map(Shapes::of).toList(), () -> Texts.logs(result.logs()));
             result.missing().forEach(why -> terminal().note("tutti: " + why));
-            return result.missing().isEmpty() ? Tutti.DONE : Tutti.FAILED;
+            return result.missing().isEmpty() || !result.logs().isEmpty() ? Tutti.DONE : Tutti.FAILED;
         }
     }
 }

@@ -30,7 +30,7 @@ public interface OperationContext {
 
     /**
      * A folder for the executor's own notes on this node, such as process ids. It exists already, and has the same
-     * path and content for as long as the node lasts.
+     * path and content for as long as the node lasts. A running node's health check gets an empty one, in memory.
      */
     Path stateFolder();
 

@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 /** What the end of a job does to its unit. Null stands for a unit that is gone. */
 record Aftermath(Installed now, Job job, Course course, Alarms alarms, long time) {
 
+    private static final Outcome.Failed CANCELLED = new Outcome.Failed("it was cancelled", null, "");
+
     @Nullable
     UnitState of(Outcome outcome) {
         if (outcome instanceof Outcome.Failed failed) {
@@ -22,7 +24,13 @@ record Aftermath(Installed now, Job job, Course course, Alarms alarms, long time
                 return failed(new Outcome.Failed(String.valueOf(e.getMessage()), null, ""));
             }
         }
-        return idle();
+        boolean ending = job.step().phase().compareTo(Phase.STOP) >= 0;
+        if (ending && course.force()) {
+            return failed(CANCELLED);
+        }
+        return job.step().phase() == Phase.STOP
+                ? idle().failing(failure(CANCELLED, course.attempt()).overtaken())
+                : idle();
     }
 
     private UnitState idle() {

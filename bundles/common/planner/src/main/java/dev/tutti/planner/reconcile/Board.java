@@ -13,6 +13,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -121,9 +122,9 @@ final class Board {
                 .toList();
     }
 
-    boolean givenAnywhere(String key) {
-        return !local(key).isEmpty()
-                || views.keySet().stream().anyMatch(peer -> !remote(key, peer).isEmpty());
+    boolean givenAnywhere(String key, long since) {
+        return Stream.concat(local(key).stream(), views.keySet().stream().flatMap(peer -> remote(key, peer).stream()))
+                .anyMatch(signal -> signal.revision() >= since);
     }
 
     Collection<PeerView> viewsOf(String peer) {

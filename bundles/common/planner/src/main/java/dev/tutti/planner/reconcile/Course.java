@@ -12,10 +12,17 @@ import org.jspecify.annotations.Nullable;
  * @param setback the failure for which it has turned back to the good revision
  * @param force whether a failed stop or delete is passed over
  * @param absent the peers and instances that no deletion waits for
+ * @param established the units that had been up before the newest revision, and are not in the good one
  */
 public record Course(
-        long head, long good, boolean deleted, @Nullable Failure setback, boolean force, List<String> absent) {
-    static final Course NONE = new Course(0, 0, false, null, false, List.of());
+        long head,
+        long good,
+        boolean deleted,
+        @Nullable Failure setback,
+        boolean force,
+        List<String> absent,
+        List<String> established) {
+    static final Course NONE = new Course(0, 0, false, null, false, List.of(), List.of());
 
     public long target() {
         return turnedBack() ? good : head;
@@ -30,19 +37,19 @@ public record Course(
         return turnedBack() ? -head : head;
     }
 
-    Course towards(long revision, boolean forced, List<String> unwaited) {
-        return new Course(revision, good, deleted, null, forced, unwaited);
+    Course towards(long revision, boolean forced, List<String> unwaited, List<String> upSinceGood) {
+        return new Course(revision, good, deleted, null, forced, unwaited, upSinceGood);
     }
 
     Course arrived() {
-        return new Course(head, head, false, null, force, absent);
+        return new Course(head, head, false, null, force, absent, List.of());
     }
 
     Course pastDeletion() {
-        return new Course(head, good, true, setback, force, absent);
+        return new Course(head, good, true, setback, force, absent, established);
     }
 
     Course turningBack(Failure cause) {
-        return new Course(head, good, deleted, cause, force, absent);
+        return new Course(head, good, deleted, cause, force, absent, established);
     }
 }

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.LongFunction;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The units that this agent has of one deployment, its course, and what of both is yet to be journalled. */
@@ -98,13 +99,32 @@ final class Installation {
         }
     }
 
-    /** Neither a first deployment nor an undeploy has anything to go back to. */
-    boolean canTurnBack() {
+    void aim(long revision, boolean force, List<String> absent) {
+        Map<String, Unit> good = blueprint(course.good()).units();
+        List<String> established = units.values().stream()
+                .map(Installed::state)
+                .filter(state -> !good.containsKey(state.id()))
+                .filter(state -> state.proven() || course.established().contains(state.id()))
+                .map(UnitState::id)
+                .toList();
+        steer(course.towards(revision, force, absent, established));
+    }
+
+    /** Neither a first deployment nor an undeploy has anything to go back to, and nor has a unit that is spared. */
+    boolean canTurnBackFor(Installed failed) {
+        Map<String, Unit> good = blueprint(course.good()).units();
+        Blueprint head = blueprint(course.head());
+        Predicate<Installed> forbids = now ->
+                !head.units().getOrDefault(now.state().id(), now.unit()).care().rollsBack()
+                        && (now.equals(failed)
+                                || now.runsAgainAs(good.get(now.state().id())));
         return !course.turnedBack()
                 && !course.deleted()
                 && course.good() != course.head()
-                && !blueprint(course.good()).units().isEmpty()
-                && !blueprint(course.head()).units().isEmpty();
+                && !good.isEmpty()
+                && !head.units().isEmpty()
+                && (good.containsKey(failed.state().id()) || !failed.isSpared(course, head))
+                && units.values().stream().noneMatch(forbids);
     }
 
     Set<Long> revisionsInUse() {

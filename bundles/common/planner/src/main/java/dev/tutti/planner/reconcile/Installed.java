@@ -2,13 +2,16 @@ package dev.tutti.planner.reconcile;
 
 import dev.tutti.planner.unit.Attribute;
 import dev.tutti.planner.unit.Blueprint;
+import dev.tutti.planner.unit.Lane;
 import dev.tutti.planner.unit.Phase;
 import dev.tutti.planner.unit.Signals;
+import dev.tutti.planner.unit.Step;
 import dev.tutti.planner.unit.Unit;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A unit's state, with the blueprint that it follows. */
 record Installed(UnitState state, Unit unit, Blueprint blueprint) {
@@ -18,6 +21,33 @@ record Installed(UnitState state, Unit unit, Blueprint blueprint) {
 
     boolean isUp() {
         return state.stage() == Stage.UP && state.failure() == null;
+    }
+
+    /** Whether it would have to be stopped, to become this unit or to be removed. */
+    boolean runsAgainAs(@Nullable Unit wanted) {
+        return wanted == null || Lane.of(wanted).runsAgainAfter(Lane.of(unit));
+    }
+
+    /**
+     * Whether going back to a revision without it leaves it alone, because more than the failed update would be lost:
+     * it is protected, was up before that update, or has taken over from a node that another agent deletes.
+     */
+    boolean isSpared(Course course, Blueprint head) {
+        Unit wanted = head.units().get(unit.id());
+        return wanted != null
+                && !unit.isLink()
+                && state.stage() != Stage.INITIAL
+                && (wanted.care().protects()
+                        || course.established().contains(unit.id())
+                        || (state.proven() && head.lineage().announcements().containsKey(unit.id())));
+    }
+
+    /** The wanted unit's stop, if it is another than this one's, which may be just what the update mends. */
+    @Nullable
+    Step mendedStop(@Nullable Unit wanted) {
+        Step old = unit.step(Phase.STOP);
+        Step mended = wanted == null ? null : wanted.step(Phase.STOP);
+        return old == null || mended == null || old.fingerprint().equals(mended.fingerprint()) ? null : mended;
     }
 
     String valueOf(Attribute own) {

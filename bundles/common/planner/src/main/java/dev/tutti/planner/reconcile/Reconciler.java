@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tutti.planner.TuttiTypes;
 import dev.tutti.planner.unit.Blueprint;
+import dev.tutti.planner.unit.Lineage;
 import dev.tutti.planner.unit.Phase;
 import dev.tutti.planner.unit.Signals;
 import dev.tutti.planner.unit.Step;
 import dev.tutti.planner.unit.Unit;
 import dev.tutti.tosca.model.Type;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,6 +35,7 @@ public final class Reconciler {
     private final Map<String, Status> statuses = new LinkedHashMap<>();
     private final Map<String, PeerView> heard = new LinkedHashMap<>();
     private List<Job> started = new ArrayList<>();
+    private List<Job> cancelled = new ArrayList<>();
     private Map<String, Optional<Status>> news = new LinkedHashMap<>();
     private Rules rules;
     private Departures departures;
@@ -57,22 +58,12 @@ public final class Reconciler {
         return installation.course();
     }
 
-    /** Takes up a newer revision, and returns the running jobs that stand in its way. */
-    public List<Job> aim(long revision, boolean force, List<String> absent, boolean cancelAll) {
-        installation.steer(course().towards(revision, force, absent));
+    /** Takes up a newer revision, and cancels the running jobs that stand in its way, or all of them. */
+    public void aim(long revision, boolean force, List<String> absent, boolean cancelAll) {
+        installation.aim(revision, force, absent);
         reconsider();
-        Set<String> wantedHosts = new HashSet<>();
-        for (Installed now : installation.all()) {
-            Unit wanted = rules.target().units().get(now.state().id());
-            if (wanted == null || !wanted.fingerprints().equals(now.unit().fingerprints())) {
-                wantedHosts.add(now.unit().host());
-            }
-        }
-        return running.values().stream()
-                .filter(job -> cancelAll
-                        || (wantedHosts.contains(job.unit().host())
-                                && job.step().phase().compareTo(Phase.STOP) < 0))
-                .toList();
+        cancelled.addAll(
+                cancelAll ? running.values() : new Overtaking(installation, rules.target()).among(running.values()));
     }
 
     public void hear(PeerView view) {
@@ -102,8 +93,14 @@ public final class Reconciler {
                 .filter(Objects::nonNull)
                 .findFirst()
                 .orElse(null);
-        rules = new Rules(course, target, board, missing, id -> installation.get(id) != null);
-        departures = new Departures(rules);
+        rules = new Rules(
+                course,
+                target,
+                installation.blueprint(course.good()),
+                board,
+                missing,
+                id -> installation.get(id) != null);
+        departures = new Departures(rules, installation.blueprint(course.head()));
         target.units().keySet().forEach(this::admit);
         for (Installed now : installation.all()) {
             post(now, null);
@@ -121,21 +118,17 @@ public final class Reconciler {
             forget(now);
             return;
         }
-        // A failure on the way to a revision that has been overtaken says nothing about the newer one.
-        boolean overtaken =
-                next.revision() != course().target() && job.step().phase().compareTo(Phase.STOP) < 0;
         Failure failure = next.failure();
         boolean stuck = failure != null && failure.attempt() == course().attempt();
-        post(
-                installation.put(
-                        stuck && overtaken
-                                ? next.failing(requireNonNull(failure).overtaken())
-                                : next),
-                null);
+        boolean overtaken = stuck && new Overtaking(installation, rules.target()).excuses(job, now);
+        Installed after = installation.put(
+                overtaken ? next.failing(requireNonNull(failure).overtaken()) : next);
+        post(after, null);
         board.wake(id);
-        if (stuck && !overtaken && rollsBack(now) && installation.canTurnBack()) {
+        if (stuck && !overtaken && installation.canTurnBackFor(after)) {
             installation.steer(course().turningBack(requireNonNull(failure)));
             reconsider();
+            cancelled.addAll(new Overtaking(installation, rules.target()).among(running.values()));
         }
     }
 
@@ -155,8 +148,9 @@ public final class Reconciler {
         }
         installation.arrive();
         Progress progress = installation.drain(List.copyOf(heard.values()), board.drainKnown());
-        var turn = new Turn(progress, started, installation.drainDeletedNodes(), news, board.drainChanged());
+        var turn = new Turn(progress, cancelled, started, installation.drainDeletedNodes(), news, board.drainChanged());
         heard.clear();
+        cancelled = new ArrayList<>();
         started = new ArrayList<>();
         news = new LinkedHashMap<>();
         return turn;
@@ -219,7 +213,8 @@ public final class Reconciler {
                 waitingFor = move instanceof Move.Wait wait ? wait.reason() : waitingFor;
                 Installed latest = requireNonNull(installation.get(id));
                 post(latest, obstacle);
-                Status status = Status.of(latest, course(), running.get(id), waitingFor);
+                Status status = Status.of(
+                        latest, course(), running.get(id), waitingFor, Departures.Obstacle.FOR_GOOD.equals(obstacle));
                 if (!status.equals(statuses.put(id, status))) {
                     news.put(id, Optional.of(status));
                 }
@@ -229,8 +224,8 @@ public final class Reconciler {
     }
 
     private void become(Installed now, UnitState next) {
-        boolean stillFailing = next.stage() == Stage.DOWN && now.state().stage() == Stage.CLEARING;
-        if (!stillFailing && (next.stage() != Stage.UP || now.state().stage() != Stage.UP)) {
+        // A unit that is being healed keeps its pause.
+        if (next.stage() != Stage.DOWN || now.state().stage() != Stage.CLEARING) {
             alarms.clear(next.id());
         }
         if (next.stage() == Stage.UP) {
@@ -292,18 +287,13 @@ public final class Reconciler {
             var hold = new Signal(0, lingering ? Signal.LINGERING : "");
             now.unit().awaits().forEach(awaited -> signals.put(Signals.hold(awaited), hold));
         }
+        if (leaving && !now.unit().isLink()) {
+            signals.put(Signals.leaving(Lineage.firstName(id)), new Signal(0, ""));
+        }
         if (leaving && !lingering) {
             signals.put(Board.MAKING_ROOM, new Signal(0, ""));
         }
         board.post(id, signals);
-    }
-
-    private boolean rollsBack(Installed now) {
-        return rules.target()
-                .units()
-                .getOrDefault(now.state().id(), now.unit())
-                .care()
-                .rollsBack();
     }
 
     private @Nullable String missingExecutor(Step step) {

@@ -1,8 +1,13 @@
 package dev.tutti.planner.reconcile;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tutti.planner.unit.Attribute;
 import dev.tutti.planner.unit.Blueprint;
+import dev.tutti.planner.unit.Lane;
+import dev.tutti.planner.unit.Lineage;
 import dev.tutti.planner.unit.Phase;
+import dev.tutti.planner.unit.Signals;
 import dev.tutti.planner.unit.Step;
 import dev.tutti.planner.unit.Unit;
 import java.util.Collection;
@@ -17,12 +22,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * The agent's decisions, as a function of the wanted blueprint, the journal and the signals of units and peers.
  *
+ * @param good the last blueprint that ran in full, as of when the target was set
  * @param missingExecutor an artifact type in the target that nothing here can run
  * @param exists whether this agent has a unit, by id
  */
 record Rules(
         Course course,
         Blueprint target,
+        Blueprint good,
         Board board,
         @Nullable String missingExecutor,
         Predicate<String> exists) {
@@ -39,7 +46,10 @@ record Rules(
         } else if (state.stage() == Stage.CLEARING && !due && !outdated) {
             return new Move.Wait("the next attempt");
         } else if (state.stage() == Stage.STOPPING || state.stage() == Stage.CLEARING) {
-            return runOr(now, Phase.STOP, new Move.Become(state.at(Stage.DOWN)));
+            Step mended = state.failure() == null ? null : now.mendedStop(wanted);
+            return mended != null
+                    ? run(new Installed(state, requireNonNull(wanted), target), mended)
+                    : runOr(now, Phase.STOP, new Move.Become(state.at(Stage.DOWN)));
         } else if (wanted == null) {
             return remove(now, due, obstacle);
         }
@@ -59,9 +69,12 @@ record Rules(
 
     private Move change(Installed now, Unit wanted, boolean due) {
         UnitState state = now.state();
-        List<String> steps = wanted.fingerprints();
-        boolean differs = !steps.equals(now.unit().fingerprints());
-        String reason = state.proven() || course.turnedBack() ? gate(now, wanted, differs) : null;
+        var sight = new Sight(board, target, course.turnedBack() ? Sight.Freshness.LOCAL : Sight.Freshness.CURRENT);
+        // Following an attribute that this revision has changed is part of the update, and so is failing at it.
+        boolean differs = now.runsAgainAs(wanted)
+                || (wanted.step(Phase.CHANGE) == null
+                        && !sight.changes(wanted, state).isEmpty());
+        String reason = state.proven() || course.turnedBack() ? gate(now, wanted, differs, sight) : null;
         if (reason != null) {
             return meanwhile(now, due, reason);
         }
@@ -69,33 +82,28 @@ record Rules(
         if ((differs || failed) && state.stage().mayBeRunning()) {
             return stop(now, now.isUp());
         }
-        int kept = 0;
-        while (kept < Math.min(steps.size(), state.done().size())
-                && steps.get(kept).equals(state.done().get(kept))) {
-            kept++;
-        }
         boolean same = state.proven() && !differs;
         return new Move.Become(state.following(target.revision(), same || course.turnedBack())
-                .rewoundTo(kept)
-                .readingOnly(wanted.reads())
+                .having(Lane.of(wanted).stillDone(state.done(), Lane.of(now.unit())))
+                .readingOnly(wanted.followed())
                 .failing(same ? state.failure() : null));
     }
 
     /** What a working unit waits for before it is touched. */
-    private @Nullable String gate(Installed now, Unit wanted, boolean differs) {
+    private @Nullable String gate(Installed now, Unit wanted, boolean differs, Sight sight) {
         if (differs && missingExecutor != null) {
             return executorFor(missingExecutor);
         }
-        var sight = new Sight(board, target, course.turnedBack() ? Sight.Freshness.LOCAL : Sight.Freshness.CURRENT);
-        List<String> awaits = wanted.awaits();
-        if (!differs && sight.changes(wanted, now.state()).isEmpty()) {
-            Set<String> met = new HashSet<>(now.unit().awaits());
-            awaits = awaits.stream().filter(unit -> !met.contains(unit)).toList();
-        }
+        Set<String> met = differs ? Set.of() : new HashSet<>(now.unit().awaits());
+        List<String> awaits =
+                wanted.awaits().stream().filter(unit -> !met.contains(unit)).toList();
         String reason = sight.waitForUnits(awaits, target.units()::containsKey);
-        // Entangled units would each wait here for the other to go first.
-        return reason != null || target.isEntangled(wanted) || course.turnedBack()
-                ? reason
+        if (reason != null || course.turnedBack()) {
+            return reason;
+        }
+        // For the values themselves, entangled units would each wait for the other to go first.
+        return target.isEntangled(wanted)
+                ? sight.waitForOwners(wanted.reads())
                 : sight.waitForValues(wanted.reads(), now.state());
     }
 
@@ -139,7 +147,11 @@ record Rules(
         Step next = state.done().size() < unit.lane().size()
                 ? unit.lane().get(state.done().size())
                 : null;
-        if (state.stage() == Stage.INITIAL && !board.local(Board.MAKING_ROOM).isEmpty()) {
+        if (state.stage() == Stage.INITIAL
+                && !(board.local(Board.MAKING_ROOM).isEmpty()
+                        && (unit.isLink()
+                                || board.local(Signals.leaving(Lineage.firstName(unit.id())))
+                                        .isEmpty()))) {
             return new Move.Wait("the nodes that leave this agent to be deleted");
         }
         String reason = sight.waitForUnits(unit.awaits(), exists);
@@ -153,7 +165,7 @@ record Rules(
         } else if (next != null) {
             return run(now, next);
         }
-        UnitState ready = state.knowing(Map.of(), valuesOf(unit.reads(), now));
+        UnitState ready = state.knowing(Map.of(), valuesOf(unit.followed(), now));
         return runOr(now.with(ready), Phase.CHECK, new Move.Become(ready.risen()));
     }
 
@@ -171,7 +183,7 @@ record Rules(
     private Move run(Installed now, Step step) {
         Map<String, String> attributes = valuesOf(step.reads().values(), now);
         Map<String, String> readings = new HashMap<>(now.state().readings());
-        if (step.phase().compareTo(Phase.STOP) < 0) {
+        if (step.phase().compareTo(Phase.STOP) < 0 && step.phase() != Phase.CHECK) {
             readings.putAll(valuesOf(now.unit().foreignReads(step), now));
         }
         boolean routine = step.phase() == Phase.CHECK && now.state().stage() == Stage.UP;
@@ -194,7 +206,9 @@ record Rules(
     }
 
     private Sight sightOf(Installed now) {
-        return new Sight(board, now.blueprint(), now.state().proven() ? Sight.Freshness.ANY : Sight.Freshness.CURRENT);
+        Sight.Freshness unproven =
+                good.units().containsKey(now.state().id()) ? Sight.Freshness.COMMITTED : Sight.Freshness.CURRENT;
+        return new Sight(board, now.blueprint(), now.state().proven() ? Sight.Freshness.ANY : unproven);
     }
 
     static String executorFor(String artifactType) {

@@ -22,13 +22,18 @@ record Sight(Board board, Blueprint blueprint, Freshness freshness) {
         /** For turning back: units here must follow the same blueprint, and no peer is waited for. */
         LOCAL,
         /** For going forward: a peer's unit must also be at or past the revision in which it last changed. */
-        CURRENT
+        CURRENT,
+        /** The same for a unit that is already down for the change, which must not stay down if a peer gives it up. */
+        COMMITTED;
+
+        boolean waitsForPeers() {
+            return this == CURRENT || this == COMMITTED;
+        }
     }
 
     private List<Signal> signals(String key) {
         String peer = blueprint.sourceOf(key);
-        long oldest =
-                freshness == Freshness.CURRENT ? blueprint.lineage().changes().getOrDefault(key, 0L) : 0;
+        long oldest = peer == null ? 0 : oldest(key, peer);
         return peer == null
                 ? board.local(key).stream()
                         .filter(signal -> freshness == Freshness.ANY || signal.revision() == blueprint.revision())
@@ -36,6 +41,34 @@ record Sight(Board board, Blueprint blueprint, Freshness freshness) {
                 : board.remote(key, peer).stream()
                         .filter(signal -> signal.revision() >= oldest)
                         .toList();
+    }
+
+    private long oldest(String key, String peer) {
+        long changed = freshness.waitsForPeers() ? blueprint.lineage().changes().getOrDefault(key, 0L) : 0;
+        return changed > 0 && freshness == Freshness.COMMITTED && hasTurnedBack(peer, changed) ? 0 : changed;
+    }
+
+    private boolean hasTurnedBack(String peer, long since) {
+        List<Signal> turned = board.remote(Signals.TURNED_BACK, peer);
+        return !turned.isEmpty()
+                && turned.size() == board.viewsOf(peer).size()
+                && turned.stream().allMatch(signal -> signal.revision() >= since);
+    }
+
+    /** The first of these attributes whose peer is not at work on the revision that changes it, in the user's words. */
+    @Nullable
+    String waitForOwners(List<Attribute> attributes) {
+        for (Attribute attribute : attributes) {
+            String peer = blueprint.sourceOf(attribute.signal());
+            long changed = peer == null ? 0 : oldest(attribute.signal(), peer);
+            if (peer != null
+                    && changed > 0
+                    && (hasTurnedBack(peer, changed)
+                            || board.viewsOf(peer).stream().allMatch(view -> view.revision() < changed))) {
+                return "the attribute " + blueprint.describe(attribute);
+            }
+        }
+        return null;
     }
 
     boolean isUp(String unit) {
@@ -46,7 +79,7 @@ record Sight(Board board, Blueprint blueprint, Freshness freshness) {
     @Nullable
     String waitForUnits(List<String> units, Predicate<String> exists) {
         for (String unit : units) {
-            boolean counts = freshness == Freshness.CURRENT || exists.test(unit);
+            boolean counts = freshness.waitsForPeers() || exists.test(unit);
             if (!isUp(unit) && counts) {
                 boolean behind = new Sight(board, blueprint, Freshness.ANY).isUp(unit);
                 return blueprint.describe(unit) + (behind ? " to be updated" : " to start");
@@ -59,7 +92,7 @@ record Sight(Board board, Blueprint blueprint, Freshness freshness) {
     @Nullable
     String waitForValues(List<Attribute> attributes, UnitState state) {
         for (Attribute attribute : attributes) {
-            String value = freshness == Freshness.CURRENT ? offered(attribute, state) : valueFor(attribute, state);
+            String value = freshness.waitsForPeers() ? offered(attribute, state) : valueFor(attribute, state);
             if (value == null) {
                 return "the attribute " + blueprint.describe(attribute);
             }

@@ -22,7 +22,8 @@ public record Status(
         @Nullable Failure failure,
         boolean settled) {
 
-    static Status of(Installed now, Course course, @Nullable Job job, String waitingFor) {
+    /** {@code spared} is for a unit that stays as it is, though the revision that was gone back to lacks it. */
+    static Status of(Installed now, Course course, @Nullable Job job, String waitingFor, boolean spared) {
         UnitState state = now.state();
         Failure failure = state.failure();
         if (failure != null && failure.attempt() != 0 && failure.attempt() != course.attempt()) {
@@ -37,7 +38,9 @@ public record Status(
                 step == null ? "" : step.title(),
                 waitingFor,
                 failure,
-                now.isUp() && state.revision() == course.target() && step == null && waitingFor.isEmpty());
+                (spared ? failure == null : now.isUp() && state.revision() == course.target())
+                        && step == null
+                        && waitingFor.isEmpty());
     }
 
     private static String toscaState(Installed now, @Nullable Step step) {

@@ -16,6 +16,7 @@ import java.util.stream.Stream;
  */
 public record Turn(
         Progress progress,
+        List<Job> cancelled,
         List<Job> jobs,
         List<Unit> deleted,
         Map<String, Optional<Status>> statuses,
@@ -27,6 +28,7 @@ public record Turn(
         latest.putAll(next.statuses);
         return new Turn(
                 Progress.merge(List.of(progress, next.progress)),
+                Stream.concat(cancelled.stream(), next.cancelled.stream()).toList(),
                 Stream.concat(jobs.stream(), next.jobs.stream()).toList(),
                 Stream.concat(deleted.stream(), next.deleted.stream()).toList(),
                 latest,

@@ -56,14 +56,16 @@ public record UnitState(
 
     /** With no more than so many steps done. */
     UnitState rewoundTo(int steps) {
-        List<String> kept = List.copyOf(done.subList(0, Math.min(steps, done.size())));
-        return new UnitState(id, revision, stage, kept, values, readings, proven, begun, failure);
+        return having(List.copyOf(done.subList(0, Math.min(steps, done.size()))));
+    }
+
+    UnitState having(List<String> steps) {
+        return new UnitState(id, revision, stage, steps, values, readings, proven, begun, failure);
     }
 
     UnitState after(Step step) {
-        List<String> more =
-                Stream.concat(done.stream(), Stream.of(step.fingerprint())).toList();
-        return new UnitState(id, revision, stage, more, values, readings, proven, begun, failure);
+        return having(
+                Stream.concat(done.stream(), Stream.of(step.fingerprint())).toList());
     }
 
     UnitState knowing(Map<String, String> set, Map<String, String> read) {

@@ -10,12 +10,15 @@ import dev.tutti.tosca.model.InvalidModelException;
 import dev.tutti.tosca.model.Node;
 import dev.tutti.tosca.model.Problem;
 import dev.tutti.tosca.model.Topology;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Matches a model's nodes with those of the revision before: which live on, under what name, and which do not. */
@@ -24,12 +27,19 @@ final class Kinship {
     private final Map<String, String> ids = new HashMap<>();
     private final Map<String, String> reasons = new HashMap<>();
     private final Map<String, String> hostIds = new HashMap<>();
+    private final Map<String, List<Ledger.Entry>> departed = new HashMap<>();
     private final Ledger before;
     private final String birth;
 
     /** {@code replaced} names the nodes that a policy wants made anew. */
     Kinship(Plan.Basis basis, Topology model, Placement placement, Set<String> replaced) throws InvalidModelException {
         before = basis.before();
+        for (Ledger.Entry old : before.departed()) {
+            Stream.of(old.name(), Lineage.firstName(old.id()))
+                    .distinct()
+                    .forEach(name -> departed.computeIfAbsent(name, any -> new ArrayList<>())
+                            .add(old));
+        }
         var hosts = new Hosts(model);
         birth = birth(model, placement, hosts, basis.number());
         matchNames(model, placement, basis.restored());
@@ -46,7 +56,13 @@ final class Kinship {
             if (agent == null) {
                 continue;
             }
-            if (former == null) {
+            Ledger.Entry returning =
+                    replaced.contains(node) ? null : returning(model.node(node), agent, former, firstNames);
+            if (former == null && returning != null) {
+                ids.put(node, returning.id());
+                firstNames.add(Lineage.firstName(returning.id()));
+                continue;
+            } else if (former == null) {
                 String firstName = node;
                 while (!firstNames.add(firstName)) {
                     firstName += "'";
@@ -56,8 +72,21 @@ final class Kinship {
             }
             String reason = whyReplaced(former, model.node(node), agent, replaced);
             reasons.put(node, reason);
-            ids.put(node, reason.isEmpty() ? former.id() : Lineage.id(Lineage.firstName(former.id()), birth));
+            String next = returning != null ? returning.id() : Lineage.id(Lineage.firstName(former.id()), birth);
+            ids.put(node, reason.isEmpty() ? former.id() : next);
         }
+    }
+
+    /** A node that comes back as it was gets its old id, so an agent that has not deleted it yet never does. */
+    private Ledger.@Nullable Entry returning(
+            Node node, String agent, Ledger.@Nullable Entry former, Set<String> taken) {
+        return departed.getOrDefault(former == null ? node.name() : Lineage.firstName(former.id()), List.of()).stream()
+                .filter(old -> former == null
+                        ? old.name().equals(node.name()) && !taken.contains(Lineage.firstName(old.id()))
+                        : Lineage.firstName(old.id()).equals(Lineage.firstName(former.id())))
+                .filter(old -> whyReplaced(old, node, agent, Set.of()).isEmpty())
+                .findFirst()
+                .orElse(null);
     }
 
     /** Two operators who add the same nodes at once give them the same ids, so neither's work is deleted. */
@@ -79,11 +108,12 @@ final class Kinship {
         for (String node : placement.agents().keySet()) {
             Ledger.Entry then = restored.nodes().get(node);
             // Once a rename is done its policy may stay, and another node may take the old name.
-            String renamed = before.nodes().containsKey(node)
-                    ? null
-                    : care.getOrDefault(node, Care.DEFAULT).renamedFrom();
+            String asked = care.getOrDefault(node, Care.DEFAULT).renamedFrom();
+            Ledger.Entry namesake = before.nodes().get(node);
+            String renamed = namesake != null && Objects.equals(namesake.renamedFrom(), asked) ? null : asked;
             String former = then != null ? byFirstName.get(Lineage.firstName(then.id())) : renamed;
-            if (former != null && before.nodes().containsKey(former)) {
+            boolean staysToo = then == null && namesake != null && model.nodes().containsKey(former);
+            if (former != null && before.nodes().containsKey(former) && !staysToo) {
                 String rival = claimed.put(former, node);
                 if (rival != null) {
                     throw new InvalidModelException(List.of(new Problem(
@@ -122,6 +152,10 @@ final class Kinship {
         Map<String, String> unusual = new HashMap<>(ids);
         unusual.entrySet().removeIf(entry -> entry.getValue().equals(Lineage.id(entry.getKey(), usualBirth())));
         return Lineage.of(usualBirth(), unusual);
+    }
+
+    boolean isBornNow(String id) {
+        return id.equals(Lineage.id(Lineage.firstName(id), birth));
     }
 
     @Nullable

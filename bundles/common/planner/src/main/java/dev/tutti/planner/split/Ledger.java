@@ -1,7 +1,9 @@
 package dev.tutti.planner.split;
 
+import dev.tutti.planner.unit.Lane;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What operators remember of a deployment in order to plan its next revision. Revisions are given by rank.
@@ -9,6 +11,8 @@ import java.util.Map;
  * @param birth that of the nodes of the first revision
  * @param nodes by name
  * @param units by id
+ * @param releases by reader and signal
+ * @param departed the nodes that have left, the latest first; their agents may not have deleted them yet
  * @param removals for an agent, the last revision in which it lost a unit
  * @param peers for each agent that is or was in the deployment, all those that it has had dealings with
  */
@@ -16,11 +20,14 @@ public record Ledger(
         String birth,
         Map<String, Entry> nodes,
         Map<String, Mark> units,
+        Map<String, Release> releases,
         List<Move> moves,
+        List<Entry> departed,
         Map<String, Long> removals,
         Map<String, List<String>> peers) {
 
-    public static final Ledger EMPTY = new Ledger("", Map.of(), Map.of(), List.of(), Map.of(), Map.of());
+    public static final Ledger EMPTY =
+            new Ledger("", Map.of(), Map.of(), Map.of(), List.of(), List.of(), Map.of(), Map.of());
 
     /**
      * A node that has an agent.
@@ -29,14 +36,28 @@ public record Ledger(
      * @param values its properties and its operations' inputs and files, as text
      */
     public record Entry(
-            String id, String type, String host, String agent, boolean protect, Map<String, String> values) {}
+            String id,
+            String name,
+            String type,
+            String host,
+            String agent,
+            boolean protect,
+            @Nullable String renamedFrom,
+            Map<String, String> values) {
+        Entry withoutValues() {
+            return new Entry(id, name, type, host, agent, protect, renamedFrom, Map.of());
+        }
+    }
 
     /**
      * A unit.
      *
      * @param changed the last revision in which it, or an attribute that it reads, may have changed; 0 if in none
      */
-    public record Mark(String agent, List<String> fingerprints, long changed) {}
+    public record Mark(String agent, Lane lane, long changed) {}
+
+    /** The parts of an attribute that one agent gets, and the last revision in which they changed; 0 if in none. */
+    public record Release(String parts, long changed) {}
 
     /** A node left an agent, which keeps it running until the node now called {@code node} has started. */
     public record Move(String id, String agent, String node) {}

@@ -6,6 +6,7 @@ import dev.tutti.planner.TuttiTypes;
 import dev.tutti.planner.unit.Hosts;
 import dev.tutti.planner.unit.Lifecycle;
 import dev.tutti.planner.unit.Unit;
+import dev.tutti.tosca.model.Capability;
 import dev.tutti.tosca.model.Expression;
 import dev.tutti.tosca.model.Group;
 import dev.tutti.tosca.model.Interface;
@@ -16,6 +17,7 @@ import dev.tutti.tosca.model.Relationship;
 import dev.tutti.tosca.model.Topology;
 import dev.tutti.tosca.model.Value;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,7 +43,7 @@ public record Placement(Map<String, String> agents, Map<String, String> groups) 
     static Placement of(Topology topology, Agents naming, Collection<Problem> problems) {
         var placement = new Placement(new LinkedHashMap<>(), new LinkedHashMap<>());
         for (Group group : topology.groups().values()) {
-            if (group.type().isA(TuttiTypes.AGENT_GROUP)) {
+            if (TuttiTypes.isCalled(group.type(), TuttiTypes.AGENT_GROUP)) {
                 placement.place(group, naming, problems);
             }
         }
@@ -91,6 +93,7 @@ public record Placement(Map<String, String> agents, Map<String, String> groups) 
     }
 
     private void check(Node node, Collection<Problem> problems) {
+        checkNothingIsIgnored(node, problems);
         boolean hasOperations = node.interfaces().values().stream()
                 .anyMatch(each -> !each.operations().isEmpty());
         if (hasOperations && !agents.containsKey(node.name())) {
@@ -98,10 +101,40 @@ public record Placement(Map<String, String> agents, Map<String, String> groups) 
         }
     }
 
+    /** What would otherwise read as deployed, though it was never done. */
+    private static void checkNothingIsIgnored(Node node, Collection<Problem> problems) {
+        boolean hasLifecycle = node.interfaces().entrySet().stream()
+                .anyMatch(each -> Lifecycle.covers(each.getKey(), each.getValue())
+                        && !each.getValue().operations().isEmpty());
+        node.interfaces().forEach((name, each) -> {
+            if (!hasLifecycle && !Collections.disjoint(each.operations().keySet(), List.of("create", "start"))) {
+                problems.add(new Problem(
+                        node.position(),
+                        "the interface '%s' of '%s' would never run; call it, or its type, Standard"
+                                .formatted(name, node.name())));
+            }
+        });
+        for (Capability capability : node.capabilities().values()) {
+            for (String count : List.of("min_instances", "default_instances")) {
+                Parameter given = capability.values().properties().get(count);
+                if (TuttiTypes.isCalled(capability.type(), "Scalable")
+                        && given != null
+                        && given.value() instanceof Value.Whole number
+                        && number.value() > 1) {
+                    problems.add(new Problem(
+                            given.position(), count + " above 1 is not supported yet; add instances to the agent"));
+                }
+            }
+        }
+    }
+
     private void check(Relationship relationship, Collection<Problem> problems) {
         String guest = agents.get(relationship.source());
         String host = agents.get(relationship.target());
-        if (relationship.type().isA(TuttiTypes.HOSTED_ON) && guest != null && host != null && !guest.equals(host)) {
+        if (TuttiTypes.isCalled(relationship.type(), TuttiTypes.HOSTED_ON)
+                && guest != null
+                && host != null
+                && !guest.equals(host)) {
             problems.add(new Problem(
                     relationship.position(),
                     "'%s' on %s cannot be hosted on '%s' on %s; put both in one agent's group"

@@ -1,15 +1,18 @@
 package dev.tutti.planner.split;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dev.tutti.planner.unit.Attribute;
 import dev.tutti.planner.unit.Exchange;
+import dev.tutti.planner.unit.Lane;
 import dev.tutti.planner.unit.Lineage;
 import dev.tutti.planner.unit.Signals;
 import dev.tutti.planner.unit.Unit;
 import dev.tutti.tosca.model.InvalidModelException;
 import dev.tutti.tosca.model.Slot;
 import dev.tutti.tosca.model.Topology;
+import dev.tutti.tosca.model.Value;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -28,6 +31,8 @@ import java.util.stream.Stream;
 
 /** The way from a deployment's last revision to a model: what changes, and what each agent must be told. */
 public final class Plan {
+    private static final int MOST_DEPARTED = 10_000;
+
     private final Ledger before;
     private final long rank;
     private final Kinship kinship;
@@ -70,13 +75,15 @@ public final class Plan {
                 name,
                 new Ledger.Entry(
                         units.get(0).id(),
+                        name,
                         model.node(name).type().name(),
                         kinship.hostIdOf(name),
                         placement.agentOf(units.get(0)),
                         units.get(0).care().protects(),
+                        units.get(0).care().renamedFrom(),
                         Summary.of(model.node(name), units, split.units().expansion(), digests))));
         mark();
-        after = new Ledger(kinship.usualBirth(), nodes, marks, moves(), removals(), peers());
+        after = new Ledger(kinship.usualBirth(), nodes, marks, releases(), moves(), departed(), removals(), peers());
     }
 
     public Split split() {
@@ -147,11 +154,14 @@ public final class Plan {
             exchange.awaits().forEach(node -> changes.put(Signals.up(idOf(node)), changed(idOf(node))));
             for (Slot slot : exchange.reads()) {
                 Attribute attribute = split.units().attribute(slot);
+                Ledger.Release release = requireNonNull(after.releases().get(agent + " " + attribute.signal()));
                 changes.put(
-                        attribute.signal(), changed(split.setterOf(attribute).id()));
+                        attribute.signal(),
+                        Math.max(
+                                release.changed(),
+                                changed(split.setterOf(attribute).id())));
             }
         }
-        changes.values().removeIf(revision -> revision == 0);
 
         Map<String, Long> removals = new TreeMap<>();
         for (String peer : after.peers().getOrDefault(agent, List.of())) {
@@ -165,6 +175,7 @@ public final class Plan {
             boolean movedHere = requireNonNull(nodes.get(move.node())).agent().equals(agent);
             if (move.agent().equals(agent) || movedHere || awaited.contains(move.node())) {
                 successors.put(move.id(), idOf(move.node()));
+                changes.put(Signals.up(idOf(move.node())), changed(idOf(move.node())));
             }
             if (movedHere) {
                 announcements
@@ -172,6 +183,7 @@ public final class Plan {
                         .add(move.agent());
             }
         }
+        changes.values().removeIf(revision -> revision == 0);
         return new Lineage(after.birth(), ids, changes, removals, successors, announcements);
     }
 
@@ -182,7 +194,7 @@ public final class Plan {
             if (!unit.isLink()
                     && unit.care().replaces()
                     && former != null
-                    && !former.fingerprints().equals(unit.fingerprints())) {
+                    && !former.lane().own().equals(Lane.of(unit).own())) {
                 replaced.add(unit.node());
             }
         }
@@ -199,7 +211,7 @@ public final class Plan {
                             read -> readers.computeIfAbsent(split.setterOf(read).id(), any -> new ArrayList<>())
                                     .add(unit.id()));
             Ledger.Mark former = before.units().get(unit.id());
-            if (former == null || !former.fingerprints().equals(unit.fingerprints())) {
+            if (former == null || Lane.of(unit).runsAgainAfter(former.lane())) {
                 spreading.add(unit.id());
                 reconfigured.add(unit.node());
             }
@@ -212,9 +224,31 @@ public final class Plan {
         }
         for (Unit unit : units()) {
             Ledger.Mark former = before.units().get(unit.id());
-            long changed = former == null ? 0 : changing.contains(unit.id()) ? rank : former.changed();
-            marks.put(unit.id(), new Ledger.Mark(split.placement().agentOf(unit), unit.fingerprints(), changed));
+            // A peer may still remember the signals of an earlier unit with this id.
+            boolean unheardOf = unit.ends().stream().anyMatch(kinship::isBornNow);
+            long changed = former != null && !changing.contains(unit.id()) ? former.changed() : unheardOf ? 0 : rank;
+            marks.put(unit.id(), new Ledger.Mark(split.placement().agentOf(unit), Lane.of(unit), changed));
         }
+    }
+
+    /** A reader of other parts than before must not take the value that it already has for them. */
+    private Map<String, Ledger.Release> releases() {
+        Map<String, Ledger.Release> releases = new TreeMap<>();
+        for (Subgraph owner : split.subgraphs().values()) {
+            owner.terms()
+                    .exchanges()
+                    .forEach((reader, exchange) -> exchange.releases().forEach((slot, parts) -> {
+                        String key =
+                                reader + " " + split.units().attribute(slot).signal();
+                        String paths = parts.paths().stream()
+                                .map(path -> new Value.Items(path).json())
+                                .sorted()
+                                .collect(joining());
+                        Ledger.Release former = before.releases().getOrDefault(key, new Ledger.Release(paths, 0));
+                        releases.put(key, former.parts().equals(paths) ? former : new Ledger.Release(paths, rank));
+                    }));
+        }
+        return releases;
     }
 
     private List<Ledger.Move> moves() {
@@ -232,6 +266,15 @@ public final class Plan {
             }
         });
         return moves;
+    }
+
+    /** An undeploy is a clean cut: nothing comes back from it. */
+    private List<Ledger.Entry> departed() {
+        return Stream.concat(before.nodes().values().stream(), before.departed().stream())
+                .filter(node -> !nodes.isEmpty() && !marks.containsKey(node.id()))
+                .limit(MOST_DEPARTED)
+                .map(Ledger.Entry::withoutValues)
+                .toList();
     }
 
     private Map<String, Long> removals() {

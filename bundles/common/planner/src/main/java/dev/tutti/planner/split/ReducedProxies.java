@@ -3,6 +3,7 @@ package dev.tutti.planner.split;
 import static java.util.Objects.requireNonNull;
 
 import dev.tutti.planner.unit.Expansion;
+import dev.tutti.planner.unit.Parts;
 import dev.tutti.planner.unit.Terms;
 import dev.tutti.tosca.model.Capability;
 import dev.tutti.tosca.model.Expression;
@@ -18,7 +19,6 @@ import dev.tutti.tosca.model.Type;
 import dev.tutti.tosca.model.Value;
 import dev.tutti.tosca.model.Values;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -44,9 +44,10 @@ final class ReducedProxies {
     private final Map<String, Set<String>> capabilities = new HashMap<>();
     private final Map<Slot, Values> copied = new HashMap<>();
     private final Set<String> inputs = new TreeSet<>();
+    private final Map<Slot, Parts> parts = new HashMap<>();
     private final Set<Slot> seen = new HashSet<>();
     private final Set<Slot> setHere = new LinkedHashSet<>();
-    private final List<Slot> foreignValues = new ArrayList<>();
+    private final Map<Slot, Expression> foreign = new LinkedHashMap<>();
     private final Deque<Expression> pending = new ArrayDeque<>();
 
     ReducedProxies(ModelIndex index, Expansion expansion, Set<String> own) {
@@ -75,6 +76,7 @@ final class ReducedProxies {
             pending.pop().references().forEach(this::include);
         }
 
+        foreign.forEach(this::copy);
         Map<String, Node> nodes = new LinkedHashMap<>();
         own.forEach(name -> nodes.put(name, model.node(name)));
         proxies.forEach(name -> nodes.put(name, proxy(model.node(name))));
@@ -88,7 +90,7 @@ final class ReducedProxies {
     }
 
     List<Slot> foreignValues() {
-        return foreignValues;
+        return List.copyOf(foreign.keySet());
     }
 
     private void follow(Values values) {
@@ -107,6 +109,7 @@ final class ReducedProxies {
 
     private void include(Reference reference) {
         if (reference instanceof Reference.Read read) {
+            parts.computeIfAbsent(read.slot(), any -> new Parts()).add(read.path());
             include(read.slot());
         } else if (reference instanceof Reference.Input input) {
             inputs.add(input.name());
@@ -125,17 +128,24 @@ final class ReducedProxies {
             include(holder, slot.capability());
         }
         if (!own.contains(holder)) {
-            foreignValues.add(slot);
+
             boolean arrivesLater = expansion.isDynamic(slot) && !setHere.contains(slot);
             Expression value = arrivesLater ? Value.NULL : expansion.valueOf(slot);
             pending.add(value);
-            Values values = copied.computeIfAbsent(
-                    holderOf(slot.owner(), slot.entity(), slot.capability()),
-                    any -> new Values(new TreeMap<>(), new TreeMap<>()));
-            Parameter original = model.parameter(slot);
-            (slot.attribute() ? values.attributes() : values.properties())
-                    .put(slot.name(), new Parameter(original.kind(), value, original.position()));
+            foreign.put(slot, value);
         }
+    }
+
+    private void copy(Slot slot, Expression value) {
+        Values values = copied.computeIfAbsent(
+                holderOf(slot.owner(), slot.entity(), slot.capability()),
+                any -> new Values(new TreeMap<>(), new TreeMap<>()));
+        Parameter original = model.parameter(slot);
+        Parts read = setHere.contains(slot) ? null : parts.get(slot);
+        (slot.attribute() ? values.attributes() : values.properties())
+                .put(
+                        slot.name(),
+                        new Parameter(original.kind(), read == null ? value : read.of(value), original.position()));
     }
 
     /** Relationships that differ only by their place in the list come together, so that they keep their places. */

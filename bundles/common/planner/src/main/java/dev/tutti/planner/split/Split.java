@@ -8,7 +8,9 @@ import dev.tutti.planner.unit.Attribute;
 import dev.tutti.planner.unit.Exchange;
 import dev.tutti.planner.unit.Expansion;
 import dev.tutti.planner.unit.Lineage;
+import dev.tutti.planner.unit.Parts;
 import dev.tutti.planner.unit.Scope;
+import dev.tutti.planner.unit.Step;
 import dev.tutti.planner.unit.Terms;
 import dev.tutti.planner.unit.Unit;
 import dev.tutti.planner.unit.Units;
@@ -138,14 +140,20 @@ public final class Split {
                 exchange(peer, agent).announces().add(awaited.node());
             }
         }
-        unit.steps().forEach(step -> unit.foreignReads(step).forEach(read -> release(read, agent)));
+        for (Step step : unit.steps()) {
+            for (Expression input : step.operation().inputs().values()) {
+                Expansion.reads(input).stream()
+                        .filter(read -> !unit.sets().containsKey(units.attribute(read.slot())))
+                        .forEach(read -> release(read, agent));
+            }
+        }
     }
 
     private void exchangeFor(String name, Parameter output) {
         Expression value = units.expansion().expand(output.value(), output.position());
         for (Reference reference : value.references()) {
             if (reference instanceof Reference.Read read) {
-                release(units.attribute(read.slot()), Exchange.OPERATORS);
+                release(read, Exchange.OPERATORS);
             } else if (reference instanceof Reference.ArtifactFile file) {
                 units.problems().add(new Problem(file.position(), "only an operation's input can get an artifact"));
             }
@@ -153,11 +161,15 @@ public final class Split {
         outputs.put(name, new Parameter(output.kind(), value, output.position()));
     }
 
-    private void release(Attribute attribute, String reader) {
+    private void release(Reference.Read read, String reader) {
+        Attribute attribute = units.attribute(read.slot());
         String owner = placement.agentOf(waits.setterOf(attribute));
         if (!owner.equals(reader)) {
             exchange(reader, owner).reads().add(attribute.slot());
-            exchange(owner, reader).releases().add(attribute.slot());
+            exchange(owner, reader)
+                    .releases()
+                    .computeIfAbsent(attribute.slot(), any -> new Parts())
+                    .add(read.path());
         }
     }
 

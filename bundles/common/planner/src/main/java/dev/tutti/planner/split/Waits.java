@@ -11,6 +11,7 @@ import dev.tutti.planner.unit.Unit;
 import dev.tutti.planner.unit.Units;
 import dev.tutti.tosca.model.Expression;
 import dev.tutti.tosca.model.Node;
+import dev.tutti.tosca.model.Parameter;
 import dev.tutti.tosca.model.Problem;
 import dev.tutti.tosca.model.Reference;
 import dev.tutti.tosca.model.Relationship;
@@ -55,7 +56,7 @@ final class Waits {
     /** The relationships in a cycle of ConnectsTo, whose sources do not wait. */
     static Set<String> cyclicConnections(Topology topology) {
         List<Relationship> connections = topology.relationships().values().stream()
-                .filter(each -> each.type().isA(TuttiTypes.CONNECTS_TO))
+                .filter(each -> TuttiTypes.isCalled(each.type(), TuttiTypes.CONNECTS_TO))
                 .filter(each -> !each.type().isA(TuttiTypes.CONNECTS_WHEN_READY))
                 .toList();
         var graph = new Cycles<String>();
@@ -170,6 +171,12 @@ final class Waits {
                 .filter(entry -> Lifecycle.covers(entry.getKey(), entry.getValue()))
                 .flatMap(entry -> entry.getValue().operations().values().stream())
                 .forEach(operation -> pending.addAll(operation.inputs().values()));
+        // An output that is just an unset attribute is null. A node's state would be that too, and never true.
+        topology.outputs().values().stream()
+                .map(Parameter::value)
+                .filter(value -> !(value instanceof Reference.Read read)
+                        || read.slot().name().equals("state"))
+                .forEach(pending::add);
         Set<Slot> seen = new HashSet<>();
         while (!pending.isEmpty()) {
             for (Reference.Read read : Expansion.reads(pending.pop())) {
@@ -180,10 +187,11 @@ final class Waits {
                 Expression value = topology.parameter(slot).value();
                 pending.add(value);
                 if (slot.attribute() && value.equals(Value.NULL)) {
-                    problems.add(new Problem(
-                            read.position(),
-                            "nothing sets the attribute " + slot + ", so the wait for it would never end;"
-                                    + " map an operation's output to it, or give it a value"));
+                    String problem = slot.name().equals("state")
+                            ? "reading a node's state is not supported yet; `tutti status` shows it"
+                            : "nothing sets the attribute " + slot + ", so the wait for it would never end;"
+                                    + " map an operation's output to it, or give it a value";
+                    problems.add(new Problem(read.position(), problem));
                 }
             }
         }

@@ -2,11 +2,14 @@ package dev.tutti.planner.unit;
 
 import dev.tutti.tosca.model.Artifact;
 import dev.tutti.tosca.model.Topology;
+import dev.tutti.tosca.model.Value;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** One revision of what one agent is to run. */
@@ -20,6 +23,7 @@ public final class Blueprint {
     private final Map<String, String> sources = new HashMap<>();
     private final Map<String, String> remoteNames = new HashMap<>();
     private final Map<String, Set<String>> dependants = new HashMap<>();
+    private final Map<List<String>, Parts> released = new HashMap<>();
     private final Set<String> peers = new TreeSet<>();
 
     /** Nothing at all. */
@@ -63,7 +67,10 @@ public final class Blueprint {
                     .add(peer);
         }
         exchange.reads().forEach(slot -> sources.put(all.attribute(slot).signal(), peer));
-        exchange.releases().forEach(slot -> send(all.attribute(slot).signal(), peer));
+        exchange.releases().forEach((slot, parts) -> {
+            send(all.attribute(slot).signal(), peer);
+            released.put(List.of(all.attribute(slot).signal(), peer), parts);
+        });
     }
 
     private void send(String signal, String peer) {
@@ -90,6 +97,12 @@ public final class Blueprint {
     /** The peers that get each signal. */
     public Map<String, Set<String>> audiences() {
         return audiences;
+    }
+
+    /** What a peer gets of a signal's value: of an attribute, only the parts that it reads. */
+    public UnaryOperator<String> releaseOf(String signal, String peer) {
+        Parts parts = released.get(List.of(signal, peer));
+        return parts == null ? value -> value : json -> ((Value) parts.of(Value.fromJson(json))).json();
     }
 
     /** The one peer that is believed about a signal; null if the signal arises here. */

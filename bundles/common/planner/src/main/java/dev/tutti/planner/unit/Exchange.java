@@ -1,7 +1,9 @@
 package dev.tutti.planner.unit;
 
 import dev.tutti.tosca.model.Slot;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -10,13 +12,13 @@ import java.util.Set;
  * @param awaits the peer's nodes that the agent waits for
  * @param reads the attributes that the agent gets from the peer
  * @param announces the agent's nodes that the peer waits for
- * @param releases the attributes that the peer gets from the agent
+ * @param releases the attributes that the peer gets from the agent, and which parts of each
  */
-public record Exchange(Set<String> awaits, Set<Slot> reads, Set<String> announces, Set<Slot> releases) {
+public record Exchange(Set<String> awaits, Set<Slot> reads, Set<String> announces, Map<Slot, Parts> releases) {
     /** The peer that reads the model's outputs. */
     public static final String OPERATORS = "operators";
 
     public static Exchange empty() {
-        return new Exchange(new LinkedHashSet<>(), new LinkedHashSet<>(), new LinkedHashSet<>(), new LinkedHashSet<>());
+        return new Exchange(new LinkedHashSet<>(), new LinkedHashSet<>(), new LinkedHashSet<>(), new LinkedHashMap<>());
     }
 }

@@ -21,7 +21,7 @@ public final class Hosts {
 
     public Hosts(Topology topology) {
         for (Relationship relationship : topology.relationships().values()) {
-            if (relationship.type().isA(TuttiTypes.HOSTED_ON)) {
+            if (TuttiTypes.isCalled(relationship.type(), TuttiTypes.HOSTED_ON)) {
                 hostedOn.putIfAbsent(relationship.source(), relationship);
             }
         }

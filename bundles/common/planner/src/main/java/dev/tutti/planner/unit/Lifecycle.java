@@ -1,5 +1,6 @@
 package dev.tutti.planner.unit;
 
+import dev.tutti.planner.TuttiTypes;
 import dev.tutti.tosca.model.Interface;
 import dev.tutti.tosca.model.Operation;
 import java.util.Map;
@@ -9,19 +10,17 @@ import org.jspecify.annotations.Nullable;
 
 /** The interfaces whose operations Tutti runs by itself. A TOSCA 2.0 profile may bring its own of the same name. */
 public enum Lifecycle {
-    STANDARD("Standard", "tosca.interfaces.node.lifecycle.Standard"),
-    CONFIGURE("Configure", "tosca.interfaces.relationship.Configure"),
-    HEALTH("Health", "tutti.interfaces.Health");
+    STANDARD("Standard"),
+    CONFIGURE("Configure"),
+    HEALTH("Health");
 
     private static final Set<String> AT_TARGET =
             Set.of("pre_configure_target", "post_configure_target", "add_source", "remove_source");
 
     private final String usualName;
-    private final String type;
 
-    Lifecycle(String usualName, String type) {
+    Lifecycle(String usualName) {
         this.usualName = usualName;
-        this.type = type;
     }
 
     /** Whether a relationship's operation runs on its target's agent. All others run on its source's. */
@@ -34,7 +33,7 @@ public enum Lifecycle {
     }
 
     private boolean matches(String name, Interface candidate) {
-        return candidate.type().isA(type) || name.equalsIgnoreCase(usualName);
+        return TuttiTypes.isCalled(candidate.type(), usualName) || name.equalsIgnoreCase(usualName);
     }
 
     @Nullable

@@ -4,6 +4,9 @@ package dev.tutti.planner.unit;
 public final class Signals {
     private static final String VALUE = "value ";
 
+    /** The instance has given up its newest revision, so the changes in it are not coming. */
+    public static final String TURNED_BACK = "turned back";
+
     private Signals() {}
 
     /** The unit has started. */
@@ -14,6 +17,11 @@ public final class Signals {
     /** Something that is itself on its way out still needs the unit. */
     public static String hold(String unit) {
         return "hold " + unit;
+    }
+
+    /** A node of this first name is still to be removed. */
+    public static String leaving(String firstName) {
+        return "leaving " + firstName;
     }
 
     static String value(String attribute) {

@@ -8,6 +8,7 @@ import java.util.Map;
 /**
  * An operation, ready to run once the attributes that it reads are known.
  *
+ * @param woven whether it is a relationship's operation in a node's lane
  * @param fingerprint differs if, and only if, the operation would do something else
  * @param operation its inputs refer to nothing but {@code reads} and the node's artifacts
  * @param files the model's files that it finds in its work folder, by their place there
@@ -16,6 +17,7 @@ import java.util.Map;
 public record Step(
         String title,
         Phase phase,
+        boolean woven,
         String fingerprint,
         Operation operation,
         Map<String, Artifact> files,

@@ -33,6 +33,7 @@ public record Terms(
         Set<String> entangled,
         Map<String, String> digests,
         Map<String, Exchange> exchanges) {
+    private static final int SLOT_WORDS = 4;
     private static final Type SUBGRAPH = Type.of("tutti.policies.Subgraph");
     private static final Type EXCHANGE = Type.of("tutti.policies.Exchange");
     public static final Type PROXY = Type.of("tutti.nodes.Proxy");
@@ -52,7 +53,7 @@ public record Terms(
                                 items(policy, "awaits", Value::text),
                                 items(policy, "reads", Terms::slot),
                                 items(policy, "announces", Value::text),
-                                items(policy, "releases", Terms::slot)));
+                                releases(policy)));
             }
         }
         Set<String> own = new LinkedHashSet<>();
@@ -94,9 +95,12 @@ public record Terms(
             Map<String, Parameter> properties = new LinkedHashMap<>();
             properties.put("peer", new Parameter(Kind.STRING, new Value.Text(peer), NOWHERE));
             put(properties, "awaits", exchange.awaits(), Value.Text::new);
-            put(properties, "reads", exchange.reads(), Terms::value);
+            put(properties, "reads", exchange.reads(), slot -> value(slot, List.of()));
             put(properties, "announces", exchange.announces(), Value.Text::new);
-            put(properties, "releases", exchange.releases(), Terms::value);
+            Set<Value> releases = new LinkedHashSet<>();
+            exchange.releases()
+                    .forEach((slot, parts) -> parts.paths().forEach(path -> releases.add(value(slot, path))));
+            put(properties, "releases", releases, release -> release);
             policies.add(new Policy("tutti.exchange." + peer, EXCHANGE, List.of(), properties, NOWHERE));
         });
         return policies;
@@ -124,10 +128,20 @@ public record Terms(
         return items;
     }
 
-    private static Value value(Slot slot) {
-        return new Value.Items(Stream.of(slot.owner().name(), slot.entity(), slot.capability(), slot.name())
-                .<Value>map(Value.Text::new)
-                .toList());
+    private static Map<Slot, Parts> releases(Policy policy) {
+        Map<Slot, Parts> releases = new LinkedHashMap<>();
+        for (Value.Items release : items(policy, "releases", Value.Items.class::cast)) {
+            releases.computeIfAbsent(slot(release), any -> new Parts())
+                    .add(release.items().subList(SLOT_WORDS, release.items().size()));
+        }
+        return releases;
+    }
+
+    /** A slot, and then a path into its value. */
+    private static Value value(Slot slot, List<Value> path) {
+        Stream<Value> words = Stream.of(slot.owner().name(), slot.entity(), slot.capability(), slot.name())
+                .map(Value.Text::new);
+        return new Value.Items(Stream.concat(words, path.stream()).toList());
     }
 
     private static Slot slot(Value value) {

@@ -46,8 +46,15 @@ public record Unit(
         return Stream.concat(lane.stream(), others.values().stream()).toList();
     }
 
-    public List<String> fingerprints() {
-        return lane.stream().map(Step::fingerprint).toList();
+    /** The attributes that it is set up with. One that only its check reads is no reason to start again. */
+    public List<Attribute> followed() {
+        Step check = step(Phase.CHECK);
+        return check == null
+                ? reads
+                : reads.stream()
+                        .filter(read ->
+                                lane.stream().anyMatch(step -> step.reads().containsValue(read)))
+                        .toList();
     }
 
     /** How many steps of the lane come before a phase. */

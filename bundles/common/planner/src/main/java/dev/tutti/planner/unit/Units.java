@@ -90,7 +90,7 @@ public final class Units {
         Map<Attribute, Integer> sets = new LinkedHashMap<>();
         Set<Attribute> reads = new LinkedHashSet<>();
         for (Draft.Entry entry : draft.entries) {
-            Step step = step(entry, folder);
+            Step step = step(entry, folder, !entry.ofNode() && draft.ends.size() == 1);
             if (step.phase().compareTo(Phase.CHECK) < 0) {
                 lane.add(step);
                 step.outputs().values().forEach(output -> sets.put(output, lane.size()));
@@ -120,7 +120,7 @@ public final class Units {
                 draft.position);
     }
 
-    private Step step(Draft.Entry entry, WorkFolder folder) {
+    private Step step(Draft.Entry entry, WorkFolder folder, boolean woven) {
         Operation written = entry.operation();
         Map<String, Expression> inputs = new TreeMap<>();
         written.inputs().forEach((name, input) -> inputs.put(name, expansion.expand(input, written.position())));
@@ -152,7 +152,15 @@ public final class Units {
                 written.outputs(),
                 written.position());
         return new Step(
-                entry.title(), entry.phase(), fingerprint.finish(), operation, files, folder.places(), reads, outputs);
+                entry.title(),
+                entry.phase(),
+                woven,
+                fingerprint.finish(),
+                operation,
+                files,
+                folder.places(),
+                reads,
+                outputs);
     }
 
     private String digest(Artifact artifact) {

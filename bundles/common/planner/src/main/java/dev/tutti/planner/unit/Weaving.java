@@ -109,7 +109,7 @@ final class Weaving {
 
         if (keep(own)) {
             notice.awaits.add(own.id);
-            if (!relationship.type().isA(TuttiTypes.CONNECTS_TO)) {
+            if (!TuttiTypes.isCalled(relationship.type(), TuttiTypes.CONNECTS_TO)) {
                 own.awaits.remove(source.id);
                 source.awaits.add(own.id);
             }

@@ -38,7 +38,14 @@ import org.junit.jupiter.params.provider.CsvSource;
 class SplitTest {
     private static final String TYPES = """
             tosca_definitions_version: tosca_simple_yaml_1_3
+            interface_types:
+              Life: {derived_from: tosca.interfaces.Root, operations: {create: {}}}
+            relationship_types:
+              own.HostedOn: {derived_from: tosca.relationships.Root}
+            group_types:
+              own.AgentGroupDefinition: {derived_from: tosca.groups.Root}
             node_types:
+              Odd: {derived_from: tosca.nodes.Root, interfaces: {Life: {type: Life, operations: {create: part.sh}}}}
               Part:
                 derived_from: tosca.nodes.SoftwareComponent
                 properties:
@@ -91,6 +98,16 @@ class SplitTest {
     }
 
     @Test
+    void aModelsOwnHostedOnAndGroupTypesMeanWhatTheirNamesSay() throws Exception {
+        Split split = split("spare", """
+                guest: {type: Part, requirements: [dependency: {node: machine, relationship: own.HostedOn}]}
+                machine: {type: Part}
+                """, "a: {type: own.AgentGroupDefinition, members: [machine]}");
+
+        assertThat(split.placement().agents()).isEqualTo(Map.of("machine", "a", "guest", "a"));
+    }
+
+    @Test
     void anOutsideServiceIsReadAndNotWaitedFor() throws Exception {
         Split split = split(null, """
                 cloud: {type: Service, properties: {url: "https://example.org"}}
@@ -124,7 +141,7 @@ class SplitTest {
         assertThat(new String(TemplateWriter.write(split.subgraphs().get("b").topology()), UTF_8))
                 .doesNotContain("unread", "-VALUE", "Part");
         Map<String, Exchange> fromA = split.subgraphs().get("a").terms().exchanges();
-        assertThat(fromA.get("b").releases()).map(Slot::toString).containsExactly("db.made");
+        assertThat(fromA.get("b").releases().keySet()).map(Slot::toString).containsExactly("db.made");
         assertThat(fromA.get("c").releases()).isEmpty();
         assertThat(fromA.get("c").announces()).containsExactly("db");
     }
@@ -146,6 +163,9 @@ class SplitTest {
             one: {type: Part, requirements: [dependency: two]}; two: {type: Part, requirements: [dependency: one]} | cycle: one -> two -> one
             one: {type: Part, properties: {value: {get_attribute: [two, address]}}}; two: {type: Part, properties: {value: {get_attribute: [one, address]}}} | wait for each other for ever
             one: {type: Part}; two: {type: Part, properties: {value: {get_attribute: [one, never]}}}       | nothing sets the attribute one.never
+            one: {type: Part}; two: {type: Part, properties: {value: {get_attribute: [one, state]}}}       | a node's state is not supported yet
+            one: {type: Part}; two: {type: Compute, capabilities: {scalable: {properties: {min_instances: 2}}}} | min_instances above 1 is not supported yet
+            one: {type: Part}; two: {type: Odd}                                                            | the interface 'Life' of 'two' would never run
             one: {type: Part}; two: {type: Part, properties: {value: {get_attribute: [SELF, address]}}}    | two.address, which is set only later
             """)
     void whatCouldNeverRunIsAProblemWithItsPlace(String nodes, String problem) {

@@ -1,5 +1,6 @@
 package dev.tutti.tosca.model;
 
+import java.math.BigDecimal;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,6 +47,11 @@ public sealed interface Value extends Expression {
 
     /** A string as it is, and anything else as JSON. */
     default String text() {
+        // A script expects 0.0001, and not 1.0E-4.
+        if (this instanceof Decimal decimal && Math.abs(Math.log10(Math.abs(decimal.value()))) < 21) {
+            BigDecimal exact = BigDecimal.valueOf(decimal.value()).stripTrailingZeros();
+            return exact.setScale(Math.max(1, exact.scale())).toPlainString();
+        }
         return this instanceof Text text ? text.value() : json();
     }
 

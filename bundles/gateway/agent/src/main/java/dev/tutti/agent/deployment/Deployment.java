@@ -1,7 +1,5 @@
 package dev.tutti.agent.deployment;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tutti.agent.platform.Platform;
 import dev.tutti.agent.platform.Shelf;
 import dev.tutti.agent.platform.Workshop;
@@ -16,13 +14,14 @@ import dev.tutti.protocol.content.Content;
 import dev.tutti.protocol.document.Head;
 import dev.tutti.protocol.document.Report;
 import dev.tutti.protocol.document.Want;
+import dev.tutti.protocol.transport.Backoff;
 import dev.tutti.protocol.transport.Message;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.IdentityHashMap;
+import java.util.Objects;
 import java.util.SortedMap;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -44,8 +43,9 @@ public final class Deployment {
     private final NodeFolders folders;
     private final Reports reports;
     private final Refill refill;
+    private final Backoff intakeBackoff;
     private final Downloads downloads;
-    private final Map<String, Runnable> cancellers = new HashMap<>();
+    private final IdentityHashMap<Job, Runnable> cancellers = new IdentityHashMap<>();
     private @Nullable Intake intake;
     private @Nullable Turn unsaved;
     private String intakeTrouble = "";
@@ -61,6 +61,7 @@ public final class Deployment {
         revisions = memory.revisions();
         folders = new NodeFolders(platform, folder);
         reports = new Reports(uplink, id);
+        intakeBackoff = new Backoff(Duration.ofMillis(RETRY_AFTER), Duration.ofSeconds(30), platform.random());
         refill = new Refill(platform, uplink, id, revisions);
         downloads = new Downloads(platform.courier(), new Shelf(folder), revisions, reconciler);
         reconciler.nodes().forEach(node -> platform.workshop().lookAfter(folders.of(node)));
@@ -110,6 +111,7 @@ public final class Deployment {
             pauseIntake();
             intake = null;
             intakeAt = 0;
+            intakeBackoff.reset();
         }
     }
 
@@ -155,7 +157,7 @@ public final class Deployment {
                 Report.FETCHING, behind ? "revision " + newest.head().revision().number() + downloads.progress() : "");
         reports.note(Report.WANTED, intake == null ? "" : String.join(" ", intake.wanted()));
         long reportsDue = reports.flush(now, memory.peers().keys());
-        return LongStream.of(due, reportsDue, refill.turn(), reconciler.nextAlarm(), Math.max(sweepAt, now + 1))
+        return LongStream.of(due, reportsDue, refill.turn(), reconciler.nextAlarm(), unsaved == null ? sweepAt : due)
                 .min()
                 .orElseThrow();
     }
@@ -185,15 +187,13 @@ public final class Deployment {
         }
         intake = null;
         Head.Urgency urgency = head.urgency();
-        for (Job job : reconciler.aim(revision, urgency.force(), urgency.absent(), urgency.cancel())) {
-            requireNonNull(cancellers.get(job.unit().id())).run();
-        }
+        reconciler.aim(revision, urgency.force(), urgency.absent(), urgency.cancel());
     }
 
     private void intakeFailed(Exception cause) {
         pauseIntake();
         intakeTrouble = "cannot take up its subgraph, and keeps trying: " + cause.getMessage();
-        intakeAt = platform.now() + RETRY_AFTER;
+        intakeAt = platform.now() + intakeBackoff.next().toMillis();
     }
 
     private void pauseIntake() {
@@ -209,6 +209,7 @@ public final class Deployment {
             }
         });
         turn.jobs().forEach(this::start);
+        turn.cancelled().stream().map(cancellers::get).filter(Objects::nonNull).forEach(Runnable::run);
         reports.update(turn, reconciler, revisions, memory.peers().heard());
         chore(() -> memory.tidy(turn.progress().course() != null));
         if (turn.progress().course() != null) {
@@ -228,8 +229,8 @@ public final class Deployment {
     private void start(Job job) {
         var order = new Workshop.Order(
                 id, job, revisions.treeOf(job.blueprint().revision()), downloads.shelf(), folders.of(job.unit()));
-        cancellers.put(job.unit().id(), platform.workshop().start(order, outcome -> {
-            cancellers.remove(job.unit().id());
+        cancellers.put(job, platform.workshop().start(order, outcome -> {
+            cancellers.remove(job);
             reconciler.finished(job, outcome, platform.now());
         }));
     }

@@ -28,7 +28,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Tells each peer the signals that the subgraph lists for it, and operators how every unit is doing. */
@@ -41,7 +41,7 @@ final class Reports {
     private final Uplink uplink;
     private final String deployment;
     private final Map<String, ReportWriter> writers = new TreeMap<>();
-    private final Map<String, Set<String>> audiences = new HashMap<>();
+    private final Map<String, Map<String, UnaryOperator<String>>> audiences = new HashMap<>();
     private final Map<String, Report.Fact> notes = new TreeMap<>();
     private final Set<String> unsettled = new HashSet<>();
     private final Map<String, Optional<Status>> untold = new LinkedHashMap<>();
@@ -84,9 +84,10 @@ final class Reports {
             blueprint.peers().forEach(peer -> weights.putIfAbsent(peer, 0));
             blueprint.audiences().forEach((signal, peers) -> {
                 for (String peer : wanted || !Signals.isValue(signal) ? peers : Set.<String>of()) {
-                    if (audiences
-                            .computeIfAbsent(signal, any -> new TreeSet<>())
-                            .add(peer)) {
+                    Map<String, UnaryOperator<String>> audience =
+                            audiences.computeIfAbsent(signal, any -> new TreeMap<>());
+                    // The good revision comes before the head, and is the one that runs if both are wanted.
+                    if (audience.putIfAbsent(peer, blueprint.releaseOf(signal, peer)) == null) {
                         weights.merge(peer, Signals.isValue(signal) ? VALUE_WEIGHT : 1, Integer::sum);
                     }
                 }
@@ -97,6 +98,9 @@ final class Reports {
         weights.forEach((peer, weight) -> writers.put(peer, writer(course.head(), weight)));
         operators = requireNonNull(writers.get(Exchange.OPERATORS));
         audiences.keySet().forEach(signal -> put(signal, reconciler));
+        if (course.setback() != null) {
+            writers.values().forEach(writer -> writer.put(Signals.TURNED_BACK, new Report.Fact(course.head(), "")));
+        }
         unsettled.clear();
         untold.clear();
         reconciler.statuses().forEach(this::put);
@@ -104,11 +108,13 @@ final class Reports {
     }
 
     private void put(String name, Reconciler reconciler) {
-        for (String peer : audiences.getOrDefault(name, Set.of())) {
+        audiences.getOrDefault(name, Map.of()).forEach((peer, release) -> {
             Signal signal = reconciler.signal(name);
             requireNonNull(writers.get(peer))
-                    .put(name, signal == null ? null : new Report.Fact(signal.revision(), signal.value()));
-        }
+                    .put(
+                            name,
+                            signal == null ? null : new Report.Fact(signal.revision(), release.apply(signal.value())));
+        });
     }
 
     private void put(String unit, @Nullable Status status) {

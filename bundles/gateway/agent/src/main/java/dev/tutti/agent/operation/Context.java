@@ -45,7 +45,8 @@ record Context(
     private static final Duration USUAL_TIMEOUT = Duration.ofMinutes(30);
     private static final Duration CHECK_TIMEOUT = Duration.ofSeconds(30);
 
-    static Context prepare(Workshop.Order order, Instance self) throws IOException {
+    /** {@code stateFolder} is for the executor's notes. */
+    static Context prepare(Workshop.Order order, Instance self, Path stateFolder) throws IOException {
         Job job = order.job();
         NodeFolder folder = order.folder();
         for (Path each : List.of(folder.data(), folder.work(), folder.notes())) {
@@ -76,7 +77,7 @@ record Context(
                 Collections.unmodifiableMap(environment),
                 Set.copyOf(job.step().outputs().keySet()),
                 folder.work(),
-                folder.notes(),
+                stateFolder,
                 folder.log(),
                 timeoutOf(job.step()));
     }

@@ -10,9 +10,12 @@ import dev.tutti.planner.TuttiTypes;
 import dev.tutti.planner.reconcile.Job;
 import dev.tutti.planner.reconcile.Outcome;
 import dev.tutti.planner.unit.Phase;
+import dev.tutti.storage.Disk;
 import dev.tutti.tosca.model.EvaluationException;
 import dev.tutti.tosca.model.Type;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -31,21 +34,23 @@ import org.jspecify.annotations.Nullable;
 /** The workshop of a real gateway. An executor that throws or hangs fails its operation, and nothing else. */
 @SuppressWarnings("FutureReturnValueIgnored") // Timers report through the outcome.
 public final class Operations implements Workshop, AutoCloseable {
-    /** An executor has this long to end its work once it has been told to. */
-    private static final Duration WIND_DOWN = Duration.ofSeconds(20);
 
+    private static final Path MEMORY = Path.of("/dev/shm");
     private static final int TAIL_BYTES = 1500;
     private static final int TAIL_LINES = 15;
 
     private final Instance self;
     private final Processes processes;
+    private final Duration windDown;
     private final Consumer<Runnable> agentThread;
     private final List<Executor> executors = new CopyOnWriteArrayList<>();
     private final ExecutorService threads = Executors.newCachedThreadPool(daemons("tutti-operation"));
     private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, daemons("tutti-timer"));
     private final LogCap logCap = new LogCap(timer);
 
-    public Operations(Instance self, Processes processes, Consumer<Runnable> agentThread) {
+    /** An executor has {@code windDown} to end its work, once its time is up or it has been told to. */
+    public Operations(Instance self, Processes processes, Consumer<Runnable> agentThread, Duration windDown) {
+        this.windDown = windDown;
         this.self = self;
         this.processes = processes;
         this.agentThread = agentThread;
@@ -76,7 +81,7 @@ public final class Operations implements Workshop, AutoCloseable {
     public Runnable start(Order order, Consumer<Outcome> done) {
         lookAfter(order.folder());
         var run = new Run(order);
-        long limit = Context.timeoutOf(order.job().step()).plus(WIND_DOWN).toMillis();
+        long limit = Context.timeoutOf(order.job().step()).plus(windDown).toMillis();
         Future<?> watchdog = timer.schedule(
                 () -> run.end(new Outcome.Failed("its executor hung, and was given up on", null, "")),
                 limit,
@@ -110,7 +115,7 @@ public final class Operations implements Workshop, AutoCloseable {
                 if (thread != null) {
                     thread.interrupt();
                 }
-                timer.schedule(() -> outcome.complete(why), WIND_DOWN.toMillis(), TimeUnit.MILLISECONDS);
+                timer.schedule(() -> outcome.complete(why), windDown.toMillis(), TimeUnit.MILLISECONDS);
             }
         }
 
@@ -135,15 +140,15 @@ public final class Operations implements Workshop, AutoCloseable {
                 if (TuttiTypes.typeOf(job.step().operation().primary()).equals(TuttiTypes.NO_SCRIPT)) {
                     return new Outcome.Succeeded(Map.of());
                 }
-                Context context = Context.prepare(order, self);
+                if (job.routine() && Files.isWritable(MEMORY)) {
+                    return checkInMemory();
+                }
+                Context context = Context.prepare(order, self, order.folder().notes());
                 if (job.step().phase() != Phase.CHECK) {
                     log.note(job.step().title());
                     from = log.size();
                 }
-                Optional<Executor> executor = executorFor(context.artifactTypes());
-                return executor.isEmpty()
-                        ? new Outcome.Cancelled()
-                        : new Outcome.Succeeded(Map.copyOf(executor.get().execute(context)));
+                return handOver(context);
             } catch (OperationFailedException e) {
                 return failed(
                         e.getMessage(), e.exitCode().isPresent() ? e.exitCode().getAsInt() : null, from);
@@ -154,6 +159,23 @@ public final class Operations implements Workshop, AutoCloseable {
             } catch (IOException | RuntimeException | LinkageError | AssertionError | StackOverflowError e) {
                 return failed(e.toString(), null, from);
             }
+        }
+
+        /** A check runs for ever at short intervals, and its executor's notes would wear the flash out. */
+        private Outcome checkInMemory() throws OperationFailedException, IOException, InterruptedException {
+            Path notes = Files.createTempDirectory(MEMORY, "tutti-check");
+            try {
+                return handOver(Context.prepare(order, self, notes));
+            } finally {
+                Disk.REAL.delete(notes);
+            }
+        }
+
+        private Outcome handOver(Context context) throws OperationFailedException, IOException, InterruptedException {
+            Optional<Executor> executor = executorFor(context.artifactTypes());
+            return executor.isEmpty()
+                    ? new Outcome.Cancelled()
+                    : new Outcome.Succeeded(Map.copyOf(executor.get().execute(context)));
         }
 
         private Outcome failed(@Nullable String message, @Nullable Integer exitCode, long from) {
@@ -206,7 +228,7 @@ public final class Operations implements Workshop, AutoCloseable {
     public void close() {
         threads.shutdownNow();
         try {
-            threads.awaitTermination(WIND_DOWN.toMillis(), TimeUnit.MILLISECONDS);
+            threads.awaitTermination(windDown.toMillis(), TimeUnit.MILLISECONDS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }

@@ -57,16 +57,13 @@ public final class StatusText {
     private static String advice(DeploymentStatus status) {
         String id = status.id();
         boolean removing = status.instances().stream()
-                .flatMap(instance -> instance.units().stream())
-                .map(Status::failure)
+                .flatMap(instance -> Stream.concat(
+                        instance.units().stream().map(Status::failure), Stream.ofNullable(instance.setback())))
                 .anyMatch(failure -> failure != null && failure.operation().matches("(stop|delete|remove_).*"));
         String more = "`tutti logs " + id + "` shows more. ";
-        return switch (status.state()) {
-            case ROLLED_BACK -> more + "Deploy a mended model, or try again with `tutti retry " + id + "`.";
-            case DRIFTED -> more + "The agents keep checking.";
-            default ->
-                more + "`tutti retry " + id + "` tries again" + (removing ? ", and with --force goes past it." : ".");
-        };
+        return status.state() == DeploymentStatus.State.DRIFTED
+                ? more + "The agents keep checking."
+                : more + "`tutti retry " + id + "` tries again" + (removing ? ", and with --force goes past it." : ".");
     }
 
     /** What has not finished, and why. */

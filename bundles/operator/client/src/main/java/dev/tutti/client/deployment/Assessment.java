@@ -1,5 +1,7 @@
 package dev.tutti.client.deployment;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tutti.client.RefusedException;
 import dev.tutti.client.deployment.DeploymentStatus.State;
 import dev.tutti.client.deployment.InstanceStatus.Standing;
@@ -94,7 +96,7 @@ record Assessment(
                 : presence.trouble().isEmpty() ? account.troubleWith(history.rank()) : presence.trouble();
         Standing standing = trouble.isEmpty() ? standing(agent, account, online) : Standing.FAILED;
         String note = trouble;
-        if (note.isEmpty() && !standing.hasArrived() && (!online || standing == Standing.BEHIND)) {
+        if (note.isEmpty() && (!online || standing == Standing.BEHIND)) {
             String fetching = account.note(Report.FETCHING);
             note = !online ? "offline" : fetching.isEmpty() ? "" : "fetching " + fetching;
         }
@@ -114,6 +116,11 @@ record Assessment(
         if (account.revision() != history.rank()) {
             // An offline instance owes nothing if its subgraph has stayed the same, and it was running it.
             long owed = details.owed().getOrDefault(agent.name(), 0L);
+            if (!online
+                    && owed == 0
+                    && requireNonNull(details.heads().get(agent.name())).subgraph() == null) {
+                return Standing.ARRIVED;
+            }
             boolean excused = !online && account.revision() >= owed && calm && account.setback() == null;
             return excused
                             && (account.revision() > 0

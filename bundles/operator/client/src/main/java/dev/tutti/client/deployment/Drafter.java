@@ -136,11 +136,14 @@ final class Drafter {
             Head former = before.heads().get(agent);
             boolean changed =
                     former == null || !Objects.equals(former.subgraph(), head.subgraph()) || plan.reshapes(agent);
+            // An agent that has left a living deployment, and has been forced past, may never come back.
+            boolean writtenOff = head.subgraph() == null
+                    && aim.source() != null
+                    && aim.urgency().absent().contains(agent);
+            boolean settled = writtenOff || (!changed && upToDate.contains(agent));
             owed.put(
                     agent,
-                    changed
-                            ? revision.rank()
-                            : upToDate.contains(agent) ? 0 : before.owed().getOrDefault(agent, 0L));
+                    settled ? 0 : changed ? revision.rank() : before.owed().getOrDefault(agent, 0L));
             Set<String> chunks = chunksOf(Stream.ofNullable(head.subgraph()).toList());
             stock.put(agent, List.copyOf(chunks));
             garbage.put(agent, without(before.stock().getOrDefault(agent, List.of()), chunks));

@@ -63,6 +63,23 @@ public final class Expressions {
         return Expression.map(entries);
     }
 
+    /** Where nothing says that it is a number, {@code 3.10} or {@code 0644} keeps its spelling, as text. */
+    public static Expression asWritten(Element at, Expression value) {
+        boolean respelled = (value instanceof Value.Whole
+                        || (value instanceof Value.Decimal decimal && Double.isFinite(decimal.value())))
+                && at.isScalar()
+                && !((Value) value).text().equals(at.text());
+        return respelled ? new Value.Text(at.text()) : value;
+    }
+
+    private static Expression readAsText(Element element, Resolver resolver) {
+        return element.isList()
+                ? Expression.list(element.items().stream()
+                        .map(item -> readAsText(item, resolver))
+                        .toList())
+                : asWritten(element, read(element, resolver));
+    }
+
     private static List<Expression> readAll(List<Element> elements, Resolver resolver) {
         return elements.stream().map(element -> read(element, resolver)).toList();
     }
@@ -80,6 +97,10 @@ public final class Expressions {
         try {
             if (REFUSED.contains(function)) {
                 at.unsupported("the function " + function, "write the value itself");
+            } else if (function.equals("concat") || function.equals("join")) {
+                return Expression.call(
+                        function,
+                        written.stream().map(each -> readAsText(each, resolver)).toList());
             } else if (Expression.Call.isBuiltIn(function)) {
                 return Expression.call(function, readAll(written, resolver));
             } else if (!QUERIES.contains(function)) {

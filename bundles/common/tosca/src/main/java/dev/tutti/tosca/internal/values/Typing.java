@@ -33,6 +33,7 @@ public final class Typing {
     private final Types types;
     private final Clauses clauses;
     private final Resolver resolver;
+    private int depth;
     private int defaultDepth;
     private int nestedDefaults;
 
@@ -60,7 +61,9 @@ public final class Typing {
         if (value instanceof Value.Null || value instanceof Reference || value instanceof Expression.Call) {
             return value;
         }
+        depth++;
         Expression shaped = shape(value, schema, at, what);
+        depth--;
         if (shaped == null) {
             return Expressions.unknown(at);
         } else if (shaped instanceof Value constant) {
@@ -78,7 +81,8 @@ public final class Typing {
                 ? list.items()
                 : value instanceof Expression.ListOf list ? list.items() : null;
         if (primitive == null && schema.kind() == Kind.ANY) {
-            return value;
+            // Within a list or map, a float goes to scripts as a JSON number, which has no spelling to keep.
+            return depth > 1 && value instanceof Value.Decimal ? value : Expressions.asWritten(at, value);
         } else if (entries != null && schema.kind() == Kind.MAP) {
             return primitive == null ? complex(entries, schema, at, what) : map(entries, schema, at, what);
         } else if (items != null && primitive == Primitive.LIST) {

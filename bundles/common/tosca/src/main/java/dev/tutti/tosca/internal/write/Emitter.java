@@ -121,7 +121,11 @@ final class Emitter {
         } else if (expression instanceof Value.Text text) {
             text(text.value());
         } else if (expression instanceof Value.Decimal decimal) {
-            scalar(Double.toString(decimal.value()).replace("Infinity", ".inf").replace("NaN", ".nan"), true);
+            scalar(
+                    (Double.isFinite(decimal.value()) ? decimal.text() : Double.toString(decimal.value()))
+                            .replace("Infinity", ".inf")
+                            .replace("NaN", ".nan"),
+                    true);
         } else {
             scalar(String.valueOf(((Value) expression).plain()), true);
         }

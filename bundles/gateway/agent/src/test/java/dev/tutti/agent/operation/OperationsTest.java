@@ -1,0 +1,101 @@
+package dev.tutti.agent.operation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tutti.agent.platform.NodeFolder;
+import dev.tutti.agent.platform.Workshop;
+import dev.tutti.api.operation.Executor;
+import dev.tutti.api.operation.OperationContext;
+import dev.tutti.identity.Instance;
+import dev.tutti.planner.Care;
+import dev.tutti.planner.reconcile.Job;
+import dev.tutti.planner.reconcile.Outcome;
+import dev.tutti.planner.unit.Blueprint;
+import dev.tutti.planner.unit.Lineage;
+import dev.tutti.planner.unit.Phase;
+import dev.tutti.planner.unit.Step;
+import dev.tutti.planner.unit.Unit;
+import dev.tutti.tosca.model.Artifact;
+import dev.tutti.tosca.model.Operation;
+import dev.tutti.tosca.model.Position;
+import dev.tutti.tosca.model.Type;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class OperationsTest {
+    @TempDir
+    Path folder;
+
+    private Outcome outcomeOf(Supplier<Map<String, String>> plugin) {
+        var position = new Position("model", 1, 1);
+        var operation = new Operation(
+                new Artifact(Type.of("Plugin"), "file", position),
+                List.of(),
+                Duration.ofMillis(50),
+                Map.of(),
+                Map.of(),
+                position);
+        var step = new Step("create", Phase.CREATE, false, "", operation, Map.of(), Map.of(), Map.of(), Map.of());
+        var unit = new Unit(
+                "db#1",
+                "db",
+                "db",
+                "db#1",
+                List.of(),
+                "db",
+                List.of(),
+                List.of(step),
+                Map.of(),
+                List.of(),
+                Map.of(),
+                Care.DEFAULT,
+                position);
+        var job = new Job(new Blueprint(1, Lineage.of("1", Map.of())), unit, step, Map.of(), Map.of(), false);
+        var outcome = new CompletableFuture<Outcome>();
+        try (var operations = new Operations(Instance.parse("a/1@org"), null, Runnable::run, Duration.ofMillis(500))) {
+            operations.add(new Executor() {
+                @Override
+                public Set<String> artifactTypes() {
+                    return Set.of("Plugin");
+                }
+
+                @Override
+                public Map<String, String> execute(OperationContext context) {
+                    return plugin.get();
+                }
+            });
+            operations.start(new Workshop.Order("app", job, folder, null, new NodeFolder(folder)), outcome::complete);
+            return outcome.orTimeout(30, TimeUnit.SECONDS).join();
+        }
+    }
+
+    @Test
+    void aPluginThatThrowsFailsItsOperation() {
+        assertThat(outcomeOf(() -> {
+                    throw new NoClassDefFoundError("some/Library");
+                }))
+                .isInstanceOfSatisfying(
+                        Outcome.Failed.class,
+                        failed -> assertThat(failed.message()).contains("some/Library"));
+    }
+
+    @Test
+    void aPluginThatHangsAndIgnoresInterruptsFailsItsOperation() {
+        var never = new CompletableFuture<Map<String, String>>();
+
+        assertThat(outcomeOf(never::join))
+                .isInstanceOfSatisfying(
+                        Outcome.Failed.class,
+                        failed -> assertThat(failed.message()).contains("hung"));
+
+        never.complete(Map.of());
+    }
+}
