@@ -174,13 +174,18 @@ class DeployTest extends FleetTest {
 
     @Test
     void ofAMapOnlyTheEntriesThatAreReadLeaveTheirAgent() throws IOException {
-        app.file("login.sh", "echo \"login={\\\"host\\\": \\\"here\\\", \\\"key\\\": \\\"SENT-SECRET\\\"}\" > \"$TUTTI_OUTPUTS\"\n")
+        app.file(
+                        "login.sh",
+                        "echo \"login={\\\"host\\\": \\\"here\\\", \\\"key\\\": \\\"SENT-SECRET\\\"}\" > \"$TUTTI_OUTPUTS\"\n")
                 .node(
                         "db",
                         "a",
                         "properties: {account: {users: [ada, HELD-SECRET], password: HELD-SECRET}}",
                         "interfaces: {Standard: {operations: {create: {implementation: login.sh, outputs: {login: [SELF, login]}}}}}")
-                .node("api", "b", "properties: {setting: {concat: [{get_property: [db, account, users, 0]}, '@', {get_attribute: [db, login, host]}]}}");
+                .node(
+                        "api",
+                        "b",
+                        "properties: {setting: {concat: [{get_property: [db, account, users, 0]}, '@', {get_attribute: [db, login, host]}]}}");
 
         app.deploy().ok();
 

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.io.TempDir;
 @Tag("fleet")
 abstract class FleetTest {
     static final String UPDATE = "policies:\n  - care: {type: tutti.policies.Update, targets: [%s], properties: {%s}}";
- static final LocalFleet FLEET = shared();
+    static final LocalFleet FLEET = shared();
 
     @TempDir
     Path folder;

@@ -64,7 +64,8 @@ class OperationsTest extends FleetTest {
         assertThat(app.read("seen").strip()).isEqualTo("3.10 0644 python3.10 0.0001 12345678.0 [0.5]");
     }
 
-    @Test void anOutputThatIsNotReturnedFailsItsOperation() {
+    @Test
+    void anOutputThatIsNotReturnedFailsItsOperation() {
         assertThat(running("start", "true\n").deploy().exits(1).err())
                 .contains("start failed: output 'address'", "not returned");
     }

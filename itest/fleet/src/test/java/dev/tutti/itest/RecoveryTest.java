@@ -1,22 +1,25 @@
 package dev.tutti.itest;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Ways out of an update that has gone wrong, which lose no node and leave none down. */
 class RecoveryTest extends FleetTest {
     private static final String BAD = "properties: {setting: bad configure}";
-    
-
-    
 
     @Test
     void goingBackSparesANodeThatHasMovedHereAndOneThatIsProtected() throws IOException {
         app.node("db", "a").node("web", "b");
-        deployed().node("db", "b").node("vault", "b").node("extra", "b").node("web", "b", BAD).with(UPDATE.formatted("vault", "protect: true"));
+        deployed()
+                .node("db", "b")
+                .node("vault", "b")
+                .node("extra", "b")
+                .node("web", "b", BAD)
+                .with(UPDATE.formatted("vault", "protect: true"));
 
         Command deploy = app.set("web.configure.hang").beginDeploy("--yes");
         Await.until(() -> assertThat(app.operations()).contains("db delete", "vault start", "extra start"));
@@ -33,7 +36,11 @@ class RecoveryTest extends FleetTest {
         app.node("far", "a").node("web", "b");
         deployed();
         stop("a");
-        app.node("db", "b").node("late", "a").node("waiter", "b", "requirements: [dependency: late]").deploy("--no-wait").ok();
+        app.node("db", "b")
+                .node("late", "a")
+                .node("waiter", "b", "requirements: [dependency: late]")
+                .deploy("--no-wait")
+                .ok();
         Await.until(() -> assertThat(app.nodeStates()).containsEntry("db", "started"));
 
         assertThat(app.node("web", "b", BAD).deploy().exits(1).out()).contains("rolled-back");
@@ -46,7 +53,10 @@ class RecoveryTest extends FleetTest {
         app.node("db", "a").node("cache", "c").node("other", "c");
         deployed();
         stop("c");
-        app.without("cache").node("db", "b", "properties: {image: bad create}").deploy("--yes").exits(1);
+        app.without("cache")
+                .node("db", "b", "properties: {image: bad create}")
+                .deploy("--yes")
+                .exits(1);
 
         app.run("rollback", "--yes", "--no-wait").ok();
         start("c");
@@ -59,7 +69,11 @@ class RecoveryTest extends FleetTest {
     void aNodeIsNotReplacedWhileItsReplacementCouldNotStart() {
         app.node("db", "a").node("api", "b", "requirements: [peer: db]");
 
-        deployed().node("db", "a", BAD).node("api", "b", "type: CheckedPart", "requirements: [peer: db]").deploy("--yes").exits(1);
+        deployed()
+                .node("db", "a", BAD)
+                .node("api", "b", "type: CheckedPart", "requirements: [peer: db]")
+                .deploy("--yes")
+                .exits(1);
 
         assertThat(app.operationsOf("api")).isEmpty();
     }
@@ -68,16 +82,26 @@ class RecoveryTest extends FleetTest {
     void anUpdateThatBreaksAReaderIsRolledBack() {
         app.file("picky.sh", "test \"$VALUE\" != db:2\n")
                 .node("db", "a")
-                .node("api", "a", "properties: {setting: {get_attribute: [db, address]}}", "interfaces: {Standard: {operations: {configure: {implementation: picky.sh}}}}");
+                .node(
+                        "api",
+                        "a",
+                        "properties: {setting: {get_attribute: [db, address]}}",
+                        "interfaces: {Standard: {operations: {configure: {implementation: picky.sh}}}}");
 
-        assertThat(deployed().node("db", "a", "properties: {setting: s2}").deploy().exits(1).out()).contains("rolled-back");
+        assertThat(deployed()
+                        .node("db", "a", "properties: {setting: s2}")
+                        .deploy()
+                        .exits(1)
+                        .out())
+                .contains("rolled-back");
 
         assertThat(app.nodeStates().values()).containsOnly("started");
     }
 
     @Test
     void aNodeInACycleWaitsForItsPeerAndComesBackUpIfThatGivesUp() {
-        String create = "interfaces: {Standard: {operations: {create: {implementation: token.sh, outputs: {token: [SELF, token]}}}}}";
+        String create =
+                "interfaces: {Standard: {operations: {create: {implementation: token.sh, outputs: {token: [SELF, token]}}}}}";
         app.file("token.sh", "test \"$VALUE\" != bad && echo \"token=$VALUE\" > \"$TUTTI_OUTPUTS\"\n")
                 .node("x", "a", create, "properties: {setting: {get_attribute: [y, token]}}")
                 .node("y", "b", create, "properties: {setting: {get_attribute: [x, token]}}");
@@ -96,10 +120,17 @@ class RecoveryTest extends FleetTest {
 
     @Test
     void whatOnlyACheckReadsRestartsNothing() {
-        app.node("x", "a", "type: CheckedPart", "interfaces: {Health: {operations: {check: {inputs: {PEER: {get_attribute: [y, address]}}}}}}")
+        app.node(
+                        "x",
+                        "a",
+                        "type: CheckedPart",
+                        "interfaces: {Health: {operations: {check: {inputs: {PEER: {get_attribute: [y, address]}}}}}}")
                 .node("y", "b", "properties: {setting: {get_attribute: [x, address]}}");
 
-        deployed().node("y", "b", "properties: {image: v2, setting: {get_attribute: [x, address]}}").deploy().ok();
+        deployed()
+                .node("y", "b", "properties: {image: v2, setting: {get_attribute: [x, address]}}")
+                .deploy()
+                .ok();
 
         assertThat(app.operationsOf("x")).isEmpty();
     }
@@ -108,10 +139,18 @@ class RecoveryTest extends FleetTest {
     @ValueSource(strings = {"fail", "hang"})
     void aBrokenStopDoesNotBlockItsOwnFix(String trouble) {
         app.node("db", "a").set("db.stop." + trouble);
-        deployed().node("db", "a", "properties: {setting: s2}").deploy("--no-wait").ok();
+        deployed()
+                .node("db", "a", "properties: {setting: s2}")
+                .deploy("--no-wait")
+                .ok();
         app.awaitOperation("db stop");
 
-        app.file("mended.sh", "true\n").node("db", "a", "properties: {setting: s2}", "interfaces: {Standard: {operations: {stop: {implementation: mended.sh}}}}");
+        app.file("mended.sh", "true\n")
+                .node(
+                        "db",
+                        "a",
+                        "properties: {setting: s2}",
+                        "interfaces: {Standard: {operations: {stop: {implementation: mended.sh}}}}");
 
         app.deploy().ok();
         assertThat(app.events()).endsWith("db configure s2", "db start");
@@ -119,14 +158,24 @@ class RecoveryTest extends FleetTest {
 
     @Test
     void aHungOperationIsCancelledByAFixToWhatItNeedsAndByGoingBack() throws IOException {
-        app.node("db", "a").node("api", "b", "requirements: [peer: db]").node("other", "b").set("api.start.hang").deploy("--no-wait").ok();
+        app.node("db", "a")
+                .node("api", "b", "requirements: [peer: db]")
+                .node("other", "b")
+                .set("api.start.hang")
+                .deploy("--no-wait")
+                .ok();
         app.awaitOperation("api start");
         app.node("db", "a", "properties: {setting: s2}").deploy("--no-wait").ok();
         Await.until(() -> assertThat(app.operationsOf("api")).containsExactly("create", "configure", "start", "start"));
         app.clear("api.start.hang").run("wait").ok();
 
-        app.file("forever.sh", "touch STAGE/hung\nsleep 600\n").file("late.sh", "until [ -e STAGE/hung ]; do sleep 0.05; done\nfalse\n");
-        app.node("api", "b", "requirements: [peer: db]", "interfaces: {Standard: {operations: {configure: {implementation: forever.sh}}}}");
+        app.file("forever.sh", "touch STAGE/hung\nsleep 600\n")
+                .file("late.sh", "until [ -e STAGE/hung ]; do sleep 0.05; done\nfalse\n");
+        app.node(
+                "api",
+                "b",
+                "requirements: [peer: db]",
+                "interfaces: {Standard: {operations: {configure: {implementation: forever.sh}}}}");
         app.node("other", "b", "interfaces: {Standard: {operations: {configure: {implementation: late.sh}}}}");
 
         assertThat(app.deploy("--timeout", 60).exits(1).out()).contains("rolled-back");
@@ -145,9 +194,15 @@ class RecoveryTest extends FleetTest {
 
     @Test
     void aNodeThatForbidsRollbackIsNotRolledBackForAnother() {
-        app.node("db", "a").node("api", "a", "requirements: [peer: db]").with(UPDATE.formatted("db", "rollback: false"));
+        app.node("db", "a")
+                .node("api", "a", "requirements: [peer: db]")
+                .with(UPDATE.formatted("db", "rollback: false"));
 
-        deployed().node("db", "a", "properties: {image: v2}").node("api", "a", "requirements: [peer: db]", BAD).deploy().exits(1);
+        deployed()
+                .node("db", "a", "properties: {image: v2}")
+                .node("api", "a", "requirements: [peer: db]", BAD)
+                .deploy()
+                .exits(1);
 
         assertThat(app.events()).doesNotContain("db create v1");
         assertThat(app.state()).isEqualTo("failed");
@@ -157,7 +212,10 @@ class RecoveryTest extends FleetTest {
     void aWovenClientNeverReplacesItsTargetAndLeavesWithoutARestart() {
         app.node("db", "a").with(UPDATE.formatted("db", "replace: true"));
 
-        deployed().node("api", "b", "requirements: [peer: {node: db, relationship: Woven}]").deploy().ok();
+        deployed()
+                .node("api", "b", "requirements: [peer: {node: db, relationship: Woven}]")
+                .deploy()
+                .ok();
         app.forgetEvents().without("api").deploy("--yes").ok();
 
         assertThat(app.operationsOf("db")).containsExactly("remove_source");
@@ -167,7 +225,12 @@ class RecoveryTest extends FleetTest {
     void aNodeCanBeRenamedToTheNameOfOneThatLeaves() {
         app.node("db", "a", "properties: {image: old}").node("db2", "a", "properties: {image: new}");
 
-        deployed().without("db2").node("db", "a", "properties: {image: new}").with(UPDATE.formatted("db", "renamed_from: db2")).deploy("--yes").ok();
+        deployed()
+                .without("db2")
+                .node("db", "a", "properties: {image: new}")
+                .with(UPDATE.formatted("db", "renamed_from: db2"))
+                .deploy("--yes")
+                .ok();
 
         assertThat(app.events()).containsExactly("db stop s1", "db delete old");
     }

@@ -12,9 +12,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class UpdateTest extends FleetTest {
-    
-
-    
 
     @Test
     void anUnchangedModelRunsNothingAndAnInputLeftOutKeepsItsValue() {
