@@ -12,16 +12,18 @@ import java.io.InputStreamReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.zip.CRC32;
 
 /**
- * An append-only file of entries, each on a line with its checksum. An entry counts whole or not at all. It begins
- * with its line break, so that one torn by a power cut or a full disk spoils no other.
+ * An append-only file of entries, each on a line after its checksum and length. An entry counts whole or not at all.
+ * One that a power cut or a full disk has torn spoils no other: the next begins with its own line break, and the length
+ * of the one before keeps out the zeros that a power cut can leave in place of a line break.
  */
 public final class Journal<T extends Record> {
-    private static final int CHECKSUM_LENGTH = 8;
+    private static final int HEADER_LENGTH = 16;
     private static final long SLACK = 64 << 10;
 
     private final Disk disk;
@@ -45,9 +47,8 @@ public final class Journal<T extends Record> {
             size = Files.size(file);
             try (BufferedReader lines = new BufferedReader(new InputStreamReader(Files.newInputStream(file), UTF_8))) {
                 for (String line = lines.readLine(); line != null; line = lines.readLine()) {
-                    byte[] json = line.substring(Math.min(CHECKSUM_LENGTH, line.length()))
-                            .getBytes(UTF_8);
-                    if (json.length > 0 && line.startsWith(checksum(json))) {
+                    byte[] json = jsonIn(line);
+                    if (json.length > 0 && line.startsWith(header(json))) {
                         entries.add(Json.read(type, json));
                     }
                 }
@@ -87,15 +88,24 @@ public final class Journal<T extends Record> {
 
     private static byte[] line(Record entry) {
         byte[] json = Json.write(entry);
-        var line = new ByteArrayOutputStream(json.length + CHECKSUM_LENGTH + 1);
-        line.writeBytes(("\n" + checksum(json)).getBytes(US_ASCII));
+        var line = new ByteArrayOutputStream(json.length + HEADER_LENGTH + 1);
+        line.writeBytes(("\n" + header(json)).getBytes(US_ASCII));
         line.writeBytes(json);
         return line.toByteArray();
     }
 
-    private static String checksum(byte[] json) {
+    private static byte[] jsonIn(String line) {
+        byte[] bytes = line.getBytes(UTF_8);
+        if (bytes.length < HEADER_LENGTH || !line.chars().limit(HEADER_LENGTH).allMatch(HexFormat::isHexDigit)) {
+            return new byte[0];
+        }
+        long end = HEADER_LENGTH + HexFormat.fromHexDigitsToLong(line, HEADER_LENGTH / 2, HEADER_LENGTH);
+        return Arrays.copyOfRange(bytes, HEADER_LENGTH, (int) Math.min(end, bytes.length));
+    }
+
+    private static String header(byte[] json) {
         var crc = new CRC32();
         crc.update(json);
-        return HexFormat.of().toHexDigits((int) crc.getValue());
+        return HexFormat.of().toHexDigits((int) crc.getValue()) + HexFormat.of().toHexDigits(json.length);
     }
 }

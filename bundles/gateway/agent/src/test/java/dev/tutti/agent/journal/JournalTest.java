@@ -25,7 +25,7 @@ class JournalTest {
     }
 
     @Test
-    void aWriteTornAtAnyByteLosesOnlyItselfAndSpoilsNoLaterOne() throws IOException {
+    void aWriteTornOrZeroedFromAnyByteLosesOnlyItselfAndSpoilsNoLaterOne() throws IOException {
         Path file = folder.resolve("journal");
         open().append(new Note("first"));
         int safe = (int) Files.size(file);
@@ -33,10 +33,13 @@ class JournalTest {
         byte[] whole = Files.readAllBytes(file);
 
         for (int length = safe; length < whole.length; length++) {
-            Files.write(file, Arrays.copyOf(whole, length));
-            open().append(new Note("third"));
+            byte[] torn = Arrays.copyOf(whole, length);
+            for (byte[] left : List.of(torn, Arrays.copyOf(torn, whole.length))) {
+                Files.write(file, left);
+                open().append(new Note("third"));
 
-            assertThat(open().read()).containsExactly(new Note("first"), new Note("third"));
+                assertThat(open().read()).containsExactly(new Note("first"), new Note("third"));
+            }
         }
     }
 
@@ -60,7 +63,7 @@ class JournalTest {
         String json = "{\"format\":2,\"data\":{}}";
         var crc = new CRC32();
         crc.update(json.getBytes(UTF_8));
-        Files.writeString(folder.resolve("journal"), "\n%08x%s".formatted(crc.getValue(), json));
+        Files.writeString(folder.resolve("journal"), "\n%08x%08x%s".formatted(crc.getValue(), json.length(), json));
 
         assertThatThrownBy(open()::read).hasMessageContaining("format version 2 is unknown");
     }
