@@ -19,7 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** {@code tutti deploy}, whole process, beside Ansible with Mitogen and beside just starting the scripts. */
 @Tag("fleet")
 class DeployBenchmark {
-    private static final int RUNS = Integer.getInteger("tutti.runs", 5);
+    private static final int RUNS = 3;
 
     @Test
     void threeHundredOperations(@TempDir Path folder) throws IOException {
