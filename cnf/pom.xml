@@ -95,6 +95,31 @@
       </dependency>
 
       <dependency>
+        <groupId>dev.tutti.plugins</groupId>
+        <artifactId>tutti-docker</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tutti.plugins</groupId>
+        <artifactId>tutti-ansible</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tutti.gateway</groupId>
+        <artifactId>tutti-installer</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tutti.gateway</groupId>
+        <artifactId>tutti-gogo</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tutti.launcher</groupId>
+        <artifactId>tutti-launcher</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
         <groupId>org.snakeyaml</groupId>
         <artifactId>snakeyaml-engine</artifactId>
         <version>3.2</version>

@@ -18,5 +18,7 @@
 
   <modules>
     <module>shell</module>
+    <module>docker</module>
+    <module>ansible</module>
   </modules>
 </project>

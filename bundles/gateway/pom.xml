@@ -19,5 +19,7 @@
   <modules>
     <module>agent</module>
     <module>process</module>
+    <module>installer</module>
+    <module>gogo</module>
   </modules>
 </project>

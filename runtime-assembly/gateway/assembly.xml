@@ -21,11 +21,21 @@
       </includes>
     </dependencySet>
     <dependencySet>
+      <outputDirectory>plugins</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <includes>
+        <include>dev.tutti.plugins:*</include>
+        <include>dev.tutti.common.wire:tutti-mqtt</include>
+      </includes>
+    </dependencySet>
+    <dependencySet>
       <outputDirectory>bundles</outputDirectory>
       <useProjectArtifact>false</useProjectArtifact>
       <excludes>
         <exclude>dev.tutti.launcher:tutti-launcher</exclude>
         <exclude>org.apache.felix:org.apache.felix.framework</exclude>
+        <exclude>dev.tutti.plugins:*</exclude>
+        <exclude>dev.tutti.common.wire:tutti-mqtt</exclude>
       </excludes>
     </dependencySet>
   </dependencySets>

@@ -16,7 +16,6 @@
     <dependency>
       <groupId>dev.tutti.launcher</groupId>
       <artifactId>tutti-launcher</artifactId>
-      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>dev.tutti.gateway</groupId>
@@ -29,6 +28,22 @@
     <dependency>
       <groupId>dev.tutti.plugins</groupId>
       <artifactId>tutti-shell</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tutti.gateway</groupId>
+      <artifactId>tutti-installer</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tutti.gateway</groupId>
+      <artifactId>tutti-gogo</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tutti.plugins</groupId>
+      <artifactId>tutti-docker</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tutti.plugins</groupId>
+      <artifactId>tutti-ansible</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.tutti.common.wire</groupId>

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -42,7 +43,10 @@ final class Container {
     }
 
     void start(Path folder) throws LaunchException, IOException {
-        List<Path> jars = jarsIn(folder);
+        List<Path> jars = new ArrayList<>(jarsIn(folder));
+        if (Files.exists(folder.resolveSibling("plugins"))) {
+            jars.addAll(jarsIn(folder.resolveSibling("plugins")));
+        }
         try {
             framework.start();
         } catch (BundleException e) {

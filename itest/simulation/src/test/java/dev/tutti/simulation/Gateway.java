@@ -61,7 +61,7 @@ final class Gateway {
                 },
                 this::log);
         try {
-            agent = new Agent(credentials, new PlainEnvelopes(credentials, fault), Map.of(), platform);
+            agent = new Agent(credentials, new PlainEnvelopes(credentials, fault), Map.of(), platform, kind -> null);
         } catch (Crash crash) {
             die(world.chance(0.5));
             return;

@@ -19,6 +19,10 @@ public final class TuttiTypes {
     public static final String HEALTH_POLICY = "tutti.policies.Health";
     public static final String VISIBILITY_POLICY = "tutti.policies.Visibility";
 
+    public static final String PLUGIN = "tutti.nodes.Plugin";
+    public static final String INSTALLER = "tutti.artifacts.Installer";
+    public static final String PLAYBOOK = "tutti.artifacts.Playbook";
+
     private static final String BUILTIN = "tutti.artifacts.Builtin";
     /** Stands in for a missing stop or delete, after which the agent ends whatever the node has left running. */
     public static final Type NO_SCRIPT = Type.of(BUILTIN);
@@ -47,7 +51,7 @@ public final class TuttiTypes {
         }
         return switch (artifact.file().substring(artifact.file().lastIndexOf('.') + 1)) {
             case "py" -> Type.of("tosca.artifacts.Implementation.Python");
-            case "yaml", "yml" -> Type.of("tutti.artifacts.Playbook");
+            case "yaml", "yml" -> Type.of(PLAYBOOK);
             default -> SCRIPT;
         };
     }

@@ -7,6 +7,12 @@ artifact_types:
     description: An operation that the agent itself carries out. It has a name, and no file.
   tutti.artifacts.Process:
     derived_from: tutti.artifacts.Builtin
+  tutti.artifacts.Installer:
+    derived_from: tutti.artifacts.Builtin
+  tutti.artifacts.Bundle:
+    derived_from: tosca.artifacts.Implementation
+    description: An OSGi bundle. As an operation's implementation, it runs inside the agent.
+    file_ext: [jar]
   tutti.artifacts.Playbook:
     derived_from: tosca.artifacts.Implementation
     file_ext: [yaml, yml]
@@ -50,6 +56,21 @@ node_types:
               primary: {type: tutti.artifacts.Process, file: stop}
       Health:
         type: tutti.interfaces.Health
+
+  tutti.nodes.Plugin:
+    derived_from: tosca.nodes.Root
+    description: Installs its artifact `bundle` in the agent. Its agent's other nodes start after it.
+    interfaces:
+      Standard:
+        operations:
+          create:
+            implementation:
+              primary: {type: tutti.artifacts.Installer, file: install}
+            inputs:
+              bundle: {type: string, value: {get_artifact: [SELF, bundle]}}
+          delete:
+            implementation:
+              primary: {type: tutti.artifacts.Installer, file: remove}
 
 group_types:
   AgentGroupDefinition:

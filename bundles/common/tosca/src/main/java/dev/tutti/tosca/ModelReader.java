@@ -17,21 +17,22 @@ import dev.tutti.tosca.model.InvalidModelException;
 import dev.tutti.tosca.model.Topology;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 
 /** Reads TOSCA 2.0 and Simple Profile 1.0 to 1.3. It keeps nothing between reads, so threads can share it. */
 public final class ModelReader {
-    private final Map<String, URL> builtIn = new LinkedHashMap<>();
+    private final Profiles builtIn;
     private final List<Path> profilePath;
 
     /** The profile path lists the folders in which a profile that is not built in is looked for. */
     public ModelReader(List<Profile> builtIn, List<Path> profilePath) {
-        builtIn.forEach(profile -> this.builtIn.put(profile.name(), profile.file()));
+        this(() -> builtIn, profilePath);
+    }
+
+    public ModelReader(Profiles builtIn, List<Path> profilePath) {
+        this.builtIn = builtIn;
         this.profilePath = List.copyOf(profilePath);
     }
 

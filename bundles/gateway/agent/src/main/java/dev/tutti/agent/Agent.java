@@ -2,9 +2,11 @@ package dev.tutti.agent;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tutti.agent.control.Inspection;
 import dev.tutti.agent.deployment.Deployment;
 import dev.tutti.agent.journal.Incarnation;
 import dev.tutti.agent.platform.Platform;
+import dev.tutti.agent.request.InvokeHandler;
 import dev.tutti.agent.request.LogsHandler;
 import dev.tutti.agent.request.Requests;
 import dev.tutti.agent.uplink.Attendance;
@@ -24,8 +26,10 @@ import dev.tutti.protocol.transport.Message;
 import dev.tutti.storage.Disk;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
 import java.util.TreeMap;
 
 /** Hands each message to the part that it concerns, and gives every part its turn. One thread owns it. */
@@ -34,23 +38,32 @@ public final class Agent {
     private static final int MOST_WITHOUT_HEAD = 256;
 
     private static final long COMPLAIN_EVERY = 60_000;
+    private static final String CONNECTED = "connected";
 
     private final Platform platform;
     private final Uplink uplink;
     private final Attendance attendance;
     private final Requests requests;
     private final Map<String, Deployment> deployments = new TreeMap<>();
-    private String linkState = "";
+    private String linkState = "not connected yet";
+    private long linkSince;
     private long dropped;
     private long complainAt;
 
     /** Takes up whatever the state folder holds. It needs no broker for that. */
-    public Agent(Credentials credentials, Envelopes envelopes, Map<String, String> facts, Platform platform)
+    public Agent(
+            Credentials credentials,
+            Envelopes envelopes,
+            Map<String, String> facts,
+            Platform platform,
+            Requests.Handlers plugins)
             throws IOException {
         this.platform = platform;
         uplink = new Uplink(credentials, envelopes, Incarnation.next(platform));
         attendance = new Attendance(uplink, platform, facts);
-        requests = new Requests(platform, uplink, Map.of(Request.LOGS, new LogsHandler(deployments::get)));
+        Map<String, Requests.Handler> own = Map.of(
+                Request.LOGS, new LogsHandler(deployments::get), Request.INVOKE, new InvokeHandler(deployments::get));
+        requests = new Requests(platform, uplink, kind -> own.containsKey(kind) ? own.get(kind) : plugins.of(kind));
         for (Path folder : Disk.list(platform.state().resolve("deployments"))) {
             try {
                 deployment(String.valueOf(folder.getFileName()).split("@", 2)[0]);
@@ -68,9 +81,10 @@ public final class Agent {
     public void handle(LinkEvent event) {
         if (event instanceof LinkEvent.Up up) {
             connected(up.connection());
-            logLink("connected");
+            logLink(CONNECTED);
         } else if (event instanceof LinkEvent.Down down) {
             uplink.use(null);
+            attendance.disconnected();
             logLink("not connected: " + down.reason());
         } else if (event instanceof LinkEvent.Received received) {
             receive(received.message());
@@ -79,6 +93,28 @@ public final class Agent {
 
     public void executorsChanged() {
         deployments.values().forEach(Deployment::executorsChanged);
+    }
+
+    Attendance attendance() {
+        return attendance;
+    }
+
+    Inspection.View view() {
+        return new Inspection.View(
+                uplink.self().toString(),
+                attendance.facts(),
+                uplink.connection() != null,
+                linkState,
+                Duration.ofMillis(platform.now() - linkSince),
+                deployments.values().stream()
+                        .filter(Deployment::hasHead)
+                        .map(Deployment::view)
+                        .toList());
+    }
+
+    SortedMap<String, Path> logsOf(String id) throws IOException {
+        Deployment deployment = deployments.get(id);
+        return deployment == null ? new TreeMap<>() : deployment.logs();
     }
 
     /** Does all that can be done now, and returns when there is next something to do. */
@@ -174,6 +210,8 @@ public final class Agent {
 
     private void logLink(String state) {
         if (!state.equals(linkState)) {
+            // A new reason is no new outage.
+            linkSince = state.equals(CONNECTED) || linkState.equals(CONNECTED) ? platform.now() : linkSince;
             linkState = state;
             platform.log(state);
         }

@@ -1,16 +1,19 @@
 package dev.tutti.agent;
 
+import dev.tutti.agent.control.Control;
+import dev.tutti.agent.control.Inspection;
 import dev.tutti.agent.download.HttpsCourier;
 import dev.tutti.agent.operation.Operations;
 import dev.tutti.agent.platform.Platform;
+import dev.tutti.agent.plugin.PluginHandlers;
+import dev.tutti.agent.plugin.Switchboard;
 import dev.tutti.api.operation.Executor;
 import dev.tutti.api.process.Processes;
+import dev.tutti.api.request.RequestHandler;
 import dev.tutti.identity.Credentials;
 import dev.tutti.identity.Fleet;
 import dev.tutti.identity.MutualTls;
 import dev.tutti.protocol.JoseEnvelopes;
-import dev.tutti.protocol.transport.Link;
-import dev.tutti.protocol.transport.LinkEvent;
 import dev.tutti.protocol.transport.Transport;
 import dev.tutti.storage.Disk;
 import java.io.IOException;
@@ -23,12 +26,12 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.temporal.ChronoUnit;
-import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.Set;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.BundleException;
 import org.osgi.framework.Constants;
+import org.osgi.framework.ServiceReference;
+import org.osgi.framework.ServiceRegistration;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
@@ -36,7 +39,7 @@ import org.osgi.service.component.annotations.Reference;
 import org.osgi.service.component.annotations.ReferenceCardinality;
 import org.osgi.service.component.annotations.ReferencePolicy;
 
-/** Wires the agent to a real gateway. Executors and the transport come and go while it runs. */
+/** Wires the agent to a real gateway. Executors, request handlers and the transport come and go while it runs. */
 @Component(immediate = true)
 public final class AgentComponent {
     /** Longer than it takes to end a process that ignores SIGTERM. */
@@ -45,11 +48,12 @@ public final class AgentComponent {
     private final BundleContext context;
     private final AgentThread thread = new AgentThread();
     private final HttpsCourier courier = new HttpsCourier(thread::post, AgentComponent::log);
-    private final Fleet fleet;
-    private final Credentials credentials;
+    private final Switchboard switchboard = new Switchboard(this::servicesChanged);
+    private final PluginHandlers handlers = new PluginHandlers(switchboard, thread::post);
     private final Operations operations;
     private final Agent agent;
-    private final Map<Transport, Link> links = new ConcurrentHashMap<>();
+    private final Dialling dialling;
+    private final ServiceRegistration<?> controls;
 
     @Activate
     public AgentComponent(BundleContext context, @Reference Processes processes)
@@ -57,10 +61,10 @@ public final class AgentComponent {
         this.context = context;
         try {
             Path home = Path.of(context.getProperty("tutti.agent.home")).toAbsolutePath();
-            fleet = Fleet.readFrom(home);
-            credentials = Credentials.readFrom(home);
+            Fleet fleet = Fleet.readFrom(home);
+            Credentials credentials = Credentials.readFrom(home);
             SelfTest.runIfNew(home.resolve("state"));
-            operations = new Operations(credentials.instance(), processes, thread::post, WIND_DOWN);
+            operations = new Operations(credentials.instance(), processes, switchboard, thread::post, WIND_DOWN);
             var platform = new Platform(
                     Disk.REAL,
                     home.resolve("state"),
@@ -71,45 +75,58 @@ public final class AgentComponent {
                     operations,
                     courier,
                     AgentComponent::log);
-            agent = new Agent(credentials, new JoseEnvelopes(credentials, fleet), Gateway.facts(home), platform);
-        } catch (IOException | GeneralSecurityException e) {
+            agent = new Agent(
+                    credentials, new JoseEnvelopes(credentials, fleet), Gateway.facts(home), platform, handlers);
+            dialling = new Dialling(fleet.brokers(), MutualTls.client(credentials, fleet), agent, thread);
+        } catch (IOException | GeneralSecurityException | RuntimeException | LinkageError e) {
             giveUp(context, "cannot start: " + e);
             throw e;
         }
         thread.start(agent, this::broken);
+        controls = context.registerService(
+                new String[] {Control.class.getName(), Inspection.class.getName()},
+                new Controls(agent, thread, switchboard, operations.traffic(), dialling),
+                null);
     }
 
     @Reference(cardinality = ReferenceCardinality.MULTIPLE, policy = ReferencePolicy.DYNAMIC)
-    void addExecutor(Executor executor) {
-        operations.add(executor);
-        thread.post(agent::executorsChanged);
+    void addExecutor(Executor executor, ServiceReference<?> reference) {
+        switchboard.add(reference.getBundle().getBundleId(), executor.artifactTypes(), executor);
     }
 
     void removeExecutor(Executor executor) {
-        operations.remove(executor);
+        switchboard.remove(executor);
+    }
+
+    @Reference(cardinality = ReferenceCardinality.MULTIPLE, policy = ReferencePolicy.DYNAMIC)
+    void addHandler(RequestHandler handler, ServiceReference<?> reference) {
+        switchboard.add(reference.getBundle().getBundleId(), Set.of(handler.kind()), handler);
+    }
+
+    void removeHandler(RequestHandler handler) {
+        switchboard.remove(handler);
+    }
+
+    @Reference(cardinality = ReferenceCardinality.MULTIPLE, policy = ReferencePolicy.DYNAMIC)
+    void addTransport(Transport transport, ServiceReference<?> reference) {
+        switchboard.add(reference.getBundle().getBundleId(), Set.of(Dialling.TRANSPORT), transport);
+    }
+
+    void removeTransport(Transport transport) {
+        switchboard.remove(transport);
+    }
+
+    private void servicesChanged() {
         thread.post(agent::executorsChanged);
-    }
-
-    @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)
-    void setTransport(Transport transport) throws GeneralSecurityException {
-        List.copyOf(links.keySet()).forEach(this::unsetTransport);
-        Link.Sink sink = event -> thread.postWhenThereIsRoom(() -> agent.handle(event));
-        links.put(
-                transport,
-                new Link(transport, fleet.brokers(), MutualTls.client(credentials, fleet), agent::will, sink));
-    }
-
-    void unsetTransport(Transport transport) {
-        Link link = links.remove(transport);
-        if (link != null) {
-            link.close();
-            thread.post(() -> agent.handle(new LinkEvent.Down("the transport has gone")));
-        }
+        dialling.follow(switchboard);
     }
 
     @Deactivate
     void deactivate() throws InterruptedException {
+        controls.unregister();
+        dialling.close();
         thread.stop();
+        handlers.close();
         courier.close();
         operations.close();
     }

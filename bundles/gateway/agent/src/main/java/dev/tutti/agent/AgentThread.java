@@ -1,12 +1,17 @@
 package dev.tutti.agent;
 
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 
 /** The one thread that owns the agent. All that has come in is taken before a turn, so one sync serves it all. */
@@ -15,6 +20,7 @@ final class AgentThread {
     private static final int MOST_UNREAD_MESSAGES = 16;
 
     private static final int MOST_PER_TURN = 64;
+    private static final int ANSWER_SECONDS = 15;
 
     private final BlockingQueue<Runnable> tasks = new LinkedBlockingQueue<>();
     private final Semaphore room = new Semaphore(MOST_UNREAD_MESSAGES);
@@ -28,6 +34,20 @@ final class AgentThread {
 
     void post(Runnable task) {
         tasks.add(task);
+    }
+
+    /** For other threads. It waits only so long, so that an agent that is stuck takes no others with it. */
+    <T> T ask(Callable<T> question) throws IOException, InterruptedException {
+        var task = new FutureTask<>(question);
+        post(task);
+        try {
+            return task.get(ANSWER_SECONDS, TimeUnit.SECONDS);
+        } catch (ExecutionException e) {
+            throw new IOException(String.valueOf(e.getCause()), e);
+        } catch (TimeoutException e) {
+            task.cancel(false);
+            throw new IOException("the agent has been busy for " + ANSWER_SECONDS + " seconds; try again", e);
+        }
     }
 
     void postWhenThereIsRoom(Runnable task) throws InterruptedException {

@@ -29,7 +29,7 @@ final class ModelAhead implements Deployment.ModelSupplier, AutoCloseable {
         close();
         readWith = earlierInputs;
         try {
-            source = Source.read(options.path, options.profilePath, options.inputs(earlierInputs, true));
+            source = Source.read(options.path, options.profilePath(), options.inputs(earlierInputs, true));
         } catch (InvalidModelException e) {
             invalid = e;
         }

@@ -1,5 +1,6 @@
 package dev.tutti.cli;
 
+import dev.tutti.client.Home;
 import dev.tutti.client.RefusedException;
 import dev.tutti.tosca.Inputs;
 import dev.tutti.tosca.model.Value;
@@ -8,11 +9,14 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 /** A model and its inputs, as several commands take them. */
 final class ModelOptions {
@@ -36,8 +40,20 @@ final class ModelOptions {
     @Option(
             names = "--profile-path",
             paramLabel = "DIR",
-            description = "Where to look for the profiles that the model imports.")
-    List<Path> profilePath = new ArrayList<>();
+            description = "Where to look for the profiles that the model imports, and for plugins that bring types.")
+    List<Path> profileFolders = new ArrayList<>();
+
+    @Spec(Spec.Target.MIXEE)
+    CommandSpec spec;
+
+    /** Ends with the plugins that were installed from here, and those that every agent comes with. */
+    List<Path> profilePath() {
+        Home home = ((Tutti) spec.root().userObject()).home;
+        return Stream.concat(
+                        profileFolders.stream(),
+                        Stream.of(home.plugins(), Tutti.installation().resolve("agent/plugins")))
+                .toList();
+    }
 
     Inputs inputs(Map<String, Value> earlier, boolean complete) {
         return new Inputs(inputs, inputsFile, earlier, complete);

@@ -33,7 +33,7 @@ final class SplitCommand extends Action {
     @Override
     public Integer call() throws IOException, InvalidModelException {
         splitting.check(spec.commandLine());
-        try (Source source = Source.read(model.path, model.profilePath, model.inputs(Map.of(), false))) {
+        try (Source source = Source.read(model.path, model.profilePath(), model.inputs(Map.of(), false))) {
             Map<String, Path> files = source.split(splitting.agent, out);
             if (files.isEmpty()) {
                 throw new RefusedException(

@@ -35,6 +35,11 @@ public record Home(Path folder) {
         return folder.resolve("organisations").resolve(Names.check("organisation", organisation));
     }
 
+    /** The plugins that were installed from here, kept for their types. */
+    public Path plugins() {
+        return folder.resolve("plugins");
+    }
+
     public Path authorityOf(String organisation) {
         return folderOf(organisation).resolve("authority");
     }

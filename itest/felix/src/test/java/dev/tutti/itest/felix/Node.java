@@ -105,6 +105,31 @@ final class Node implements OperationContext {
     }
 
     @Override
+    public String operation() {
+        return "create";
+    }
+
+    @Override
+    public String artifactName() {
+        return file;
+    }
+
+    @Override
+    public Map<String, Path> artifacts() {
+        return Map.of();
+    }
+
+    @Override
+    public Duration timeLeft() {
+        return timeout;
+    }
+
+    @Override
+    public boolean isCancelled() {
+        return false;
+    }
+
+    @Override
     public Map<String, Object> inputs() {
         return inputs;
     }

@@ -10,11 +10,20 @@ import org.osgi.annotation.versioning.ProviderType;
 /** One run of one operation. Nothing here is null, and nothing is valid once the executor has returned. */
 @ProviderType
 public interface OperationContext {
+    /** The operation's name within its interface, such as {@code start}. */
+    String operation();
+
     /** The implementation's artifact type, followed by the types that it derives from. */
     List<String> artifactTypes();
 
-    /** The implementation's file, not to be changed. For a built-in artifact only its name has meaning. */
+    /** The implementation's file, not to be changed. For one that is not a file, see {@link #artifactName}. */
     Path artifact();
+
+    /** The implementation as the model names it: a path from the model's root, a built-in name, or an image. */
+    String artifactName();
+
+    /** Where the node's artifacts and the operation's dependencies are, by their places in the work folder. */
+    Map<String, Path> artifacts();
 
     /** The inputs as strings, numbers, booleans, lists and maps. An unset optional input is absent. */
     Map<String, Object> inputs();
@@ -39,4 +48,10 @@ public interface OperationContext {
 
     /** How long the operation may take. The executor ends it then, and fails. */
     Duration timeout();
+
+    /** How much of the timeout is left; never negative. It does not depend on the gateway's clock. */
+    Duration timeLeft();
+
+    /** Whether the operation is to end now. Its thread is interrupted as well, which other threads cannot see. */
+    boolean isCancelled();
 }

@@ -33,6 +33,19 @@ record Aftermath(Installed now, Job job, Course course, Alarms alarms, long time
                 : idle();
     }
 
+    /** A call sets attributes and nothing else, so one that goes wrong leaves its unit as it was. */
+    Called ofCall(Outcome outcome) {
+        try {
+            return outcome instanceof Outcome.Succeeded succeeded
+                    ? new Called(now.state().knowing(attributesFrom(succeeded.outputs()), Map.of()), outcome)
+                    : new Called(now.state(), outcome);
+        } catch (EvaluationException e) {
+            return new Called(now.state(), new Outcome.Failed(String.valueOf(e.getMessage()), null, ""));
+        }
+    }
+
+    record Called(UnitState state, Outcome outcome) {}
+
     private UnitState idle() {
         return now.state().running("");
     }
@@ -44,7 +57,8 @@ record Aftermath(Installed now, Job job, Course course, Alarms alarms, long time
             try {
                 if (text != null) {
                     values.put(attribute.name(), attribute.kind().parse(text).json());
-                } else if (now.valueOf(attribute).equals(Value.NULL.json())) {
+                } else if (job.step().operation().outputs().containsKey(name)
+                        && now.valueOf(attribute).equals(Value.NULL.json())) {
                     throw new EvaluationException("it was not returned, and the attribute has no default");
                 }
             } catch (EvaluationException e) {
@@ -65,7 +79,7 @@ record Aftermath(Installed now, Job job, Course course, Alarms alarms, long time
                 checkLater();
                 yield state.risen();
             }
-            case CHANGE -> state;
+            case CHANGE, CALL -> state;
             case STOP -> state.at(Stage.DOWN);
             case DELETE -> null;
         };

@@ -89,7 +89,7 @@ final class Departures {
     /** Nothing is removed while what takes its place could not start. */
     private @Nullable Obstacle whatIsToFollow(Installed now, @Nullable Unit replacement) {
         Lineage lineage = rules.target().lineage();
-        if (rules.missingExecutor() != null) {
+        if (rules.missingExecutor() != null && (replacement == null || !replacement.isPlugin())) {
             return new Obstacle(Rules.executorFor(rules.missingExecutor()), false);
         }
         for (String end : now.unit().ends()) {

@@ -3,6 +3,7 @@ package dev.tutti.planner.reconcile;
 import static java.util.Objects.requireNonNull;
 
 import dev.tutti.planner.unit.Blueprint;
+import dev.tutti.planner.unit.Phase;
 import dev.tutti.planner.unit.Step;
 import dev.tutti.planner.unit.Unit;
 import dev.tutti.tosca.model.EvaluationException;
@@ -27,6 +28,10 @@ public record Job(
         Map<String, String> attributes,
         Map<String, String> readings,
         boolean routine) {
+
+    public boolean isCall() {
+        return step.phase() == Phase.CALL;
+    }
 
     /**
      * The step's inputs; one with no value is left out.

@@ -28,6 +28,7 @@ record Overtaking(Installation installation, Blueprint target) {
         return running.stream()
                 .filter(job -> switch (job.step().phase()) {
                     case DELETE -> false;
+                    case CALL -> hosts.contains(job.unit().host());
                     case STOP ->
                         hasMendedStop(
                                 job, requireNonNull(installation.get(job.unit().id())));

@@ -31,6 +31,7 @@ public final class Reconciler {
     private final Board board = new Board();
     private final Alarms alarms = new Alarms();
     private final Turns turns = new Turns();
+    private final Calls calls = new Calls();
     private final Map<String, Job> running = new LinkedHashMap<>();
     private final Map<String, Status> statuses = new LinkedHashMap<>();
     private final Map<String, PeerView> heard = new LinkedHashMap<>();
@@ -89,6 +90,7 @@ public final class Reconciler {
         Blueprint target = installation.blueprint(course.target());
         String missing = target.units().values().stream()
                 .flatMap(unit -> unit.steps().stream())
+                .filter(step -> step.phase() != Phase.CALL)
                 .map(this::missingExecutor)
                 .filter(Objects::nonNull)
                 .findFirst()
@@ -108,12 +110,33 @@ public final class Reconciler {
         }
     }
 
+    /** Queues an operation that an operator has asked for. Its outcome comes with a later turn. */
+    public void call(Call call) {
+        installation.all().stream()
+                .filter(now -> !now.unit().isLink() && now.unit().node().equals(call.node()))
+                .findFirst()
+                .ifPresentOrElse(
+                        now -> {
+                            calls.queue(now.state().id(), call);
+                            board.wake(now.state().id());
+                        },
+                        () -> calls.refuse(call, "there is no node '" + call.node() + "' here"));
+    }
+
     public void finished(Job job, Outcome outcome, long time) {
         String id = job.unit().id();
         running.remove(id);
         turns.release(job.unit().host());
         Installed now = requireNonNull(installation.get(id));
-        UnitState next = new Aftermath(now, job, course(), alarms, time).of(outcome);
+        var aftermath = new Aftermath(now, job, course(), alarms, time);
+        if (job.isCall()) {
+            Aftermath.Called called = aftermath.ofCall(outcome);
+            installation.put(called.state());
+            calls.answer(id, called.outcome());
+            board.wake(id);
+            return;
+        }
+        UnitState next = aftermath.of(outcome);
         if (next == null) {
             forget(now);
             return;
@@ -148,7 +171,14 @@ public final class Reconciler {
         }
         installation.arrive();
         Progress progress = installation.drain(List.copyOf(heard.values()), board.drainKnown());
-        var turn = new Turn(progress, cancelled, started, installation.drainDeletedNodes(), news, board.drainChanged());
+        var turn = new Turn(
+                progress,
+                cancelled,
+                started,
+                installation.drainDeletedNodes(),
+                news,
+                board.drainChanged(),
+                calls.drainAnswers());
         heard.clear();
         cancelled = new ArrayList<>();
         started = new ArrayList<>();
@@ -211,6 +241,10 @@ public final class Reconciler {
             } else {
                 String waitingFor = move instanceof Move.Run run ? begin(now, run.job()) : "";
                 waitingFor = move instanceof Move.Wait wait ? wait.reason() : waitingFor;
+                Step called = running.containsKey(id) ? null : calls.next(now, this::missingExecutor);
+                if (called != null) {
+                    begin(now, rules.run(now, called).job());
+                }
                 Installed latest = requireNonNull(installation.get(id));
                 post(latest, obstacle);
                 Status status = Status.of(
@@ -246,7 +280,7 @@ public final class Reconciler {
         }
         running.put(id, job);
         started.add(job);
-        if (job.step().phase() != Phase.CHECK) {
+        if (job.step().phase() != Phase.CHECK && !job.isCall()) {
             alarms.endGrace(id);
         }
         if (!job.routine()) {
@@ -257,6 +291,7 @@ public final class Reconciler {
                         case START, CONNECT -> state.at(Stage.STARTING);
                         case CHECK -> state.at(Stage.STARTING).running("");
                         case CHANGE, STOP, DELETE -> state;
+                        case CALL -> now.state();
                     });
         }
         return "";
@@ -265,6 +300,7 @@ public final class Reconciler {
     private void forget(Installed now) {
         String id = now.state().id();
         installation.remove(now);
+        calls.refuseAll(id, "the node has been deleted");
         board.post(id, Map.of());
         board.fire(Signals.up(id));
         alarms.clear(id);
@@ -286,6 +322,11 @@ public final class Reconciler {
                 || !installation.blueprint(installation.course().head()).units().containsKey(id)) {
             var hold = new Signal(0, lingering ? Signal.LINGERING : "");
             now.unit().awaits().forEach(awaited -> signals.put(Signals.hold(awaited), hold));
+        } else if (now.state().revision() != rules.target().revision()) {
+            // It may yet have to be stopped, by an executor that the new revision no longer has.
+            now.blueprint()
+                    .plugins()
+                    .forEach(plugin -> signals.put(Signals.hold(plugin), new Signal(0, Signal.LINGERING)));
         }
         if (leaving && !now.unit().isLink()) {
             signals.put(Signals.leaving(Lineage.firstName(id)), new Signal(0, ""));

@@ -91,7 +91,7 @@ record Rules(
 
     /** What a working unit waits for before it is touched. */
     private @Nullable String gate(Installed now, Unit wanted, boolean differs, Sight sight) {
-        if (differs && missingExecutor != null) {
+        if (differs && missingExecutor != null && !wanted.isPlugin()) {
             return executorFor(missingExecutor);
         }
         Set<String> met = differs ? Set.of() : new HashSet<>(now.unit().awaits());
@@ -147,8 +147,9 @@ record Rules(
         Step next = state.done().size() < unit.lane().size()
                 ? unit.lane().get(state.done().size())
                 : null;
+        // Those that leave wait until the new revision has its executors, which a plugin may be about to bring.
         if (state.stage() == Stage.INITIAL
-                && !(board.local(Board.MAKING_ROOM).isEmpty()
+                && !((unit.isPlugin() || board.local(Board.MAKING_ROOM).isEmpty())
                         && (unit.isLink()
                                 || board.local(Signals.leaving(Lineage.firstName(unit.id())))
                                         .isEmpty()))) {
@@ -180,7 +181,7 @@ record Rules(
         return step == null ? otherwise : run(now, step);
     }
 
-    private Move run(Installed now, Step step) {
+    Move.Run run(Installed now, Step step) {
         Map<String, String> attributes = valuesOf(step.reads().values(), now);
         Map<String, String> readings = new HashMap<>(now.state().readings());
         if (step.phase().compareTo(Phase.STOP) < 0 && step.phase() != Phase.CHECK) {

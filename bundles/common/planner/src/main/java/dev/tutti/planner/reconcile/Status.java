@@ -29,7 +29,7 @@ public record Status(
         if (failure != null && failure.attempt() != 0 && failure.attempt() != course.attempt()) {
             failure = null;
         }
-        Step step = job == null || job.routine() ? null : job.step();
+        Step step = job == null || job.routine() || job.isCall() ? null : job.step();
         return new Status(
                 now.unit().name(),
                 now.unit().node(),

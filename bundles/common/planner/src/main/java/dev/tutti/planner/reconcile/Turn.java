@@ -20,7 +20,8 @@ public record Turn(
         List<Job> jobs,
         List<Unit> deleted,
         Map<String, Optional<Status>> statuses,
-        List<String> signals) {
+        List<String> signals,
+        List<Call.Answer> answers) {
 
     /** One turn that does all of this one, and then all of the next. */
     public Turn followedBy(Turn next) {
@@ -34,6 +35,7 @@ public record Turn(
                 latest,
                 Stream.concat(signals.stream(), next.signals.stream())
                         .distinct()
-                        .toList());
+                        .toList(),
+                Stream.concat(answers.stream(), next.answers.stream()).toList());
     }
 }

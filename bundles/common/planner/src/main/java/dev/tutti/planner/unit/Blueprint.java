@@ -17,6 +17,7 @@ public final class Blueprint {
     private final long revision;
     private final Lineage lineage;
     private final Map<String, Unit> units;
+    private final List<String> plugins;
     private final Set<String> entangled;
     private final Map<String, String> digests;
     private final Map<String, Set<String>> audiences = new LinkedHashMap<>();
@@ -39,7 +40,8 @@ public final class Blueprint {
             Map<String, String> digests) {
         this.revision = revision;
         this.lineage = lineage;
-        this.units = units;
+        this.plugins = Plugins.in(units);
+        this.units = Plugins.first(plugins, units);
         this.entangled = entangled;
         this.digests = digests;
     }
@@ -88,6 +90,11 @@ public final class Blueprint {
 
     public Map<String, Unit> units() {
         return units;
+    }
+
+    /** The ids of the units that install plugins. */
+    public List<String> plugins() {
+        return plugins;
     }
 
     public Set<String> peers() {

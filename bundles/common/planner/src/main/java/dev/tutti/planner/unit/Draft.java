@@ -2,6 +2,7 @@ package dev.tutti.planner.unit;
 
 import dev.tutti.tosca.model.Operation;
 import dev.tutti.tosca.model.Position;
+import dev.tutti.tosca.model.Slot;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -13,8 +14,13 @@ final class Draft {
      * An operation in its place.
      *
      * @param key names it in a way that outlasts a rename
+     * @param entity the node or relationship whose operation it is
      */
-    record Entry(String title, String key, Phase phase, Operation operation, boolean ofNode) {}
+    record Entry(String title, String key, Phase phase, Operation operation, Slot.Owner owner, String entity) {
+        boolean ofNode() {
+            return owner == Slot.Owner.NODE;
+        }
+    }
 
     final String id;
     final String name;

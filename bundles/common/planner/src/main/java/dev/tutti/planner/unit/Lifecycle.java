@@ -32,6 +32,15 @@ public enum Lifecycle {
         return Stream.of(values()).anyMatch(lifecycle -> lifecycle.matches(name, candidate));
     }
 
+    /** Whether a node's operation has a place in its life, or else runs only on request. */
+    static boolean runsByItself(String name, Interface owner, String operation) {
+        return switch (operation) {
+            case "create", "configure", "start", "stop", "delete" -> STANDARD.matches(name, owner);
+            case "check" -> HEALTH.matches(name, owner);
+            default -> false;
+        };
+    }
+
     private boolean matches(String name, Interface candidate) {
         return TuttiTypes.isCalled(candidate.type(), usualName) || name.equalsIgnoreCase(usualName);
     }

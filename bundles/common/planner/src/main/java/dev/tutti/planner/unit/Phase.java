@@ -10,5 +10,7 @@ public enum Phase {
     CHECK,
     CHANGE,
     STOP,
-    DELETE
+    DELETE,
+    /** Runs when an operator asks, and leaves the unit's stage as it is. */
+    CALL
 }

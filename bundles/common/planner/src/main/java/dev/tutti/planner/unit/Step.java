@@ -1,9 +1,13 @@
 package dev.tutti.planner.unit;
 
+import dev.tutti.planner.TuttiTypes;
 import dev.tutti.tosca.model.Artifact;
+import dev.tutti.tosca.model.Expression;
 import dev.tutti.tosca.model.Operation;
 import dev.tutti.tosca.model.Slot;
+import dev.tutti.tosca.model.Value;
 import java.util.Map;
+import java.util.TreeMap;
 
 /**
  * An operation, ready to run once the attributes that it reads are known.
@@ -13,6 +17,7 @@ import java.util.Map;
  * @param operation its inputs refer to nothing but {@code reads} and the node's artifacts
  * @param files the model's files that it finds in its work folder, by their place there
  * @param artifacts the places in the work folder of the node's artifacts, by name
+ * @param outputs the attributes that it sets; those that the operation does not map, it need not set
  */
 public record Step(
         String title,
@@ -23,4 +28,21 @@ public record Step(
         Map<String, Artifact> files,
         Map<String, String> artifacts,
         Map<Slot, Attribute> reads,
-        Map<String, Attribute> outputs) {}
+        Map<String, Attribute> outputs) {
+    /** The operation's name within its interface. */
+    public String name() {
+        return phase == Phase.CALL ? title.substring(title.lastIndexOf('.') + 1) : title.split(" ", 2)[0];
+    }
+
+    public boolean installsPlugin() {
+        return TuttiTypes.typeOf(operation.primary()).isA(TuttiTypes.INSTALLER);
+    }
+
+    /** The same, to be run on request and with some inputs given. */
+    public Step called(Map<String, String> given) {
+        Map<String, Expression> inputs = new TreeMap<>(operation.inputs());
+        given.forEach((name, text) -> inputs.put(name, new Value.Text(text)));
+        return new Step(
+                title, Phase.CALL, woven, fingerprint, operation.with(inputs), files, artifacts, reads, outputs);
+    }
+}

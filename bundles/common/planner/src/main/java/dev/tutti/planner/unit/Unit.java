@@ -2,6 +2,7 @@ package dev.tutti.planner.unit;
 
 import dev.tutti.planner.Care;
 import dev.tutti.tosca.model.Position;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param awaits the ids of the units that start before it, and stop after it
  * @param lane the steps that bring it up
  * @param others its check, change, stop and delete steps
+ * @param calls its other operations, by {@code Interface.operation}
  * @param reads the attributes of other units that it needs to start
  * @param sets for each attribute that it sets, how many steps of the lane come before the value is final
  */
@@ -29,6 +31,7 @@ public record Unit(
         List<String> awaits,
         List<Step> lane,
         Map<Phase, Step> others,
+        Map<String, Step> calls,
         List<Attribute> reads,
         Map<Attribute, Integer> sets,
         Care care,
@@ -43,7 +46,20 @@ public record Unit(
     }
 
     public List<Step> steps() {
-        return Stream.concat(lane.stream(), others.values().stream()).toList();
+        return Stream.of(lane, others.values(), calls.values())
+                .flatMap(Collection::stream)
+                .toList();
+    }
+
+    /** Whether it installs a plugin, which its agent's other units may need in order to run at all. */
+    public boolean isPlugin() {
+        return lane.stream().anyMatch(Step::installsPlugin);
+    }
+
+    Unit alsoAwaiting(List<String> more) {
+        List<String> all =
+                Stream.concat(awaits.stream(), more.stream()).distinct().toList();
+        return new Unit(id, name, node, nodeId, ends, host, all, lane, others, calls, reads, sets, care, position);
     }
 
     /** The attributes that it is set up with. One that only its check reads is no reason to start again. */

@@ -27,6 +27,7 @@ public final class Units {
     private final Scope scope;
     private final Naming naming;
     private final Expansion expansion;
+    private final UndeclaredOutputs undeclared;
     private final Set<Problem> problems = new LinkedHashSet<>();
     private final Map<Slot, Attribute> attributes = new HashMap<>();
     private final Map<String, Unit> byId = new LinkedHashMap<>();
@@ -39,6 +40,8 @@ public final class Units {
         Set<Slot> dynamic = new HashSet<>(scope.remoteAttributes());
         drafts.forEach(draft -> draft.entries.forEach(
                 entry -> dynamic.addAll(entry.operation().outputs().values())));
+        undeclared = new UndeclaredOutputs(topology, drafts, dynamic);
+        dynamic.addAll(undeclared.all());
         expansion = new Expansion(topology, dynamic, problems);
 
         var hosts = new Hosts(topology);
@@ -87,6 +90,7 @@ public final class Units {
         var folder = new WorkFolder(topology.node(draft.node));
         List<Step> lane = new ArrayList<>();
         Map<Phase, Step> others = new EnumMap<>(Phase.class);
+        Map<String, Step> calls = new TreeMap<>();
         Map<Attribute, Integer> sets = new LinkedHashMap<>();
         Set<Attribute> reads = new LinkedHashSet<>();
         for (Draft.Entry entry : draft.entries) {
@@ -95,7 +99,11 @@ public final class Units {
                 lane.add(step);
                 step.outputs().values().forEach(output -> sets.put(output, lane.size()));
             } else {
-                others.put(step.phase(), step);
+                if (step.phase() == Phase.CALL) {
+                    calls.put(step.title(), step);
+                } else {
+                    others.put(step.phase(), step);
+                }
                 int settled = step.phase() == Phase.CHECK ? lane.size() + 1 : 0;
                 step.outputs().values().forEach(output -> sets.merge(output, settled, Math::max));
             }
@@ -114,6 +122,7 @@ public final class Units {
                 List.copyOf(draft.awaits),
                 List.copyOf(lane),
                 others,
+                calls.isEmpty() ? Map.of() : calls,
                 List.copyOf(reads),
                 sets,
                 care,
@@ -144,19 +153,14 @@ public final class Units {
                 .add(output.kind())
                 .add(output.initial().json()));
 
-        var operation = new Operation(
-                written.primary(),
-                written.dependencies(),
-                written.timeout(),
-                inputs,
-                written.outputs(),
-                written.position());
+        // These come after the fingerprint: an attribute that a type gains is no reason to run anything again.
+        undeclared.of(entry).forEach(slot -> outputs.putIfAbsent(slot.name(), attribute(slot)));
         return new Step(
                 entry.title(),
                 entry.phase(),
                 woven,
                 fingerprint.finish(),
-                operation,
+                written.with(inputs),
                 files,
                 folder.places(),
                 reads,

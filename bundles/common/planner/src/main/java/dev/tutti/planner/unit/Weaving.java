@@ -9,6 +9,7 @@ import dev.tutti.tosca.model.Artifact;
 import dev.tutti.tosca.model.Node;
 import dev.tutti.tosca.model.Operation;
 import dev.tutti.tosca.model.Relationship;
+import dev.tutti.tosca.model.Slot;
 import dev.tutti.tosca.model.Topology;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -69,10 +70,21 @@ final class Weaving {
         add(draft, node, HEALTH, "check", Phase.CHECK);
         add(draft, node, STANDARD, "stop", Phase.STOP);
         add(draft, node, STANDARD, "delete", Phase.DELETE);
+        addCalls(draft, node);
         completeEndings(draft);
-
         out.forEach(each -> weaveAtSource(draft, each));
         in.forEach(this::weaveAtTarget);
+    }
+
+    private static void addCalls(Draft draft, Node node) {
+        node.interfaces()
+                .forEach((interfaceName, each) -> each.operations().forEach((name, operation) -> {
+                    if (!Lifecycle.runsByItself(interfaceName, each, name)) {
+                        String title = interfaceName + "." + name;
+                        draft.entries.add(
+                                new Draft.Entry(title, title, Phase.CALL, operation, Slot.Owner.NODE, node.name()));
+                    }
+                }));
     }
 
     private static void completeEndings(Draft node) {
@@ -80,10 +92,10 @@ final class Weaving {
         var artifact = new Artifact(TuttiTypes.NO_SCRIPT, "none", node.position);
         var nothing = new Operation(artifact, List.of(), null, Map.of(), Map.of(), node.position);
         if (phases.contains(Phase.START) && !phases.contains(Phase.STOP)) {
-            node.entries.add(new Draft.Entry("stop", "stop", Phase.STOP, nothing, false));
+            node.entries.add(new Draft.Entry("stop", "stop", Phase.STOP, nothing, Slot.Owner.NODE, node.node));
         }
         if (!phases.isEmpty() && !phases.contains(Phase.DELETE)) {
-            node.entries.add(new Draft.Entry("delete", "delete", Phase.DELETE, nothing, false));
+            node.entries.add(new Draft.Entry("delete", "delete", Phase.DELETE, nothing, Slot.Owner.NODE, node.node));
         }
     }
 
@@ -151,7 +163,7 @@ final class Weaving {
     private static void add(Draft draft, Node node, Lifecycle lifecycle, String name, Phase phase) {
         Operation operation = lifecycle.find(node.interfaces(), name);
         if (operation != null) {
-            draft.entries.add(new Draft.Entry(name, name, phase, operation, true));
+            draft.entries.add(new Draft.Entry(name, name, phase, operation, Slot.Owner.NODE, node.name()));
         }
     }
 
@@ -159,8 +171,13 @@ final class Weaving {
         Operation operation = lifecycle.find(relationship.interfaces(), name);
         if (operation != null) {
             String title = name + " of " + relationship.name();
-            draft.entries.add(
-                    new Draft.Entry(title, name + " " + naming.firstName(relationship), phase, operation, false));
+            draft.entries.add(new Draft.Entry(
+                    title,
+                    name + " " + naming.firstName(relationship),
+                    phase,
+                    operation,
+                    Slot.Owner.RELATIONSHIP,
+                    relationship.name()));
         }
     }
 }

@@ -16,6 +16,11 @@ public record Request(
     /** The ends of the logs of a deployment's nodes. */
     public static final String LOGS = "logs";
 
+    /** One operation of one node. Its inputs are the arguments that begin with {@link #INPUT}. */
+    public static final String INVOKE = "invoke";
+
+    public static final String INPUT = "input ";
+
     public Request {
         requireNonNull(kind);
         requireNonNull(incarnation);

@@ -17,4 +17,8 @@ public record Operation(
         @Nullable Duration timeout,
         Map<String, Expression> inputs,
         Map<String, Slot> outputs,
-        Position position) {}
+        Position position) {
+    public Operation with(Map<String, Expression> otherInputs) {
+        return new Operation(primary, dependencies, timeout, otherInputs, outputs, position);
+    }
+}

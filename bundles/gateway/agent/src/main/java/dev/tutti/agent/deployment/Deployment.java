@@ -1,9 +1,14 @@
 package dev.tutti.agent.deployment;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.tutti.agent.control.Inspection;
 import dev.tutti.agent.platform.Platform;
 import dev.tutti.agent.platform.Shelf;
 import dev.tutti.agent.platform.Workshop;
 import dev.tutti.agent.uplink.Uplink;
+import dev.tutti.planner.reconcile.Call;
+import dev.tutti.planner.reconcile.Course;
 import dev.tutti.planner.reconcile.Job;
 import dev.tutti.planner.reconcile.PeerView;
 import dev.tutti.planner.reconcile.Reconciler;
@@ -13,6 +18,7 @@ import dev.tutti.protocol.Letter;
 import dev.tutti.protocol.content.Content;
 import dev.tutti.protocol.document.Head;
 import dev.tutti.protocol.document.Report;
+import dev.tutti.protocol.document.Revision;
 import dev.tutti.protocol.document.Want;
 import dev.tutti.protocol.transport.Backoff;
 import dev.tutti.protocol.transport.Message;
@@ -21,6 +27,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Objects;
 import java.util.SortedMap;
 import java.util.stream.LongStream;
@@ -79,6 +86,21 @@ public final class Deployment {
 
     public void executorsChanged() {
         reconciler.reconsider();
+    }
+
+    public void call(Call call) {
+        reconciler.call(call);
+    }
+
+    public Inspection.Deployment view() {
+        Course course = reconciler.course();
+        return new Inspection.Deployment(
+                id,
+                requireNonNull(revisions.newest()).head().revision().number(),
+                Revision.numberOf(course.target()),
+                course.setback(),
+                unsaved != null ? "cannot write its journal" : intakeTrouble + downloads.trouble(),
+                List.copyOf(reconciler.statuses().values()));
     }
 
     public SortedMap<String, Path> logs() throws IOException {
@@ -209,6 +231,7 @@ public final class Deployment {
             }
         });
         turn.jobs().forEach(this::start);
+        turn.answers().forEach(Call.Answer::deliver);
         turn.cancelled().stream().map(cancellers::get).filter(Objects::nonNull).forEach(Runnable::run);
         reports.update(turn, reconciler, revisions, memory.peers().heard());
         chore(() -> memory.tidy(turn.progress().course() != null));

@@ -25,19 +25,25 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
 /** A job as its executor sees it, in a folder that has been made ready for it. */
 record Context(
+        String operation,
         List<String> artifactTypes,
         Path artifact,
+        String artifactName,
+        Map<String, Path> artifacts,
         Map<String, Object> inputs,
         Map<String, String> environment,
         Set<String> outputs,
         Path workFolder,
         Path stateFolder,
         Path log,
-        Duration timeout)
+        Duration timeout,
+        long begun,
+        BooleanSupplier cancelled)
         implements OperationContext {
     static final String DATA = "TUTTI_DATA";
     static final String OPERATION = "TUTTI_OPERATION";
@@ -46,7 +52,9 @@ record Context(
     private static final Duration CHECK_TIMEOUT = Duration.ofSeconds(30);
 
     /** {@code stateFolder} is for the executor's notes. */
-    static Context prepare(Workshop.Order order, Instance self, Path stateFolder) throws IOException {
+    static Context prepare(Workshop.Order order, Instance self, Path stateFolder, BooleanSupplier cancelled)
+            throws IOException {
+        long begun = System.nanoTime();
         Job job = order.job();
         NodeFolder folder = order.folder();
         for (Path each : List.of(folder.data(), folder.work(), folder.notes())) {
@@ -54,7 +62,9 @@ record Context(
                 Files.createDirectories(each);
             }
         }
+        Map<String, Path> artifacts = new LinkedHashMap<>();
         for (Map.Entry<String, Artifact> file : job.step().files().entrySet()) {
+            artifacts.put(file.getKey(), folder.work().resolve(file.getKey()));
             place(order, file.getKey(), file.getValue());
         }
         Map<String, Object> inputs = new LinkedHashMap<>();
@@ -71,15 +81,31 @@ record Context(
         environment.put(DATA, folder.data().toString());
         Artifact primary = job.step().operation().primary();
         return new Context(
+                job.step().name(),
                 TuttiTypes.typeOf(primary).lineage(),
                 order.pathOf(primary),
+                primary.file(),
+                Collections.unmodifiableMap(artifacts),
                 Collections.unmodifiableMap(inputs),
                 Collections.unmodifiableMap(environment),
                 Set.copyOf(job.step().outputs().keySet()),
                 folder.work(),
                 stateFolder,
                 folder.log(),
-                timeoutOf(job.step()));
+                timeoutOf(job.step()),
+                begun,
+                cancelled);
+    }
+
+    @Override
+    public Duration timeLeft() {
+        Duration left = timeout.minusNanos(System.nanoTime() - begun);
+        return left.isNegative() ? Duration.ZERO : left;
+    }
+
+    @Override
+    public boolean isCancelled() {
+        return cancelled.getAsBoolean();
     }
 
     static Duration timeoutOf(Step step) {

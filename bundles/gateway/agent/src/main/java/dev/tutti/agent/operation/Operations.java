@@ -2,6 +2,7 @@ package dev.tutti.agent.operation;
 
 import dev.tutti.agent.platform.NodeFolder;
 import dev.tutti.agent.platform.Workshop;
+import dev.tutti.agent.plugin.Switchboard;
 import dev.tutti.api.operation.Executor;
 import dev.tutti.api.operation.OperationFailedException;
 import dev.tutti.api.process.Processes;
@@ -17,11 +18,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -43,13 +41,20 @@ public final class Operations implements Workshop, AutoCloseable {
     private final Processes processes;
     private final Duration windDown;
     private final Consumer<Runnable> agentThread;
-    private final List<Executor> executors = new CopyOnWriteArrayList<>();
+    private final Switchboard switchboard;
+    private final Traffic traffic = new Traffic();
     private final ExecutorService threads = Executors.newCachedThreadPool(daemons("tutti-operation"));
     private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, daemons("tutti-timer"));
     private final LogCap logCap = new LogCap(timer);
 
     /** An executor has {@code windDown} to end its work, once its time is up or it has been told to. */
-    public Operations(Instance self, Processes processes, Consumer<Runnable> agentThread, Duration windDown) {
+    public Operations(
+            Instance self,
+            Processes processes,
+            Switchboard switchboard,
+            Consumer<Runnable> agentThread,
+            Duration windDown) {
+        this.switchboard = switchboard;
         this.windDown = windDown;
         this.self = self;
         this.processes = processes;
@@ -58,18 +63,13 @@ public final class Operations implements Workshop, AutoCloseable {
         logCap.start();
     }
 
-    public void add(Executor executor) {
-        executors.add(0, executor);
-    }
-
-    public void remove(Executor executor) {
-        executors.remove(executor);
+    public Traffic traffic() {
+        return traffic;
     }
 
     @Override
     public boolean canRun(Type artifact) {
-        return artifact.equals(TuttiTypes.NO_SCRIPT)
-                || executorFor(artifact.lineage()).isPresent();
+        return artifact.equals(TuttiTypes.NO_SCRIPT) || switchboard.has(Executor.class, artifact.lineage());
     }
 
     @Override
@@ -81,6 +81,17 @@ public final class Operations implements Workshop, AutoCloseable {
     public Runnable start(Order order, Consumer<Outcome> done) {
         lookAfter(order.folder());
         var run = new Run(order);
+        if (order.job().step().installsPlugin()) {
+            // It is the one that stops the traffic, and waits for the rest to pass.
+            launch(run, done, () -> {});
+        } else {
+            traffic.admit(() -> launch(run, done, traffic::leave));
+        }
+        return () -> run.end(new Outcome.Cancelled());
+    }
+
+    private void launch(Run run, Consumer<Outcome> done, Runnable afterwards) {
+        Order order = run.order;
         long limit = Context.timeoutOf(order.job().step()).plus(windDown).toMillis();
         Future<?> watchdog = timer.schedule(
                 () -> run.end(new Outcome.Failed("its executor hung, and was given up on", null, "")),
@@ -92,9 +103,9 @@ public final class Operations implements Workshop, AutoCloseable {
             if (!threads.isShutdown()) {
                 agentThread.accept(() -> done.accept(outcome));
             }
+            afterwards.run();
         });
         threads.execute(run);
-        return () -> run.end(new Outcome.Cancelled());
     }
 
     private final class Run implements Runnable {
@@ -117,6 +128,10 @@ public final class Operations implements Workshop, AutoCloseable {
                 }
                 timer.schedule(() -> outcome.complete(why), windDown.toMillis(), TimeUnit.MILLISECONDS);
             }
+        }
+
+        private synchronized boolean isCancelled() {
+            return imposed != null || threads.isShutdown();
         }
 
         private synchronized @Nullable Outcome runOn(@Nullable Thread current) {
@@ -143,7 +158,7 @@ public final class Operations implements Workshop, AutoCloseable {
                 if (job.routine() && Files.isWritable(MEMORY)) {
                     return checkInMemory();
                 }
-                Context context = Context.prepare(order, self, order.folder().notes());
+                Context context = Context.prepare(order, self, order.folder().notes(), this::isCancelled);
                 if (job.step().phase() != Phase.CHECK) {
                     log.note(job.step().title());
                     from = log.size();
@@ -156,7 +171,7 @@ public final class Operations implements Workshop, AutoCloseable {
                 return failed(e.getMessage(), null, from);
             } catch (InterruptedException e) {
                 return failed("it was cancelled", null, from);
-            } catch (IOException | RuntimeException | LinkageError | AssertionError | StackOverflowError e) {
+            } catch (Exception | Error e) {
                 return failed(e.toString(), null, from);
             }
         }
@@ -165,17 +180,18 @@ public final class Operations implements Workshop, AutoCloseable {
         private Outcome checkInMemory() throws OperationFailedException, IOException, InterruptedException {
             Path notes = Files.createTempDirectory(MEMORY, "tutti-check");
             try {
-                return handOver(Context.prepare(order, self, notes));
+                return handOver(Context.prepare(order, self, notes, this::isCancelled));
             } finally {
                 Disk.REAL.delete(notes);
             }
         }
 
         private Outcome handOver(Context context) throws OperationFailedException, IOException, InterruptedException {
-            Optional<Executor> executor = executorFor(context.artifactTypes());
-            return executor.isEmpty()
-                    ? new Outcome.Cancelled()
-                    : new Outcome.Succeeded(Map.copyOf(executor.get().execute(context)));
+            try (Switchboard.Lease<Executor> executor = switchboard.take(Executor.class, context.artifactTypes())) {
+                return executor == null
+                        ? new Outcome.Cancelled()
+                        : new Outcome.Succeeded(Map.copyOf(executor.service().execute(context)));
+            }
         }
 
         private Outcome failed(@Nullable String message, @Nullable Integer exitCode, long from) {
@@ -207,15 +223,7 @@ public final class Operations implements Workshop, AutoCloseable {
         }
     }
 
-    /** The executor for the nearest of these types; of several, the newest. */
-    private Optional<Executor> executorFor(List<String> types) {
-        return types.stream()
-                .flatMap(type -> executors.stream()
-                        .filter(executor -> executor.artifactTypes().contains(type)))
-                .findFirst();
-    }
-
-    private static ThreadFactory daemons(String name) {
+    public static ThreadFactory daemons(String name) {
         return work -> {
             var thread = new Thread(work, name);
             thread.setDaemon(true);

@@ -2,12 +2,14 @@ package dev.tutti.agent.request;
 
 import dev.tutti.agent.deployment.Deployment;
 import dev.tutti.agent.operation.NodeLog;
+import dev.tutti.identity.Instance;
 import dev.tutti.protocol.document.Reply;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +25,11 @@ public final class LogsHandler implements Requests.Handler {
     }
 
     @Override
-    public Reply answer(Map<String, String> arguments) throws IOException {
+    public void answer(Instance from, Map<String, String> arguments, Consumer<Reply> reply) throws IOException {
+        reply.accept(page(arguments));
+    }
+
+    private Reply page(Map<String, String> arguments) throws IOException {
         Deployment deployment = deployments.apply(arguments.getOrDefault("deployment", ""));
         SortedMap<String, Path> logs = deployment == null ? new TreeMap<>() : deployment.logs();
         String only = arguments.get("node");

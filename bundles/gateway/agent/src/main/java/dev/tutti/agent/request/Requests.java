@@ -1,28 +1,48 @@
 package dev.tutti.agent.request;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tutti.agent.journal.Journal;
 import dev.tutti.agent.platform.Platform;
 import dev.tutti.agent.uplink.Uplink;
+import dev.tutti.identity.Instance;
 import dev.tutti.protocol.Letter;
 import dev.tutti.protocol.Topic;
 import dev.tutti.protocol.document.Reply;
 import dev.tutti.protocol.document.Request;
+import dev.tutti.protocol.transport.Message;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Runs each request at most once, however often it arrives, and answers it. */
 public final class Requests {
     private static final long CLOCK_TOLERANCE_SECONDS = 300;
     private static final int MOST_REMEMBERED = 500;
 
+    /** Enough for those who ask again after a lost connection. */
+    private static final int ANSWERS_KEPT = 16;
+
+    private static final int LARGEST_KEPT = 128 << 10;
+
     /** Answers the requests of one kind. */
     public interface Handler {
-        Reply answer(Map<String, String> arguments) throws IOException;
+        /** Unless it throws, it calls {@code reply} once: now or later, on the agent's thread. */
+        void answer(Instance from, Map<String, String> arguments, Consumer<Reply> reply) throws IOException;
+    }
+
+    /** Finds the handler for a kind of request. */
+    public interface Handlers {
+        @Nullable
+        Handler of(String kind);
     }
 
     /**
@@ -34,12 +54,14 @@ public final class Requests {
 
     private final Platform platform;
     private final Uplink uplink;
-    private final Map<String, Handler> handlers;
+    private final Handlers handlers;
     private final Journal<Taken> journal;
     private final Map<String, Taken> taken = new LinkedHashMap<>();
+    private final Set<String> underWay = new HashSet<>();
+    private final Map<String, Message> answers = new LinkedHashMap<>();
     private long forgottenUpTo;
 
-    public Requests(Platform platform, Uplink uplink, Map<String, Handler> handlers) throws IOException {
+    public Requests(Platform platform, Uplink uplink, Handlers handlers) throws IOException {
         this.platform = platform;
         this.uplink = uplink;
         this.handlers = handlers;
@@ -47,23 +69,33 @@ public final class Requests {
         journal.read().forEach(this::remember);
     }
 
+    /** Whoever has had no answer may ask again, and is told what became of the first time. */
     public void receive(Letter letter) throws IOException {
         Request request = letter.read(Request.class);
         Topic topic = letter.topic();
         Taken earlier = taken.get(topic.key());
-        if (earlier == null || !earlier.finished()) {
-            Reply reply = earlier == null
-                    ? answer(topic.key(), request)
-                    : new Reply(Reply.Result.UNKNOWN, "the agent stopped while it was running the request");
-            Letter answer =
-                    uplink.letter(topic.from().address(), topic.from().name(), Topic.Kind.REPLY, topic.key(), reply);
-            uplink.publish(uplink.envelopes().passing(answer, request.replyKey()));
+        if (answers.containsKey(topic.key())) {
+            uplink.publish(answers.get(topic.key()));
+        } else if (underWay.contains(topic.key())) {
+            send(topic, request, new Reply(Reply.Result.RUNNING, ""));
+        } else if (earlier != null) {
+            String note = earlier.finished()
+                    ? "the request ran, but its answer has been lost"
+                    : "the agent stopped while it was running the request";
+            send(topic, request, new Reply(Reply.Result.UNKNOWN, note));
+        } else {
+            Handler handler = handlers.of(request.kind());
+            Reply objection = objectionTo(request, handler);
+            if (objection != null) {
+                send(topic, request, objection);
+            } else {
+                run(topic, request, requireNonNull(handler));
+            }
         }
     }
 
-    private Reply answer(String id, Request request) {
+    private @Nullable Reply objectionTo(Request request, @Nullable Handler handler) {
         Instant now = platform.clock().instant().truncatedTo(ChronoUnit.SECONDS);
-        Handler handler = handlers.get(request.kind());
         if (!request.incarnation().equals(uplink.incarnation())) {
             return new Reply(Reply.Result.REFUSED, "the request is for an earlier life of this gateway");
         } else if (now.getEpochSecond() < request.issued() - CLOCK_TOLERANCE_SECONDS) {
@@ -74,14 +106,41 @@ public final class Requests {
         } else if (handler == null) {
             return new Reply(Reply.Result.REFUSED, "it does not know requests of the kind '" + request.kind() + "'");
         }
+        return null;
+    }
+
+    private void run(Topic topic, Request request, Handler handler) {
         try {
-            record(new Taken(id, request.expires(), false, forgottenUpTo));
-            Reply reply = handler.answer(request.arguments());
-            record(new Taken(id, request.expires(), true, forgottenUpTo));
-            return reply;
+            record(new Taken(topic.key(), request.expires(), false, forgottenUpTo));
+            underWay.add(topic.key());
+            handler.answer(topic.from(), request.arguments(), reply -> finish(topic, request, reply));
         } catch (IOException | IllegalArgumentException e) {
-            return new Reply(Reply.Result.REFUSED, String.valueOf(e.getMessage()));
+            finish(topic, request, new Reply(Reply.Result.REFUSED, String.valueOf(e.getMessage())));
         }
+    }
+
+    private void finish(Topic topic, Request request, Reply reply) {
+        underWay.remove(topic.key());
+        try {
+            record(new Taken(topic.key(), request.expires(), true, forgottenUpTo));
+        } catch (IOException e) {
+            platform.log("cannot note the end of a request: " + e.getMessage());
+        }
+        Message answer = send(topic, request, reply);
+        if (answer.payload().length <= LARGEST_KEPT) {
+            answers.put(topic.key(), answer);
+            if (answers.size() > ANSWERS_KEPT) {
+                answers.remove(answers.keySet().iterator().next());
+            }
+        }
+    }
+
+    private Message send(Topic topic, Request request, Reply reply) {
+        Letter letter =
+                uplink.letter(topic.from().address(), topic.from().name(), Topic.Kind.REPLY, topic.key(), reply);
+        Message answer = uplink.envelopes().passing(letter, request.replyKey());
+        uplink.publish(answer);
+        return answer;
     }
 
     private void record(Taken entry) throws IOException {

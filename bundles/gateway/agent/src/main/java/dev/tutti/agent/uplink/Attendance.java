@@ -17,6 +17,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the instance's presence true on the broker, and notices a clone that runs under the same name. */
@@ -27,19 +28,22 @@ public final class Attendance {
 
     private final Uplink uplink;
     private final Platform platform;
-    private final Map<String, String> facts;
+    private final Map<String, String> ownFacts;
     private final String run;
     private final Backoff patience;
+    private volatile Map<String, String> facts;
     private volatile @Nullable Stamp willStamp;
     private @Nullable Message presence;
     private long reassertAt = Platform.NEVER;
     private long probeAt = Platform.NEVER;
+    private boolean heard;
     private boolean cloned;
     private boolean cloneAnswered;
 
     public Attendance(Uplink uplink, Platform platform, Map<String, String> facts) {
         this.uplink = uplink;
         this.platform = platform;
+        this.ownFacts = facts;
         this.facts = facts;
         run = platform.newName();
         patience = new Backoff(Duration.ofSeconds(1), Duration.ofHours(1), platform.random());
@@ -59,6 +63,31 @@ public final class Attendance {
         probe(false);
     }
 
+    public void disconnected() {
+        heard = false;
+    }
+
+    /** Whether this connection has carried the instance's presence to the broker, and back. */
+    public boolean isHeard() {
+        return heard;
+    }
+
+    public Map<String, String> facts() {
+        return facts;
+    }
+
+    /** Replaces the facts that other bundles have supplied. */
+    public void supply(Map<String, String> supplied) {
+        Map<String, String> all = new TreeMap<>(ownFacts);
+        all.putAll(supplied);
+        if (!all.equals(facts)) {
+            facts = all;
+            if (uplink.connection() != null) {
+                announce();
+            }
+        }
+    }
+
     /**
      * Returns whether the message is on this instance's own presence topic. The will of a connection that died
      * unnoticed can land there long after its successor has said that it is online.
@@ -67,6 +96,7 @@ public final class Attendance {
         if (presence == null || !presence.topic().equals(message.topic())) {
             return false;
         } else if (Arrays.equals(presence.payload(), message.payload())) {
+            heard = true;
             reassertAt = Platform.NEVER;
         } else if (reassertAt == Platform.NEVER) {
             reassertAt = platform.now() + patience.next().toMillis();

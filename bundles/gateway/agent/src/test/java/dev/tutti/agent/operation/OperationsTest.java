@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tutti.agent.platform.NodeFolder;
 import dev.tutti.agent.platform.Workshop;
+import dev.tutti.agent.plugin.Switchboard;
 import dev.tutti.api.operation.Executor;
 import dev.tutti.api.operation.OperationContext;
 import dev.tutti.identity.Instance;
@@ -54,14 +55,17 @@ class OperationsTest {
                 List.of(),
                 List.of(step),
                 Map.of(),
+                Map.of(),
                 List.of(),
                 Map.of(),
                 Care.DEFAULT,
                 position);
         var job = new Job(new Blueprint(1, Lineage.of("1", Map.of())), unit, step, Map.of(), Map.of(), false);
         var outcome = new CompletableFuture<Outcome>();
-        try (var operations = new Operations(Instance.parse("a/1@org"), null, Runnable::run, Duration.ofMillis(500))) {
-            operations.add(new Executor() {
+        var switchboard = new Switchboard(() -> {});
+        try (var operations =
+                new Operations(Instance.parse("a/1@org"), null, switchboard, Runnable::run, Duration.ofMillis(500))) {
+            switchboard.add(1, Set.of("Plugin"), new Executor() {
                 @Override
                 public Set<String> artifactTypes() {
                     return Set.of("Plugin");

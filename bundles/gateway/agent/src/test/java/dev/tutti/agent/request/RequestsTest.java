@@ -26,6 +26,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -39,7 +40,8 @@ class RequestsTest {
     private final List<Reply> replies = new ArrayList<>();
     private Instant clock = NOW;
     private int runs;
-    private Requests.Handler handler = arguments -> new Reply(Reply.Result.DONE, "run " + ++runs);
+    private Requests.Handler handler =
+            (from, arguments, reply) -> reply.accept(new Reply(Reply.Result.DONE, "run " + ++runs));
 
     /** Each is the agent after a restart. */
     private Requests started() throws IOException {
@@ -63,8 +65,7 @@ class RequestsTest {
         };
         var platform =
                 new Platform(Disk.REAL, state, () -> clock, () -> 0, new Random(1), "boot", null, null, line -> {});
-        return new Requests(
-                platform, new Uplink(credentials, recording, new Incarnation("life", 1)), Map.of("count", handler));
+        return new Requests(platform, new Uplink(credentials, recording, new Incarnation("life", 1)), kind -> handler);
     }
 
     private static Letter request(String id, String incarnation) {
@@ -81,7 +82,23 @@ class RequestsTest {
         requests.receive(request("one", "life"));
         started().receive(request("one", "life"));
 
-        assertThat(replies).containsExactly(new Reply(Reply.Result.DONE, "run 1"));
+        assertThat(runs).isEqualTo(1);
+        assertThat(replies)
+                .extracting(Reply::note)
+                .containsExactly("run 1", "the request ran, but its answer has been lost");
+    }
+
+    @Test
+    void oneThatIsStillAtWorkSaysSoWhenAskedAgain() throws IOException {
+        List<Consumer<Reply>> waiting = new ArrayList<>();
+        handler = (from, arguments, reply) -> waiting.add(reply);
+        Requests requests = started();
+
+        requests.receive(request("one", "life"));
+        requests.receive(request("one", "life"));
+        waiting.forEach(reply -> reply.accept(new Reply(Reply.Result.DONE, "")));
+
+        assertThat(replies).extracting(Reply::result).containsExactly(Reply.Result.RUNNING, Reply.Result.DONE);
     }
 
     @Test
@@ -98,7 +115,7 @@ class RequestsTest {
 
     @Test
     void oneThatACrashCutShortEndsAsUnknown() throws IOException {
-        handler = arguments -> {
+        handler = (from, arguments, reply) -> {
             throw new OutOfMemoryError("run " + ++runs);
         };
         assertThatThrownBy(() -> started().receive(request("one", "life"))).hasMessage("run 1");

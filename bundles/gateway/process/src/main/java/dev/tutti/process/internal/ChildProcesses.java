@@ -5,7 +5,6 @@ import dev.tutti.api.operation.OperationFailedException;
 import dev.tutti.api.process.Processes;
 import java.io.IOException;
 import java.nio.channels.ClosedByInterruptException;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.osgi.service.component.annotations.Component;
@@ -18,7 +17,7 @@ public final class ChildProcesses implements Processes {
             throws OperationFailedException, IOException, InterruptedException {
         try {
             Launch launch = Launch.of(command, operation.environment(), operation);
-            return finish(Run.start(launch, operation.stateFolder()), operation.timeout());
+            return finish(Run.start(launch, operation.stateFolder()), operation);
         } catch (ClosedByInterruptException e) {
             throw Failures.interrupted(e);
         }
@@ -31,11 +30,11 @@ public final class ChildProcesses implements Processes {
         }
     }
 
-    private static Map<String, String> finish(Run run, Duration timeout)
+    private static Map<String, String> finish(Run run, OperationContext operation)
             throws OperationFailedException, IOException, InterruptedException {
         try {
-            if (!run.awaitExit(timeout)) {
-                throw new OperationFailedException(Failures.timedOut(timeout));
+            if (!run.awaitExit(operation.timeLeft())) {
+                throw new OperationFailedException(Failures.timedOut(operation.timeout()));
             }
         } catch (OperationFailedException | InterruptedException e) {
             run.end();

@@ -57,7 +57,7 @@ public final class ProcessExecutor implements Executor {
             throws OperationFailedException, IOException, InterruptedException {
         Path folder = notes.resolve(
                 Digests.of(operation.stateFolder().toAbsolutePath().toString()));
-        String name = String.valueOf(operation.artifact().getFileName());
+        String name = operation.artifactName();
         try {
             return switch (name) {
                 case "start" -> workloadIn(folder).start(launchOf(operation), operation.outputs(), operation.timeout());

@@ -3,7 +3,7 @@ package dev.tutti.client.model;
 import static java.util.Objects.requireNonNull;
 
 import dev.tutti.client.RefusedException;
-import dev.tutti.planner.TuttiTypes;
+import dev.tutti.client.plugin.KnownTypes;
 import dev.tutti.planner.split.Placement;
 import dev.tutti.planner.split.Split;
 import dev.tutti.planner.split.Subgraph;
@@ -52,7 +52,7 @@ public final class Source implements AutoCloseable {
     /** Checks TOSCA alone, with Tutti's types. It needs no inputs and no artifact files. */
     public static Model validate(Path model, List<Path> profilePath, Inputs inputs)
             throws InvalidModelException, IOException {
-        return new ModelReader(List.of(TuttiTypes.PROFILE), profilePath).read(model, inputs);
+        return new ModelReader(KnownTypes.along(profilePath), profilePath).read(model, inputs);
     }
 
     public static Source read(Path model, List<Path> profilePath, Inputs inputs)

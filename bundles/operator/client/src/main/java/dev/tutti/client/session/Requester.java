@@ -1,23 +1,32 @@
 package dev.tutti.client.session;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tutti.client.RefusedException;
 import dev.tutti.identity.Instance;
 import dev.tutti.protocol.Letter;
 import dev.tutti.protocol.Topic;
-import dev.tutti.protocol.document.Presence;
 import dev.tutti.protocol.document.Reply;
 import dev.tutti.protocol.document.Request;
+import dev.tutti.protocol.transport.Message;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
 /** Asks online instances for something, and waits for their replies. */
 public final class Requester {
     private static final Duration VALID_FOR = Duration.ofMinutes(10);
-    private static final Duration REPLY_WITHIN = Duration.ofSeconds(30);
+    private static final Duration ASK_AGAIN_AFTER = Duration.ofSeconds(10);
+    private static final Duration SILENCE = Duration.ofSeconds(60);
+    private static final Reply OFFLINE = new Reply(Reply.Result.REFUSED, "it is offline");
+    private static final Reply SILENT =
+            new Reply(Reply.Result.UNKNOWN, "it has not answered for a minute; it may or may not have run the request");
+
+    private record Pending(Message request, long heardAt) {}
 
     private final Session session;
     private final Roster roster;
@@ -31,12 +40,63 @@ public final class Requester {
     /** Throws {@link RefusedException} unless the instance has done it. */
     public Reply ask(Instance instance, String kind, Map<String, String> arguments)
             throws IOException, InterruptedException {
-        session.sync();
-        Presence presence = roster.presenceOf(instance);
-        if (presence == null || !roster.isOnline(instance)) {
-            throw new RefusedException(instance + " is offline");
+        Reply reply =
+                askAll(List.of(instance), kind, arguments).values().iterator().next();
+        if (reply.result() != Reply.Result.DONE) {
+            throw new RefusedException(instance + ": " + reply.note());
         }
+        return reply;
+    }
+
+    /**
+     * Asks all at once, and waits for as long as any is at work. It keeps asking, which runs nothing twice, so a lost
+     * connection loses no answer. One that stays silent ends as {@link Reply.Result#UNKNOWN}.
+     */
+    public Map<Instance, Reply> askAll(List<Instance> instances, String kind, Map<String, String> arguments)
+            throws IOException, InterruptedException {
+        session.sync();
         String id = session.newName();
+        Map<Instance, Reply> replies = new LinkedHashMap<>();
+        Map<Instance, Pending> pending = new HashMap<>();
+        for (Instance instance : instances) {
+            boolean online = roster.isOnline(instance);
+            replies.put(instance, online ? SILENT : OFFLINE);
+            if (online) {
+                pending.put(
+                        instance,
+                        new Pending(
+                                request(instance, id, kind, arguments),
+                                session.line().millis()));
+            }
+        }
+        Runnable stop = session.read(Topic.Kind.REPLY, (topic, message) -> {
+            Pending asked = topic.key().equals(id) ? pending.get(topic.from()) : null;
+            Reply reply =
+                    asked == null ? null : session.envelopes().open(message).read(Reply.class);
+            if (reply != null && reply.result() == Reply.Result.RUNNING) {
+                pending.put(
+                        topic.from(),
+                        new Pending(
+                                requireNonNull(asked).request(), session.line().millis()));
+            } else if (reply != null) {
+                pending.remove(topic.from());
+                replies.put(topic.from(), reply);
+            }
+        });
+        try {
+            while (!pending.isEmpty()) {
+                pending.values().forEach(each -> session.tell(each.request()));
+                session.await(
+                        pending.keySet().iterator().next().toString(), ASK_AGAIN_AFTER.toMillis(), pending::isEmpty);
+                pending.values().removeIf(each -> session.line().millis() - each.heardAt() >= SILENCE.toMillis());
+            }
+        } finally {
+            stop.run();
+        }
+        return replies;
+    }
+
+    private Message request(Instance instance, String id, String kind, Map<String, String> arguments) {
         Instant now = session.line().date();
         var request = new Request(
                 kind,
@@ -45,27 +105,8 @@ public final class Requester {
                 now.plus(VALID_FOR).getEpochSecond(),
                 session.credentials().own().publicKey(),
                 arguments);
-        List<Reply> replies = new ArrayList<>();
-        Runnable stop = session.read(Topic.Kind.REPLY, (topic, message) -> {
-            if (topic.key().equals(id) && topic.from().equals(instance)) {
-                replies.add(session.envelopes().open(message).read(Reply.class));
-            }
-        });
-        try {
-            Letter letter = session.letter(instance.address(), instance.name(), Topic.Kind.REQUEST, id, request);
-            session.tell(session.envelopes().passing(letter, presence.instanceKey()));
-            session.await(
-                    instance.toString(),
-                    REPLY_WITHIN.toMillis(),
-                    () -> !replies.isEmpty() || !roster.isOnline(instance));
-        } finally {
-            stop.run();
-        }
-        if (replies.isEmpty()) {
-            throw new RefusedException(instance + " did not answer");
-        } else if (replies.get(0).result() != Reply.Result.DONE) {
-            throw new RefusedException(instance + ": " + replies.get(0).note());
-        }
-        return replies.get(0);
+        Letter letter = session.letter(instance.address(), instance.name(), Topic.Kind.REQUEST, id, request);
+        return session.envelopes()
+                .passing(letter, requireNonNull(roster.presenceOf(instance)).instanceKey());
     }
 }

@@ -1,5 +1,6 @@
 package dev.tutti.tosca.internal.load;
 
+import dev.tutti.tosca.Profile;
 import dev.tutti.tosca.internal.grammar.Family;
 import dev.tutti.tosca.internal.grammar.Header;
 import dev.tutti.tosca.internal.yaml.Composer;
@@ -9,7 +10,6 @@ import dev.tutti.tosca.internal.yaml.Source;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.net.URL;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -48,11 +48,11 @@ final class Document {
         return new Document(source, location, () -> root);
     }
 
-    static Document builtIn(String name, URL file, Problems problems) {
+    static Document builtIn(String name, Profile.File file, Problems problems) {
         Source source = new Source(name, problems);
         return new Document(source, null, () -> {
             try {
-                return parse(source, file.openStream());
+                return parse(source, file.open());
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }

@@ -2,6 +2,8 @@ package dev.tutti.tosca.internal.load;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tutti.tosca.Profile;
+import dev.tutti.tosca.Profiles;
 import dev.tutti.tosca.internal.grammar.Keynames;
 import dev.tutti.tosca.internal.yaml.Element;
 import dev.tutti.tosca.internal.yaml.Problems;
@@ -13,6 +15,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Loads a file and all that it imports (TOSCA 2.0 section 6.8; Simple Profile 1.3 section 3.6.8). */
@@ -22,38 +25,57 @@ public final class Importer {
     private final Problems problems;
     private final ProfilePath profilePath;
     private final Document normative;
-    private final Map<String, Document> builtIn = new LinkedHashMap<>();
+    private final Profiles profiles;
+    private final Map<String, List<Document>> builtIn = new LinkedHashMap<>();
     private final Map<Path, Document> loaded = new HashMap<>();
     private final List<Document> documents = new ArrayList<>();
 
-    public Importer(Map<String, URL> profiles, List<Path> profilePath, Problems problems) {
+    public Importer(Profiles profiles, List<Path> profilePath, Problems problems) {
         this.problems = problems;
         this.profilePath = new ProfilePath(profilePath);
         URL file = requireNonNull(Importer.class.getResource("simple-profile.yaml"));
-        normative = Document.builtIn("tosca_simple_yaml_1_3", file, problems);
-        profiles.forEach((name, url) -> builtIn.put(name, Document.builtIn(name, url, problems)));
-        builtIn.values().forEach(this::importBuiltIn);
+        normative = Document.builtIn("tosca_simple_yaml_1_3", file::openStream, problems);
+        this.profiles = profiles;
+        profiles.given().forEach(this::add);
+    }
+
+    private void add(Profile profile) {
+        List<Document> files = new ArrayList<>();
+        profile.files().forEach((name, file) -> files.add(Document.builtIn(name, file, problems)));
+        builtIn.put(profile.name(), files);
     }
 
     public Library load(Location entry) throws IOException {
         document(entry);
-        for (int i = 0; i < documents.size(); i++) {
-            Document document = documents.get(i);
-            for (Element definition : document.root().get("imports").items()) {
-                follow(document, unnamed(definition));
-            }
-            if (!document.root().isTosca2()) {
-                importBuiltIn(document);
+        followImports(false);
+        for (Location file : Carriers.filesIn(documents, profiles.carrier())) {
+            profiles.carriedBy(file.file()).forEach(this::add);
+        }
+        followImports(true);
+        List<Document> given = builtIn.values().stream().flatMap(List::stream).toList();
+        for (Document document :
+                Stream.concat(documents.stream(), given.stream()).toList()) {
+            if (document.isBuiltIn() || !document.root().isTosca2()) {
+                document.imports.add(new Document.Import("", normative));
+                given.forEach(profile -> document.imports.add(new Document.Import("", profile)));
             }
         }
         documents.add(normative);
-        documents.addAll(builtIn.values());
+        documents.addAll(given);
         return new Library(documents, normative);
     }
 
-    private void importBuiltIn(Document document) {
-        document.imports.add(new Document.Import("", normative));
-        builtIn.values().forEach(profile -> document.imports.add(new Document.Import("", profile)));
+    /** Profiles wait for the second round, since the model's own files say which of them it carries. */
+    private void followImports(boolean profilesToo) throws IOException {
+        for (int i = 0; i < documents.size(); i++) {
+            Document document = documents.get(i);
+            document.imports.clear();
+            for (Element definition : document.root().get("imports").items()) {
+                if (profilesToo || !definition.has("profile")) {
+                    follow(document, unnamed(definition));
+                }
+            }
+        }
     }
 
     /** Simple Profile 1.0 gives each import a name, which nothing refers to. */
@@ -85,8 +107,11 @@ public final class Importer {
 
     private @Nullable Document profile(Element named) throws IOException {
         String name = named.string();
-        if (name == null || builtIn.containsKey(name)) {
-            return builtIn.get(name);
+        if (name == null) {
+            return null;
+        } else if (builtIn.containsKey(name)) {
+            // Each built-in file imports all the others.
+            return builtIn.get(name).get(0);
         }
         Location location = profilePath.find(name);
         if (location == null) {

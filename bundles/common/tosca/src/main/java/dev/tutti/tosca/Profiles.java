@@ -1,0 +1,21 @@
+package dev.tutti.tosca;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+
+/** The caller's profiles, and how to find those that a model carries in its artifacts. */
+public interface Profiles {
+    /** Of two types with one name, the earlier profile's counts. */
+    List<Profile> given();
+
+    /** The node type whose artifacts may hold profiles, or nothing. */
+    default String carrier() {
+        return "";
+    }
+
+    /** What one such artifact holds. Each takes the place of a given profile of the same name. */
+    default List<Profile> carriedBy(Path artifact) throws IOException {
+        return List.of();
+    }
+}

@@ -1,0 +1,88 @@
+package dev.tutti.agent;
+
+import dev.tutti.agent.control.Control;
+import dev.tutti.agent.control.Inspection;
+import dev.tutti.agent.operation.NodeLog;
+import dev.tutti.agent.operation.Traffic;
+import dev.tutti.agent.plugin.Switchboard;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** The agent, as the gateway's other bundles reach it from their own threads. */
+record Controls(Agent agent, AgentThread thread, Switchboard switchboard, Traffic traffic, Dialling dialling)
+        implements Control, Inspection {
+    private static final long POLL_MILLIS = 20;
+    private static final int LOG_BYTES = 256 << 10;
+
+    @Override
+    public void withhold(long bundle) {
+        switchboard.withhold(bundle);
+    }
+
+    @Override
+    public void offer(long bundle) {
+        switchboard.offer(bundle);
+    }
+
+    @Override
+    public CompletableFuture<Void> whenIdle(long bundle) {
+        return switchboard.whenIdle(bundle);
+    }
+
+    @Override
+    public boolean drain(Duration patience) throws InterruptedException {
+        return traffic.drain(patience);
+    }
+
+    @Override
+    public void resume() {
+        traffic.resume();
+    }
+
+    @Override
+    public boolean dialsWith(long bundle) {
+        return dialling.uses(bundle);
+    }
+
+    @Override
+    public boolean awaitConnection(Duration patience) throws IOException, InterruptedException {
+        long until = thread.millis() + patience.toMillis();
+        for (long pause = POLL_MILLIS; !thread.ask(agent.attendance()::isHeard); pause = Math.min(2 * pause, 1000)) {
+            if (thread.millis() >= until) {
+                return false;
+            }
+            Thread.sleep(pause);
+        }
+        return true;
+    }
+
+    @Override
+    public void supplyFacts(Map<String, String> facts) {
+        Map<String, String> copy = Map.copyOf(facts);
+        thread.post(() -> agent.attendance().supply(copy));
+    }
+
+    @Override
+    public View view() throws IOException, InterruptedException {
+        return thread.ask(agent::view);
+    }
+
+    @Override
+    public SortedMap<String, String> logs(String deployment, @Nullable String node, int lines)
+            throws IOException, InterruptedException {
+        SortedMap<String, String> logs = new TreeMap<>();
+        for (Map.Entry<String, Path> log :
+                thread.ask(() -> agent.logsOf(deployment)).entrySet()) {
+            if (node == null || node.equals(log.getKey())) {
+                logs.put(log.getKey(), new NodeLog(log.getValue()).tail(0, LOG_BYTES, lines));
+            }
+        }
+        return logs;
+    }
+}

@@ -1,0 +1,65 @@
+package dev.tutti.agent;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tutti.agent.plugin.Switchboard;
+import dev.tutti.protocol.transport.Link;
+import dev.tutti.protocol.transport.LinkEvent;
+import dev.tutti.protocol.transport.Transport;
+import java.util.List;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps one link to the broker, over whichever transport is to get the work. */
+final class Dialling implements AutoCloseable {
+    static final String TRANSPORT = "transport";
+
+    private final List<String> brokers;
+    private final SSLContext tls;
+    private final Agent agent;
+    private final AgentThread thread;
+    private Switchboard.@Nullable Lease<Transport> transport;
+    private @Nullable Link link;
+    private boolean closed;
+
+    Dialling(List<String> brokers, SSLContext tls, Agent agent, AgentThread thread) {
+        this.brokers = brokers;
+        this.tls = tls;
+        this.agent = agent;
+        this.thread = thread;
+    }
+
+    synchronized void follow(Switchboard switchboard) {
+        Switchboard.Lease<Transport> wanted = closed ? null : switchboard.take(Transport.class, List.of(TRANSPORT));
+        if (wanted != null && wanted.equals(transport)) {
+            wanted.close();
+            return;
+        }
+        hangUp();
+        transport = wanted;
+        if (wanted != null) {
+            Link.Sink sink = event -> thread.postWhenThereIsRoom(() -> agent.handle(event));
+            link = new Link(wanted.service(), brokers, tls, agent::will, sink);
+        }
+    }
+
+    synchronized boolean uses(long bundle) {
+        return transport != null && transport.bundle() == bundle;
+    }
+
+    private void hangUp() {
+        if (link != null) {
+            link.close();
+            link = null;
+            requireNonNull(transport).close();
+            transport = null;
+            thread.post(() -> agent.handle(new LinkEvent.Down("the transport has gone")));
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        hangUp();
+    }
+}

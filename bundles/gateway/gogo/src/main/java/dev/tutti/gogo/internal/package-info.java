@@ -1,0 +1,2 @@
+/** The Gogo shell. */
+package dev.tutti.gogo.internal;

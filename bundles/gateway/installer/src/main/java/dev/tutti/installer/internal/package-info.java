@@ -1,0 +1,2 @@
+/** Plugins, and core bundles. */
+package dev.tutti.installer.internal;

@@ -1,0 +1,80 @@
+package dev.tutti.client.plugin;
+
+import dev.tutti.client.RefusedException;
+import dev.tutti.storage.Disk;
+import dev.tutti.tosca.Profile;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.ProviderNotFoundException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.jar.Attributes;
+import java.util.jar.JarFile;
+import java.util.jar.Manifest;
+import java.util.regex.Pattern;
+import java.util.zip.ZipException;
+
+/**
+ * What a bundle's jar says of itself. None of its code is loaded.
+ *
+ * @param name its symbolic name
+ * @param types its TOSCA files, by their names in the jar
+ */
+public record PluginJar(String name, String version, SortedMap<String, byte[]> types) {
+    private static final Pattern TYPES = Pattern.compile("TOSCA-INF/[^/]+\\.ya?ml");
+    private static final int LARGEST_FILE = 16 << 20;
+
+    /** Throws {@link RefusedException} unless it is a bundle. The file may be inside an archive. */
+    public static PluginJar read(Path file) throws IOException {
+        if (!Files.isRegularFile(file)) {
+            throw new NoSuchFileException(file.toString());
+        }
+        try (FileSystem jar = FileSystems.newFileSystem(file)) {
+            Attributes headers = headersIn(jar.getPath(JarFile.MANIFEST_NAME));
+            String name = headers.getValue("Bundle-SymbolicName");
+            if (name == null) {
+                throw new RefusedException(file + " is not an OSGi bundle: its manifest has no Bundle-SymbolicName;"
+                        + " build it with bnd, as examples/plugin does");
+            }
+            SortedMap<String, byte[]> types = new TreeMap<>();
+            for (Path entry : Disk.list(jar.getPath("TOSCA-INF"))) {
+                if (TYPES.matcher(entry.toString()).matches()) {
+                    if (Files.size(entry) > LARGEST_FILE) {
+                        throw new RefusedException(file + "/" + entry + " is larger than 16 MiB; split it");
+                    }
+                    types.put(entry.toString(), Files.readAllBytes(entry));
+                }
+            }
+            String version = Objects.requireNonNullElse(headers.getValue("Bundle-Version"), "0.0.0");
+            return new PluginJar(name.split(";", 2)[0].strip(), version.strip(), types);
+        } catch (ZipException | ProviderNotFoundException e) {
+            throw new RefusedException(file + " is not a jar, or is damaged; build it again");
+        }
+    }
+
+    private static Attributes headersIn(Path manifest) throws IOException {
+        if (!Files.exists(manifest)) {
+            return new Attributes();
+        }
+        try (InputStream text = Files.newInputStream(manifest)) {
+            return new Manifest(text).getMainAttributes();
+        }
+    }
+
+    /** Named after the bundle; none if it brings no types. */
+    public List<Profile> profiles() {
+        Map<String, Profile.File> files = new LinkedHashMap<>();
+        types.forEach((entry, text) -> files.put(name + "/" + entry, () -> new ByteArrayInputStream(text)));
+        return files.isEmpty() ? List.of() : List.of(new Profile(name, files));
+    }
+}

@@ -1,0 +1,2 @@
+/** Playbooks. */
+package dev.tutti.ansible.internal;

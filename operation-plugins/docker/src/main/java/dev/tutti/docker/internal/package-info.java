@@ -1,0 +1,2 @@
+/** Containers. */
+package dev.tutti.docker.internal;
