@@ -27,6 +27,17 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>dev.tutti.common.api</groupId>
+      <artifactId>tutti-api</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>biz.aQute.bnd</groupId>
+      <artifactId>biz.aQute.bndlib</artifactId>
+      <version>${bnd.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>dev.tutti</groupId>
       <artifactId>tutti-operator-runtime</artifactId>
       <version>${project.version}</version>

@@ -1,34 +1,33 @@
 package dev.tutti.launcher;
 
-import static java.util.Objects.requireNonNull;
-
-import java.io.IOException;
-import java.nio.file.Files;
+import dev.tutti.launcher.host.Guard;
+import dev.tutti.launcher.host.Host;
+import dev.tutti.launcher.host.Reasons;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
+import java.util.concurrent.CompletableFuture;
 import org.apache.felix.framework.FrameworkFactory;
 import org.osgi.framework.Bundle;
+import org.osgi.framework.BundleContext;
+import org.osgi.framework.BundleEvent;
 import org.osgi.framework.BundleException;
 import org.osgi.framework.Constants;
 import org.osgi.framework.FrameworkEvent;
+import org.osgi.framework.InvalidSyntaxException;
+import org.osgi.framework.SynchronousBundleListener;
 import org.osgi.framework.launch.Framework;
 
-/** Felix with the bundles of one folder. */
+/** One life of Felix. */
 final class Container {
     /** Longer than it takes to end an operation that ignores SIGTERM. */
     private static final Duration STOP_TIMEOUT = Duration.ofSeconds(30);
 
-    private static final Pattern MISSING = Pattern.compile("\\(osgi\\.(?:wiring\\.)?(\\w+)=([^)]+)\\)");
+    private static final String AGENT = "dev.tutti.agent.control.Control";
 
     private final Framework framework;
+    private final CompletableFuture<Void> stopping = new CompletableFuture<>();
 
     Container(Path home, Path cache) {
         Map<String, String> settings = new HashMap<>();
@@ -36,37 +35,67 @@ final class Container {
         settings.put(Constants.FRAMEWORK_STORAGE, cache.toString());
         // Nothing is kept from the last run, so neither a power cut nor a new runtime can spoil the start.
         settings.put(Constants.FRAMEWORK_STORAGE_CLEAN, Constants.FRAMEWORK_STORAGE_CLEAN_ONFIRSTINIT);
+        // A plugin starts beside the one that it replaces, which may have the same version.
+        settings.put(Constants.FRAMEWORK_BSNVERSION, Constants.FRAMEWORK_BSNVERSION_MULTIPLE);
+        settings.put(Constants.FRAMEWORK_SYSTEMPACKAGES_EXTRA, Host.class.getPackageName() + ";version=0.1.0");
         settings.put("felix.cache.locking", "false");
         // Felix's handlers reach into the JDK by reflection, and no bundle needs them.
         settings.put("felix.service.urlhandlers", "false");
         framework = new FrameworkFactory().newFramework(settings);
     }
 
-    void start(Path folder) throws LaunchException, IOException {
-        List<Path> jars = new ArrayList<>(jarsIn(folder));
-        if (Files.exists(folder.resolveSibling("plugins"))) {
-            jars.addAll(jarsIn(folder.resolveSibling("plugins")));
-        }
+    void open(Host host) throws LaunchException {
         try {
             framework.start();
         } catch (BundleException e) {
-            throw new LaunchException("the framework cannot start: " + reason(e));
+            throw new LaunchException("the framework cannot start: " + Reasons.of(e));
         }
-        Map<Path, Bundle> bundles = new LinkedHashMap<>();
-        for (Path jar : jars) {
-            bundles.put(jar, install(jar));
-        }
-        for (Path jar : jars) {
-            try {
-                requireNonNull(bundles.get(jar)).start(Bundle.START_TRANSIENT);
-            } catch (BundleException e) {
-                throw new LaunchException("the bundle " + jar.getFileName() + " cannot start: " + reason(e));
+        BundleContext context = framework.getBundleContext();
+        context.registerService(Host.class, host, null);
+        context.addBundleListener((SynchronousBundleListener) event -> {
+            if (event.getType() == BundleEvent.STOPPING && event.getBundle().equals(framework)) {
+                stopping.complete(null);
             }
+        });
+    }
+
+    Bundle install(String name, Path jar) throws LaunchException {
+        try {
+            return context().installBundle("reference:" + jar.toUri());
+        } catch (BundleException | IllegalStateException e) {
+            throw new LaunchException("the bundle " + name + " cannot be installed: " + Reasons.of(e));
         }
     }
 
-    void awaitStop() throws InterruptedException {
-        framework.waitForStop(0);
+    void start(Bundle bundle, Duration patience) throws LaunchException, InterruptedException {
+        String failure = Guard.failureOf(patience, () -> {
+            bundle.start(Bundle.START_TRANSIENT);
+            return null;
+        });
+        if (failure != null) {
+            throw new LaunchException("the bundle " + bundle.getSymbolicName() + " cannot start: " + failure);
+        }
+    }
+
+    boolean hasAgent() {
+        try {
+            return !stopping.isDone() && context().getAllServiceReferences(AGENT, null) != null;
+        } catch (InvalidSyntaxException | IllegalStateException e) {
+            return false;
+        }
+    }
+
+    private BundleContext context() {
+        BundleContext context = framework.getBundleContext();
+        if (context == null) {
+            throw new IllegalStateException("the framework has stopped");
+        }
+        return context;
+    }
+
+    /** Completes when the framework begins to stop, whoever has asked for that. */
+    CompletableFuture<Void> stopping() {
+        return stopping;
     }
 
     /** Returns whether the framework stopped in time. */
@@ -77,46 +106,5 @@ final class Container {
         } catch (BundleException | InterruptedException e) {
             return false;
         }
-    }
-
-    private Bundle install(Path jar) throws LaunchException {
-        try {
-            return framework.getBundleContext().installBundle("reference:" + jar.toUri());
-        } catch (BundleException e) {
-            throw new LaunchException("the bundle " + jar.getFileName() + " cannot be installed: " + reason(e));
-        }
-    }
-
-    private static List<Path> jarsIn(Path folder) throws LaunchException, IOException {
-        if (Files.isDirectory(folder)) {
-            try (Stream<Path> files = Files.list(folder)) {
-                List<Path> jars = files.filter(file -> file.toString().endsWith(".jar"))
-                        .sorted()
-                        .toList();
-                if (!jars.isEmpty()) {
-                    return jars;
-                }
-            }
-        }
-        throw new LaunchException("there are no bundles in " + folder);
-    }
-
-    private static String reason(BundleException failure) {
-        Throwable cause = failure;
-        while (cause.getCause() != null) {
-            cause = cause.getCause();
-        }
-        String message = Objects.toString(cause.getMessage(), cause.toString());
-        if (failure.getType() != BundleException.RESOLVE_ERROR) {
-            return message;
-        }
-        // Felix lists the chain of requirements down to the one that nothing meets, then sums up.
-        int summary = message.indexOf("Unresolved requirements:");
-        return MISSING.matcher(summary < 0 ? message : message.substring(0, summary))
-                .results()
-                .reduce((earlier, later) -> later)
-                .map(missing -> "nothing provides a fitting version of the %s %s"
-                        .formatted(missing.group(1).replace("ee", "runtime"), missing.group(2)))
-                .orElse(message);
     }
 }

@@ -53,10 +53,7 @@ public final class Launcher {
             if (lock.tryLock() == null) {
                 throw new LaunchException("another agent is already running in " + home);
             }
-            Container container = new Container(home, state.resolve("felix"));
-            shutdown.stops(container);
-            container.start(runtime.resolve("bundles"));
-            container.awaitStop();
+            new Lives(Shipped.in(runtime), home, shutdown, Complaints.overhearing()).run();
         }
     }
 }

@@ -2,15 +2,28 @@ package dev.tutti.launcher;
 
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /** The two ways in which the agent ends. Both stop the framework first. */
 final class Shutdown {
     private final AtomicBoolean signalled = new AtomicBoolean();
     private final AtomicInteger exitCode = new AtomicInteger();
+    private volatile @Nullable Container container;
 
-    /** From now on the JVM stops this container as it exits. */
-    void stops(Container container) {
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> finish(container), "tutti-shutdown"));
+    Shutdown() {
+        Runtime.getRuntime().addShutdownHook(new Thread(this::finish, "tutti-shutdown"));
+    }
+
+    /** Stops the last container. From now on the JVM stops the next one as it exits. */
+    void replace(@Nullable Container next) throws LaunchException {
+        Container last = container;
+        if (last != null && !last.stop()) {
+            throw new LaunchException("the framework did not stop in time");
+        }
+        container = next;
+        if (signalled.get()) {
+            throw new LaunchException("it has been told to stop");
+        }
     }
 
     /** Reports the problem and exits with 1, unless it is only the result of a signal. */
@@ -22,9 +35,10 @@ final class Shutdown {
         }
     }
 
-    private void finish(Container container) {
+    private void finish() {
         signalled.set(true);
-        if (!container.stop()) {
+        Container last = container;
+        if (last != null && !last.stop()) {
             System.err.println("tutti-agent: the framework did not stop in time");
             exitCode.set(1);
         }

@@ -94,17 +94,14 @@ class LauncherTest {
     void aMissingPackageIsNamed() throws Exception {
         bundle("needy", ",com.example.absent");
 
-        assertEnds(
-                launch(),
-                1,
-                "needy.jar cannot start: nothing provides a fitting version of the package com.example.absent\n");
+        assertEnds(launch(), 1, "needy cannot start: nothing provides the package com.example.absent\n");
     }
 
     @Test
     void aBundleThatThrowsIsNamedWithItsReason() throws Exception {
         bundle("throws", "");
 
-        assertEnds(launch(), 1, "the bundle throws.jar cannot start: no sensor\n");
+        assertEnds(launch(), 1, "the bundle throws cannot start: no sensor\n");
     }
 
     @Test

@@ -64,14 +64,15 @@ public final class AgentComponent {
             Fleet fleet = Fleet.readFrom(home);
             Credentials credentials = Credentials.readFrom(home);
             SelfTest.runIfNew(home.resolve("state"));
-            operations = new Operations(credentials.instance(), processes, switchboard, thread::post, WIND_DOWN);
+            String boot = Gateway.boot();
+            operations = new Operations(credentials.instance(), boot, processes, switchboard, thread::post, WIND_DOWN);
             var platform = new Platform(
                     Disk.REAL,
                     home.resolve("state"),
                     InstantSource.system(),
                     thread::millis,
                     new SecureRandom(),
-                    Gateway.boot(),
+                    boot,
                     operations,
                     courier,
                     AgentComponent::log);
@@ -85,7 +86,7 @@ public final class AgentComponent {
         thread.start(agent, this::broken);
         controls = context.registerService(
                 new String[] {Control.class.getName(), Inspection.class.getName()},
-                new Controls(agent, thread, switchboard, operations.traffic(), dialling),
+                new Controls(agent, thread, switchboard, operations.traffic()),
                 null);
     }
 

@@ -15,7 +15,7 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** The agent, as the gateway's other bundles reach it from their own threads. */
-record Controls(Agent agent, AgentThread thread, Switchboard switchboard, Traffic traffic, Dialling dialling)
+record Controls(Agent agent, AgentThread thread, Switchboard switchboard, Traffic traffic)
         implements Control, Inspection {
     private static final long POLL_MILLIS = 20;
     private static final int LOG_BYTES = 256 << 10;
@@ -43,11 +43,6 @@ record Controls(Agent agent, AgentThread thread, Switchboard switchboard, Traffi
     @Override
     public void resume() {
         traffic.resume();
-    }
-
-    @Override
-    public boolean dialsWith(long bundle) {
-        return dialling.uses(bundle);
     }
 
     @Override

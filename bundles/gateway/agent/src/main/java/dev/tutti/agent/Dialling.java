@@ -43,10 +43,6 @@ final class Dialling implements AutoCloseable {
         }
     }
 
-    synchronized boolean uses(long bundle) {
-        return transport != null && transport.bundle() == bundle;
-    }
-
     private void hangUp() {
         if (link != null) {
             link.close();

@@ -1,6 +1,5 @@
 package dev.tutti.cli;
 
-import dev.tutti.client.Home;
 import dev.tutti.client.RefusedException;
 import dev.tutti.tosca.Inputs;
 import dev.tutti.tosca.model.Value;
@@ -46,12 +45,8 @@ final class ModelOptions {
     @Spec(Spec.Target.MIXEE)
     CommandSpec spec;
 
-    /** Ends with the plugins that were installed from here, and those that every agent comes with. */
     List<Path> profilePath() {
-        Home home = ((Tutti) spec.root().userObject()).home;
-        return Stream.concat(
-                        profileFolders.stream(),
-                        Stream.of(home.plugins(), Tutti.installation().resolve("agent/plugins")))
+        return Stream.concat(profileFolders.stream(), ((Tutti) spec.root().userObject()).pluginFolders().stream())
                 .toList();
     }
 

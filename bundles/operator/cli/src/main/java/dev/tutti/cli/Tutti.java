@@ -53,10 +53,12 @@ public final class Tutti {
             StatusCommand.class,
             OutputsCommand.class,
             LogsCommand.class,
+            InvokeCommand.class,
             HistoryCommand.class,
             RetryCommand.class,
             RollbackCommand.class,
             UndeployCommand.class,
+            PluginCommand.class,
             AgentsCommand.class);
 
     @Option(
@@ -117,6 +119,11 @@ public final class Tutti {
                 .setParameterExceptionHandler((wrong, any) -> explainUsage(wrong, terminal))
                 .setExecutionExceptionHandler((failure, command, any) -> explain(failure, terminal))
                 .execute(arguments);
+    }
+
+    /** The plugins that were installed from here, and those that every agent comes with. */
+    List<Path> pluginFolders() {
+        return List.of(home.plugins(), installation().resolve("agent/plugins"));
     }
 
     static Path installation() {

@@ -27,9 +27,6 @@ public interface Control {
     /** Undoes {@link #drain}. */
     void resume();
 
-    /** Whether the agent dials the broker with this bundle. */
-    boolean dialsWith(long bundle);
-
     /** Waits until a message has been to the broker and back on the present connection, and returns whether one has. */
     boolean awaitConnection(Duration patience) throws IOException, InterruptedException;
 

@@ -77,7 +77,7 @@ record Context(
         environment.put("TUTTI_NODE", job.unit().node());
         environment.put("TUTTI_AGENT", self.address().toString());
         environment.put("TUTTI_INSTANCE", self.name());
-        environment.put(OPERATION, job.step().title());
+        environment.put(OPERATION, job.isCall() ? job.step().name() : job.step().title());
         environment.put(DATA, folder.data().toString());
         Artifact primary = job.step().operation().primary();
         return new Context(

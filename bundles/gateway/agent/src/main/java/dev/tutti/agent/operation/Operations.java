@@ -38,6 +38,7 @@ public final class Operations implements Workshop, AutoCloseable {
     private static final int TAIL_LINES = 15;
 
     private final Instance self;
+    private final String boot;
     private final Processes processes;
     private final Duration windDown;
     private final Consumer<Runnable> agentThread;
@@ -50,6 +51,7 @@ public final class Operations implements Workshop, AutoCloseable {
     /** An executor has {@code windDown} to end its work, once its time is up or it has been told to. */
     public Operations(
             Instance self,
+            String boot,
             Processes processes,
             Switchboard switchboard,
             Consumer<Runnable> agentThread,
@@ -57,6 +59,7 @@ public final class Operations implements Workshop, AutoCloseable {
         this.switchboard = switchboard;
         this.windDown = windDown;
         this.self = self;
+        this.boot = boot;
         this.processes = processes;
         this.agentThread = agentThread;
         timer.setRemoveOnCancelPolicy(true);
@@ -163,7 +166,7 @@ public final class Operations implements Workshop, AutoCloseable {
                     log.note(job.step().title());
                     from = log.size();
                 }
-                return handOver(context);
+                return counted(context);
             } catch (OperationFailedException e) {
                 return failed(
                         e.getMessage(), e.exitCode().isPresent() ? e.exitCode().getAsInt() : null, from);
@@ -173,6 +176,20 @@ public final class Operations implements Workshop, AutoCloseable {
                 return failed("it was cancelled", null, from);
             } catch (Exception | Error e) {
                 return failed(e.toString(), null, from);
+            }
+        }
+
+        private Outcome counted(Context context) throws OperationFailedException, IOException, InterruptedException {
+            var strikes = new Strikes(
+                    order.folder().path().resolve("strikes"),
+                    boot + " " + order.job().step().fingerprint());
+            try {
+                strikes.begin();
+                return handOver(context);
+            } finally {
+                if (!threads.isShutdown()) {
+                    strikes.end();
+                }
             }
         }
 

@@ -63,8 +63,8 @@ class OperationsTest {
         var job = new Job(new Blueprint(1, Lineage.of("1", Map.of())), unit, step, Map.of(), Map.of(), false);
         var outcome = new CompletableFuture<Outcome>();
         var switchboard = new Switchboard(() -> {});
-        try (var operations =
-                new Operations(Instance.parse("a/1@org"), null, switchboard, Runnable::run, Duration.ofMillis(500))) {
+        try (var operations = new Operations(
+                Instance.parse("a/1@org"), "boot", null, switchboard, Runnable::run, Duration.ofMillis(500))) {
             switchboard.add(1, Set.of("Plugin"), new Executor() {
                 @Override
                 public Set<String> artifactTypes() {

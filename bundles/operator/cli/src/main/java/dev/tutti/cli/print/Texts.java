@@ -3,6 +3,7 @@ package dev.tutti.cli.print;
 import static java.util.stream.Collectors.joining;
 
 import dev.tutti.client.deployment.Logs;
+import dev.tutti.client.plugin.InstalledPlugin;
 import dev.tutti.client.session.Inventory;
 import dev.tutti.identity.Address;
 import dev.tutti.identity.Instance;
@@ -85,6 +86,7 @@ public final class Texts {
                         "state", item.online() ? "online" : "offline",
                         "facts",
                                 item.facts().entrySet().stream()
+                                        .filter(fact -> !fact.getKey().startsWith(InstalledPlugin.FACT))
                                         .map(Object::toString)
                                         .collect(joining(" "))))
                 .toList();

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 public record Audience(@Nullable String only, boolean requireAll) {
     public static final Audience USUAL = new Audience(null, false);
 
-    boolean includes(Address agent, String instance) {
+    public boolean includes(Address agent, String instance) {
         String name = only == null ? null : only.replaceFirst("@" + Pattern.quote(agent.organisation()) + "$", "");
         return name == null
                 || List.of(agent.name(), instance, agent.name() + "/" + instance)

@@ -39,6 +39,10 @@ public record InstanceStatus(
         }
     }
 
+    boolean holds(String node) {
+        return units.stream().anyMatch(unit -> unit.node().equals(node));
+    }
+
     public String name() {
         return instance.isEmpty() ? agent.toString() : new Instance(agent, instance).toString();
     }

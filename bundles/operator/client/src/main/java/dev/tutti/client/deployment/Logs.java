@@ -26,8 +26,7 @@ public final class Logs {
     public static Result of(Requester requester, DeploymentStatus status, @Nullable String node, int lines)
             throws IOException, InterruptedException {
         List<InstanceStatus> holders = status.instances().stream()
-                .filter(instance ->
-                        instance.units().stream().anyMatch(unit -> unit.node().equals(node)))
+                .filter(instance -> node != null && instance.holds(node))
                 .toList();
         var result = new Result(new ArrayList<>(), new ArrayList<>());
         // A node that nobody holds may have been deleted, and its log is kept with its data.

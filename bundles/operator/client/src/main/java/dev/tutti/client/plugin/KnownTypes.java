@@ -19,7 +19,8 @@ public record KnownTypes(List<Profile> given) implements Profiles {
         Map<String, Profile> profiles = new LinkedHashMap<>(Map.of(TuttiTypes.PROFILE.name(), TuttiTypes.PROFILE));
         for (Path entry : profilePath) {
             for (Path file : Files.isDirectory(entry) ? Disk.list(entry) : List.of(entry)) {
-                if (file.toString().endsWith(".jar")) {
+                if (Files.isRegularFile(file)
+                        && (file.equals(entry) || file.toString().endsWith(".jar"))) {
                     profilesIn(file).forEach(profile -> profiles.putIfAbsent(profile.name(), profile));
                 }
             }

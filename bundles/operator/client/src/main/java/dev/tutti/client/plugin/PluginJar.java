@@ -1,8 +1,13 @@
 package dev.tutti.client.plugin;
 
+import dev.tutti.client.Home;
 import dev.tutti.client.RefusedException;
+import dev.tutti.storage.Digests;
 import dev.tutti.storage.Disk;
+import dev.tutti.tosca.Inputs;
+import dev.tutti.tosca.ModelReader;
 import dev.tutti.tosca.Profile;
+import dev.tutti.tosca.model.InvalidModelException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.ProviderNotFoundException;
+import java.nio.file.StandardCopyOption;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +28,9 @@ import java.util.jar.Attributes;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import java.util.zip.ZipException;
+import org.osgi.framework.Version;
 
 /**
  * What a bundle's jar says of itself. None of its code is loaded.
@@ -68,6 +76,34 @@ public record PluginJar(String name, String version, SortedMap<String, byte[]> t
         }
         try (InputStream text = Files.newInputStream(manifest)) {
             return new Manifest(text).getMainAttributes();
+        }
+    }
+
+    public boolean isOlderThan(String other) {
+        return Version.parseVersion(version).compareTo(Version.parseVersion(other)) < 0;
+    }
+
+    /** A model that uses a faulty type would otherwise be the first to show it. */
+    public void checkTypes(Path jar, List<Path> profilePath) throws InvalidModelException, IOException {
+        KnownTypes known = KnownTypes.along(
+                Stream.concat(Stream.of(jar), profilePath.stream()).toList());
+        try (FileSystem files = FileSystems.newFileSystem(jar)) {
+            for (String entry : types.keySet()) {
+                new ModelReader(known, List.of())
+                        .read(files.getPath(entry), Inputs.NONE)
+                        .close();
+            }
+        }
+    }
+
+    /** Keeps the jar for its types, which models on this machine then see. */
+    public void keep(Path jar, Home home) throws IOException {
+        Path kept = home.plugins().resolve(Digests.of(name) + ".jar");
+        if (types.isEmpty()) {
+            Files.deleteIfExists(kept);
+        } else {
+            Path draft = Files.createTempFile(Files.createDirectories(home.plugins()), "draft", "");
+            Disk.REAL.publish(Files.copy(jar, draft, StandardCopyOption.REPLACE_EXISTING), kept);
         }
     }
 

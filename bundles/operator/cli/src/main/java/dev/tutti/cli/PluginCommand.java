@@ -1,0 +1,162 @@
+package dev.tutti.cli;
+
+import dev.tutti.cli.print.Shapes;
+import dev.tutti.cli.print.Texts;
+import dev.tutti.client.Operator;
+import dev.tutti.client.RefusedException;
+import dev.tutti.client.deployment.Audience;
+import dev.tutti.client.deployment.Deployment;
+import dev.tutti.client.model.AgentNames;
+import dev.tutti.client.plugin.InstalledPlugin;
+import dev.tutti.client.plugin.PluginJar;
+import dev.tutti.client.plugin.PluginModel;
+import dev.tutti.client.session.Inventory;
+import dev.tutti.client.session.Roster;
+import dev.tutti.client.session.TimeIsUpException;
+import dev.tutti.identity.Address;
+import dev.tutti.identity.Instance;
+import dev.tutti.protocol.document.Presence;
+import dev.tutti.tosca.model.InvalidModelException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "plugin",
+        description = "Install, list and remove the bundles that agents run operations with.",
+        synopsisSubcommandLabel = "COMMAND",
+        subcommands = {PluginCommand.Install.class, PluginCommand.Listing.class, PluginCommand.Remove.class},
+        footer = "%nExample:%n  tutti plugin install target/valve.jar --to pumps")
+final class PluginCommand {
+    private PluginCommand() {}
+
+    private static String agentNamed(String typed, Operator operator) throws RefusedException {
+        if (typed.contains("/")) {
+            throw new RefusedException("all instances of an agent run the same plugins; name the agent, as in "
+                    + typed.replaceFirst("/[^@]*", ""));
+        }
+        return new AgentNames(operator.session().self().address().organisation()).apply(typed);
+    }
+
+    private static List<InstalledPlugin> installed(Operator operator, @Nullable String only)
+            throws IOException, InterruptedException {
+        var audience = new Audience(only, false);
+        List<Inventory.Item> items = Inventory.of(operator.roster()).stream()
+                .filter(item -> audience.includes(
+                        item.instance().address(), item.instance().name()))
+                .toList();
+        if (items.isEmpty() && only != null) {
+            throw new RefusedException("there is no agent " + only + "; `tutti agents` lists them");
+        }
+        return items.stream().flatMap(item -> InstalledPlugin.of(item).stream()).toList();
+    }
+
+    @Command(
+            name = "install",
+            description = "Install a bundle, or swap it for another version. An agent that is offline gets it later.",
+            footer = "  tutti plugin install target/valve.jar --to pumps")
+    static final class Install extends Revising {
+        @Parameters(paramLabel = "JAR", description = "An OSGi bundle.")
+        Path jar;
+
+        @Option(names = "--to", paramLabel = "AGENT", required = true, description = "The agent.")
+        String agent;
+
+        @Override
+        public Integer call() throws IOException, InterruptedException, InvalidModelException {
+            PluginJar plugin = PluginJar.read(jar);
+            plugin.checkTypes(jar, tutti().pluginFolders());
+            try (Operator operator = dial()) {
+                var model = new PluginModel(plugin.name(), agentNamed(agent, operator));
+                Deployment deployment = operator.deployment(model.deployment());
+                try {
+                    int code = conclude(deployment, model.install(jar, deployment));
+                    if (code == Tutti.DONE) {
+                        plugin.keep(jar, tutti().home);
+                        noteOtherVersions(plugin, operator, model.agent());
+                    }
+                    return code;
+                } catch (TimeIsUpException e) {
+                    plugin.keep(jar, tutti().home);
+                    throw e;
+                }
+            }
+        }
+
+        private void noteOtherVersions(PluginJar plugin, Operator operator, String agentName)
+                throws IOException, InterruptedException {
+            Roster roster = operator.roster();
+            for (Instance instance : roster.instancesOf(
+                    new Address(agentName, operator.session().self().address().organisation()))) {
+                Presence presence = roster.presenceOf(instance);
+                String running = presence == null ? null : presence.facts().get(InstalledPlugin.FACT + plugin.name());
+                if (!noWait && roster.isOnline(instance) && running != null && plugin.isOlderThan(running)) {
+                    terminal()
+                            .note(instance + " keeps version " + running
+                                    + ", which a deployment carries: the highest version wins.");
+                }
+            }
+        }
+    }
+
+    @Command(
+            name = "list",
+            description = "List the plugins that each instance runs.",
+            footer = "  tutti plugin list pumps")
+    static final class Listing extends Action {
+        @Parameters(paramLabel = "AGENT", arity = "0..1", description = "An agent or an instance. Default: all.")
+        @Nullable
+        String agent;
+
+        @Override
+        public Integer call() throws IOException, InterruptedException {
+            try (Operator operator = dial()) {
+                List<Map<String, @Nullable Object>> rows = installed(operator, agent).stream()
+                        .map(plugin -> Shapes.object(
+                                "agent", plugin.instance().address().toString(),
+                                "instance", plugin.instance().name(),
+                                "name", plugin.name(),
+                                "version", plugin.version(),
+                                "online", plugin.online()))
+                        .toList();
+                return print(() -> rows, () -> Texts.table(rows, "agent", "instance", "name", "version", "online"));
+            }
+        }
+    }
+
+    @Command(
+            name = "remove",
+            description =
+                    "Undo an install. A bundle that took the place of one of the runtime's gives way to that again.",
+            footer = "  tutti plugin remove com.example.valve --from pumps")
+    static final class Remove extends Revising {
+        @Parameters(paramLabel = "NAME", description = "The bundle's symbolic name, as `plugin list` shows it.")
+        String name;
+
+        @Option(names = "--from", paramLabel = "AGENT", required = true, description = "The agent.")
+        String agent;
+
+        @Override
+        public Integer call() throws IOException, InterruptedException, InvalidModelException {
+            try (Operator operator = dial()) {
+                var model = new PluginModel(name, agentNamed(agent, operator));
+                if (!operator.deploymentIds().contains(model.deployment())) {
+                    boolean runs = installed(operator, model.agent()).stream()
+                            .anyMatch(plugin -> plugin.name().equals(name));
+                    throw new RefusedException(
+                            runs
+                                    ? name + " came to " + agent
+                                            + " with its runtime or with a model, not by `plugin install`"
+                                    : agent + " has no plugin " + name + "; `tutti plugin list` shows their names");
+                }
+                Deployment deployment = operator.deployment(model.deployment());
+                return conclude(deployment, deployment.undeploy(false, any -> true));
+            }
+        }
+    }
+}

@@ -1,0 +1,55 @@
+package dev.tutti.client.plugin;
+
+import dev.tutti.client.deployment.Audience;
+import dev.tutti.client.deployment.Deployment;
+import dev.tutti.client.deployment.Proposal;
+import dev.tutti.client.model.Source;
+import dev.tutti.storage.Digests;
+import dev.tutti.storage.Disk;
+import dev.tutti.tosca.Inputs;
+import dev.tutti.tosca.model.InvalidModelException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** One plugin on one agent, as a deployment of one {@code tutti.nodes.Plugin}. So it gets all that deployments do. */
+public record PluginModel(String plugin, String agent) {
+    private static final int LONGEST_ID = 63;
+    private static final int DIGEST_LENGTH = 8;
+    private static final String TEXT = """
+            tosca_definitions_version: tosca_simple_yaml_1_3
+            topology_template:
+              node_templates:
+                plugin:
+                  type: tutti.nodes.Plugin
+                  artifacts:
+                    bundle: plugin.jar
+            """;
+
+    /** No name of a bundle has two dots in a row, so no other pair has this id. */
+    public String deployment() {
+        String id = "plugin." + agent + ".." + plugin;
+        return id.length() <= LONGEST_ID
+                ? id
+                : id.substring(0, LONGEST_ID - DIGEST_LENGTH) + Digests.of(id).substring(0, DIGEST_LENGTH);
+    }
+
+    public Proposal install(Path jar, Deployment deployment)
+            throws IOException, InterruptedException, InvalidModelException {
+        Path folder = Files.createTempDirectory("tutti-plugin");
+        try {
+            Files.copy(jar, folder.resolve("plugin.jar"));
+            Files.writeString(folder.resolve("service.yaml"), TEXT);
+            try (Source source = Source.read(folder, List.of(), Inputs.NONE)) {
+                Proposal proposal = deployment.deploy(any -> source, agent, any -> true);
+                // Whoever installs the same jar again has mended what it lacked.
+                return !proposal.isNew() && deployment.status(Audience.USUAL).hasGoneWrong()
+                        ? deployment.retry(false)
+                        : proposal;
+            }
+        } finally {
+            Disk.REAL.delete(folder);
+        }
+    }
+}

@@ -1,0 +1,127 @@
+package dev.tutti.itest;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tutti.storage.Disk;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.jar.JarEntry;
+import java.util.jar.JarInputStream;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
+
+/** Makes a bundle's jar. */
+final class TestBundle {
+    static final Path RUNTIME = Command.CHECKOUT.resolve("runtime-assembly/operator/target/tutti/agent");
+
+    private static final String TYPES = """
+            tosca_definitions_version: tosca_simple_yaml_1_3
+            artifact_types:
+              NAME.Artifact: {derived_from: tutti.artifacts.Builtin}
+            interface_types:
+              NAME.Interface: {operations: {ask: {description: Answers.}}}
+            node_types:
+              NAME.Node:
+                derived_from: tosca.nodes.Root
+                properties:
+                  setting: {type: string, default: s1}
+                interfaces:
+                  Standard:
+                    operations:
+                      start:
+                        implementation: &probe {primary: {type: NAME.Artifact, file: probe}}
+                        inputs: {setting: {type: string, value: {get_property: [SELF, setting]}}}
+                      stop: {implementation: *probe}
+                  Probe:
+                    type: NAME.Interface
+                    operations:
+                      ask: {implementation: *probe}
+            """;
+
+    private final Manifest manifest = new Manifest();
+    private final Map<String, byte[]> entries = new LinkedHashMap<>();
+
+    private TestBundle() {}
+
+    /** A {@link Probe}, with the types {@code name.Artifact} and {@code name.Node}. Its events are the app's. */
+    static TestBundle probe(String name, int version, App app) throws IOException {
+        return new TestBundle()
+                .header("Manifest-Version", "1.0")
+                .header("Bundle-ManifestVersion", "2")
+                .header("Bundle-SymbolicName", name)
+                .header("Bundle-Version", version + ".0.0")
+                .header("Bundle-Activator", Probe.class.getName())
+                .header("Import-Package", "org.osgi.framework,dev.tutti.api.operation,dev.tutti.protocol.transport")
+                .header("Probe-Stage", app.staged("").toString())
+                .file("TOSCA-INF/types.yaml", TYPES.replace("NAME", name))
+                .with(Probe.class, Probe.Deaf.class, Probe.Broken.class);
+    }
+
+    /** One of the runtime's own, such as {@code bundles/tutti-agent}, as version 9. */
+    static TestBundle copyOf(String shipped) throws IOException {
+        var copy = new TestBundle();
+        Path prefix = RUNTIME.resolve(shipped + "-");
+        Path jar = Disk.list(prefix.getParent()).stream()
+                .filter(file -> file.toString().startsWith(prefix.toString()))
+                .findFirst()
+                .orElseThrow();
+        try (var in = new JarInputStream(Files.newInputStream(jar))) {
+            copy.manifest.getMainAttributes().putAll(in.getManifest().getMainAttributes());
+            for (JarEntry entry = in.getNextJarEntry(); entry != null; entry = in.getNextJarEntry()) {
+                copy.entries.put(entry.getName(), in.readAllBytes());
+            }
+        }
+        return copy.header("Bundle-Version", "9.0.0");
+    }
+
+    TestBundle header(String name, String value) {
+        manifest.getMainAttributes().putValue(name, value);
+        return this;
+    }
+
+    TestBundle importing(String more) {
+        return header("Import-Package", manifest.getMainAttributes().getValue("Import-Package") + "," + more);
+    }
+
+    TestBundle component(String body) {
+        return header("Service-Component", "c.xml").file("c.xml", """
+                <scr:component xmlns:scr="http://www.osgi.org/xmlns/scr/v1.3.0" name="valve">%s</scr:component>
+                """.formatted(body));
+    }
+
+    TestBundle file(String name, String text) {
+        entries.put(name, text.getBytes(UTF_8));
+        return this;
+    }
+
+    TestBundle with(Class<?>... classes) throws IOException {
+        for (Class<?> each : classes) {
+            String name = each.getName().replace('.', '/') + ".class";
+            try (InputStream code = each.getResourceAsStream("/" + name)) {
+                entries.put(name, code.readAllBytes());
+            }
+        }
+        return this;
+    }
+
+    TestBundle without(String entry) {
+        assertThat(entries.remove(entry)).isNotNull();
+        return this;
+    }
+
+    Path saveAs(Path file) throws IOException {
+        Files.createDirectories(file.getParent());
+        try (var jar = new JarOutputStream(Files.newOutputStream(file), manifest)) {
+            for (Map.Entry<String, byte[]> entry : entries.entrySet()) {
+                jar.putNextEntry(new JarEntry(entry.getKey()));
+                jar.write(entry.getValue());
+            }
+        }
+        return file;
+    }
+}

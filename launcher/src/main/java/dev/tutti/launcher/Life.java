@@ -1,0 +1,158 @@
+package dev.tutti.launcher;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tutti.launcher.host.Claim;
+import dev.tutti.launcher.host.Guard;
+import dev.tutti.launcher.host.Host;
+import dev.tutti.launcher.host.Selection;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.osgi.framework.Bundle;
+
+/** The agent from one start of the framework to its stop, and the host that its bundles see. */
+final class Life implements Host {
+    /** The core reads every deployment as it starts, which on a small gateway takes what it takes. */
+    private static final Duration UNHURRIED = Duration.ofDays(1);
+
+    private final Shipped shipped;
+    private final Store store;
+    private final Container container;
+    private final CompletableFuture<Void> proven = new CompletableFuture<>();
+    private final CompletableFuture<Void> handedOver = new CompletableFuture<>();
+    private boolean givenUp;
+
+    Life(Shipped shipped, Store store, Container container) {
+        this.shipped = shipped;
+        this.store = store;
+        this.container = container;
+    }
+
+    /** The core must start. So must the plugins if {@code strict}; otherwise one that does not is left out. */
+    void begin(Selection selection, boolean strict) throws LaunchException, InterruptedException {
+        container.open(this);
+        Set<String> names = new LinkedHashSet<>(shipped.core().keySet());
+        names.addAll(shipped.plugins().keySet());
+        names.addAll(selection.winners().keySet());
+        Map<String, Bundle> bundles = new HashMap<>();
+        for (String name : names) {
+            try {
+                bundles.put(name, container.install(name, requireNonNull(jarOf(name, selection))));
+            } catch (LaunchException e) {
+                excuse(e, strict || isCore(name));
+            }
+        }
+        for (String name : names) {
+            Bundle bundle = bundles.get(name);
+            if ((bundle == null || !starts(bundle, strict || isCore(name)))
+                    && selection.winners().containsKey(name)
+                    && shipped.plugins().containsKey(name)) {
+                starts(container.install(name, requireNonNull(shipped.jarOf(name))), false);
+            }
+        }
+        if (selection.winners().keySet().stream().anyMatch(this::isCore) && !container.hasAgent()) {
+            throw new LaunchException("the agent does not start with it");
+        }
+    }
+
+    private boolean starts(Bundle bundle, boolean needed) throws LaunchException, InterruptedException {
+        try {
+            container.start(bundle, !needed ? Guard.PLUGIN : isOnTrial() ? TRIAL : UNHURRIED);
+            return true;
+        } catch (LaunchException e) {
+            excuse(e, needed);
+            Guard.discard(bundle, () -> {});
+            return false;
+        }
+    }
+
+    private static void excuse(LaunchException failure, boolean needed) throws LaunchException {
+        if (needed) {
+            throw failure;
+        }
+        System.err.println("tutti-agent: " + failure.problem() + "; going on without it");
+    }
+
+    /** Throws unless the agent keeps the selection that is on trial. */
+    void awaitProof() throws LaunchException {
+        CompletableFuture.anyOf(proven, container.stopping())
+                .completeOnTimeout(null, TRIAL.toSeconds(), TimeUnit.SECONDS)
+                .join();
+        synchronized (this) {
+            givenUp = !proven.isDone();
+            if (givenUp) {
+                throw new LaunchException(
+                        container.stopping().isDone()
+                                ? "the agent stopped by itself"
+                                : "the agent had not reached the broker after " + TRIAL.toSeconds() + " seconds");
+            }
+        }
+    }
+
+    /** Returns whether it ends so that another may begin. */
+    boolean awaitEnd() {
+        CompletableFuture.anyOf(handedOver, container.stopping()).join();
+        return handedOver.isDone();
+    }
+
+    @Override
+    public synchronized Selection selection() throws IOException {
+        return store.read(isOnTrial() ? Store.TRYING : Store.KEPT);
+    }
+
+    @Override
+    public Path store() {
+        return store.folder();
+    }
+
+    @Override
+    public @Nullable Path jarOf(String name, Selection selection) {
+        Claim claim = selection.winners().get(name);
+        return claim == null ? shipped.jarOf(name) : store.folder().resolve(claim.jar());
+    }
+
+    @Override
+    public boolean isCore(String name) {
+        return shipped.core().containsKey(name);
+    }
+
+    @Override
+    public synchronized void keep(Selection selection) throws IOException {
+        if (givenUp) {
+            throw new IOException("the trial has just run out of time");
+        } else if (isOnTrial()) {
+            store.rename(Store.TRYING, Store.KEPT);
+            proven.complete(null);
+        }
+        if (!selection.equals(selection())) {
+            store.write(Store.KEPT, selection);
+        }
+        if (store.has(Store.KEPT)) {
+            store.keepOnlyJarsOf(selection);
+        }
+    }
+
+    @Override
+    public synchronized void tryOut(Selection selection) throws IOException {
+        store.write(Store.NEXT, selection);
+        handedOver.complete(null);
+    }
+
+    @Override
+    public boolean isOnTrial() {
+        return store.has(Store.TRYING);
+    }
+
+    @Override
+    public synchronized @Nullable String takeFailureOf(Selection selection) throws IOException {
+        return store.takeFailureOf(selection);
+    }
+}

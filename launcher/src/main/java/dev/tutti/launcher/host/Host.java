@@ -1,0 +1,42 @@
+package dev.tutti.launcher.host;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import org.osgi.annotation.versioning.ProviderType;
+
+/** The launcher, as a service. It knows which bundles the agent is to run, and outlives the framework. */
+@ProviderType
+public interface Host {
+    /** How long a new transport or core has to reach the broker. */
+    Duration TRIAL = Duration.ofSeconds(Long.getLong("tutti.trial.seconds", 90));
+
+    /** The selection that is on trial, or else the one that is kept. */
+    Selection selection() throws IOException;
+
+    /** Where the jars of claims go. {@link #keep} removes those that no claim names. */
+    Path store();
+
+    /** The jar that is to be run under a symbolic name, or null if neither a claim nor the runtime has one. */
+    @Nullable
+    Path jarOf(String name, Selection selection);
+
+    /** Whether the runtime has this bundle, and cannot do without it for a moment. */
+    boolean isCore(String name);
+
+    /** Makes a selection the one that every later start uses, and ends a trial. It is on disk when this returns. */
+    void keep(Selection selection) throws IOException;
+
+    /**
+     * Notes a selection on disk, and begins to replace the framework with one that runs it. Unless that one calls
+     * {@link #keep} in time, it is replaced in turn by one that runs the kept selection.
+     */
+    void tryOut(Selection selection) throws IOException;
+
+    boolean isOnTrial();
+
+    /** Why this selection has just failed its trial, or null if it has not. Each failure is told once. */
+    @Nullable
+    String takeFailureOf(Selection selection) throws IOException;
+}
