@@ -15,6 +15,7 @@
     <bnd.version>7.2.1</bnd.version>
     <!-- 2.57.0 does not deliver a retained publish to live wildcard subscribers. -->
     <artemis.version>2.55.0</artemis.version>
+    <jline.version>3.30.6</jline.version>
     <!-- A module may depend on its own group, and on the groups that this pattern matches. -->
     <tutti.mayUse>${project.groupId}</tutti.mayUse>
     <!-- -Dspotless.goal=apply formats the code instead of checking it. -->
@@ -115,6 +116,16 @@
         <version>${project.version}</version>
       </dependency>
       <dependency>
+        <groupId>dev.tutti.gateway</groupId>
+        <artifactId>tutti-console</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tutti.common.wire</groupId>
+        <artifactId>tutti-terminal</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
         <groupId>dev.tutti.launcher</groupId>
         <artifactId>tutti-launcher</artifactId>
         <version>${project.version}</version>
@@ -148,6 +159,45 @@
         <groupId>org.apache.felix</groupId>
         <artifactId>org.apache.felix.scr</artifactId>
         <version>2.2.18</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.felix</groupId>
+        <artifactId>org.apache.felix.gogo.runtime</artifactId>
+        <version>1.1.6</version>
+        <exclusions>
+          <exclusion>
+            <groupId>*</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.felix</groupId>
+        <artifactId>org.apache.felix.gogo.command</artifactId>
+        <version>1.1.2</version>
+        <exclusions>
+          <exclusion>
+            <groupId>*</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>org.jline</groupId>
+        <artifactId>jline-reader</artifactId>
+        <version>${jline.version}</version>
+      </dependency>
+      <dependency>
+        <!-- Without its native libraries it uses stty, which works on every processor. -->
+        <groupId>org.jline</groupId>
+        <artifactId>jline-terminal</artifactId>
+        <version>${jline.version}</version>
+        <exclusions>
+          <exclusion>
+            <groupId>*</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
       </dependency>
       <dependency>
         <groupId>org.osgi</groupId>

@@ -20,5 +20,6 @@
     <module>identity</module>
     <module>protocol</module>
     <module>mqtt</module>
+    <module>terminal</module>
   </modules>
 </project>
