@@ -21,5 +21,6 @@
     <module>process</module>
     <module>installer</module>
     <module>gogo</module>
+    <module>console</module>
   </modules>
 </project>

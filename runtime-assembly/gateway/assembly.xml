@@ -21,6 +21,15 @@
       </includes>
     </dependencySet>
     <dependencySet>
+      <outputDirectory>console</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <includes>
+        <include>dev.tutti.gateway:tutti-console</include>
+        <include>dev.tutti.common.wire:tutti-terminal</include>
+        <include>org.jline:*</include>
+      </includes>
+    </dependencySet>
+    <dependencySet>
       <outputDirectory>plugins</outputDirectory>
       <useProjectArtifact>false</useProjectArtifact>
       <includes>
@@ -36,6 +45,9 @@
         <exclude>org.apache.felix:org.apache.felix.framework</exclude>
         <exclude>dev.tutti.plugins:*</exclude>
         <exclude>dev.tutti.common.wire:tutti-mqtt</exclude>
+        <exclude>dev.tutti.gateway:tutti-console</exclude>
+        <exclude>dev.tutti.common.wire:tutti-terminal</exclude>
+        <exclude>org.jline:*</exclude>
       </excludes>
     </dependencySet>
   </dependencySets>

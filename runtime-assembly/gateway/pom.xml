@@ -11,7 +11,8 @@
   <packaging>pom</packaging>
   <description>The agent as it is installed on a gateway, in target/tutti-agent.</description>
 
-  <!-- Each of these, and whatever it depends on, is a bundle of the runtime. The launcher and Felix go to lib. -->
+  <!-- Each of these, and whatever it depends on, is a bundle of the runtime. The launcher and Felix go to lib,
+       and the console with JLine to console. -->
   <dependencies>
     <dependency>
       <groupId>dev.tutti.launcher</groupId>
@@ -36,6 +37,10 @@
     <dependency>
       <groupId>dev.tutti.gateway</groupId>
       <artifactId>tutti-gogo</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tutti.gateway</groupId>
+      <artifactId>tutti-console</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.tutti.plugins</groupId>

@@ -20,5 +20,22 @@
       <groupId>org.osgi</groupId>
       <artifactId>osgi.core</artifactId>
     </dependency>
+
+    <!-- The bundle embeds what it needs of these: see bnd.bnd. -->
+    <dependency>
+      <groupId>dev.tutti.common.wire</groupId>
+      <artifactId>tutti-terminal</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.felix</groupId>
+      <artifactId>org.apache.felix.gogo.runtime</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.felix</groupId>
+      <artifactId>org.apache.felix.gogo.command</artifactId>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 </project>

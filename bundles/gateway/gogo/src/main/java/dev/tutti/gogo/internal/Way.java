@@ -1,0 +1,7 @@
+package dev.tutti.gogo.internal;
+
+/** How a user has come in. */
+enum Way {
+    BROKER,
+    SOCKET
+}
