@@ -25,6 +25,10 @@
       <artifactId>tutti-mqtt</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.tutti.common.wire</groupId>
+      <artifactId>tutti-terminal</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

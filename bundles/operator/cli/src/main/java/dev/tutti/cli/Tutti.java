@@ -54,6 +54,7 @@ public final class Tutti {
             OutputsCommand.class,
             LogsCommand.class,
             InvokeCommand.class,
+            ShellCommand.class,
             HistoryCommand.class,
             RetryCommand.class,
             RollbackCommand.class,

@@ -1,0 +1,12 @@
+package dev.tutti.itest;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+
+class ShellRoundTripTest extends FleetTest {
+    @Test
+    void aCommandRunsThroughTheBroker() {
+        assertThat(FLEET.tutti("shell", "a", "-c", "status").ok().out()).contains("a/1@dev", "connected for");
+    }
+}
