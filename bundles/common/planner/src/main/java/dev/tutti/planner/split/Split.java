@@ -64,13 +64,17 @@ public final class Split {
         return placement;
     }
 
-    Split(Topology model, Placement placement, Map<String, String> digests, Lineage lineage)
+    Split(Topology written, Placement placement, Map<String, String> digests, Lineage lineage)
             throws InvalidModelException {
-        this.model = model;
         this.placement = placement;
         this.lineage = lineage;
-        scope = new Scope(placement.agents().keySet(), Set.of(), Set.of(), Waits.cyclicConnections(model), digests);
-        units = new Units(model, scope, lineage);
+        scope = new Scope(placement.agents().keySet(), Set.of(), Set.of(), Waits.cyclicConnections(written), digests);
+        var asWritten = new Units(written, scope, lineage);
+        var early = new EarlyReads(asWritten);
+        boolean rewrite = early.exist();
+        model = rewrite ? early.applyTo(written) : written;
+        units = rewrite ? new Units(model, scope, lineage) : asWritten;
+        units.problems().addAll(List.copyOf(asWritten.problems()));
         waits = new Waits(model, units, units.problems());
         waits.check();
         units.byId().values().forEach(this::exchangeFor);

@@ -19,6 +19,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 
 /** Works out all that is known before anything runs, and leaves the attributes that operations set. */
 public final class Expansion {
@@ -84,10 +85,18 @@ public final class Expansion {
     }
 
     private Expression substitute(Expression expression, Position position) {
+        return substitute(
+                expression,
+                position,
+                reference -> reference instanceof Reference.Read read && !isDynamic(read.slot())
+                        ? expanded.getOrDefault(read.slot(), Value.NULL)
+                        : reference);
+    }
+
+    /** Reduces an expression, and notes a problem if that cannot be done. */
+    public Expression substitute(Expression expression, Position position, Function<Reference, Expression> resolver) {
         try {
-            return expression.reduce(reference -> reference instanceof Reference.Read read && !isDynamic(read.slot())
-                    ? expanded.getOrDefault(read.slot(), Value.NULL)
-                    : reference);
+            return expression.reduce(resolver);
         } catch (EvaluationException e) {
             problems.add(new Problem(position, String.valueOf(e.getMessage())));
             return Value.NULL;

@@ -64,6 +64,11 @@ public final class Units {
         return problems;
     }
 
+    /** Whether nothing but a playbook's undeclared output can set this attribute. */
+    public boolean isUndeclared(Slot slot) {
+        return undeclared.all().contains(slot);
+    }
+
     public Attribute attribute(Slot slot) {
         return attributes.computeIfAbsent(slot, this::describe);
     }
@@ -94,10 +99,10 @@ public final class Units {
         Map<Attribute, Integer> sets = new LinkedHashMap<>();
         Set<Attribute> reads = new LinkedHashSet<>();
         for (Draft.Entry entry : draft.entries) {
-            Step step = step(entry, folder, !entry.ofNode() && draft.ends.size() == 1);
+            Step step = step(entry, folder.seenBy(entry.operation()), !entry.ofNode() && draft.ends.size() == 1);
             if (step.phase().compareTo(Phase.CHECK) < 0) {
                 lane.add(step);
-                step.outputs().values().forEach(output -> sets.put(output, lane.size()));
+                settledBy(step).forEach(output -> sets.put(output, lane.size()));
             } else {
                 if (step.phase() == Phase.CALL) {
                     calls.put(step.title(), step);
@@ -105,7 +110,7 @@ public final class Units {
                     others.put(step.phase(), step);
                 }
                 int settled = step.phase() == Phase.CHECK ? lane.size() + 1 : 0;
-                step.outputs().values().forEach(output -> sets.merge(output, settled, Math::max));
+                settledBy(step).forEach(output -> sets.merge(output, settled, Math::max));
             }
             if (step.phase().compareTo(Phase.STOP) < 0) {
                 reads.addAll(step.reads().values());
@@ -129,6 +134,14 @@ public final class Units {
                 draft.position);
     }
 
+    /** Readers of an attribute that some operation maps do not wait for each later playbook that might change it. */
+    private List<Attribute> settledBy(Step step) {
+        return step.outputs().values().stream()
+                .filter(output -> isUndeclared(output.slot())
+                        || step.operation().outputs().containsValue(output.slot()))
+                .toList();
+    }
+
     private Step step(Draft.Entry entry, WorkFolder folder, boolean woven) {
         Operation written = entry.operation();
         Map<String, Expression> inputs = new TreeMap<>();
@@ -141,10 +154,14 @@ public final class Units {
         Map<String, Attribute> outputs = new TreeMap<>();
         written.outputs().forEach((name, slot) -> outputs.put(name, attribute(slot)));
         Map<String, Artifact> files = folder.filesFor(entry, inputs);
+        inputs.replaceAll((name, input) -> expansion.substitute(input, written.position(), folder::named));
 
         var fingerprint = new Fingerprint().add(entry.key()).add(digest(written.primary()));
         fingerprint.add(TuttiTypes.typeOf(written.primary()).name());
         files.forEach((place, file) -> fingerprint.add("file").add(place).add(digest(file)));
+        written.dependencies().stream()
+                .filter(Companion::is)
+                .forEach(file -> fingerprint.add("companion").add(file.file()).add(digest(file)));
         inputs.forEach((name, input) -> fingerprint.add("input").add(name).add(input, this::attribute));
         outputs.forEach((name, output) -> fingerprint
                 .add("output")
@@ -154,7 +171,7 @@ public final class Units {
                 .add(output.initial().json()));
 
         // These come after the fingerprint: an attribute that a type gains is no reason to run anything again.
-        undeclared.of(entry).forEach(slot -> outputs.putIfAbsent(slot.name(), attribute(slot)));
+        undeclared.of(entry).forEach(slot -> outputs.put(slot.name(), attribute(slot)));
         return new Step(
                 entry.title(),
                 entry.phase(),

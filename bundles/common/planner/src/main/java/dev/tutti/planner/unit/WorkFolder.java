@@ -2,36 +2,54 @@ package dev.tutti.planner.unit;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tutti.planner.TuttiTypes;
 import dev.tutti.tosca.model.Artifact;
 import dev.tutti.tosca.model.Expression;
-import dev.tutti.tosca.model.Interface;
 import dev.tutti.tosca.model.Node;
 import dev.tutti.tosca.model.Operation;
 import dev.tutti.tosca.model.Reference;
+import dev.tutti.tosca.model.Value;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Which of the model's files a node's operations find in their folder, and under what name. */
 final class WorkFolder {
     private final Node node;
     private final Map<String, Set<String>> filesByName = new HashMap<>();
     private final Set<String> ofOperations = new HashSet<>();
+    private final @Nullable Artifact playbook;
 
     WorkFolder(Node node) {
-        this.node = node;
-        node.artifacts().values().forEach(this::register);
-        for (Interface each : node.interfaces().values()) {
-            for (Operation operation : each.operations().values()) {
-                operation.dependencies().forEach(this::register);
-                ofOperations.add(operation.primary().file());
-                operation.dependencies().forEach(dependency -> ofOperations.add(dependency.file()));
-            }
+        this(node, null);
+        for (Operation operation : operations()) {
+            operation.dependencies().forEach(this::register);
+            operation.dependencies().forEach(dependency -> ofOperations.add(dependency.file()));
         }
+    }
+
+    private WorkFolder(Node node, @Nullable Artifact playbook) {
+        this.node = node;
+        this.playbook = playbook;
+        node.artifacts().values().forEach(this::register);
+        operations().forEach(operation -> ofOperations.add(operation.primary().file()));
+    }
+
+    /** A playbook lies side by side with its files, as in xOpera, whatever other operations call theirs. */
+    WorkFolder seenBy(Operation operation) {
+        if (!TuttiTypes.typeOf(operation.primary()).isA(TuttiTypes.PLAYBOOK)) {
+            return this;
+        }
+        var folder = new WorkFolder(node, operation.primary());
+        folder.register(operation.primary());
+        operation.dependencies().forEach(folder::register);
+        return folder;
     }
 
     /**
@@ -41,7 +59,9 @@ final class WorkFolder {
     Map<String, Artifact> filesFor(Draft.Entry entry, Map<String, Expression> inputs) {
         Map<String, Artifact> files = new TreeMap<>();
         Consumer<Artifact> include = artifact -> files.put(placeOf(artifact), artifact);
-        entry.operation().dependencies().forEach(include);
+        entry.operation().dependencies().stream()
+                .filter(dependency -> !Companion.is(dependency))
+                .forEach(include);
         if (entry.ofNode()) {
             node.artifacts().values().stream()
                     .filter(artifact -> !ofOperations.contains(artifact.file()))
@@ -49,13 +69,22 @@ final class WorkFolder {
         }
         for (Expression input : inputs.values()) {
             for (Reference reference : input.references()) {
-                if (reference instanceof Reference.ArtifactFile file
-                        && file.node().equals(node.name())) {
-                    include.accept(requireNonNull(node.artifacts().get(file.artifact())));
+                Artifact named = artifactOf(reference);
+                if (named != null) {
+                    include.accept(named);
                 }
             }
         }
+        if (playbook != null) {
+            include.accept(playbook);
+        }
         return Collections.unmodifiableMap(files.isEmpty() ? Map.of() : files);
+    }
+
+    /** To a playbook, get_artifact gives a name within this folder, which xOpera's templates put after other paths. */
+    Expression named(Reference reference) {
+        Artifact artifact = artifactOf(reference);
+        return playbook == null || artifact == null ? reference : new Value.Text(placeOf(artifact));
     }
 
     Map<String, String> places() {
@@ -64,14 +93,33 @@ final class WorkFolder {
         return Map.copyOf(places);
     }
 
-    private void register(Artifact artifact) {
-        filesByName.computeIfAbsent(baseName(artifact), any -> new HashSet<>()).add(artifact.file());
+    private List<Operation> operations() {
+        return node.interfaces().values().stream()
+                .flatMap(each -> each.operations().values().stream())
+                .toList();
     }
 
-    /** Its base name; files that share one keep their whole paths. */
+    private @Nullable Artifact artifactOf(Reference reference) {
+        return reference instanceof Reference.ArtifactFile file && file.node().equals(node.name())
+                ? requireNonNull(node.artifacts().get(file.artifact()))
+                : null;
+    }
+
+    private void register(Artifact artifact) {
+        if (!Companion.is(artifact)) {
+            filesByName
+                    .computeIfAbsent(baseName(artifact), any -> new HashSet<>())
+                    .add(artifact.file());
+        }
+    }
+
+    /** Its base name; files that share one keep their whole paths, but for the playbook. */
     private String placeOf(Artifact artifact) {
         Set<String> namesakes = filesByName.getOrDefault(baseName(artifact), Set.of());
-        return namesakes.stream().allMatch(artifact.file()::equals) ? baseName(artifact) : artifact.file();
+        boolean isPlaybook = playbook != null && playbook.file().equals(artifact.file());
+        return isPlaybook || namesakes.stream().allMatch(artifact.file()::equals)
+                ? baseName(artifact)
+                : artifact.file();
     }
 
     private static String baseName(Artifact artifact) {
