@@ -7,6 +7,7 @@ import dev.tutti.client.plugin.KnownTypes;
 import dev.tutti.planner.split.Placement;
 import dev.tutti.planner.split.Split;
 import dev.tutti.planner.split.Subgraph;
+import dev.tutti.planner.unit.Companion;
 import dev.tutti.storage.Digests;
 import dev.tutti.tosca.Csar;
 import dev.tutti.tosca.Inputs;
@@ -36,17 +37,20 @@ import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A model that has been read, with the files that its artifacts name. It is open until it is closed. */
 public final class Source implements AutoCloseable {
     private final Model model;
+    private final Topology topology;
     private final Map<String, String> digests = new HashMap<>();
     private final Map<String, List<String>> files = new HashMap<>();
 
-    private Source(Model model) {
+    private Source(Model model, Topology topology) {
         this.model = model;
+        this.topology = topology;
     }
 
     /** Checks TOSCA alone, with Tutti's types. It needs no inputs and no artifact files. */
@@ -57,12 +61,13 @@ public final class Source implements AutoCloseable {
 
     public static Source read(Path model, List<Path> profilePath, Inputs inputs)
             throws InvalidModelException, IOException {
-        var source = new Source(validate(model, profilePath, inputs));
+        Model read = validate(model, profilePath, inputs);
         try {
+            var source = new Source(read, Playbooks.complete(read));
             source.findFiles();
             return source;
         } catch (InvalidModelException | IOException e) {
-            source.close();
+            read.close();
             throw e;
         }
     }
@@ -77,7 +82,7 @@ public final class Source implements AutoCloseable {
                     digests.put(artifact.file(), requireNonNull(artifact.checksum()));
                 } else {
                     if (first) {
-                        add(artifact.file(), root);
+                        add(artifact.file(), root, Companion.is(artifact) ? AnsibleContent::isLitter : entry -> false);
                     }
                     verify(artifact, root);
                 }
@@ -102,7 +107,7 @@ public final class Source implements AutoCloseable {
     }
 
     /** An artifact is a file, or a folder with all the files in it. */
-    private void add(String artifact, Path root) throws IOException {
+    private void add(String artifact, Path root, Predicate<Path> leftOut) throws IOException {
         Path path = root.resolve(artifact);
         if (!Files.exists(path)) {
             throw new RefusedException("does not exist; its path counts from the file that names it");
@@ -111,6 +116,9 @@ public final class Source implements AutoCloseable {
         try (Stream<Path> tree = Files.walk(path, FileVisitOption.FOLLOW_LINKS)) {
             for (Iterator<Path> entries = tree.iterator(); entries.hasNext(); ) {
                 Path entry = entries.next();
+                if (leftOut.test(path.relativize(entry))) {
+                    continue;
+                }
                 if (!entry.toRealPath().startsWith(root)) {
                     throw new RefusedException("has a link that leads out of the model's folder; copy the file in");
                 } else if (Files.isRegularFile(entry)) {
@@ -128,7 +136,7 @@ public final class Source implements AutoCloseable {
     }
 
     public Topology topology() {
-        return model.topology();
+        return topology;
     }
 
     public Map<String, Value> givenInputs() {
