@@ -171,11 +171,14 @@ class OperationsTest extends FleetTest {
 
     @Test
     void anOperationWithNoExecutorSaysWhatItWaitsFor() {
-        app.file("site.yml", "[]\n")
-                .node("db", "a", "interfaces: {Standard: {operations: {create: {implementation: site.yml}}}}");
+        app.file("site.pp", "\n")
+                .node(
+                        "db",
+                        "a",
+                        "interfaces: {Standard: {operations: {create: {implementation: {primary: {type: tosca.artifacts.File, file: site.pp}}}}}}");
 
         assertThat(app.deploy("--timeout", 3).exits(3).err())
-                .contains("waiting for an executor for tutti.artifacts.Playbook");
+                .contains("waiting for an executor for tosca.artifacts.File");
         app.run("undeploy", "--yes").ok();
     }
 }

@@ -47,10 +47,14 @@ class UndeclaredOutputsTest {
 
     @Test
     void aReaderOnAnotherAgentWaitsForWhatAPlaybookMaySet() throws Exception {
-        Split split = split("create: play.yaml", reading("db, id") + ", " + reading("db, port").replace("create", "start"));
+        Split split = split(
+                "create: play.yaml",
+                reading("db, id") + ", " + reading("db, port").replace("create", "start"));
 
         assertThat(unit(split, "db").lane().get(0).outputs()).containsOnlyKeys("id", "name", "port");
-        assertThat(unit(split, "app").reads()).extracting(read -> read.slot().name()).containsExactly("id", "port");
+        assertThat(unit(split, "app").reads())
+                .extracting(read -> read.slot().name())
+                .containsExactly("id", "port");
     }
 
     @Test
@@ -63,19 +67,23 @@ class UndeclaredOutputsTest {
     void anOutputThatIsMappedElsewhereLeavesItsNamesakeAlone() throws Exception {
         Split split = split("create: {implementation: play.yaml, outputs: {name: [SELF, id]}}", reading("db, name"));
 
-        assertThat(unit(split, "app").lane().get(0).operation().inputs()).containsEntry("in", new Value.Text("unnamed"));
+        assertThat(unit(split, "app").lane().get(0).operation().inputs())
+                .containsEntry("in", new Value.Text("unnamed"));
     }
 
     @Test
     void aLaterPlaybookMayChangeAMappedAttributeWithoutHoldingItsReadersUp() throws Exception {
-        Unit db = unit(split("create: {implementation: script.sh, outputs: {id: [SELF, id]}}, start: play.yaml", ""), "db");
+        Unit db = unit(
+                split("create: {implementation: script.sh, outputs: {id: [SELF, id]}}, start: play.yaml", ""), "db");
 
         assertThat(db.sets()).containsEntry(db.lane().get(1).outputs().get("id"), 1);
     }
 
     @Test
     void aNodeThatMustBeUpFirstReadsTheDefault() throws Exception {
-        Step create = unit(split(reading("app, name"), "create: play.yaml"), "db").lane().get(0);
+        Step create = unit(split(reading("app, name"), "create: play.yaml"), "db")
+                .lane()
+                .get(0);
 
         assertThat(create.reads()).isEmpty();
         assertThat(create.operation().inputs()).containsEntry("in", new Value.Text("unnamed"));
@@ -94,7 +102,8 @@ class UndeclaredOutputsTest {
     }
 
     private Unit unit(Split split, String name) throws IOException, InvalidModelException {
-        Topology subgraph = read(TemplateWriter.write(split.subgraphs().get(name).topology()));
+        Topology subgraph =
+                read(TemplateWriter.write(split.subgraphs().get(name).topology()));
         return Blueprint.of(1, Lineage.of("", Map.of()), subgraph).units().values().stream()
                 .filter(unit -> unit.name().equals(name))
                 .findFirst()

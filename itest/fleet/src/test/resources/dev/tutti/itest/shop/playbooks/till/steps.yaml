@@ -1,0 +1,1 @@
+- set_stats: {data: {version: 2}}

@@ -1,0 +1,42 @@
+package dev.tutti.ansible.internal;
+
+import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URL;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Collections;
+import org.osgi.framework.BundleContext;
+
+/** This bundle's Python files, unpacked for the first playbook. They go when the bundle is uninstalled. */
+final class Runner {
+    private static final String RESOURCES = "/dev/tutti/ansible/internal/";
+
+    private final BundleContext bundle;
+    private boolean unpacked;
+
+    Runner(BundleContext bundle) {
+        this.bundle = bundle;
+    }
+
+    synchronized Path main() throws IOException {
+        Path folder = bundle.getDataFile("python").toPath().toAbsolutePath();
+        if (!unpacked) {
+            // The loaded Ansible listens in here, and runs whatever it is asked to.
+            Files.setPosixFilePermissions(
+                    Files.createDirectories(folder), PosixFilePermissions.fromString("rwx------"));
+            for (URL resource : Collections.list(bundle.getBundle().findEntries(RESOURCES, "*.py", true))) {
+                Path file = folder.resolve(resource.getPath().substring(RESOURCES.length()));
+                Files.createDirectories(file.resolveSibling(""));
+                try (InputStream in = resource.openStream()) {
+                    Files.copy(in, file, REPLACE_EXISTING);
+                }
+            }
+            unpacked = true;
+        }
+        return folder.resolve("main.py");
+    }
+}

@@ -1,2 +1,0 @@
-/** Playbooks. */
-package dev.tutti.ansible.internal;
