@@ -3,6 +3,7 @@ package dev.tutti.api.process;
 import dev.tutti.api.operation.OperationContext;
 import dev.tutti.api.operation.OperationFailedException;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.osgi.annotation.versioning.ProviderType;
@@ -21,6 +22,27 @@ public interface Processes {
      */
     Map<String, String> run(List<String> command, OperationContext operation)
             throws OperationFailedException, IOException, InterruptedException;
+
+    /**
+     * Runs a tool in the same way, and leaves its exit code for the caller to judge.
+     *
+     * @throws OperationFailedException if it cannot start, or times out
+     */
+    Tool.Exit call(Tool tool, OperationContext operation)
+            throws OperationFailedException, IOException, InterruptedException;
+
+    /**
+     * Starts a command that appends to the operation's log, and leaves it to itself: it outlives the operation and the
+     * agent. It gets these variables in place of the operation's, and can be found again by them.
+     */
+    void launch(List<String> command, Map<String, String> variables, OperationContext operation)
+            throws OperationFailedException;
+
+    /** Reads a file as {@link #run} reads {@code $TUTTI_OUTPUTS}. */
+    Map<String, String> outputsIn(Path file) throws OperationFailedException, IOException;
+
+    /** Whether {@link #endAll} would find anything to end. */
+    boolean anyRunning(Map<String, String> variables);
 
     /**
      * Ends every process whose environment has all these variables, and all others in its session: first politely,

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** All that it takes to start a command, in a form that can be stored. */
@@ -24,7 +25,7 @@ record Launch(List<String> command, Map<String, String> environment, String work
     }
 
     /** Starts the command as the leader of a new session. No pipe ties it to the agent. */
-    Process spawn(Path outputs) throws OperationFailedException {
+    Process spawn(Path outputs, Consumer<ProcessBuilder> redirection) throws OperationFailedException {
         List<String> words = new ArrayList<>(List.of("setsid", "--"));
         words.addAll(command);
         ProcessBuilder builder = new ProcessBuilder(words)
@@ -32,6 +33,7 @@ record Launch(List<String> command, Map<String, String> environment, String work
                 .redirectInput(new File("/dev/null"))
                 .redirectOutput(Redirect.appendTo(new File(log)))
                 .redirectErrorStream(true);
+        redirection.accept(builder);
         Environment.prepare(builder.environment(), environment, outputs);
         checkProgram(builder.environment().getOrDefault("PATH", "/bin:/usr/bin"));
         try {

@@ -11,6 +11,7 @@ import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,12 +37,17 @@ final class Run {
 
     /** Starts the command, once an earlier run from this folder has ended. */
     static Run start(Launch launch, Path folder) throws OperationFailedException, IOException {
+        return start(launch, folder, builder -> {});
+    }
+
+    static Run start(Launch launch, Path folder, Consumer<ProcessBuilder> redirection)
+            throws OperationFailedException, IOException {
         endAnyIn(folder);
         Path outputs = Files.createTempFile(folder.toAbsolutePath(), "outputs-", "");
         Run run;
         try {
             Disk.REAL.write(noteIn(folder), Json.write(new Note(outputs.toString(), null)));
-            Process child = launch.spawn(outputs);
+            Process child = launch.spawn(outputs, redirection);
             run = new Run(folder, outputs, Session.ledBy(child.pid()), child);
         } catch (OperationFailedException | IOException e) {
             forget(folder, outputs);
