@@ -22,6 +22,10 @@ public final class TuttiTypes {
     public static final String PLUGIN = "tutti.nodes.Plugin";
     public static final String INSTALLER = "tutti.artifacts.Installer";
     public static final String PLAYBOOK = "tutti.artifacts.Playbook";
+    public static final String CONTAINERS = "tutti.artifacts.Containers";
+    public static final String IMAGE_ARCHIVE = "tutti.artifacts.ImageArchive";
+    /** An image that keeps running as its node, where any other runs to its end. No model names this type. */
+    public static final String IMAGE_SERVICE = "tutti.artifacts.ImageService";
 
     private static final String BUILTIN = "tutti.artifacts.Builtin";
     /** Stands in for a missing stop or delete, after which the agent ends whatever the node has left running. */
@@ -40,7 +44,7 @@ public final class TuttiTypes {
 
     /** Whether the artifact is a file in the model, which has to travel with it. */
     public static boolean isFile(Artifact artifact) {
-        return !typeOf(artifact).isA(BUILTIN);
+        return !typeOf(artifact).isA(BUILTIN) && !artifact.isImage();
     }
 
     /** The type that picks an artifact's executor. The extension of a file may be all that there is to go by. */

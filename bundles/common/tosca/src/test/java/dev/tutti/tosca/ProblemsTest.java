@@ -61,7 +61,7 @@ class ProblemsTest {
             interfaces: {Standard: {create: /bin/sh}}            | outside the model's folder
             interfaces: {Standard: {notifications: {up: a.sh}}}  | implementation in a notification is not supported yet
             interfaces: {Standard: {stop: {outputs: {a: [SELF, b]}}}} | node n has no attribute b
-            artifacts: {a: {file: a, repository: r}}             | repository in an artifact is not supported yet
+            artifacts: {a: {file: a, repository: r}}             | repository in an artifact that is no container image is not supported yet
             properties: {root_password: 1.10}                    | but is 1.10; put it in quotes
             properties: {admin_credential: {user: u}}            | lacks the required property token
             properties: {port: {get_property: [SELF, port]}}     | depend on each other: n.port -> n.port

@@ -36,7 +36,7 @@ final class Summary {
         for (Unit unit : units) {
             for (Step step : unit.steps()) {
                 Artifact primary = step.operation().primary();
-                if (TuttiTypes.isFile(primary)) {
+                if (TuttiTypes.isFile(primary) || primary.isImage()) {
                     summary.values.put(step.title(), describe(primary, digests));
                 }
                 step.files().forEach((place, file) -> summary.values.put("file " + place, describe(file, digests)));
@@ -56,8 +56,22 @@ final class Summary {
         if (expression.equals(Value.NULL)) {
             return;
         }
-        String text = describe(expression);
+        String text = describe(withoutTokens(expression));
         values.put(name, text.length() <= LONGEST ? text : text.substring(0, LONGEST) + "... (" + brief(text) + ")");
+    }
+
+    /** Hides the token of each tosca.datatypes.Credential, which is known here only by its shape. */
+    private static Expression withoutTokens(Expression expression) {
+        Map<String, Expression> entries = new LinkedHashMap<>();
+        if (expression instanceof Value.Entries map) {
+            entries.putAll(map.entries());
+        } else if (expression instanceof Expression.MapOf map) {
+            entries.putAll(map.entries());
+        } else {
+            return expression;
+        }
+        entries.replaceAll((key, entry) -> key.equals("token") ? new Value.Text("(hidden)") : withoutTokens(entry));
+        return Expression.map(entries);
     }
 
     private static String describe(Expression expression) {

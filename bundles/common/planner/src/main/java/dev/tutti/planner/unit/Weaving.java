@@ -80,9 +80,7 @@ final class Weaving {
         node.interfaces()
                 .forEach((interfaceName, each) -> each.operations().forEach((name, operation) -> {
                     if (!Lifecycle.runsByItself(interfaceName, each, name)) {
-                        String title = interfaceName + "." + name;
-                        draft.entries.add(
-                                new Draft.Entry(title, title, Phase.CALL, operation, Slot.Owner.NODE, node.name()));
+                        add(draft, node, interfaceName + "." + name, Phase.CALL, operation);
                     }
                 }));
     }
@@ -161,10 +159,15 @@ final class Weaving {
     }
 
     private static void add(Draft draft, Node node, Lifecycle lifecycle, String name, Phase phase) {
-        Operation operation = lifecycle.find(node.interfaces(), name);
+        Operation operation = Containers.find(node, lifecycle, name);
         if (operation != null) {
-            draft.entries.add(new Draft.Entry(name, name, phase, operation, Slot.Owner.NODE, node.name()));
+            add(draft, node, name, phase, operation);
         }
+    }
+
+    private static void add(Draft draft, Node node, String title, Phase phase, Operation operation) {
+        draft.entries.add(new Draft.Entry(
+                title, title, phase, Containers.withArchives(node, operation), Slot.Owner.NODE, node.name()));
     }
 
     private void add(Draft draft, Relationship relationship, Lifecycle lifecycle, String name, Phase phase) {

@@ -78,6 +78,7 @@ final class WorkFolder {
         if (playbook != null) {
             include.accept(playbook);
         }
+        files.values().removeIf(Artifact::isImage);
         return Collections.unmodifiableMap(files.isEmpty() ? Map.of() : files);
     }
 

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * @param type as declared, or else the one whose {@code file_ext} matches; null if there is neither
  * @param file a normalised path under the model's root, with forward slashes; as written, if a built-in profile
  *     declares it. For one at a URL it is {@code checksum/name}, which stays the same wherever the file is served, and
- *     is safe to show.
+ *     is safe to show. For an image it is the name, with that of its repository in front.
  * @param url null for a file of the model. It may hold secrets.
  * @param checksum SHA-256 in lower-case hexadecimal, which one at a URL always has
  */
@@ -19,8 +19,17 @@ public record Artifact(
         @Nullable String checksum,
         Position position) {
     public static final String CHECKSUM_ALGORITHM = "SHA-256";
+    public static final String IMAGE = "tosca.artifacts.Deployment.Image.Container.Docker";
+
+    /** The input in which an operation gets the credential of the repository that its image comes from. */
+    public static final String CREDENTIAL = "repository.credential";
 
     public Artifact(@Nullable Type type, String file, Position position) {
         this(type, file, null, null, position);
+    }
+
+    /** Whether this names a container image, and no file. */
+    public boolean isImage() {
+        return type != null && type.isA(IMAGE);
     }
 }

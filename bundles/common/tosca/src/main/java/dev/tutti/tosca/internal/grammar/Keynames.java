@@ -68,7 +68,7 @@ public enum Keynames {
     /** 11.8; 3.6.16. */
     IMPLEMENTATION("primary dependencies timeout 1:operation_host!"),
     /** 12.2; 3.6.7. */
-    ARTIFACT("type file artifact_version repository! checksum checksum_algorithm properties! 1:deploy_path!"),
+    ARTIFACT("type file artifact_version repository checksum checksum_algorithm properties! 1:deploy_path!"),
     /** 6.9.1; 3.9.1. */
     SERVICE_TEMPLATE(
             "inputs outputs node_templates relationship_templates groups policies substitution_mappings! workflows!"),

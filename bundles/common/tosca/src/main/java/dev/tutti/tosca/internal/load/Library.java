@@ -57,6 +57,10 @@ public final class Library {
         return main.root();
     }
 
+    public Element rootOf(Source source) {
+        return document(source).root();
+    }
+
     /** The types of the model and its imports, without the built-in ones. */
     public Collection<Declaration> declarations() {
         return own.values();

@@ -1,11 +1,10 @@
 package dev.tutti.tosca.internal.template;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tutti.tosca.internal.types.OperationDefinition;
 import dev.tutti.tosca.internal.values.Expressions;
 import dev.tutti.tosca.internal.values.Typing;
 import dev.tutti.tosca.internal.yaml.Element;
+import dev.tutti.tosca.model.Artifact;
 import dev.tutti.tosca.model.Expression;
 import dev.tutti.tosca.model.Interface;
 import dev.tutti.tosca.model.Operation;
@@ -50,6 +49,9 @@ record Operations(Artifacts artifacts) {
             Map<String, Operation> operations = new LinkedHashMap<>();
             definition.operations().forEach((operationName, operation) -> {
                 Element primary = operation.primary();
+                if (primary == null && name.equals("Standard") && operationName.equals("create")) {
+                    primary = artifacts.onlyImageOf(entity);
+                }
                 if (primary != null) {
                     operations.put(
                             operationName,
@@ -62,9 +64,9 @@ record Operations(Artifacts artifacts) {
                                             .setting("timeout")
                                             .map(Operations::timeout)
                                             .orElse(null),
-                                    inputs(operation, typing),
+                                    inputs(operation, artifacts.credential(entity, primary, typing), typing),
                                     Collections.unmodifiableMap(
-                                            requireNonNull(entity.outputs.get(List.of(name, operationName)))),
+                                            entity.outputs.getOrDefault(List.of(name, operationName), Map.of())),
                                     primary.position()));
                 }
             });
@@ -74,7 +76,8 @@ record Operations(Artifacts artifacts) {
     }
 
     /** An input that is defined and never assigned is left out: whoever invokes the operation may supply it. */
-    private static Map<String, Expression> inputs(OperationDefinition operation, Typing typing) {
+    private static Map<String, Expression> inputs(
+            OperationDefinition operation, @Nullable Expression credential, Typing typing) {
         Map<String, Expression> inputs = new LinkedHashMap<>();
         operation.inputs().forEach((name, input) -> {
             if (input.value().exists()) {
@@ -86,6 +89,9 @@ record Operations(Artifacts artifacts) {
                 inputs.put(name, (unset && preset.exists()) ? typing.value(input, preset, "input " + name) : value);
             }
         });
+        if (credential != null) {
+            inputs.put(Artifact.CREDENTIAL, credential);
+        }
         return Collections.unmodifiableMap(inputs);
     }
 

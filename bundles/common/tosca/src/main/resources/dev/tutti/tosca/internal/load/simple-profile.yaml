@@ -54,6 +54,7 @@ artifact_types: # 5.4
   tosca.artifacts.Deployment: {derived_from: tosca.artifacts.Root}
   tosca.artifacts.Deployment.Image: {derived_from: tosca.artifacts.Deployment}
   tosca.artifacts.Deployment.Image.VM: {derived_from: tosca.artifacts.Deployment.Image}
+  tosca.artifacts.Deployment.Image.Container.Docker: {derived_from: tosca.artifacts.Deployment.Image} # 9.1.1
   tosca.artifacts.Implementation: {derived_from: tosca.artifacts.Root}
   tosca.artifacts.Implementation.Bash:
     {derived_from: tosca.artifacts.Implementation, mime_type: application/x-sh, file_ext: [sh]}
@@ -224,6 +225,7 @@ node_types: # 5.9, 8.5.1, 8.5.2
       - host: {<<: *hosted, node: tosca.nodes.Container.Runtime}
       - storage: tosca.capabilities.Storage
       - network: tosca.capabilities.Endpoint
+  tosca.nodes.Container.Application.Docker: {derived_from: tosca.nodes.Container.Application} # 9.3.6
   tosca.nodes.LoadBalancer:
     derived_from: tosca.nodes.Root
     properties: {algorithm: *text}
