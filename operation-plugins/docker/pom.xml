@@ -16,5 +16,9 @@
       <groupId>dev.tutti.common.api</groupId>
       <artifactId>tutti-api</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.osgi</groupId>
+      <artifactId>osgi.core</artifactId>
+    </dependency>
   </dependencies>
 </project>

@@ -1,0 +1,48 @@
+package dev.tutti.itest;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import org.junit.jupiter.api.Test;
+
+class DockerTest extends ContainerPromises {
+    DockerTest() {
+        super("docker");
+    }
+
+    @Test
+    void aGatewayWithNoEngineSaysSo() throws IOException {
+        host.run(
+                "sh",
+                "-ec",
+                "mkdir /run/bin; cd /run/bin; ln -s /usr/bin/* .; ln -sf $(command -v java); rm -f docker podman");
+        host.run("env", "PATH=/run/bin", Command.CHECKOUT.resolve("tutti"), "dev", "add", "bare");
+
+        Command.Result result =
+                host.tutti("deploy", model("bare", "", IDLE.formatted("box:1")), "--name=bare", "--agent=bare");
+
+        assertThat(result.exits(1).err()).contains("neither docker nor podman is on the agent's PATH");
+    }
+
+    @Test
+    void agentsThatShareAnEngineTouchOnlyTheirOwnContainers() throws IOException {
+        host.tutti("dev", "add", "twin").ok();
+        host.tutti("dev", "add", "twin").ok();
+        host.engine("run", "--detach", "--network=none", "--name=tutti-twins-stranger", "box:1", "sleep", "1000");
+
+        host.tutti("deploy", model("twins", "", IDLE.formatted("box:1")), "--name=twins", "--agent=twin")
+                .ok();
+        assertThat(host.running("tutti-twins-idle-")).hasSize(2);
+
+        host.tutti("undeploy", "twins", "--yes").ok();
+        assertThat(host.running("tutti-twins-")).containsExactly("tutti-twins-stranger");
+    }
+
+    @Test
+    void theExampleServesItsPage() {
+        host.tutti("deploy", Command.CHECKOUT.resolve("examples/container"), "--name=example", "--input=image=box:1")
+                .ok();
+
+        assertThat(host.get(8080, "/")).contains("Hello from a container.");
+    }
+}

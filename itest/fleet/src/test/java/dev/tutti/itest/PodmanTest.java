@@ -1,0 +1,7 @@
+package dev.tutti.itest;
+
+class PodmanTest extends ContainerPromises {
+    PodmanTest() {
+        super("podman");
+    }
+}
