@@ -35,7 +35,8 @@ record Containers(Engine engine, String label, boolean mayFinish) {
      * Blocks until all run and are healthy. If one fails, its last lines go to the log and all are stopped. Both
      * arguments date from before they were started.
      */
-    void awaitStarted(List<Container> before, Output output) throws OperationFailedException, IOException, InterruptedException {
+    void awaitStarted(List<Container> before, Output output)
+            throws OperationFailedException, IOException, InterruptedException {
         Map<String, Integer> restarts = new HashMap<>();
         before.stream().filter(Container::isRunning).forEach(adopted -> restarts.put(adopted.id(), adopted.restarts()));
         Map<String, Long> probed = new HashMap<>();

@@ -17,7 +17,6 @@ import java.util.stream.Stream;
 
 /** An image as an operation. It runs to its end as a script would: as the agent's user, on the gateway's network. */
 record Task(Engine engine, Names names, Settings settings) {
-    /** Twice this is less than the time that the agent gives an executor to wind down. */
     private static final Duration CLEANING_UP = Duration.ofSeconds(8);
 
     Map<String, String> run() throws OperationFailedException, IOException, InterruptedException {
@@ -49,7 +48,6 @@ record Task(Engine engine, Names names, Settings settings) {
                     "--rm",
                     "--name=" + name(),
                     "--label=" + label(),
-                    "--sig-proxy=false",
                     "--log-driver=none",
                     "--no-healthcheck",
                     "--network=host",
@@ -71,7 +69,7 @@ record Task(Engine engine, Names names, Settings settings) {
         try {
             return engine.attempt(run.logging()).code();
         } catch (OperationFailedException | IOException | InterruptedException e) {
-            // Ending the client has not ended the container.
+            // The client has passed SIGTERM on, but its SIGKILL has not reached the container.
             end();
             throw e;
         }
@@ -85,7 +83,7 @@ record Task(Engine engine, Names names, Settings settings) {
     }
 
     private void end() throws OperationFailedException, IOException, InterruptedException {
-        engine.attempt(engine.tool("stop", "-t", "5", name()).within(CLEANING_UP));
+        engine.attempt(engine.tool("stop", "-t", "0", name()).within(CLEANING_UP));
         engine.attempt(engine.tool("rm", "--force", "--volumes", name()).within(CLEANING_UP));
     }
 
