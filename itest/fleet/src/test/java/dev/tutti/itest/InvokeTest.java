@@ -3,33 +3,10 @@ package dev.tutti.itest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.nio.file.Files;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** Operations that run when an operator asks. */
-class InvokeTest extends FleetTest {
-    @BeforeEach
-    void addInterface() throws IOException {
-        String parts = Files.readString(app.model.resolve("parts.yaml"));
-        app.file("parts.yaml", parts.replace("node_types:\n", """
-                interface_types:
-                  Care: {operations: {backup: {description: Saves.}, rotate: {description: Changes the token.}}}
-                node_types:
-                  Tended:
-                    derived_from: Part
-                    attributes:
-                      token: {type: string, default: first}
-                    interfaces:
-                      Care:
-                        type: Care
-                        operations:
-                          backup: {implementation: step.sh, inputs: *setting}
-                          rotate: {implementation: rotate.sh, outputs: {token: [SELF, token]}}
-                """));
-        app.file("rotate.sh", "export token=\"$NEW\"");
-    }
-
+class InvokeTest extends TendedTest {
     @Test
     void anOperationReadsItsPeersAndItsOutputsReachThem() {
         app.node("db", "a").node("api", "b", "type: Tended", "properties: {setting: {get_attribute: [db, address]}}");

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tutti.tosca.Profile;
 import dev.tutti.tosca.model.Artifact;
 import dev.tutti.tosca.model.Type;
+import java.util.Objects;
 
 /** The types that mean something to the planner, and the profile that defines Tutti's own. */
 public final class TuttiTypes {
@@ -27,7 +28,8 @@ public final class TuttiTypes {
     /** An image that keeps running as its node, where any other runs to its end. No model names this type. */
     public static final String IMAGE_SERVICE = "tutti.artifacts.ImageService";
 
-    private static final String BUILTIN = "tutti.artifacts.Builtin";
+    public static final String SELECTION = "tutti.artifacts.Selection";
+    public static final String BUILTIN = "tutti.artifacts.Builtin";
     /** Stands in for a missing stop or delete, after which the agent ends whatever the node has left running. */
     public static final Type NO_SCRIPT = Type.of(BUILTIN);
 
@@ -50,8 +52,8 @@ public final class TuttiTypes {
     /** The type that picks an artifact's executor. The extension of a file may be all that there is to go by. */
     public static Type typeOf(Artifact artifact) {
         Type type = artifact.type();
-        if (type != null) {
-            return type;
+        if (type != null || artifact.file().isEmpty()) {
+            return Objects.requireNonNullElse(type, NO_SCRIPT);
         }
         return switch (artifact.file().substring(artifact.file().lastIndexOf('.') + 1)) {
             case "py" -> Type.of("tosca.artifacts.Implementation.Python");

@@ -1,19 +1,23 @@
 package dev.tutti.tosca;
 
 import dev.tutti.tosca.internal.load.Origin;
+import dev.tutti.tosca.model.Problem;
 import dev.tutti.tosca.model.Topology;
 import dev.tutti.tosca.model.Value;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 
 /** A model that has been read. If it is an archive, that stays open until this is closed. */
 public final class Model implements AutoCloseable {
     private final Topology topology;
     private final Map<String, Value> givenInputs;
+    private final List<Problem> obstacles;
     private final Origin origin;
 
-    Model(Topology topology, Map<String, Value> givenInputs, Origin origin) {
+    Model(Topology topology, Map<String, Value> givenInputs, List<Problem> obstacles, Origin origin) {
+        this.obstacles = obstacles;
         this.topology = topology;
         this.givenInputs = givenInputs;
         this.origin = origin;
@@ -31,6 +35,11 @@ public final class Model implements AutoCloseable {
     /** The values that came from {@link Inputs}, without the defaults. */
     public Map<String, Value> givenInputs() {
         return givenInputs;
+    }
+
+    /** What is valid TOSCA, and yet keeps the model from being deployed. With any, the topology may lack parts. */
+    public List<Problem> obstacles() {
+        return obstacles;
     }
 
     @Override

@@ -81,6 +81,6 @@ public final class ModelReader {
 
         Topology topology = new Assembly(library, types, clauses, values).topology();
         problems.throwIfAny();
-        return new Model(topology, values.given(), origin);
+        return new Model(topology, values.given(), problems.obstacles(), origin);
     }
 }

@@ -59,7 +59,6 @@ class ProblemsTest {
             interfaces: {Standart: {create: a.sh}}               | no interface Standart
             interfaces: {Standard: {create: ../a.sh}}            | outside the model's folder
             interfaces: {Standard: {create: /bin/sh}}            | outside the model's folder
-            interfaces: {Standard: {notifications: {up: a.sh}}}  | implementation in a notification is not supported yet
             interfaces: {Standard: {stop: {outputs: {a: [SELF, b]}}}} | node n has no attribute b
             artifacts: {a: {file: a, repository: r}}             | repository in an artifact that is no container image is not supported yet
             properties: {root_password: 1.10}                    | but is 1.10; put it in quotes
@@ -87,10 +86,8 @@ class ProblemsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            service_template: {node_templates: {}, workflows: {}}             | workflows in a service template is not supported yet
             service_template: {node_templates: {}, substitution_mappings: {}} | substitution_mappings in a service template is not supported yet
             service_template: {node_templates: {}, outputs: {o: $HOME}}       | if it is text, write $$HOME
-            policy_types: {P: {triggers: {}}}                                 | triggers in a policy type is not supported yet
             imports: ["https://example.invalid/types.yaml"]                   | importing from a URL is not supported yet
             dsl_definitions: {a: &a 1, b: 2}                                  | b has no anchor
             data_types: {A: {derived_from: scalar, units: {m: 1, metre: 1}}}  | canonical_unit must name

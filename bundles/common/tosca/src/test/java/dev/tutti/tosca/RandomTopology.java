@@ -24,6 +24,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -86,6 +87,7 @@ final class RandomTopology {
                             capabilities,
                             some(this::anInterface),
                             some(this::artifact),
+                            null,
                             NOWHERE));
         }
         List<String> all = List.copyOf(nodes.keySet());
@@ -114,9 +116,10 @@ final class RandomTopology {
                 relationships,
                 Map.of("$g", new Group("$g", type(), all, some(this::parameter), NOWHERE)),
                 List.of(
-                        new Policy("p", type(), List.of("$g"), some(this::parameter), NOWHERE),
-                        new Policy("p", type(), all, some(this::parameter), NOWHERE)),
-                some(this::parameter));
+                        new Policy("p", type(), List.of("$g"), some(this::parameter), List.of(), NOWHERE),
+                        new Policy("p", type(), all, some(this::parameter), List.of(), NOWHERE)),
+                some(this::parameter),
+                Map.of());
     }
 
     /** Values read only the slots made before them, so there is no cycle. */
@@ -137,7 +140,8 @@ final class RandomTopology {
                         random.nextBoolean() ? null : Duration.ofMillis(1 + random.nextInt(100_000)),
                         some(() -> expression(2)),
                         attributes.isEmpty() ? Map.of() : some(() -> pick(attributes)),
-                        NOWHERE)));
+                        NOWHERE)),
+                Set.of());
     }
 
     private Artifact artifact() {

@@ -6,8 +6,8 @@ import dev.tutti.agent.control.Inspection;
 import dev.tutti.agent.deployment.Deployment;
 import dev.tutti.agent.journal.Incarnation;
 import dev.tutti.agent.platform.Platform;
-import dev.tutti.agent.request.InvokeHandler;
 import dev.tutti.agent.request.LogsHandler;
+import dev.tutti.agent.request.NodeHandlers;
 import dev.tutti.agent.request.Requests;
 import dev.tutti.agent.uplink.Attendance;
 import dev.tutti.agent.uplink.Uplink;
@@ -15,6 +15,7 @@ import dev.tutti.identity.Address;
 import dev.tutti.identity.Credentials;
 import dev.tutti.identity.Instance;
 import dev.tutti.identity.Names;
+import dev.tutti.planner.reconcile.Sidelines;
 import dev.tutti.protocol.Envelopes;
 import dev.tutti.protocol.Letter;
 import dev.tutti.protocol.Topic;
@@ -27,10 +28,13 @@ import dev.tutti.storage.Disk;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** Hands each message to the part that it concerns, and gives every part its turn. One thread owns it. */
 public final class Agent {
@@ -45,6 +49,7 @@ public final class Agent {
     private final Attendance attendance;
     private final Requests requests;
     private final Map<String, Deployment> deployments = new TreeMap<>();
+    private final List<BooleanSupplier> watchers = new ArrayList<>();
     private String linkState = "not connected yet";
     private long linkSince;
     private long dropped;
@@ -61,8 +66,16 @@ public final class Agent {
         this.platform = platform;
         uplink = new Uplink(credentials, envelopes, Incarnation.next(platform));
         attendance = new Attendance(uplink, platform, facts);
+        var nodes = new NodeHandlers(deployments::get);
         Map<String, Requests.Handler> own = Map.of(
-                Request.LOGS, new LogsHandler(deployments::get), Request.INVOKE, new InvokeHandler(deployments::get));
+                Request.LOGS,
+                new LogsHandler(deployments::get),
+                Request.INVOKE,
+                nodes::invoke,
+                Request.NOTIFY,
+                nodes::notify,
+                Request.READ,
+                nodes::read);
         requests = new Requests(platform, uplink, kind -> own.containsKey(kind) ? own.get(kind) : plugins.of(kind));
         for (Path folder : Disk.list(platform.state().resolve("deployments"))) {
             try {
@@ -95,6 +108,16 @@ public final class Agent {
         deployments.values().forEach(Deployment::executorsChanged);
     }
 
+    /** Asks a watcher after each turn, until it says that it is done. */
+    void watch(BooleanSupplier watcher) {
+        watchers.add(watcher);
+    }
+
+    Sidelines.@Nullable Reading readIfUp(String id, String node) {
+        Deployment deployment = deployments.get(id);
+        return deployment == null ? null : deployment.sidelines().readIfUp(node);
+    }
+
     Attendance attendance() {
         return attendance;
     }
@@ -123,6 +146,7 @@ public final class Agent {
         for (Deployment deployment : deployments.values()) {
             due = Math.min(due, deployment.turn());
         }
+        watchers.removeIf(BooleanSupplier::getAsBoolean);
         return due;
     }
 

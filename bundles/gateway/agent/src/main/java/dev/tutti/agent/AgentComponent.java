@@ -83,6 +83,8 @@ public final class AgentComponent {
             giveUp(context, "cannot start: " + e);
             throw e;
         }
+        var selections = new SelectionExecutor(agent, thread);
+        switchboard.add(context.getBundle().getBundleId(), selections.artifactTypes(), selections);
         thread.start(agent, this::broken);
         controls = context.registerService(
                 new String[] {Control.class.getName(), Inspection.class.getName()},

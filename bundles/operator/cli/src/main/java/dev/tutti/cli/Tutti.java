@@ -54,6 +54,8 @@ public final class Tutti {
             OutputsCommand.class,
             LogsCommand.class,
             InvokeCommand.class,
+            WorkflowCommand.class,
+            NotifyCommand.class,
             ShellCommand.class,
             HistoryCommand.class,
             RetryCommand.class,

@@ -18,6 +18,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedSet;
 import java.util.TreeSet;
@@ -82,7 +83,18 @@ public final class Operator implements AutoCloseable {
                     name + " belongs to another organisation than '" + organisation + "'; pass --as " + parts[1]);
         }
         String id = Names.check("deployment", parts[0]);
-        return new Deployment(id, session, roster, disk, deployments.resolve(id));
+        return new Deployment(id, session, roster, disk, deployments.resolve(id), () -> deploymentsBut(id));
+    }
+
+    private List<Deployment> deploymentsBut(String id) throws IOException, InterruptedException {
+        List<Deployment> others = new ArrayList<>();
+        for (String other : deploymentIds()) {
+            if (!other.equals(id)) {
+                others.add(deployment(other));
+            }
+        }
+        session.sync();
+        return others;
     }
 
     /** All that are recorded on the broker or on this machine. */

@@ -2,8 +2,6 @@ package dev.tutti.planner.reconcile;
 
 import dev.tutti.planner.unit.Phase;
 import dev.tutti.tosca.model.EvaluationException;
-import dev.tutti.tosca.model.Value;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +17,7 @@ record Aftermath(Installed now, Job job, Course course, Alarms alarms, long time
             return failed(failed);
         } else if (outcome instanceof Outcome.Succeeded succeeded) {
             try {
-                return succeeded(attributesFrom(succeeded.outputs()));
+                return succeeded(now.attributesFrom(job.step(), succeeded.outputs()));
             } catch (EvaluationException e) {
                 return failed(new Outcome.Failed(String.valueOf(e.getMessage()), null, ""));
             }
@@ -33,39 +31,8 @@ record Aftermath(Installed now, Job job, Course course, Alarms alarms, long time
                 : idle();
     }
 
-    /** A call sets attributes and nothing else, so one that goes wrong leaves its unit as it was. */
-    Called ofCall(Outcome outcome) {
-        try {
-            return outcome instanceof Outcome.Succeeded succeeded
-                    ? new Called(now.state().knowing(attributesFrom(succeeded.outputs()), Map.of()), outcome)
-                    : new Called(now.state(), outcome);
-        } catch (EvaluationException e) {
-            return new Called(now.state(), new Outcome.Failed(String.valueOf(e.getMessage()), null, ""));
-        }
-    }
-
-    record Called(UnitState state, Outcome outcome) {}
-
     private UnitState idle() {
         return now.state().running("");
-    }
-
-    private Map<String, String> attributesFrom(Map<String, String> outputs) {
-        Map<String, String> values = new HashMap<>();
-        job.step().outputs().forEach((name, attribute) -> {
-            String text = outputs.get(name);
-            try {
-                if (text != null) {
-                    values.put(attribute.name(), attribute.kind().parse(text).json());
-                } else if (job.step().operation().outputs().containsKey(name)
-                        && now.valueOf(attribute).equals(Value.NULL.json())) {
-                    throw new EvaluationException("it was not returned, and the attribute has no default");
-                }
-            } catch (EvaluationException e) {
-                throw new EvaluationException("output '" + name + "' for " + attribute.slot() + ": " + e.getMessage());
-            }
-        });
-        return values;
     }
 
     private @Nullable UnitState succeeded(Map<String, String> values) {
@@ -79,7 +46,7 @@ record Aftermath(Installed now, Job job, Course course, Alarms alarms, long time
                 checkLater();
                 yield state.risen();
             }
-            case CHANGE, CALL -> state;
+            case CHANGE, CALL, LISTEN -> state;
             case STOP -> state.at(Stage.DOWN);
             case DELETE -> null;
         };

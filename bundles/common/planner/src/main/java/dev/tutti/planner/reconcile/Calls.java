@@ -2,7 +2,6 @@ package dev.tutti.planner.reconcile;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tutti.planner.TuttiTypes;
 import dev.tutti.planner.unit.Phase;
 import dev.tutti.planner.unit.Step;
 import dev.tutti.planner.unit.Unit;
@@ -18,18 +17,35 @@ import org.jspecify.annotations.Nullable;
 
 /** The calls that wait for their units to be idle. A unit's first stays in its queue while it runs. */
 final class Calls {
-    private static final int MOST_PER_UNIT = 16;
+    private static final int MOST_PER_UNIT = 64;
 
+    private final Installation installation;
     private final Map<String, Deque<Call>> queues = new HashMap<>();
     private final List<Call.Answer> answers = new ArrayList<>();
 
-    void queue(String unit, Call call) {
-        Deque<Call> queue = queues.computeIfAbsent(unit, any -> new ArrayDeque<>());
-        if (queue.size() < MOST_PER_UNIT) {
-            queue.add(call);
-        } else {
-            refuse(call, MOST_PER_UNIT + " calls are waiting for this node already");
+    Calls(Installation installation) {
+        this.installation = installation;
+    }
+
+    /** Returns the id of the unit that is to run it, or null if it has been refused. */
+    @Nullable
+    String queue(Call call) {
+        List<Installed> units = installation.of(call.node());
+        Installed holder = units.stream()
+                .filter(now -> operationsOf(now.unit()).containsKey(call.operation()))
+                .findFirst()
+                .orElse(units.isEmpty() ? null : units.get(0));
+        if (holder == null) {
+            answer(call, failed("there is no node '" + call.node() + "' here"));
+            return null;
         }
+        Deque<Call> queue = queues.computeIfAbsent(holder.state().id(), any -> new ArrayDeque<>());
+        if (queue.size() >= MOST_PER_UNIT) {
+            answer(call, failed(MOST_PER_UNIT + " calls are waiting for this node already"));
+            return null;
+        }
+        queue.add(call);
+        return holder.state().id();
     }
 
     /** The step for an idle unit's next call. Those before it that cannot be run are refused. */
@@ -42,16 +58,14 @@ final class Calls {
             Step step = offered.get(call.operation());
             String missing = step == null ? null : missingExecutor.apply(step);
             if (step == null) {
-                refuseFirst(
-                        id,
-                        "it has no operation " + call.operation() + "; it has "
-                                + (offered.isEmpty() ? "none" : String.join(", ", offered.keySet())));
-            } else if (step.phase() == Phase.STOP || step.phase() == Phase.DELETE) {
-                refuseFirst(id, "its state would no longer be true; change the model, or undeploy it");
+                String others = offered.isEmpty() ? "none" : String.join(", ", offered.keySet());
+                answerFirst(id, failed("it has no operation " + call.operation() + "; it has " + others));
+            } else if (step.phase() == Phase.DELETE) {
+                answerFirst(id, failed("a node is deleted when it leaves the model; change the model, or undeploy it"));
             } else if (now.state().stage() == Stage.INITIAL) {
-                refuseFirst(id, "it has not been created yet");
+                answerFirst(id, failed("it has not been created yet"));
             } else if (missing != null) {
-                refuseFirst(id, "there is no executor for " + missing + " here; install its plugin");
+                answerFirst(id, failed("there is no executor for " + missing + " here; install its plugin"));
             } else {
                 return step.called(call.inputs());
             }
@@ -62,38 +76,35 @@ final class Calls {
     private static Map<String, Step> operationsOf(Unit unit) {
         Map<String, Step> operations = new TreeMap<>();
         for (Step step : unit.steps()) {
-            if (!step.woven() && !TuttiTypes.typeOf(step.operation().primary()).equals(TuttiTypes.NO_SCRIPT)) {
-                String owner = switch (step.phase()) {
-                    case CALL -> "";
-                    case CHECK -> "Health.";
-                    default -> "Standard.";
-                };
-                operations.put(owner + step.title(), step);
+            if (step.phase() != Phase.LISTEN && !(step.isNothing() && step.phase() == Phase.DELETE)) {
+                boolean titled = step.phase() == Phase.CALL || step.woven() || unit.isLink();
+                operations.put(
+                        (titled ? "" : step.phase() == Phase.CHECK ? "Health." : "Standard.") + step.title(), step);
             }
         }
         return operations;
     }
 
-    void answer(String unit, Outcome outcome) {
+    void answerFirst(String unit, Outcome outcome) {
         Deque<Call> queue = requireNonNull(queues.get(unit));
-        answers.add(new Call.Answer(queue.remove(), outcome));
+        answer(queue.remove(), outcome);
         if (queue.isEmpty()) {
             queues.remove(unit);
         }
     }
 
-    void refuse(Call call, String why) {
-        answers.add(new Call.Answer(call, new Outcome.Failed(why, null, "")));
+    void answer(Call call, Outcome outcome) {
+        answers.add(new Call.Answer(call, outcome));
     }
 
     void refuseAll(String unit, String why) {
         while (queues.containsKey(unit)) {
-            refuseFirst(unit, why);
+            answerFirst(unit, failed(why));
         }
     }
 
-    private void refuseFirst(String unit, String why) {
-        answer(unit, new Outcome.Failed(why, null, ""));
+    static Outcome failed(String why) {
+        return new Outcome.Failed(why, null, "");
     }
 
     List<Call.Answer> drainAnswers() {

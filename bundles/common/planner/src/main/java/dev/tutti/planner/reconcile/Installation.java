@@ -7,6 +7,7 @@ import dev.tutti.planner.unit.Lineage;
 import dev.tutti.planner.unit.Unit;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -50,6 +51,14 @@ final class Installation {
     @Nullable
     Installed get(String id) {
         return units.get(id);
+    }
+
+    /** The units that run as a node, itself first. */
+    List<Installed> of(String node) {
+        return units.values().stream()
+                .filter(now -> now.unit().node().equals(node))
+                .sorted(Comparator.comparing(now -> now.unit().isLink()))
+                .toList();
     }
 
     void steer(Course next) {

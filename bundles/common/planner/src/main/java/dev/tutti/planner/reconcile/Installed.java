@@ -7,7 +7,11 @@ import dev.tutti.planner.unit.Phase;
 import dev.tutti.planner.unit.Signals;
 import dev.tutti.planner.unit.Step;
 import dev.tutti.planner.unit.Unit;
+import dev.tutti.tosca.model.EvaluationException;
+import dev.tutti.tosca.model.Trigger;
+import dev.tutti.tosca.model.Value;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,6 +56,28 @@ record Installed(UnitState state, Unit unit, Blueprint blueprint) {
 
     String valueOf(Attribute own) {
         return state.values().getOrDefault(own.name(), own.initial().json());
+    }
+
+    /** JSON of the attributes that a step's outputs set, by name. Throws {@link EvaluationException} if one does not fit. */
+    Map<String, String> attributesFrom(Step step, Map<String, String> outputs) {
+        Map<String, String> values = new HashMap<>();
+        step.outputs().forEach((name, attribute) -> {
+            String text = name.startsWith(Trigger.COUNTER)
+                    ? Long.toString(Long.parseLong(valueOf(attribute)) + 1)
+                    : outputs.get(name);
+            try {
+                if (text != null) {
+                    values.put(attribute.name(), attribute.kind().parse(text).json());
+                } else if (step.operation().outputs().containsKey(name)
+                        && !step.hasOptionalOutputs()
+                        && valueOf(attribute).equals(Value.NULL.json())) {
+                    throw new EvaluationException("it was not returned, and the attribute has no default");
+                }
+            } catch (EvaluationException e) {
+                throw new EvaluationException("output '" + name + "' for " + attribute.slot() + ": " + e.getMessage());
+            }
+        });
+        return values;
     }
 
     /** Where to begin again when its surroundings have changed. */

@@ -19,7 +19,7 @@ import java.util.function.UnaryOperator;
  *
  * @param attributes JSON of those that the step reads, by name; one with no value is left out
  * @param readings those that the unit is known to have read once the step has succeeded
- * @param routine whether it is a running node's health check, which is neither journalled nor reported
+ * @param routine whether it is a running node's health check or notification, which is neither journalled nor reported
  */
 public record Job(
         Blueprint blueprint,
@@ -31,6 +31,15 @@ public record Job(
 
     public boolean isCall() {
         return step.phase() == Phase.CALL;
+    }
+
+    /** Whether this is a node's own stop or start, run on request. */
+    public boolean callsOwn(String operation) {
+        return isCall() && step.title().equals(operation);
+    }
+
+    public boolean listens() {
+        return step.phase() == Phase.LISTEN;
     }
 
     /**

@@ -5,6 +5,13 @@ import org.jspecify.annotations.Nullable;
 
 /** How a job ended. */
 public sealed interface Outcome {
+    /** Why it has not succeeded, or null. */
+    default @Nullable String failure() {
+        return this instanceof Failed failed
+                ? failed.message()
+                : this instanceof Cancelled ? "it was cancelled, to make way for a newer revision" : null;
+    }
+
     /** The outputs are text, by name. */
     record Succeeded(Map<String, String> outputs) implements Outcome {}
 

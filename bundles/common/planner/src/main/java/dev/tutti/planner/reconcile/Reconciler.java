@@ -31,7 +31,7 @@ public final class Reconciler {
     private final Board board = new Board();
     private final Alarms alarms = new Alarms();
     private final Turns turns = new Turns();
-    private final Calls calls = new Calls();
+    private final Sidelines sidelines;
     private final Map<String, Job> running = new LinkedHashMap<>();
     private final Map<String, Status> statuses = new LinkedHashMap<>();
     private final Map<String, PeerView> heard = new LinkedHashMap<>();
@@ -50,6 +50,11 @@ public final class Reconciler {
     public Reconciler(Progress journal, LongFunction<Blueprint> blueprints, Predicate<Type> canRun) {
         this.canRun = canRun;
         installation = new Installation(journal, blueprints);
+        sidelines = new Sidelines(
+                installation,
+                board,
+                this::missingExecutor,
+                new Listeners(job -> started.add(job), job -> cancelled.add(job)));
         board.known().putAll(journal.known());
         journal.peers().forEach(board::hear);
         reconsider();
@@ -110,33 +115,22 @@ public final class Reconciler {
         }
     }
 
-    /** Queues an operation that an operator has asked for. Its outcome comes with a later turn. */
-    public void call(Call call) {
-        installation.all().stream()
-                .filter(now -> !now.unit().isLink() && now.unit().node().equals(call.node()))
-                .findFirst()
-                .ifPresentOrElse(
-                        now -> {
-                            calls.queue(now.state().id(), call);
-                            board.wake(now.state().id());
-                        },
-                        () -> calls.refuse(call, "there is no node '" + call.node() + "' here"));
+    public Sidelines sidelines() {
+        return sidelines;
     }
 
     public void finished(Job job, Outcome outcome, long time) {
         String id = job.unit().id();
-        running.remove(id);
-        turns.release(job.unit().host());
-        Installed now = requireNonNull(installation.get(id));
-        var aftermath = new Aftermath(now, job, course(), alarms, time);
-        if (job.isCall()) {
-            Aftermath.Called called = aftermath.ofCall(outcome);
-            installation.put(called.state());
-            calls.answer(id, called.outcome());
-            board.wake(id);
+        if (!job.listens()) {
+            running.remove(id);
+            turns.release(job.unit().host());
+        }
+        if (job.isCall() || job.listens()) {
+            sidelines.finished(job, outcome, time);
             return;
         }
-        UnitState next = aftermath.of(outcome);
+        Installed now = requireNonNull(installation.get(id));
+        UnitState next = new Aftermath(now, job, course(), alarms, time).of(outcome);
         if (next == null) {
             forget(now);
             return;
@@ -158,6 +152,7 @@ public final class Reconciler {
     /** Makes every move that can be made at this time, in milliseconds on a clock that never goes back. */
     public Turn advance(long time) {
         alarms.ring(time, board::wake);
+        sidelines.ring(time);
         while (true) {
             String id = board.nextWoken();
             String queued = id == null ? turns.next() : null;
@@ -165,7 +160,7 @@ public final class Reconciler {
                 evaluate(id);
             } else if (queued != null) {
                 board.wake(queued);
-            } else {
+            } else if (!sidelines.advance()) {
                 break;
             }
         }
@@ -178,7 +173,8 @@ public final class Reconciler {
                 installation.drainDeletedNodes(),
                 news,
                 board.drainChanged(),
-                calls.drainAnswers());
+                sidelines.drainAnswers(),
+                sidelines.drainRemarks());
         heard.clear();
         cancelled = new ArrayList<>();
         started = new ArrayList<>();
@@ -188,7 +184,7 @@ public final class Reconciler {
 
     /** When {@link #advance} next has something to do by itself. */
     public long nextAlarm() {
-        return alarms.next();
+        return Math.min(alarms.next(), sidelines.nextAlarm());
     }
 
     public Map<String, Status> statuses() {
@@ -241,12 +237,14 @@ public final class Reconciler {
             } else {
                 String waitingFor = move instanceof Move.Run run ? begin(now, run.job()) : "";
                 waitingFor = move instanceof Move.Wait wait ? wait.reason() : waitingFor;
-                Step called = running.containsKey(id) ? null : calls.next(now, this::missingExecutor);
+                Step called = running.containsKey(id) ? null : sidelines.nextCall(now);
                 if (called != null) {
                     begin(now, rules.run(now, called).job());
                 }
                 Installed latest = requireNonNull(installation.get(id));
                 post(latest, obstacle);
+                String unheard = sidelines.attend(latest, rules);
+                waitingFor = waitingFor.isEmpty() ? unheard : waitingFor;
                 Status status = Status.of(
                         latest, course(), running.get(id), waitingFor, Departures.Obstacle.FOR_GOOD.equals(obstacle));
                 if (!status.equals(statuses.put(id, status))) {
@@ -291,7 +289,7 @@ public final class Reconciler {
                         case START, CONNECT -> state.at(Stage.STARTING);
                         case CHECK -> state.at(Stage.STARTING).running("");
                         case CHANGE, STOP, DELETE -> state;
-                        case CALL -> now.state();
+                        case CALL, LISTEN -> Pause.before(job, now);
                     });
         }
         return "";
@@ -300,7 +298,7 @@ public final class Reconciler {
     private void forget(Installed now) {
         String id = now.state().id();
         installation.remove(now);
-        calls.refuseAll(id, "the node has been deleted");
+        sidelines.forget(id);
         board.post(id, Map.of());
         board.fire(Signals.up(id));
         alarms.clear(id);

@@ -50,6 +50,8 @@ record Rules(
             return mended != null
                     ? run(new Installed(state, requireNonNull(wanted), target), mended)
                     : runOr(now, Phase.STOP, new Move.Become(state.at(Stage.DOWN)));
+        } else if (state.stage() == Stage.PAUSED && !state.proven()) {
+            return new Move.Become(state.at(Stage.DOWN));
         } else if (wanted == null) {
             return remove(now, due, obstacle);
         }
@@ -115,6 +117,9 @@ record Rules(
 
     private Move maintain(Installed now, boolean due) {
         UnitState state = now.state();
+        if (state.stage() == Stage.PAUSED) {
+            return new Move.Wait(Status.RESTART);
+        }
         Sight sight = sightOf(now);
         Map<Attribute, String> changes = sight.changes(now.unit(), state);
         if (!changes.isEmpty()) {
@@ -187,7 +192,8 @@ record Rules(
         if (step.phase().compareTo(Phase.STOP) < 0 && step.phase() != Phase.CHECK) {
             readings.putAll(valuesOf(now.unit().foreignReads(step), now));
         }
-        boolean routine = step.phase() == Phase.CHECK && now.state().stage() == Stage.UP;
+        boolean routine = step.phase() == Phase.LISTEN
+                || (step.phase() == Phase.CHECK && now.state().stage() == Stage.UP);
         return new Move.Run(new Job(now.blueprint(), now.unit(), step, attributes, readings, routine));
     }
 

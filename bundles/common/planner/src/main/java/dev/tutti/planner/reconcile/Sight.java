@@ -100,11 +100,15 @@ record Sight(Board board, Blueprint blueprint, Freshness freshness) {
         return null;
     }
 
+    /** JSON of an attribute, from each instance that has it. */
+    List<String> offers(Attribute attribute) {
+        return signals(attribute.signal()).stream().map(Signal::value).toList();
+    }
+
     /** Among replicas, the value that the unit already has is preferred. */
     @Nullable
     String offered(Attribute attribute, UnitState state) {
-        List<String> offers =
-                signals(attribute.signal()).stream().map(Signal::value).toList();
+        List<String> offers = offers(attribute);
         String read = state.readings().get(attribute.name());
         return offers.isEmpty() ? null : read != null && offers.contains(read) ? read : offers.get(0);
     }

@@ -7,6 +7,8 @@ public enum Stage {
     DOWN,
     STARTING,
     UP,
+    /** Stopped on request. It stays so until it is started on request, or changes. */
+    PAUSED,
     STOPPING,
     /** Stopping something that may be broken already, so a failure to stop it is passed over. */
     CLEARING,

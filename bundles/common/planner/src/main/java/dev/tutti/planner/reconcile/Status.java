@@ -22,6 +22,13 @@ public record Status(
         @Nullable Failure failure,
         boolean settled) {
 
+    /** What a node waits for that has been stopped on request. */
+    public static final String RESTART = "a call of Standard.start, since it was stopped on request";
+
+    static String stateOf(Installed now) {
+        return now.state().failure() != null ? "error" : toscaState(now, null);
+    }
+
     /** {@code spared} is for a unit that stays as it is, though the revision that was gone back to lacks it. */
     static Status of(Installed now, Course course, @Nullable Job job, String waitingFor, boolean spared) {
         UnitState state = now.state();
@@ -55,6 +62,7 @@ public record Status(
                 }
                 yield done < now.unit().stepsBefore(Phase.START) ? "created" : "configured";
             }
+            case PAUSED -> "configured";
             case STARTING -> "starting";
             case UP -> "started";
             case STOPPING, CLEARING -> "stopping";

@@ -21,7 +21,10 @@ public record Turn(
         List<Unit> deleted,
         Map<String, Optional<Status>> statuses,
         List<String> signals,
-        List<Call.Answer> answers) {
+        List<Call.Answer> answers,
+        List<Remark> remarks) {
+    /** A line for a unit's log. */
+    public record Remark(Unit unit, String text) {}
 
     /** One turn that does all of this one, and then all of the next. */
     public Turn followedBy(Turn next) {
@@ -36,6 +39,7 @@ public record Turn(
                 Stream.concat(signals.stream(), next.signals.stream())
                         .distinct()
                         .toList(),
-                Stream.concat(answers.stream(), next.answers.stream()).toList());
+                Stream.concat(answers.stream(), next.answers.stream()).toList(),
+                Stream.concat(remarks.stream(), next.remarks.stream()).toList());
     }
 }

@@ -52,8 +52,9 @@ public final class Plan {
     public record Basis(Ledger before, Ledger restored, int number, long rank) {}
 
     /** An empty topology plans an undeploy. */
-    public static Plan of(Basis basis, Topology model, Placement.Agents agents, Map<String, String> digests)
+    public static Plan of(Basis basis, Topology written, Placement.Agents agents, Map<String, String> digests)
             throws InvalidModelException {
+        Topology model = WrittenOrder.of(written);
         Placement placement = Split.place(model, agents);
         var plan = new Plan(basis, model, placement, digests, new Kinship(basis, model, placement, Set.of()));
         Set<String> replaced = plan.replacedByPolicy();

@@ -58,7 +58,8 @@ final class ReducedProxies {
     }
 
     /** The subgraph, less its policies. */
-    Topology cut(Map<String, Parameter> outputs) {
+    Topology cut(Map<String, Parameter> outputs, Duties.Duty duty) {
+        pending.addAll(duty.expressions());
         for (String name : own) {
             Node node = model.node(name);
             follow(node.values());
@@ -86,7 +87,7 @@ final class ReducedProxies {
                 .forEach(each -> kept.put(each.name(), reduced(each)));
         Map<String, Parameter> unbound = new LinkedHashMap<>();
         inputs.forEach(name -> unbound.put(name, requireNonNull(model.inputs().get(name))));
-        return new Topology(unbound, nodes, kept, Map.of(), List.of(), outputs);
+        return new Topology(unbound, nodes, kept, Map.of(), List.of(), outputs, duty.workflows());
     }
 
     List<Slot> foreignValues() {
@@ -177,7 +178,7 @@ final class ReducedProxies {
             Map<String, Operation> operations = new LinkedHashMap<>(each.operations());
             operations.keySet().removeIf(operation -> !own.contains(Placement.runnerOf(relationship, operation)));
             if (!operations.isEmpty()) {
-                here.put(name, new Interface(each.type(), operations));
+                here.put(name, each.with(operations));
             }
         });
         return here;
@@ -191,7 +192,7 @@ final class ReducedProxies {
         }
         Type type = Type.of("tutti.proxies." + node.name(), Terms.PROXY.name());
         Values values = copiedFrom(Slot.Owner.NODE, node.name(), "");
-        return new Node(node.name(), type, values, offered, Map.of(), Map.of(), node.position());
+        return new Node(node.name(), type, values, offered, Map.of(), Map.of(), null, node.position());
     }
 
     private Relationship reduced(Relationship whole) {

@@ -25,6 +25,7 @@ public interface Rewrite {
                         node.capabilities(),
                         within(node.interfaces(), (title, operation) -> of(operation, title, name)),
                         node.artifacts(),
+                        node.selector(),
                         node.position()));
         Map<String, Relationship> relationships = mapped(
                 topology.relationships(),
@@ -40,13 +41,12 @@ public interface Rewrite {
                                 each.interfaces(),
                                 (title, operation) -> of(operation, title, Placement.runnerOf(each, title))),
                         each.position()));
-        return new Topology(
-                topology.inputs(), nodes, relationships, topology.groups(), topology.policies(), topology.outputs());
+        return topology.with(nodes, relationships);
     }
 
     private static Map<String, Interface> within(
             Map<String, Interface> interfaces, BiFunction<String, Operation, Operation> change) {
-        return mapped(interfaces, (name, each) -> new Interface(each.type(), mapped(each.operations(), change)));
+        return mapped(interfaces, (name, each) -> each.with(mapped(each.operations(), change)));
     }
 
     private static <T> Map<String, T> mapped(Map<String, T> map, BiFunction<String, T, T> change) {

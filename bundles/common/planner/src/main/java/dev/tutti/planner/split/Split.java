@@ -14,6 +14,7 @@ import dev.tutti.planner.unit.Step;
 import dev.tutti.planner.unit.Terms;
 import dev.tutti.planner.unit.Unit;
 import dev.tutti.planner.unit.Units;
+import dev.tutti.planner.workflow.Repertoire;
 import dev.tutti.tosca.model.Artifact;
 import dev.tutti.tosca.model.Expression;
 import dev.tutti.tosca.model.Group;
@@ -26,6 +27,7 @@ import dev.tutti.tosca.model.Policy;
 import dev.tutti.tosca.model.Problem;
 import dev.tutti.tosca.model.Reference;
 import dev.tutti.tosca.model.Topology;
+import dev.tutti.tosca.model.Trigger;
 import dev.tutti.tosca.model.Type;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -46,13 +48,15 @@ public final class Split {
     private final Lineage lineage;
     private final Units units;
     private final Waits waits;
+    private final Duties duties;
     private final Map<String, Map<String, Exchange>> exchanges = new HashMap<>();
     private final Map<String, Parameter> outputs = new LinkedHashMap<>();
     private final Map<String, Subgraph> subgraphs = new TreeMap<>();
 
     /** Splits a model that has no past. {@code digests} has an entry for each of {@link #artifactsOf}. */
-    public static Split of(Topology model, Placement.Agents agents, Map<String, String> digests)
+    public static Split of(Topology written, Placement.Agents agents, Map<String, String> digests)
             throws InvalidModelException {
+        Topology model = WrittenOrder.of(written);
         return new Split(model, place(model, agents), digests, Lineage.of("", Map.of()));
     }
 
@@ -60,6 +64,12 @@ public final class Split {
         List<Problem> problems = new ArrayList<>();
         Placement placement = Placement.of(model, agents, problems);
         model.policies().forEach(policy -> check(policy, problems));
+        model.nodes().values().stream()
+                .filter(node -> node.selector() != null)
+                .forEach(node -> problems.add(new Problem(
+                        node.position(),
+                        "'" + node.name()
+                                + "' is selected from another deployment, which takes a fleet; use `tutti plan`")));
         refuse(problems);
         return placement;
     }
@@ -79,6 +89,11 @@ public final class Split {
         waits.check();
         units.byId().values().forEach(this::exchangeFor);
         model.outputs().forEach(this::exchangeFor);
+        duties = new Duties(model, placement, units);
+        duties.byAgent()
+                .forEach((agent, duty) -> duty.expressions()
+                        .forEach(each -> Expansion.reads(Repertoire.prepare(each, units.expansion(), Terms.NOWHERE))
+                                .forEach(read -> release(read, agent))));
         cut();
         refuse(units.problems());
     }
@@ -122,10 +137,13 @@ public final class Split {
 
     private static void check(Policy policy, List<Problem> problems) {
         // Visibility holds by itself within one organisation, and deployments do not yet go beyond one.
-        if (!Care.concerns(policy) && !policy.type().isA(TuttiTypes.VISIBILITY_POLICY)) {
+        if (!Care.concerns(policy)
+                && policy.triggers().isEmpty()
+                && !policy.type().isA(TuttiTypes.VISIBILITY_POLICY)) {
             problems.add(new Problem(
                     policy.position(),
-                    "policies of type " + policy.type().name() + " are not supported yet; remove it"));
+                    "nothing would enforce a policy of type " + policy.type().name()
+                            + "; give it triggers, or remove it"));
         }
         policy.properties().forEach((name, property) -> {
             if (!Expansion.reads(property.value()).isEmpty()) {
@@ -195,9 +213,10 @@ public final class Split {
         var index = new ModelIndex(model);
         members.forEach((agent, own) -> {
             var proxies = new ReducedProxies(index, units.expansion(), own);
-            Topology part = proxies.cut(agent.equals(Exchange.OPERATORS) ? outputs : Map.of());
+            Duties.Duty duty = duties.byAgent().getOrDefault(agent, Duties.Duty.none());
+            Topology part = proxies.cut(agent.equals(Exchange.OPERATORS) ? outputs : Map.of(), duty);
             Terms terms = terms(part, agent, own, entangled.getOrDefault(agent, Set.of()));
-            subgraphs.put(agent, new Subgraph(withPolicies(part, agent, terms), terms, proxies.foreignValues()));
+            subgraphs.put(agent, new Subgraph(withPolicies(part, agent, terms, duty), terms, proxies.foreignValues()));
         });
     }
 
@@ -211,15 +230,17 @@ public final class Split {
         return new Terms(own, cyclic, entangled, digests, exchanges.getOrDefault(agent, Map.of()));
     }
 
-    private Topology withPolicies(Topology part, String agent, Terms terms) {
+    private Topology withPolicies(Topology part, String agent, Terms terms, Duties.Duty duty) {
         Set<String> own = terms.own();
 
         List<Policy> policies = new ArrayList<>(terms.policies());
         for (Policy policy : model.policies()) {
             List<String> targets =
                     Care.targets(policy, model).stream().filter(own::contains).toList();
-            if (Care.concerns(policy) && !targets.isEmpty()) {
-                policies.add(new Policy(policy.name(), policy.type(), targets, policy.properties(), policy.position()));
+            List<Trigger> triggers = duty.triggers().getOrDefault(policy.name(), List.of());
+            if ((Care.concerns(policy) && !targets.isEmpty()) || !triggers.isEmpty()) {
+                policies.add(new Policy(
+                        policy.name(), policy.type(), targets, policy.properties(), triggers, policy.position()));
             }
         }
         Map<String, Group> groups = own.isEmpty()
@@ -227,7 +248,8 @@ public final class Split {
                 : Map.of(
                         agent,
                         new Group(agent, Type.of(TuttiTypes.AGENT_GROUP), List.copyOf(own), Map.of(), Terms.NOWHERE));
-        return new Topology(part.inputs(), part.nodes(), part.relationships(), groups, policies, part.outputs());
+        return new Topology(
+                part.inputs(), part.nodes(), part.relationships(), groups, policies, part.outputs(), part.workflows());
     }
 
     Lineage lineage() {

@@ -169,7 +169,7 @@ final class Waits {
                         topology.relationships().values().stream().map(Relationship::interfaces))
                 .flatMap(interfaces -> interfaces.entrySet().stream())
                 .filter(entry -> Lifecycle.covers(entry.getKey(), entry.getValue()))
-                .flatMap(entry -> entry.getValue().operations().values().stream())
+                .flatMap(entry -> entry.getValue().members(false).values().stream())
                 .forEach(operation -> pending.addAll(operation.inputs().values()));
         // An output that is just an unset attribute is null. A node's state would be that too, and never true.
         topology.outputs().values().stream()

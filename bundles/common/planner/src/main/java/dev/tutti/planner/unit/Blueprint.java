@@ -26,6 +26,7 @@ public final class Blueprint {
     private final Map<String, Set<String>> dependants = new HashMap<>();
     private final Map<List<String>, Parts> released = new HashMap<>();
     private final Set<String> peers = new TreeSet<>();
+    private Automation automation = Automation.NONE;
 
     /** Nothing at all. */
     public Blueprint(long revision, Lineage lineage) {
@@ -50,6 +51,7 @@ public final class Blueprint {
         Terms terms = Terms.of(subgraph);
         var units = new Units(subgraph, terms.scope(), lineage);
         var blueprint = new Blueprint(revision, lineage, units.byId(), terms.entangled(), terms.digests());
+        blueprint.automation = Automation.of(subgraph, units, lineage);
         terms.exchanges().forEach((peer, exchange) -> blueprint.add(peer, exchange, units));
         lineage.announcements().forEach((id, agents) -> agents.forEach(agent -> blueprint.send(Signals.up(id), agent)));
         return blueprint;
@@ -95,6 +97,10 @@ public final class Blueprint {
     /** The ids of the units that install plugins. */
     public List<String> plugins() {
         return plugins;
+    }
+
+    public Automation automation() {
+        return automation;
     }
 
     public Set<String> peers() {

@@ -12,5 +12,7 @@ public enum Phase {
     STOP,
     DELETE,
     /** Runs when an operator asks, and leaves the unit's stage as it is. */
-    CALL
+    CALL,
+    /** A notification. Its implementation runs while the unit is up, and returns with each event. */
+    LISTEN
 }

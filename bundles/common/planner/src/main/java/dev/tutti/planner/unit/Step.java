@@ -31,7 +31,18 @@ public record Step(
         Map<String, Attribute> outputs) {
     /** The operation's name within its interface. */
     public String name() {
-        return phase == Phase.CALL ? title.substring(title.lastIndexOf('.') + 1) : title.split(" ", 2)[0];
+        String own = title.split(" of ", 2)[0];
+        return own.substring(own.lastIndexOf('.') + 1);
+    }
+
+    /** Whether there is no implementation to run. */
+    public boolean isNothing() {
+        return TuttiTypes.typeOf(operation.primary()).equals(TuttiTypes.NO_SCRIPT);
+    }
+
+    /** Whether it may leave out the outputs that the model maps. */
+    public boolean hasOptionalOutputs() {
+        return phase == Phase.LISTEN || TuttiTypes.typeOf(operation.primary()).isA(TuttiTypes.SELECTION);
     }
 
     public boolean installsPlugin() {
@@ -39,9 +50,9 @@ public record Step(
     }
 
     /** The same, to be run on request and with some inputs given. */
-    public Step called(Map<String, String> given) {
+    public Step called(Map<String, Value> given) {
         Map<String, Expression> inputs = new TreeMap<>(operation.inputs());
-        given.forEach((name, text) -> inputs.put(name, new Value.Text(text)));
+        inputs.putAll(given);
         return new Step(
                 title, Phase.CALL, woven, fingerprint, operation.with(inputs), files, artifacts, reads, outputs);
     }

@@ -90,7 +90,7 @@ public record Terms(
         put(general, "cyclic", cyclic, Value.Text::new);
         put(general, "entangled", entangled, Value.Text::new);
         List<Policy> policies = new ArrayList<>();
-        policies.add(new Policy("tutti.subgraph", SUBGRAPH, List.of(), general, NOWHERE));
+        policies.add(new Policy("tutti.subgraph", SUBGRAPH, List.of(), general, List.of(), NOWHERE));
         exchanges.forEach((peer, exchange) -> {
             Map<String, Parameter> properties = new LinkedHashMap<>();
             properties.put("peer", new Parameter(Kind.STRING, new Value.Text(peer), NOWHERE));
@@ -101,7 +101,7 @@ public record Terms(
             exchange.releases()
                     .forEach((slot, parts) -> parts.paths().forEach(path -> releases.add(value(slot, path))));
             put(properties, "releases", releases, release -> release);
-            policies.add(new Policy("tutti.exchange." + peer, EXCHANGE, List.of(), properties, NOWHERE));
+            policies.add(new Policy("tutti.exchange." + peer, EXCHANGE, List.of(), properties, List.of(), NOWHERE));
         });
         return policies;
     }

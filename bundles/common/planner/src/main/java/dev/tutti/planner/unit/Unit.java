@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param awaits the ids of the units that start before it, and stop after it
  * @param lane the steps that bring it up
  * @param others its check, change, stop and delete steps
- * @param calls its other operations, by {@code Interface.operation}
+ * @param calls its other operations and its notifications, by {@code Interface.operation}
  * @param reads the attributes of other units that it needs to start
  * @param sets for each attribute that it sets, how many steps of the lane come before the value is final
  */

@@ -51,6 +51,14 @@ public final class Units {
         }
     }
 
+    /** Those of a whole model with no past, to find out what its values are made of. */
+    public static Units ofAll(Topology model) {
+        return new Units(
+                model,
+                new Scope(model.nodes().keySet(), Set.of(), Set.of(), Set.of(), Map.of()),
+                Lineage.of("", Map.of()));
+    }
+
     public Map<String, Unit> byId() {
         return byId;
     }
@@ -104,7 +112,7 @@ public final class Units {
                 lane.add(step);
                 settledBy(step).forEach(output -> sets.put(output, lane.size()));
             } else {
-                if (step.phase() == Phase.CALL) {
+                if (step.phase().compareTo(Phase.CALL) >= 0) {
                     calls.put(step.title(), step);
                 } else {
                     others.put(step.phase(), step);

@@ -70,19 +70,38 @@ final class Weaving {
         add(draft, node, HEALTH, "check", Phase.CHECK);
         add(draft, node, STANDARD, "stop", Phase.STOP);
         add(draft, node, STANDARD, "delete", Phase.DELETE);
-        addCalls(draft, node);
+        addCalls(draft, node, out);
         completeEndings(draft);
         out.forEach(each -> weaveAtSource(draft, each));
         in.forEach(this::weaveAtTarget);
     }
 
-    private static void addCalls(Draft draft, Node node) {
+    /** The operations that run on request, those of its relationships too, and its notifications. */
+    private static void addCalls(Draft draft, Node node, List<Relationship> relationships) {
         node.interfaces()
-                .forEach((interfaceName, each) -> each.operations().forEach((name, operation) -> {
-                    if (!Lifecycle.runsByItself(interfaceName, each, name)) {
-                        add(draft, node, interfaceName + "." + name, Phase.CALL, operation);
+                .forEach((owner, each) -> each.operations().forEach((name, operation) -> {
+                    if (!Lifecycle.runsByItself(node, owner + "." + name)) {
+                        add(
+                                draft,
+                                node,
+                                owner + "." + name,
+                                each.notifications().contains(name) ? Phase.LISTEN : Phase.CALL,
+                                operation);
                     }
                 }));
+        for (Relationship relationship : relationships) {
+            relationship
+                    .interfaces()
+                    .forEach((owner, each) -> each.operations().forEach((name, operation) -> {
+                        if (!Lifecycle.runsByItself(relationship, owner + "." + name)
+                                && !Lifecycle.runsAtTarget(name)) {
+                            String title = Lifecycle.titleOfCall(relationship, owner + "." + name);
+                            Phase phase = each.notifications().contains(name) ? Phase.LISTEN : Phase.CALL;
+                            draft.entries.add(new Draft.Entry(
+                                    title, title, phase, operation, Slot.Owner.RELATIONSHIP, relationship.name()));
+                        }
+                    }));
+        }
     }
 
     private static void completeEndings(Draft node) {

@@ -16,10 +16,17 @@ public record Request(
     /** The ends of the logs of a deployment's nodes. */
     public static final String LOGS = "logs";
 
-    /** One operation of one node. Its inputs are the arguments that begin with {@link #INPUT}. */
+    /** One operation of one node. Its inputs are the arguments that begin with {@link #INPUT}, as JSON. */
     public static final String INVOKE = "invoke";
 
+    /** The same for a notification, and its outputs. */
+    public static final String NOTIFY = "notify";
+
+    /** A node's attributes as JSON, and its {@link #STATE}. */
+    public static final String READ = "read";
+
     public static final String INPUT = "input ";
+    public static final String STATE = "state";
 
     public Request {
         requireNonNull(kind);

@@ -12,7 +12,15 @@ public record Topology(
         Map<String, Relationship> relationships,
         Map<String, Group> groups,
         List<Policy> policies,
-        Map<String, Parameter> outputs) {
+        Map<String, Parameter> outputs,
+        Map<String, Workflow> workflows) {
+    public static final Topology NOTHING =
+            new Topology(Map.of(), Map.of(), Map.of(), Map.of(), List.of(), Map.of(), Map.of());
+
+    /** The same, with other nodes and relationships. */
+    public Topology with(Map<String, Node> otherNodes, Map<String, Relationship> otherRelationships) {
+        return new Topology(inputs, otherNodes, otherRelationships, groups, policies, outputs, workflows);
+    }
 
     /** The property or attribute in a slot that this topology reads or writes. */
     public Parameter parameter(Slot slot) {

@@ -3,6 +3,7 @@ package dev.tutti.agent.deployment;
 import static java.util.Objects.requireNonNull;
 
 import dev.tutti.agent.control.Inspection;
+import dev.tutti.agent.operation.NodeLog;
 import dev.tutti.agent.platform.Platform;
 import dev.tutti.agent.platform.Shelf;
 import dev.tutti.agent.platform.Workshop;
@@ -12,6 +13,7 @@ import dev.tutti.planner.reconcile.Course;
 import dev.tutti.planner.reconcile.Job;
 import dev.tutti.planner.reconcile.PeerView;
 import dev.tutti.planner.reconcile.Reconciler;
+import dev.tutti.planner.reconcile.Sidelines;
 import dev.tutti.planner.reconcile.Turn;
 import dev.tutti.planner.unit.Unit;
 import dev.tutti.protocol.Letter;
@@ -88,8 +90,8 @@ public final class Deployment {
         reconciler.reconsider();
     }
 
-    public void call(Call call) {
-        reconciler.call(call);
+    public Sidelines sidelines() {
+        return reconciler.sidelines();
     }
 
     public Inspection.Deployment view() {
@@ -230,6 +232,9 @@ public final class Deployment {
                 folders.retire(node);
             }
         });
+        turn.remarks()
+                .forEach(remark ->
+                        chore(() -> new NodeLog(folders.of(remark.unit()).log()).note(remark.text())));
         turn.jobs().forEach(this::start);
         turn.answers().forEach(Call.Answer::deliver);
         turn.cancelled().stream().map(cancellers::get).filter(Objects::nonNull).forEach(Runnable::run);

@@ -14,6 +14,7 @@ import dev.tutti.planner.unit.Step;
 import dev.tutti.storage.Digests;
 import dev.tutti.storage.Disk;
 import dev.tutti.tosca.model.Artifact;
+import dev.tutti.tosca.model.Trigger;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,6 +27,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A job as its executor sees it, in a folder that has been made ready for it. */
@@ -49,6 +51,7 @@ record Context(
     static final String OPERATION = "TUTTI_OPERATION";
 
     private static final Duration USUAL_TIMEOUT = Duration.ofMinutes(30);
+    private static final Duration LISTEN_TIMEOUT = Duration.ofDays(365);
     private static final Duration CHECK_TIMEOUT = Duration.ofSeconds(30);
 
     /** {@code stateFolder} is for the executor's notes. */
@@ -88,7 +91,9 @@ record Context(
                 Collections.unmodifiableMap(artifacts),
                 Collections.unmodifiableMap(inputs),
                 Collections.unmodifiableMap(environment),
-                Set.copyOf(job.step().outputs().keySet()),
+                job.step().outputs().keySet().stream()
+                        .filter(name -> !name.startsWith(Trigger.COUNTER))
+                        .collect(Collectors.toUnmodifiableSet()),
                 folder.work(),
                 stateFolder,
                 folder.log(),
@@ -109,7 +114,9 @@ record Context(
     }
 
     static Duration timeoutOf(Step step) {
-        Duration usual = step.phase() == Phase.CHECK ? CHECK_TIMEOUT : USUAL_TIMEOUT;
+        Duration usual = step.phase() == Phase.CHECK
+                ? CHECK_TIMEOUT
+                : step.phase() == Phase.LISTEN ? LISTEN_TIMEOUT : USUAL_TIMEOUT;
         return Objects.requireNonNullElse(step.operation().timeout(), usual);
     }
 
@@ -122,7 +129,10 @@ record Context(
             return;
         }
         Path source = order.pathOf(artifact);
-        Path draft = order.folder().notes().resolve("copying");
+        // A notification runs beside the node's operations.
+        Path draft = order.folder()
+                .notes()
+                .resolve(order.job().listens() ? "copying-" + order.job().step().fingerprint() : "copying");
         Disk.REAL.delete(draft);
         if (artifact.url() != null) {
             Files.createLink(draft, source);

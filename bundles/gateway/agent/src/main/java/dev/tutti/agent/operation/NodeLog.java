@@ -31,7 +31,7 @@ public record NodeLog(Path file) {
         return file.toFile().length();
     }
 
-    void note(String text) throws IOException {
+    public void note(String text) throws IOException {
         Files.writeString(
                 file, "[" + Instant.now().truncatedTo(ChronoUnit.SECONDS) + "] " + text + "\n", CREATE, APPEND);
     }

@@ -19,7 +19,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -44,6 +46,7 @@ public final class Operations implements Workshop, AutoCloseable {
     private final Consumer<Runnable> agentThread;
     private final Switchboard switchboard;
     private final Traffic traffic = new Traffic();
+    private final Set<String> listened = ConcurrentHashMap.newKeySet();
     private final ExecutorService threads = Executors.newCachedThreadPool(daemons("tutti-operation"));
     private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, daemons("tutti-timer"));
     private final LogCap logCap = new LogCap(timer);
@@ -84,8 +87,8 @@ public final class Operations implements Workshop, AutoCloseable {
     public Runnable start(Order order, Consumer<Outcome> done) {
         lookAfter(order.folder());
         var run = new Run(order);
-        if (order.job().step().installsPlugin()) {
-            // It is the one that stops the traffic, and waits for the rest to pass.
+        if (order.job().step().installsPlugin() || order.job().listens()) {
+            // The one stops the traffic and waits for the rest to pass; the other may never end.
             launch(run, done, () -> {});
         } else {
             traffic.admit(() -> launch(run, done, traffic::leave));
@@ -155,10 +158,19 @@ public final class Operations implements Workshop, AutoCloseable {
             Job job = order.job();
             long from = log.size();
             try {
-                if (TuttiTypes.typeOf(job.step().operation().primary()).equals(TuttiTypes.NO_SCRIPT)) {
+                if (job.step().isNothing()) {
                     return new Outcome.Succeeded(Map.of());
                 }
-                if (job.routine() && Files.isWritable(MEMORY)) {
+                if (job.listens()
+                        && listened.add(order.folder().path() + " " + job.step().title())) {
+                    // Its notes are in memory, so nothing else knows of one that an earlier agent has left.
+                    processes.endAll(Map.of(
+                            Context.DATA,
+                            order.folder().data().toString(),
+                            Context.OPERATION,
+                            job.step().title()));
+                }
+                if (job.listens() || (job.routine() && Files.isWritable(MEMORY))) {
                     return checkInMemory();
                 }
                 Context context = Context.prepare(order, self, order.folder().notes(), this::isCancelled);
@@ -195,7 +207,11 @@ public final class Operations implements Workshop, AutoCloseable {
 
         /** A check runs for ever at short intervals, and its executor's notes would wear the flash out. */
         private Outcome checkInMemory() throws OperationFailedException, IOException, InterruptedException {
-            Path notes = Files.createTempDirectory(MEMORY, "tutti-check");
+            Path notes = Files.createTempDirectory(
+                    Files.isWritable(MEMORY)
+                            ? MEMORY
+                            : Files.createDirectories(order.folder().notes()),
+                    "tutti-check");
             try {
                 return handOver(Context.prepare(order, self, notes, this::isCancelled));
             } finally {
@@ -227,7 +243,8 @@ public final class Operations implements Workshop, AutoCloseable {
             String data = order.folder().data().toString();
             Phase phase = order.job().step().phase();
             try {
-                if (phase == Phase.STOP && !order.job().unit().isLink()) {
+                if ((phase == Phase.STOP || order.job().callsOwn("stop"))
+                        && !order.job().unit().isLink()) {
                     processes.endAll(Map.of(Context.DATA, data, Context.OPERATION, "start"));
                 } else if (phase == Phase.DELETE && !order.job().unit().isLink()) {
                     processes.endAll(Map.of(Context.DATA, data));

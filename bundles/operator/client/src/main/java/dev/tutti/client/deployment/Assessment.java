@@ -112,7 +112,10 @@ record Assessment(
         List<Failure> failures =
                 unsettled.stream().map(Status::failure).filter(Objects::nonNull).toList();
         boolean stuck = failures.stream().anyMatch(failure -> failure.attempt() != 0);
-        boolean calm = !stuck && failures.size() == unsettled.size();
+        boolean calm = !stuck
+                && unsettled.stream()
+                        .allMatch(unit ->
+                                unit.failure() != null || unit.waitingFor().equals(Status.RESTART));
         if (account.revision() != history.rank()) {
             // An offline instance owes nothing if its subgraph has stayed the same, and it was running it.
             long owed = details.owed().getOrDefault(agent.name(), 0L);
@@ -133,7 +136,7 @@ record Assessment(
             boolean atRest = unsettled.stream().allMatch(unit -> unit.running().isEmpty() || unit.failure() != null);
             return calm || (atRest && !failures.isEmpty()) ? Standing.ROLLED_BACK : Standing.ROLLING_BACK;
         }
-        return !calm ? Standing.WORKING : failures.isEmpty() ? Standing.ARRIVED : Standing.DRIFTED;
+        return !calm ? Standing.WORKING : unsettled.isEmpty() ? Standing.ARRIVED : Standing.DRIFTED;
     }
 
     /** A node of the model that the instance has not told of yet is in its initial state. */

@@ -6,6 +6,7 @@ import dev.tutti.client.session.Roster;
 import dev.tutti.client.session.Session;
 import dev.tutti.identity.Address;
 import dev.tutti.identity.Instance;
+import dev.tutti.planner.select.Selections;
 import dev.tutti.planner.split.Ledger;
 import dev.tutti.planner.split.Outputs;
 import dev.tutti.protocol.content.Content;
@@ -14,6 +15,7 @@ import dev.tutti.storage.Disk;
 import dev.tutti.tosca.Inputs;
 import dev.tutti.tosca.Model;
 import dev.tutti.tosca.model.InvalidModelException;
+import dev.tutti.tosca.model.Topology;
 import dev.tutti.tosca.model.Value;
 import java.io.Closeable;
 import java.io.IOException;
@@ -54,9 +56,12 @@ public final class Deployment {
     private final Archive archive;
     private final Watch watch;
     private final Publisher publisher;
+    private final Neighbours neighbours;
 
-    public Deployment(String id, Session session, Roster roster, Disk disk, Path folder) throws IOException {
+    public Deployment(String id, Session session, Roster roster, Disk disk, Path folder, Neighbours neighbours)
+            throws IOException {
         this.id = id;
+        this.neighbours = neighbours;
         this.session = session;
         this.roster = roster;
         archive = new Archive(session, id, disk, folder);
@@ -80,6 +85,9 @@ public final class Deployment {
             throws IOException, InterruptedException, InvalidModelException {
         return revise(decision, (drafter, before) -> {
             Source source = model.read(inputs(before));
+            if (Selections.areIn(source.topology())) {
+                source.replace(Selections.bind(source.topology(), neighbours.offers(), before.uses()));
+            }
             Map<String, String> inputs = new TreeMap<>();
             source.givenInputs().forEach((name, value) -> inputs.put(name, value.json()));
             String agent = fallback != null ? fallback : before.fallback();
@@ -158,6 +166,7 @@ public final class Deployment {
             Map<String, Set<String>> stock = history == null ? Map.of() : publisher.stockOf(history, before);
             Proposal proposal =
                     drafting.draft(new Drafter(session, roster, archive, history, before, upToDate(history)), before);
+            neighbours.checkUnused(id, before.ledger(), proposal.details().ledger());
             if (decision.approves(proposal)) {
                 // The last revision may not have been followed to its end, where this is done. No later one lists them.
                 publisher.clear(proposal.history(), before.garbage(), stock);
@@ -195,6 +204,27 @@ public final class Deployment {
     public DeploymentStatus status(Audience audience) throws IOException, InterruptedException {
         session.sync();
         return assess(history(), audience);
+    }
+
+    /** The current revision's model, with its inputs; nothing once it is undeployed. */
+    public Topology model() throws IOException, InterruptedException {
+        session.sync();
+        Content model = history().current().model();
+        return model == null
+                ? Topology.NOTHING
+                : archive.inScratch(scratch -> {
+                    try (Source source = archive.source(history(), model, scratch)) {
+                        return source.topology();
+                    }
+                });
+    }
+
+    public boolean hasWorkflow(String name) throws IOException, InterruptedException {
+        return details(history()).workflows().contains(name);
+    }
+
+    String id() {
+        return id;
     }
 
     public List<History.Entry> revisions() throws IOException, InterruptedException {

@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  * @param outputsLineage the lineage that goes with it
  * @param stock the chunks of each agent's subgraph
  * @param garbage the chunks that the revision before needed and this one does not, by agent or for operators
+ * @param uses for each node that is selected from another deployment, the key of that one's offer
+ * @param workflows the names of the model's
  */
 public record Details(
         Ledger ledger,
@@ -30,10 +32,22 @@ public record Details(
         String outputs,
         Lineage outputsLineage,
         Map<String, List<String>> stock,
-        Map<String, List<String>> garbage) {
+        Map<String, List<String>> garbage,
+        Map<String, String> uses,
+        List<String> workflows) {
 
     static final Details NONE = new Details(
-            Ledger.EMPTY, Map.of(), null, Map.of(), Map.of(), "", Lineage.of("", Map.of()), Map.of(), Map.of());
+            Ledger.EMPTY,
+            Map.of(),
+            null,
+            Map.of(),
+            Map.of(),
+            "",
+            Lineage.of("", Map.of()),
+            Map.of(),
+            Map.of(),
+            Map.of(),
+            List.of());
 
     List<Content> subgraphs() {
         return heads.values().stream()

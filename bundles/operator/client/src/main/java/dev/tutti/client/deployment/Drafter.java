@@ -10,6 +10,7 @@ import dev.tutti.client.model.Source;
 import dev.tutti.client.session.Roster;
 import dev.tutti.client.session.Session;
 import dev.tutti.identity.Address;
+import dev.tutti.planner.select.Selections;
 import dev.tutti.planner.split.Change;
 import dev.tutti.planner.split.Ledger;
 import dev.tutti.planner.split.Placement;
@@ -40,7 +41,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Works out the revision that follows a deployment's newest, and puts its content into the archive. */
 final class Drafter {
-    private static final Topology NOTHING = new Topology(Map.of(), Map.of(), Map.of(), Map.of(), List.of(), Map.of());
 
     /**
      * What the revision is for.
@@ -91,7 +91,7 @@ final class Drafter {
         var names = new AgentNames(session.self().address().organisation());
         Plan plan = Plan.of(
                 new Plan.Basis(before.ledger(), aim.restored(), revision.number(), revision.rank()),
-                source == null ? NOTHING : source.topology(),
+                source == null ? Topology.NOTHING : source.topology(),
                 new Placement.Agents(aim.fallback(), names),
                 source == null ? Map.of() : source.digests());
         List<String> protectedNodes = plan.protectedDeletions();
@@ -151,6 +151,7 @@ final class Drafter {
         garbage.put(
                 Exchange.OPERATORS,
                 without(chunksOf(history == null ? List.of() : history.contents()), chunksOf(keptForOperators)));
+        Topology model = aim.source() == null ? Topology.NOTHING : aim.source().topology();
         Topology outputs =
                 requireNonNull(plan.split().subgraphs().get(Exchange.OPERATORS)).topology();
         return new Details(
@@ -162,7 +163,9 @@ final class Drafter {
                 outputs.outputs().isEmpty() ? "" : new String(TemplateWriter.write(outputs), UTF_8),
                 plan.lineageFor(Exchange.OPERATORS),
                 stock,
-                garbage);
+                garbage,
+                Selections.usesOf(model),
+                List.copyOf(model.workflows().keySet()));
     }
 
     private Head head(String agent, Aim aim, Plan plan) throws IOException {

@@ -44,7 +44,7 @@ import org.jspecify.annotations.Nullable;
 /** A model that has been read, with the files that its artifacts name. It is open until it is closed. */
 public final class Source implements AutoCloseable {
     private final Model model;
-    private final Topology topology;
+    private Topology topology;
     private final Map<String, String> digests = new HashMap<>();
     private final Map<String, List<String>> files = new HashMap<>();
 
@@ -63,6 +63,9 @@ public final class Source implements AutoCloseable {
             throws InvalidModelException, IOException {
         Model read = validate(model, profilePath, inputs);
         try {
+            if (!read.obstacles().isEmpty()) {
+                throw new InvalidModelException(read.obstacles());
+            }
             var source = new Source(read, Playbooks.complete(read));
             source.findFiles();
             return source;
@@ -137,6 +140,11 @@ public final class Source implements AutoCloseable {
 
     public Topology topology() {
         return topology;
+    }
+
+    /** From now on this is the topology. It may use no file that the last one did not. */
+    public void replace(Topology other) {
+        topology = other;
     }
 
     public Map<String, Value> givenInputs() {

@@ -12,29 +12,31 @@ import dev.tutti.protocol.transport.Message;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Asks online instances for something, and waits for their replies. */
+/** Asks online instances for something. It keeps asking, which runs nothing twice, so a lost connection loses no answer. */
 public final class Requester {
     private static final Duration VALID_FOR = Duration.ofMinutes(10);
-    private static final Duration ASK_AGAIN_AFTER = Duration.ofSeconds(10);
-    private static final Duration SILENCE = Duration.ofSeconds(60);
-    private static final Reply OFFLINE = new Reply(Reply.Result.REFUSED, "it is offline");
-    private static final Reply SILENT =
-            new Reply(Reply.Result.UNKNOWN, "it has not answered for a minute; it may or may not have run the request");
-
-    private record Pending(Message request, long heardAt) {}
+    private static final long ASK_AGAIN_AFTER = 10_000;
 
     private final Session session;
     private final Roster roster;
+    private final Map<String, Asking> open = new HashMap<>();
+    private long askAgainAt;
 
     public Requester(Session session, Roster roster) {
         this.session = session;
         this.roster = roster;
         session.subscribe(Topic.filter(session.self().address(), session.self().name(), Topic.Kind.REPLY, "#"));
+        session.read(Topic.Kind.REPLY, (topic, message) -> {
+            Asking asking = open.get(topic.key());
+            if (asking != null) {
+                asking.hear(topic.from(), session.envelopes().open(message).read(Reply.class), now());
+            }
+        });
     }
 
     /** Throws {@link RefusedException} unless the instance has done it. */
@@ -48,52 +50,39 @@ public final class Requester {
         return reply;
     }
 
-    /**
-     * Asks all at once, and waits for as long as any is at work. It keeps asking, which runs nothing twice, so a lost
-     * connection loses no answer. One that stays silent ends as {@link Reply.Result#UNKNOWN}.
-     */
+    /** Asks all at once, and waits for as long as any is at work. */
     public Map<Instance, Reply> askAll(List<Instance> instances, String kind, Map<String, String> arguments)
+            throws IOException, InterruptedException {
+        Asking asking = begin(instances, kind, arguments);
+        awaitAny(List.of(asking));
+        return asking.replies();
+    }
+
+    public Asking begin(List<Instance> instances, String kind, Map<String, String> arguments)
             throws IOException, InterruptedException {
         session.sync();
         String id = session.newName();
-        Map<Instance, Reply> replies = new LinkedHashMap<>();
-        Map<Instance, Pending> pending = new HashMap<>();
-        for (Instance instance : instances) {
-            boolean online = roster.isOnline(instance);
-            replies.put(instance, online ? SILENT : OFFLINE);
-            if (online) {
-                pending.put(
-                        instance,
-                        new Pending(
-                                request(instance, id, kind, arguments),
-                                session.line().millis()));
-            }
+        var asking = new Asking();
+        instances.forEach(
+                each -> asking.add(each, roster.isOnline(each) ? request(each, id, kind, arguments) : null, now()));
+        open.values().removeIf(Asking::isOver);
+        askAgainAt = open.isEmpty() ? now() + ASK_AGAIN_AFTER : askAgainAt;
+        open.put(id, asking);
+        asking.unanswered(now()).forEach(session::tell);
+        return asking;
+    }
+
+    public void awaitAny(Collection<Asking> askings) throws IOException, InterruptedException {
+        String awaited = askings.iterator().next().awaited();
+        while (!session.await(
+                awaited, askAgainAt - now(), () -> askings.stream().anyMatch(Asking::isOver))) {
+            askAgainAt = now() + ASK_AGAIN_AFTER;
+            open.values().forEach(asking -> asking.unanswered(now()).forEach(session::tell));
         }
-        Runnable stop = session.read(Topic.Kind.REPLY, (topic, message) -> {
-            Pending asked = topic.key().equals(id) ? pending.get(topic.from()) : null;
-            Reply reply =
-                    asked == null ? null : session.envelopes().open(message).read(Reply.class);
-            if (reply != null && reply.result() == Reply.Result.RUNNING) {
-                pending.put(
-                        topic.from(),
-                        new Pending(
-                                requireNonNull(asked).request(), session.line().millis()));
-            } else if (reply != null) {
-                pending.remove(topic.from());
-                replies.put(topic.from(), reply);
-            }
-        });
-        try {
-            while (!pending.isEmpty()) {
-                pending.values().forEach(each -> session.tell(each.request()));
-                session.await(
-                        pending.keySet().iterator().next().toString(), ASK_AGAIN_AFTER.toMillis(), pending::isEmpty);
-                pending.values().removeIf(each -> session.line().millis() - each.heardAt() >= SILENCE.toMillis());
-            }
-        } finally {
-            stop.run();
-        }
-        return replies;
+    }
+
+    private long now() {
+        return session.line().millis();
     }
 
     private Message request(Instance instance, String id, String kind, Map<String, String> arguments) {

@@ -42,7 +42,7 @@ public enum Keynames {
     /** 16.1; 3.7.11. */
     GROUP_TYPE("derived_from version properties attributes members 1:interfaces! 1:capabilities! 1:requirements!"),
     /** 16.3; 3.7.12. */
-    POLICY_TYPE("derived_from version properties targets triggers!"),
+    POLICY_TYPE("derived_from version properties targets triggers"),
     /** 9.3; 3.6.9. */
     SCHEMA("type key_schema entry_schema 1:constraints 2:validation"),
     /** 9.3; 3.6.10. */
@@ -61,17 +61,16 @@ public enum Keynames {
     RELATIONSHIP("type properties attributes interfaces"),
     /** 11.2, 11.3; 3.6.20. */
     INTERFACE("type inputs operations notifications"),
-    /** 11.4, 11.5; 3.6.17. */
+    /** 11.4 to 11.7; 3.6.17, 3.6.19. A notification has the same. */
     OPERATION("implementation inputs outputs"),
-    /** 11.6, 11.7; 3.6.19. */
-    NOTIFICATION("implementation! inputs outputs"),
+
     /** 11.8; 3.6.16. */
     IMPLEMENTATION("primary dependencies timeout 1:operation_host!"),
     /** 12.2; 3.6.7. */
     ARTIFACT("type file artifact_version repository checksum checksum_algorithm properties! 1:deploy_path!"),
     /** 6.9.1; 3.9.1. */
     SERVICE_TEMPLATE(
-            "inputs outputs node_templates relationship_templates groups policies substitution_mappings! workflows!"),
+            "inputs outputs node_templates relationship_templates groups policies substitution_mappings! workflows"),
     /** 7.2; 3.8.3. */
     NODE_TEMPLATE(
             "type properties attributes requirements capabilities interfaces artifacts directives! node_filter! copy! 2:count!"),
@@ -82,10 +81,24 @@ public enum Keynames {
     /** 8.5.1; 3.8.2. */
     REQUIREMENT_ASSIGNMENT(
             "node capability relationship node_filter! 1:occurrences! 2:count! 2:allocation! 2:directives! 2:optional!"),
+    /** 13.2; 3.8.7. */
+    WORKFLOW("inputs steps implementation outputs 1:preconditions 2:precondition"),
+    /** 3.6.26 of 1.3. */
+    PRECONDITION("target target_relationship condition"),
+    /** 13.2.2; 3.6.27. */
+    WORKFLOW_STEP("target target_relationship filter activities on_success on_failure 1:operation_host"),
+    /** 13.2.3.3; 3.6.23.3. */
+    OPERATION_CALL("operation inputs"),
+    /** 13.2.3.1, 13.2.3.4; 3.6.23.1, 3.6.23.4. */
+    WORKFLOW_CALL("workflow inputs"),
+    /** 16.5; 3.6.22. */
+    TRIGGER("event condition action 1:event_type 1:schedule 1:target_filter 1:period 1:evaluations 1:method"),
+    /** 3.6.21 of 1.3. */
+    EVENT_FILTER("node requirement capability"),
     /** 16.2; 3.8.5. */
     GROUP("type properties members attributes! 1:interfaces!"),
     /** 16.4; 3.8.6. */
-    POLICY("type properties targets triggers!");
+    POLICY("type properties targets triggers");
 
     private final String table;
 
@@ -137,7 +150,7 @@ public enum Keynames {
     }
 
     private String label() {
-        return ("AIO".indexOf(name().charAt(0)) < 0 ? "a " : "an ")
+        return ("AEIO".indexOf(name().charAt(0)) < 0 ? "a " : "an ")
                 + name().toLowerCase(Locale.ROOT).replace('_', ' ');
     }
 }

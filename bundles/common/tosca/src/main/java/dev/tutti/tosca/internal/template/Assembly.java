@@ -15,9 +15,11 @@ import dev.tutti.tosca.model.Capability;
 import dev.tutti.tosca.model.Expression;
 import dev.tutti.tosca.model.Node;
 import dev.tutti.tosca.model.Parameter;
+import dev.tutti.tosca.model.Policy;
 import dev.tutti.tosca.model.Relationship;
 import dev.tutti.tosca.model.Topology;
 import dev.tutti.tosca.model.Values;
+import dev.tutti.tosca.model.Workflow;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -63,18 +65,26 @@ public final class Assembly {
                         graph.links.values().stream().map(Link::relationship))
                 .forEach(entity -> Operations.mapOutputs(entity, queries(entity)));
 
+        // Triggers come before the nodes, to which they add the attributes that count their events.
+        Map<String, Workflow> workflows = new Workflows(graph, template, types, clauses, this::queries).read();
+        Groupings groupings = new Groupings(graph, types, typing(null));
+        List<Policy> policies = groupings.policies(
+                template.get("policies"),
+                template.get("groups"),
+                new Triggers(graph, template, this::queries, workflows));
+
         Map<String, Node> nodes = new LinkedHashMap<>();
         graph.nodes.forEach((name, node) -> nodes.put(name, node(node)));
         Map<String, Relationship> relationships = new LinkedHashMap<>();
         graph.links.forEach((name, link) -> relationships.put(name, relationship(link)));
-        Groupings groupings = new Groupings(graph, types, typing(null));
         Topology topology = new Topology(
                 inputs.parameters(),
                 Collections.unmodifiableMap(nodes),
                 Collections.unmodifiableMap(relationships),
                 groupings.groups(template.get("groups")),
-                groupings.policies(template.get("policies"), template.get("groups")),
-                outputs());
+                policies,
+                outputs(),
+                Collections.unmodifiableMap(workflows));
         values.forEach(new Cycles(topology, template.source().problems())::check);
         return topology;
     }
@@ -91,6 +101,7 @@ public final class Assembly {
                 Collections.unmodifiableMap(capabilities),
                 new Operations(artifacts).interfaces(node, typing(node)),
                 artifacts.of(node),
+                null,
                 at.position());
     }
 

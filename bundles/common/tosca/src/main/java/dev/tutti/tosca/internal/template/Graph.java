@@ -48,6 +48,26 @@ final class Graph {
         return reported ? null : types.find(family, template.get("type"));
     }
 
+    /** The nodes that a template's or a group's name stands for. */
+    List<Entity> nodesCalled(String name, Element groups) {
+        if (nodes.containsKey(name)) {
+            return List.of(nodes.get(name));
+        }
+        return groups.get(name).get("members").items().stream()
+                .flatMap(member -> nodesCalled(member.text(), Element.nothing(groups.source())).stream())
+                .distinct()
+                .toList();
+    }
+
+    /** The same, and a problem if there is no such template or group. */
+    List<Entity> nodesCalled(Element named, Element groups) {
+        String name = nameIn(named);
+        if (name != null && !nodes.containsKey(name) && !groups.has(name) && !broken.contains(name)) {
+            named.problem("there is no node template or group " + name + "; " + Problems.choices(nodes.keySet()));
+        }
+        return name == null ? List.of() : nodesCalled(name, groups);
+    }
+
     /** The name of a template, which as a key may well look like a number. */
     static @Nullable String nameIn(Element reference) {
         return (reference.isScalar() && !(reference.scalar() instanceof Value.Text))

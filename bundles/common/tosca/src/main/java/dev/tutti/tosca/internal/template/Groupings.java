@@ -41,7 +41,7 @@ record Groupings(Graph graph, Types types, Typing typing) {
         return Collections.unmodifiableMap(groups);
     }
 
-    List<Policy> policies(Element section, Element groupSection) {
+    List<Policy> policies(Element section, Element groupSection, Triggers triggers) {
         Map<String, Element> groups = new HashMap<>();
         groupSection.entries().forEach(group -> groups.put(group.name(), group));
         List<Policy> policies = new ArrayList<>();
@@ -51,7 +51,12 @@ record Groupings(Graph graph, Types types, Typing typing) {
             if (type != null) {
                 List<String> targets = listed(policy.get("targets"), type, groups);
                 policies.add(new Policy(
-                        policy.name(), type.type(), targets, properties(policy, type, "policy "), policy.position()));
+                        policy.name(),
+                        type.type(),
+                        targets,
+                        properties(policy, type, "policy "),
+                        triggers.of(policy, type),
+                        policy.position()));
             }
         }
         return List.copyOf(policies);

@@ -8,14 +8,17 @@ import dev.tutti.tosca.model.Artifact;
 import dev.tutti.tosca.model.Expression;
 import dev.tutti.tosca.model.Interface;
 import dev.tutti.tosca.model.Operation;
+import dev.tutti.tosca.model.Position;
 import dev.tutti.tosca.model.Reference;
 import dev.tutti.tosca.model.Slot;
 import dev.tutti.tosca.model.Value;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the implemented operations of a node or relationship (TOSCA 2.0 sections 11.3 to 11.8). */
@@ -24,7 +27,7 @@ record Operations(Artifacts artifacts) {
 
     /** Comes before any value is read, since get_operation_output adds to these outputs. */
     static void mapOutputs(Entity entity, Queries queries) {
-        entity.interfaces.forEach((name, definition) -> definition.operations().forEach((operationName, operation) -> {
+        entity.interfaces.forEach((name, definition) -> definition.members().forEach((operationName, operation) -> {
             Map<String, Slot> outputs = new LinkedHashMap<>();
             operation.outputs().forEach((output, path) -> {
                 Expression mapped = queries.mapped(path);
@@ -35,7 +38,8 @@ record Operations(Artifacts artifacts) {
                             "mapping an output to anything but one whole attribute", "name one, as in [SELF, address]");
                 }
             });
-            if (operation.primary() != null) {
+            if (operation.primary() != null
+                    || (!outputs.isEmpty() && definition.notifications().containsKey(operationName))) {
                 entity.outputs.put(List.of(name, operationName), outputs);
             } else if (!operation.implementations().isEmpty()) {
                 operation.implementations().get(0).problem("this implementation has no artifact to run; add primary");
@@ -47,10 +51,19 @@ record Operations(Artifacts artifacts) {
         Map<String, Interface> interfaces = new LinkedHashMap<>();
         entity.interfaces.forEach((name, definition) -> {
             Map<String, Operation> operations = new LinkedHashMap<>();
-            definition.operations().forEach((operationName, operation) -> {
+            Set<String> notifications = new HashSet<>();
+            definition.members().forEach((operationName, operation) -> {
                 Element primary = operation.primary();
                 if (primary == null && name.equals("Standard") && operationName.equals("create")) {
                     primary = artifacts.onlyImageOf(entity);
+                }
+                Map<String, Slot> outputs = entity.outputs.get(List.of(name, operationName));
+                if (outputs != null && definition.notifications().containsKey(operationName)) {
+                    notifications.add(operationName);
+                    Position at = entity.templates.get(0).position();
+                    operations.put(
+                            operationName,
+                            new Operation(new Artifact(null, "", at), List.of(), null, Map.of(), outputs, at));
                 }
                 if (primary != null) {
                     operations.put(
@@ -70,7 +83,12 @@ record Operations(Artifacts artifacts) {
                                     primary.position()));
                 }
             });
-            interfaces.put(name, new Interface(definition.type().type(), Collections.unmodifiableMap(operations)));
+            interfaces.put(
+                    name,
+                    new Interface(
+                            definition.type().type(),
+                            Collections.unmodifiableMap(operations),
+                            Set.copyOf(notifications)));
         });
         return Collections.unmodifiableMap(interfaces);
     }

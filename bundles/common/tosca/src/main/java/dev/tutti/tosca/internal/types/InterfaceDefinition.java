@@ -19,7 +19,18 @@ public record InterfaceDefinition(
         TypeDefinition type,
         List<Element> refinements,
         Map<String, Property> inputs,
-        Map<String, OperationDefinition> operations) {
+        Map<String, OperationDefinition> operations,
+        Map<String, OperationDefinition> notifications) {
+
+    /** Its operations and its notifications. */
+    public Map<String, OperationDefinition> members() {
+        if (notifications.isEmpty()) {
+            return operations;
+        }
+        Map<String, OperationDefinition> all = new LinkedHashMap<>(notifications);
+        all.putAll(operations);
+        return all;
+    }
 
     static InterfaceDefinition declare(TypeDefinition type, @Nullable InterfaceDefinition parent, Types types) {
         Element body = type.body();
@@ -38,7 +49,12 @@ public record InterfaceDefinition(
                 parent == null ? Map.of() : parent.operations,
                 declared,
                 (old, each) -> old != null ? old : new OperationDefinition(List.of(), inputs, Map.of()));
-        return new InterfaceDefinition(type, List.of(), inputs, operations).apply(body, declared, false, types);
+        Map<String, OperationDefinition> notifications = Layers.over(
+                parent == null ? Map.of() : parent.notifications,
+                body.get("notifications").entries(),
+                (old, each) -> old != null ? old : new OperationDefinition(List.of(), Map.of(), Map.of()));
+        return new InterfaceDefinition(type, List.of(), inputs, operations, notifications)
+                .apply(body, declared, false, types);
     }
 
     static @Nullable InterfaceDefinition define(
@@ -69,7 +85,8 @@ public record InterfaceDefinition(
     }
 
     private InterfaceDefinition refine(Element layer, boolean template, Types types) {
-        return new InterfaceDefinition(type, Layers.plus(refinements, List.of(layer)), inputs, operations)
+        return new InterfaceDefinition(
+                        type, Layers.plus(refinements, List.of(layer)), inputs, operations, notifications)
                 .apply(layer, operationsIn(layer, Keynames.INTERFACE), template, types);
     }
 
@@ -88,14 +105,19 @@ public record InterfaceDefinition(
                                 + Problems.choices(operations.keySet()));
             }
         }
-        layer.get("notifications").entries().forEach(notification -> {
-            Keynames.NOTIFICATION.checkIfLong(notification);
-            if (notification.isScalar()) {
-                notification.unsupported("implementation in a notification", "remove it");
-            }
-        });
+        Map<String, OperationDefinition> events =
+                Layers.over(notifications, layer.get("notifications").entries(), (old, each) -> {
+                    if (old == null) {
+                        each.key()
+                                .problem(type + " has no notification " + each.name() + "; "
+                                        + Problems.choices(notifications.keySet()));
+                    } else if (operations.containsKey(each.name())) {
+                        each.key().cannotRun(type + " has an operation of this name too; rename one");
+                    }
+                    return old == null ? null : old.refine(each, template, types);
+                });
         return new InterfaceDefinition(
-                type, refinements, OperationDefinition.inputs(inputs, shared, template, types), refined);
+                type, refinements, OperationDefinition.inputs(inputs, shared, template, types), refined, events);
     }
 
     /** Before Simple Profile 1.3, operations stood beside the keynames (its section 3.6.20.2). */

@@ -41,6 +41,12 @@ public final class Clauses {
     private final Map<Use, Expression> parsed = new HashMap<>();
     private final Map<TypeDefinition, Units> units = new HashMap<>();
 
+    /** A Simple Profile constraint on something else than a value of its own definition. */
+    public static Expression test(Element constraint, Expression subject) {
+        return Constraints.translate(constraint, null)
+                .reduce(reference -> Expressions.isUnknown(reference) ? reference : subject);
+    }
+
     /** The value under test, or a part of it. */
     static Expression subject(List<Value> path, Element at) {
         return new Reference.Input("$value", path, at.position());

@@ -56,7 +56,10 @@ final class Declarations {
     }
 
     private final Map<Family, Skeleton> skeletons = new EnumMap<>(Family.class);
-    private final Map<String, SortedSet<String>> operations = new HashMap<>();
+
+    /** By interface type, and then by "operations" or "notifications". */
+    private final Map<String, SortedMap<String, SortedSet<String>>> operations = new HashMap<>();
+
     private final Map<String, String> nodeTypes = new HashMap<>();
 
     /** By the type that is written for the source. Templates leave out what they do not assign, so it is a union. */
@@ -111,11 +114,11 @@ final class Declarations {
     }
 
     void writeTo(Block file) {
-        operations.forEach((type, names) -> {
+        operations.forEach((type, sections) -> sections.forEach((section, names) -> {
             Block declared = new Block();
             names.forEach(name -> declared.put(name, new Block().map()));
-            skeleton(Family.INTERFACE).declaration(type).section("operations", declared);
-        });
+            skeleton(Family.INTERFACE).declaration(type).section(section, declared);
+        }));
         requirements.forEach((type, named) -> {
             List<Expression> list = new ArrayList<>();
             named.forEach((name, each) -> list.add(new Block()
@@ -149,9 +152,14 @@ final class Declarations {
 
     private void use(Interface used) {
         skeleton(Family.INTERFACE).use(used.type(), new Block());
-        operations
-                .computeIfAbsent(used.type().name(), first -> new TreeSet<>())
-                .addAll(used.operations().keySet());
+        used.operations()
+                .keySet()
+                .forEach(name -> operations
+                        .computeIfAbsent(used.type().name(), first -> new TreeMap<>())
+                        .computeIfAbsent(
+                                used.notifications().contains(name) ? "notifications" : "operations",
+                                first -> new TreeSet<>())
+                        .add(name));
         for (Operation operation : used.operations().values()) {
             use(operation.primary());
             operation.dependencies().forEach(this::use);

@@ -54,6 +54,7 @@ public final class Templates {
                 .section(
                         "policies",
                         topology.policies().stream().map(this::policy).toList())
+                .section("workflows", new Procedures(topology).workflows())
                 .section(
                         "outputs",
                         Block.ordered(
@@ -176,7 +177,12 @@ public final class Templates {
                                 .section(
                                         "operations",
                                         Block.sorted(
-                                                each.operations(),
+                                                each.members(false),
+                                                operation -> operation(operation, artifactNames, self)))
+                                .section(
+                                        "notifications",
+                                        Block.sorted(
+                                                each.members(true),
                                                 operation -> operation(operation, artifactNames, self)))));
         return block;
     }
@@ -195,8 +201,10 @@ public final class Templates {
                     "timeout",
                     millis % 1000 == 0 ? new Value.Whole(millis / 1000) : new Value.Decimal(millis / 1000.0));
         }
-        return new Block()
-                .put("implementation", implementation.shortened("primary"))
+        Block implemented = operation.primary().file().isEmpty()
+                ? new Block()
+                : new Block().put("implementation", implementation.shortened("primary"));
+        return implemented
                 .section("inputs", Block.sorted(operation.inputs(), input -> Spelling.asSeenFrom(self, input)))
                 .section(
                         "outputs",
@@ -226,23 +234,25 @@ public final class Templates {
     }
 
     private Expression group(Group group) {
-        return grouping(Family.GROUP, group.type(), group.properties(), "members", group.members());
+        return grouping(Family.GROUP, group.type(), group.properties(), "members", group.members())
+                .map();
     }
 
     private Expression policy(Policy policy) {
         return new Block()
                 .put(
                         policy.name(),
-                        grouping(Family.POLICY, policy.type(), policy.properties(), "targets", policy.targets()))
+                        grouping(Family.POLICY, policy.type(), policy.properties(), "targets", policy.targets())
+                                .section("triggers", Procedures.triggers(policy.triggers()))
+                                .map())
                 .map();
     }
 
-    private Expression grouping(
+    private Block grouping(
             Family family, Type type, Map<String, Parameter> properties, String key, List<String> names) {
         return new Block()
                 .put("type", declarations.typeOf(family, type, properties))
                 .section(key, names.stream().map(Value.Text::new).toList())
-                .putAll(properties(properties))
-                .map();
+                .putAll(properties(properties));
     }
 }

@@ -77,6 +77,11 @@ public final class Element {
         source.problems().add(position(), message);
     }
 
+    /** It is valid TOSCA, but a model that has it cannot be deployed. */
+    public void cannotRun(String message) {
+        source.problems().addObstacle(position(), message);
+    }
+
     public void unsupported(String what, String instead) {
         problem(what + " is not supported yet; " + instead);
     }

@@ -8,6 +8,7 @@ import dev.tutti.tosca.model.Problem;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 
 /** Gathers the problems of one run. One that many templates inherit from their type is told once. */
@@ -15,9 +16,19 @@ public final class Problems {
     private static final int LISTED = 20;
 
     private final Set<Problem> found = new LinkedHashSet<>();
+    private final Set<Problem> obstacles = new LinkedHashSet<>();
 
     public void add(Position position, String message) {
         found.add(new Problem(position, message));
+    }
+
+    /** Notes something that is valid TOSCA, and yet keeps the model from being deployed. */
+    public void addObstacle(Position position, String message) {
+        obstacles.add(new Problem(position, message));
+    }
+
+    public List<Problem> obstacles() {
+        return List.copyOf(obstacles);
     }
 
     public void throwIfAny() throws InvalidModelException {

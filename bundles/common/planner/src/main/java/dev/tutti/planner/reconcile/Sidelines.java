@@ -1,0 +1,164 @@
+package dev.tutti.planner.reconcile;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tutti.planner.unit.Phase;
+import dev.tutti.planner.unit.Step;
+import dev.tutti.tosca.model.EvaluationException;
+import dev.tutti.tosca.model.Slot;
+import dev.tutti.tosca.model.Trigger;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** What goes on beside the lives of the units: calls, notifications and triggers. */
+public final class Sidelines {
+    private final Installation installation;
+    private final Board board;
+    private final Function<Step, @Nullable String> missingExecutor;
+    private final Calls calls;
+    private final Listeners listeners;
+    private final Reflexes reflexes;
+
+    /**
+     * A node as it is now.
+     *
+     * @param attributes JSON of those that operations set, on it or on the relationships that run as it
+     */
+    public record Reading(String state, Map<Slot, String> attributes) {}
+
+    Sidelines(
+            Installation installation,
+            Board board,
+            Function<Step, @Nullable String> missingExecutor,
+            Listeners listeners) {
+        this.installation = installation;
+        this.board = board;
+        this.missingExecutor = missingExecutor;
+        this.listeners = listeners;
+        calls = new Calls(installation);
+        reflexes =
+                new Reflexes(installation, board, this::call, node -> read(node).state());
+    }
+
+    /** Queues an operation. Its outcome comes with a later turn. */
+    public void call(Call call) {
+        String unit = calls.queue(call);
+        if (unit != null) {
+            board.wake(unit);
+        }
+    }
+
+    /** Takes a notification from outside. The call's inputs are its outputs. */
+    public void notify(Call event) {
+        Installed now = installation.of(event.node()).stream().findFirst().orElse(null);
+        Step step = now == null ? null : now.unit().calls().get(event.operation());
+        if (now == null || step == null || step.phase() != Phase.LISTEN) {
+            calls.answer(
+                    event,
+                    Calls.failed("it has no notification " + event.operation()
+                            + " that sets an attribute or fires a trigger"));
+            return;
+        }
+        Map<String, String> outputs = new TreeMap<>();
+        event.inputs().forEach((name, value) -> outputs.put(name, value.text()));
+        List<String> mapped = step.outputs().keySet().stream()
+                .filter(name -> !name.startsWith(Trigger.COUNTER))
+                .toList();
+        calls.answer(
+                event,
+                mapped.containsAll(outputs.keySet())
+                        ? take(now, step, new Outcome.Succeeded(outputs))
+                        : Calls.failed("its outputs are: " + (mapped.isEmpty() ? "none" : String.join(", ", mapped))));
+    }
+
+    public Reading read(String node) {
+        return readingOf(installation.of(node));
+    }
+
+    /** Null unless the node of this id has started. */
+    public @Nullable Reading readIfUp(String id) {
+        Installed now = installation.get(id);
+        return now == null || !now.isUp() ? null : readingOf(List.of(now));
+    }
+
+    private static Reading readingOf(List<Installed> units) {
+        Map<Slot, String> attributes = new HashMap<>();
+        units.forEach(
+                now -> now.unit().sets().keySet().forEach(each -> attributes.put(each.slot(), now.valueOf(each))));
+        return new Reading(units.isEmpty() ? "deleted" : Status.stateOf(units.get(0)), attributes);
+    }
+
+    /** Returns what the unit's notifications wait for, or nothing. */
+    String attend(Installed now, Rules rules) {
+        reflexes.look(now);
+        String missing = listeners.tend(now, rules, missingExecutor);
+        return missing == null ? "" : Rules.executorFor(missing);
+    }
+
+    @Nullable
+    Step nextCall(Installed idle) {
+        return calls.next(idle, missingExecutor);
+    }
+
+    void finished(Job job, Outcome outcome, long time) {
+        String id = job.unit().id();
+        Installed now = installation.get(id);
+        Outcome taken = now == null ? outcome : take(now, job.step(), outcome);
+        if (job.isCall()) {
+            installation.put(Pause.after(job, requireNonNull(installation.get(id)), taken));
+            calls.answerFirst(id, taken);
+        } else {
+            listeners.finished(job, taken, time);
+            if (now != null && outcome instanceof Outcome.Succeeded && taken instanceof Outcome.Failed failed) {
+                reflexes.remark(now.unit(), job.step().title() + " is dropped: " + failed.message());
+            }
+        }
+    }
+
+    /** Sets the attributes that the outputs are for, unless one does not fit. Nothing else of the unit changes. */
+    private Outcome take(Installed now, Step step, Outcome outcome) {
+        board.wake(now.state().id());
+        try {
+            if (outcome instanceof Outcome.Succeeded succeeded) {
+                installation.put(now.state().knowing(now.attributesFrom(step, succeeded.outputs()), Map.of()));
+            }
+            return outcome;
+        } catch (EvaluationException e) {
+            return Calls.failed(String.valueOf(e.getMessage()));
+        }
+    }
+
+    void forget(String unit) {
+        calls.refuseAll(unit, "the node has been deleted");
+        listeners.end(unit, any -> true);
+    }
+
+    void ring(long time) {
+        listeners.ring(time, board::wake);
+    }
+
+    /** Returns whether there was anything to do. */
+    boolean advance() {
+        boolean any = reflexes.canAdvance();
+        if (any) {
+            reflexes.advance();
+        }
+        return any;
+    }
+
+    long nextAlarm() {
+        return reflexes.canAdvance() ? 0 : listeners.nextAlarm();
+    }
+
+    List<Call.Answer> drainAnswers() {
+        return calls.drainAnswers();
+    }
+
+    List<Turn.Remark> drainRemarks() {
+        return reflexes.drainRemarks();
+    }
+}

@@ -1,0 +1,36 @@
+package dev.tutti.cli;
+
+import dev.tutti.client.Operator;
+import dev.tutti.client.deployment.Nodes;
+import dev.tutti.client.session.Requester;
+import dev.tutti.protocol.document.Request;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "notify",
+        description = "Send a node one of its notifications, which sets attributes and fires triggers.",
+        footer = "  tutti notify plant boiler Alarms.hot --output degrees=95")
+final class NotifyCommand extends NodeRequest {
+    @Parameters(index = "2", paramLabel = "INTERFACE.NOTIFICATION", description = "As the node's type names it.")
+    String notification;
+
+    @Option(names = "--output", paramLabel = "KEY=VALUE", description = "An output of the notification.")
+    Map<String, String> outputs = new LinkedHashMap<>();
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        try (Operator operator = dial()) {
+            Requester requester = operator.requester();
+            return ask(
+                    new Nodes(requester, operator.deployment(id).status(audience())),
+                    Request.NOTIFY,
+                    notification,
+                    outputs);
+        }
+    }
+}

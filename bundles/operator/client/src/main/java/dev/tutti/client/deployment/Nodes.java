@@ -1,0 +1,56 @@
+package dev.tutti.client.deployment;
+
+import dev.tutti.client.RefusedException;
+import dev.tutti.client.session.Asking;
+import dev.tutti.client.session.Requester;
+import dev.tutti.identity.Instance;
+import dev.tutti.protocol.document.Request;
+import dev.tutti.tosca.model.Value;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A deployment's nodes, as requests reach them: on every instance that holds one, at once. */
+public record Nodes(Requester requester, DeploymentStatus status) {
+    /** {@code kind} is {@link Request#INVOKE} or {@link Request#NOTIFY}, and {@code member} is {@code Interface.name}. */
+    public List<Invocation> ask(String kind, String node, String member, Map<String, Value> values)
+            throws IOException, InterruptedException {
+        Asking asking = begin(kind, node, member, values);
+        requester.awaitAny(List.of(asking));
+        return Invocation.of(asking);
+    }
+
+    Asking begin(String kind, String node, String member, Map<String, Value> values)
+            throws IOException, InterruptedException {
+        Map<String, String> arguments =
+                new HashMap<>(Map.of("deployment", status.id(), "node", node, "operation", member));
+        values.forEach((name, value) -> arguments.put(Request.INPUT + name, value.json()));
+        return requester.begin(holdersOf(node).stream().map(Nodes::instance).toList(), kind, arguments);
+    }
+
+    /** Its state and attributes on the first instance that is online. */
+    Map<String, String> read(String node) throws IOException, InterruptedException {
+        List<InstanceStatus> holders = holdersOf(node);
+        InstanceStatus first =
+                holders.stream().filter(InstanceStatus::online).findFirst().orElse(holders.get(0));
+        return requester
+                .ask(instance(first), Request.READ, Map.of("deployment", status.id(), "node", node))
+                .parts();
+    }
+
+    List<InstanceStatus> holdersOf(String node) throws RefusedException {
+        List<InstanceStatus> holders = status.instances().stream()
+                .filter(holder -> !holder.instance().isEmpty() && holder.holds(node))
+                .toList();
+        if (holders.isEmpty()) {
+            throw new RefusedException(
+                    status.id() + " has no node '" + node + "'; `tutti status " + status.id() + "` lists them");
+        }
+        return holders;
+    }
+
+    private static Instance instance(InstanceStatus holder) {
+        return new Instance(holder.agent(), holder.instance());
+    }
+}
