@@ -46,6 +46,7 @@ public final class Composer {
     private long written;
     private long aliased;
     private int deepest;
+    private boolean inMappings;
     private int line = 1;
     private int column = 1;
 
@@ -179,15 +180,22 @@ public final class Composer {
         List<Element> merged = new ArrayList<>();
         for (Event event = next(); event.getEventId() != Event.ID.MappingEnd; event = next()) {
             Element key = element(event, "a name", null, depth);
-            Element value = element(next(), key.text(), key, depth);
-            if (!(key.content instanceof Element.Scalar scalar)) {
+            // TOSCA 2.0 sections 15.2 to 15.5: a substitution mapping may have a path as its key.
+            boolean path = inMappings && key.isList() && key.items().stream().allMatch(Element::isScalar);
+            String name =
+                    path ? key.items().stream().map(Element::text).toList().toString() : key.text();
+            boolean outer = inMappings;
+            inMappings |= name.equals("substitution_mappings");
+            Element value = element(next(), name, key, depth);
+            inMappings = outer;
+            if (!path && !(key.content instanceof Element.Scalar)) {
                 key.unsupported("a list, map or function as a key", "use a string");
-            } else if (scalar.plain() && scalar.text().equals("<<")) {
+            } else if (name.equals("<<") && key.content instanceof Element.Scalar scalar && scalar.plain()) {
                 merged.addAll(value.isList() ? value.items() : List.of(value));
             } else {
-                Element first = entries.putIfAbsent(key.text(), value);
+                Element first = entries.putIfAbsent(name, value);
                 if (first != null) {
-                    key.problem("duplicate key " + key.text() + ", first on line "
+                    key.problem("duplicate key " + name + ", first on line "
                             + first.key().position().line() + "; remove or rename one");
                 }
             }
