@@ -18,6 +18,7 @@ import org.osgi.framework.FrameworkEvent;
 import org.osgi.framework.InvalidSyntaxException;
 import org.osgi.framework.SynchronousBundleListener;
 import org.osgi.framework.launch.Framework;
+import org.osgi.framework.wiring.FrameworkWiring;
 
 /** One life of Felix. */
 final class Container {
@@ -65,6 +66,11 @@ final class Container {
         } catch (BundleException | IllegalStateException e) {
             throw new LaunchException("the bundle " + name + " cannot be installed: " + Reasons.of(e));
         }
+    }
+
+    /** Wires those that can be wired now, so that no bundle which is installed later can come between them. */
+    void resolve() {
+        framework.adapt(FrameworkWiring.class).resolveBundles(null);
     }
 
     void start(Bundle bundle, Duration patience) throws LaunchException, InterruptedException {

@@ -53,7 +53,9 @@ public final class Launcher {
             if (lock.tryLock() == null) {
                 throw new LaunchException("another agent is already running in " + home);
             }
-            new Lives(Shipped.in(runtime), home, shutdown, Complaints.overhearing()).run();
+            var falseStarts = new FalseStarts(state.resolve("starts"));
+            shutdown.onRequest(falseStarts::forget);
+            new Lives(Shipped.in(runtime), home, shutdown, Complaints.overhearing(), falseStarts).run();
         }
     }
 }

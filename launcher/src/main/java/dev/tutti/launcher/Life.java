@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
@@ -28,6 +29,8 @@ final class Life implements Host {
     private final Container container;
     private final CompletableFuture<Void> proven = new CompletableFuture<>();
     private final CompletableFuture<Void> handedOver = new CompletableFuture<>();
+    private final CompletableFuture<Map<String, String>> launched = new CompletableFuture<>();
+    private final Map<String, String> leftOut = new HashMap<>();
     private boolean givenUp;
 
     Life(Shipped shipped, Store store, Container container) {
@@ -36,49 +39,73 @@ final class Life implements Host {
         this.container = container;
     }
 
-    /** The core must start. So must the plugins if {@code strict}; otherwise one that does not is left out. */
-    void begin(Selection selection, boolean strict) throws LaunchException, InterruptedException {
-        container.open(this);
-        Set<String> names = new LinkedHashSet<>(shipped.core().keySet());
-        names.addAll(shipped.plugins().keySet());
-        names.addAll(selection.winners().keySet());
-        Map<String, Bundle> bundles = new HashMap<>();
-        for (String name : names) {
-            try {
+    /** The core must start. On a trial the plugins must too; otherwise one that does not is left out. */
+    void begin(Selection selection) throws LaunchException, InterruptedException {
+        try {
+            container.open(this);
+            Map<String, Bundle> bundles = new LinkedHashMap<>();
+            for (String name : shipped.core().keySet()) {
                 bundles.put(name, container.install(name, requireNonNull(jarOf(name, selection))));
-            } catch (LaunchException e) {
-                excuse(e, strict || isCore(name));
             }
-        }
-        for (String name : names) {
-            Bundle bundle = bundles.get(name);
-            if ((bundle == null || !starts(bundle, strict || isCore(name)))
-                    && selection.winners().containsKey(name)
-                    && shipped.plugins().containsKey(name)) {
-                starts(container.install(name, requireNonNull(shipped.jarOf(name))), false);
+            Set<String> plugins = new LinkedHashSet<>(shipped.plugins().keySet());
+            selection.winners().keySet().stream().filter(name -> !isCore(name)).forEach(plugins::add);
+            for (String name : plugins) {
+                container.resolve();
+                attempt(name, () -> bundles.put(name, container.install(name, requireNonNull(jarOf(name, selection)))));
             }
-        }
-        if (selection.winners().keySet().stream().anyMatch(this::isCore) && !container.hasAgent()) {
-            throw new LaunchException("the agent does not start with it");
+            for (String name : shipped.core().keySet()) {
+                container.start(requireNonNull(bundles.get(name)), isOnTrial() ? TRIAL : UNHURRIED);
+            }
+            if (selection.winners().keySet().stream().anyMatch(this::isCore) && !container.hasAgent()) {
+                throw new LaunchException("the agent does not start with it");
+            }
+            for (String name : plugins) {
+                startPlugin(name, bundles.get(name), selection.winners().containsKey(name));
+            }
+        } finally {
+            launched.complete(Map.copyOf(leftOut));
         }
     }
 
-    private boolean starts(Bundle bundle, boolean needed) throws LaunchException, InterruptedException {
+    private void startPlugin(String name, @Nullable Bundle bundle, boolean claimed)
+            throws LaunchException, InterruptedException {
+        if (bundle != null && attempt(name, () -> container.start(bundle, Guard.PLUGIN))) {
+            return;
+        } else if (bundle != null) {
+            Guard.discard(bundle, () -> {});
+        }
+        Path own = shipped.plugins().get(name);
+        if (claimed && own != null) {
+            attempt(name, () -> container.start(container.install(name, own), Guard.PLUGIN));
+        }
+    }
+
+    private interface Step {
+        void run() throws LaunchException, InterruptedException;
+    }
+
+    private boolean attempt(String plugin, Step step) throws LaunchException, InterruptedException {
         try {
-            container.start(bundle, !needed ? Guard.PLUGIN : isOnTrial() ? TRIAL : UNHURRIED);
+            step.run();
             return true;
         } catch (LaunchException e) {
-            excuse(e, needed);
-            Guard.discard(bundle, () -> {});
+            // A core that breaks a plugin is no better than one that does not start.
+            if (isOnTrial()) {
+                throw e;
+            }
+            leaveOut(plugin, e.problem());
             return false;
         }
     }
 
-    private static void excuse(LaunchException failure, boolean needed) throws LaunchException {
-        if (needed) {
-            throw failure;
-        }
-        System.err.println("tutti-agent: " + failure.problem() + "; going on without it");
+    void leaveOut(String name, String why) {
+        System.err.println("tutti-agent: going on without " + name + ": " + why);
+        leftOut.putIfAbsent(name, why);
+    }
+
+    @Override
+    public Map<String, String> awaitLaunch() {
+        return launched.join();
     }
 
     /** Throws unless the agent keeps the selection that is on trial. */

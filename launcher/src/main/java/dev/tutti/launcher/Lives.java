@@ -1,23 +1,27 @@
 package dev.tutti.launcher;
 
+import dev.tutti.launcher.host.Claim;
 import dev.tutti.launcher.host.Selection;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Iterator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one life after another in this JVM: a new one for each trial of a core bundle, and for going back from it. */
-record Lives(Shipped shipped, Path home, Shutdown shutdown, Complaints complaints) {
+record Lives(Shipped shipped, Path home, Shutdown shutdown, Complaints complaints, FalseStarts falseStarts) {
     /** Returns when the framework has stopped with no successor. */
     void run() throws LaunchException, IOException, InterruptedException {
         var store = new Store(home.resolve("state/bundles"));
         if (store.has(Store.TRYING)) {
             store.fail("the agent's process ended during the trial");
         }
+        boolean crashing = store.has(Store.KEPT) && falseStarts.tooMany();
         Life life;
-
         do {
             life = store.has(Store.NEXT) ? tried(store) : null;
-            life = life != null ? life : kept(store);
+            life = life != null ? life : kept(store, crashing);
+            crashing = false;
         } while (life.awaitEnd());
     }
 
@@ -28,8 +32,7 @@ record Lives(Shipped shipped, Path home, Shutdown shutdown, Complaints complaint
         store.rename(Store.NEXT, Store.TRYING);
         complaints.listen();
         try {
-            // A core that breaks a plugin is no better than one that does not start.
-            life.begin(selection, true);
+            life.begin(selection);
             life.awaitProof();
             return life;
         } catch (LaunchException e) {
@@ -42,31 +45,39 @@ record Lives(Shipped shipped, Path home, Shutdown shutdown, Complaints complaint
         }
     }
 
-    private Life kept(Store store) throws LaunchException, InterruptedException {
-        Selection selection = Selection.NONE;
+    /** Tries the kept selection, then its plugins alone, and then the runtime alone. */
+    private Life kept(Store store, boolean crashing) throws LaunchException, InterruptedException {
+        Selection kept = Selection.NONE;
         try {
-            selection = store.read(Store.KEPT);
+            kept = store.read(Store.KEPT);
         } catch (IOException e) {
             System.err.println("tutti-agent: starting with no installed plugins: " + e.getMessage());
         }
-        var plugins = new Selection(selection.claims().stream()
+        var plugins = new Selection(kept.claims().stream()
                 .filter(claim -> !shipped.core().containsKey(claim.name()))
                 .toList());
-        try {
-            return begun(store, selection);
-        } catch (LaunchException e) {
-            if (plugins.equals(selection)) {
-                throw e;
+        Iterator<Selection> choices = (crashing ? Stream.of(Selection.NONE) : Stream.of(kept, plugins, Selection.NONE))
+                .distinct()
+                .iterator();
+        String why = "the agent kept ending within a minute of its start";
+        while (true) {
+            Selection choice = choices.next();
+            Life life = next(store);
+            for (Claim claim : kept.claims()) {
+                if (!choice.claims().contains(claim)) {
+                    life.leaveOut(claim.name(), why);
+                }
             }
-            System.err.println("tutti-agent: going back to the runtime's own core: " + e.problem());
-            return begun(store, plugins);
+            try {
+                life.begin(choice);
+                return life;
+            } catch (LaunchException e) {
+                if (!choices.hasNext()) {
+                    throw e;
+                }
+                why = e.problem();
+            }
         }
-    }
-
-    private Life begun(Store store, Selection selection) throws LaunchException, InterruptedException {
-        Life life = next(store);
-        life.begin(selection, false);
-        return life;
     }
 
     private Life next(Store store) throws LaunchException {

@@ -2,6 +2,7 @@ package dev.tutti.launcher;
 
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The two ways in which the agent ends. Both stop the framework first. */
@@ -9,9 +10,15 @@ final class Shutdown {
     private final AtomicBoolean signalled = new AtomicBoolean();
     private final AtomicInteger exitCode = new AtomicInteger();
     private volatile @Nullable Container container;
+    private volatile Runnable onRequest = () -> {};
 
     Shutdown() {
         Runtime.getRuntime().addShutdownHook(new Thread(this::finish, "tutti-shutdown"));
+    }
+
+    /** Runs if it is a signal that ends the agent. */
+    void onRequest(Runnable action) {
+        onRequest = action;
     }
 
     /** Stops the last container. From now on the JVM stops the next one as it exits. */
@@ -37,6 +44,16 @@ final class Shutdown {
 
     private void finish() {
         signalled.set(true);
+        // A signal ends the JVM without a call of exit.
+        boolean called = Thread.getAllStackTraces().values().stream()
+                .flatMap(Stream::of)
+                .anyMatch(frame -> frame.getClassName().equals(Runtime.class.getName())
+                        && frame.getMethodName().equals("exit"));
+        if (!called) {
+            onRequest.run();
+        } else if (exitCode.getAndSet(1) == 0) {
+            System.err.println("tutti-agent: a bundle has called System.exit");
+        }
         Container last = container;
         if (last != null && !last.stop()) {
             System.err.println("tutti-agent: the framework did not stop in time");

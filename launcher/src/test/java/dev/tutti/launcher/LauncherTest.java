@@ -38,6 +38,8 @@ class LauncherTest {
                 throw new IllegalStateException("no sensor");
             } else if (name.equals("quits")) {
                 context.getBundle(0).stop();
+            } else if (name.equals("exits")) {
+                new Thread(() -> Runtime.getRuntime().exit(0)).start();
             }
         }
 
@@ -109,6 +111,13 @@ class LauncherTest {
         bundle("quits", "");
 
         assertEnds(launch(), 1, "the framework has stopped");
+    }
+
+    @Test
+    void soIsABundleThatExits() throws Exception {
+        bundle("exits", "");
+
+        assertEnds(launch(), 1, "a bundle has called System.exit");
     }
 
     private void bundle(String name, String moreImports) throws IOException {

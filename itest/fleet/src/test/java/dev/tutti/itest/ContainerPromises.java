@@ -362,7 +362,7 @@ abstract class ContainerPromises {
                                         "outputs: {said: {value: {get_attribute: [job, private_address]}}}"));
     }
 
-    private Command.Result deploy(String name, String nodes, String... options) throws IOException {
+    Command.Result deploy(String name, String nodes, String... options) throws IOException {
         return host.tutti(Stream.concat(
                         Stream.of("deploy", model(name, "", nodes), "--name=" + name, "--agent=gateway", "--yes"),
                         Stream.of(options))

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tutti.storage.Disk;
 import java.io.IOException;
+import java.net.NetworkInterface;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -17,6 +18,17 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class DeployTest extends FleetTest {
+    @Test
+    void aComputeHasItsGatewaysAddress() throws IOException {
+        app.node("machine", "a", "type: Compute")
+                .node("api", "b", "properties: {setting: {get_attribute: [machine, private_address]}}");
+
+        app.deploy().ok();
+
+        assertThat(NetworkInterface.networkInterfaces().flatMap(NetworkInterface::inetAddresses))
+                .anyMatch(own -> app.events().contains("api configure " + own.getHostAddress()));
+    }
+
     @Test
     void nodesStartInOrderAcrossAgentsAndGetEachOthersAttributes() {
         chain().with("""

@@ -3,11 +3,28 @@ package dev.tutti.itest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class DockerTest extends ContainerPromises {
     DockerTest() {
         super("docker");
+    }
+
+    @Test
+    void aComposeServiceIsBuiltAgainWhenItsSourceChanges() throws IOException {
+        host.write("built/compose.yaml", "version: '3.8'\nservices: {job: {build: source, network_mode: none}}");
+        String node = "built: {type: tutti.nodes.Compose, artifacts: {compose: compose.yaml, source: source}}\n";
+        for (String word : List.of("first", "second")) {
+            host.write("built/source/Dockerfile", "FROM box:1\nCMD [\"echo\", \"says " + word + "\"]\n");
+            deploy("built", node).ok();
+        }
+
+        Await.until(() -> assertThat(host.engine(
+                        "logs",
+                        host.engine("ps", "--all", "--quiet", "--filter", "name=built")
+                                .strip()))
+                .contains("says second"));
     }
 
     @Test

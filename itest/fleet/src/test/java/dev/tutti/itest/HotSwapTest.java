@@ -8,7 +8,6 @@ import dev.tutti.api.operation.OperationContext;
 import dev.tutti.api.operation.OperationFailedException;
 import java.io.IOException;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -75,23 +74,25 @@ class HotSwapTest extends PluginFleetTest {
     }
 
     @Test
+    void aNewVersionRunsItsOwnClassesThoughItImportsWhatItExports() throws IOException {
+        String own = Probe.class.getPackageName();
+        install(probe(1).header("Export-Package", own + ";version=1").importing(own))
+                .ok();
+        app.node("valve", "p", "type: " + name + ".Node").deploy().ok();
+
+        install(probe(2).header("Export-Package", own + ";version=1").importing(own))
+                .ok();
+
+        assertThat(ask("valve").text("classes")).isEqualTo("2.0.0");
+    }
+
+    @Test
     void aBundleThatEndsTheProcessIsGivenUpOn() throws IOException {
         long agent = Long.parseLong(FLEET.member("p").text("pid"));
         Command install = beginInstall(probe(1).header("Probe-Start", "halts"));
         Await.until(() -> assertThat(Await.isRunning(agent)).isFalse());
 
-        // As a service manager would.
-        String restarts = "for i in 1 2 3 4; do \"$0\" run \"$1\"; [ $? = 9 ] || exit 1; done";
-        new Command(
-                        folder,
-                        List.of(
-                                "sh",
-                                "-c",
-                                restarts,
-                                TestBundle.RUNTIME.resolve("bin/tutti-agent").toString(),
-                                FLEET.folderOf("p").toString()))
-                .result()
-                .ok();
+        crashLoop(4);
         startAgent();
 
         assertThat(install.result().exits(1).err()).contains("the agent has ended 5 times while running it");
@@ -107,6 +108,8 @@ class HotSwapTest extends PluginFleetTest {
 
         TestBundle deaf = TestBundle.probe("dev.tutti.mqtt", 10, app).header("Probe-Start", "deaf");
         assertThat(install(deaf).exits(1).err()).contains("had not reached the broker after 9 seconds");
+        assertThat(install(TestBundle.probe("dev.tutti.mqtt", 11, app)).exits(1).err())
+                .contains("had not reached the broker");
         assertThat(versions()).containsEntry("dev.tutti.mqtt", "9.0.0");
 
         remove("dev.tutti.mqtt").ok();

@@ -138,9 +138,7 @@ class OfflineCommandsTest {
                         .exits(1)
                         .err())
                 .contains("'full' is not supported yet");
-        app.with("policies: [spread: {type: tosca.policies.Scaling}]");
-        assertThat(tutti("split", app.save(), "--out", out).exits(1).err())
-                .contains("tosca.policies.Scaling are not supported yet");
+
         assertThat(out).doesNotExist();
     }
 }

@@ -35,6 +35,15 @@ abstract class PluginFleetTest {
         impatiently(FLEET, "start");
     }
 
+    /** Starts the agent as a service manager would, so many times, and each time a plugin must halt it. */
+    void crashLoop(int times) {
+        String loop = "for i in $(seq $2); do \"$0\" run \"$1\"; [ $? = 9 ] || exit 1; done";
+        String agent = TestBundle.RUNTIME.resolve("bin/tutti-agent").toString();
+        new Command(folder, List.of("sh", "-c", loop, agent, FLEET.folderOf("p").toString(), "" + times))
+                .result()
+                .ok();
+    }
+
     private static void impatiently(LocalFleet fleet, String command) {
         String tutti = Command.CHECKOUT.resolve("tutti").toString();
         new Command(fleet.home(), List.of("env", "TUTTI_JAVA_OPTS=-Dtutti.trial.seconds=9", tutti, "dev", command, "p"))

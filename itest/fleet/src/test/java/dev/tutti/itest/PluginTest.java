@@ -159,6 +159,8 @@ class PluginTest extends PluginFleetTest {
         app.node("plugin", "p", "type: tutti.nodes.Plugin", CARRIED).deploy().ok();
 
         assertThat(install(probe(1)).ok().err()).contains("keeps version 2.0.0");
+        assertThat(install(probe(1).importing("com.acme.absent")).exits(1).err())
+                .contains("com.acme.absent");
         app.run("undeploy", "--yes").ok();
 
         assertThat(versions()).containsEntry(name, "1.0.0");
@@ -184,6 +186,49 @@ class PluginTest extends PluginFleetTest {
                 .hasEntrySatisfying(
                         "dev.tutti.shell", version -> assertThat(version).isNotEqualTo("9.0.0"));
         remove("dev.tutti.shell").ok();
+    }
+
+    @Test
+    void neitherAPluginsExportsNorATransportThatHasBrokenCutTheGatewayOffAtItsNextStart() throws IOException {
+        install(probe(1).header("Export-Package", "com.fasterxml.jackson.core;version=2.99"))
+                .ok();
+        TestBundle modem = TestBundle.copyOf("plugins/tutti-mqtt")
+                .with(Probe.Fickle.class)
+                .importing("org.osgi.framework")
+                .header("Probe-Stage", app.staged("").toString())
+                .component("<implementation class='" + Probe.Fickle.class.getName() + "'/>")
+                .header("Service-Component", "c.xml,OSGI-INF/*.xml");
+        install(modem).ok();
+        app.set("broken");
+
+        FLEET.dev("stop", "p");
+        startAgent();
+
+        Await.until(() ->
+                assertThat(FLEET.tutti("plugin", "list").out()).containsPattern("dev.tutti.mqtt +0\\..*no modem"));
+        assertThat(install(modem).exits(1).err()).contains("no modem");
+        app.clear("broken");
+        install(modem).ok();
+        assertThat(FLEET.tutti("plugin", "list").out())
+                .containsPattern("dev.tutti.mqtt +9")
+                .doesNotContain("no modem");
+        remove("dev.tutti.mqtt").ok();
+        remove(name).ok();
+    }
+
+    @Test
+    void afterEightFalseStartsTheAgentComesUpWithNoPluginsSoThatOneCanBeRemoved() throws IOException {
+        install(probe(1).header("Probe-Start", "obeys")).ok();
+        FLEET.dev("stop", "p");
+        app.set("halt");
+
+        crashLoop(8);
+        startAgent();
+
+        Await.until(() -> assertThat(FLEET.tutti("plugin", "list").out()).containsPattern(name + " .*kept ending"));
+        remove(name).ok();
+        FLEET.dev("stop", "p");
+        startAgent();
     }
 
     @Test

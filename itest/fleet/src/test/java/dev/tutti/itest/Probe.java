@@ -15,6 +15,7 @@ import java.util.Set;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleActivator;
 import org.osgi.framework.BundleContext;
+import org.osgi.framework.FrameworkUtil;
 
 /** The code of the tests' bundles. It writes down what happens to it, and does what its manifest asks. */
 public final class Probe implements BundleActivator, Executor {
@@ -28,10 +29,18 @@ public final class Probe implements BundleActivator, Executor {
             case "throws" -> throw new IllegalStateException("no sensor");
             case "hangs" -> Thread.sleep(Long.MAX_VALUE);
             case "halts" -> Runtime.getRuntime().halt(9);
+            case "obeys" -> obey(context);
             case "deaf" -> context.registerService(Transport.class, new Deaf(), null);
             default -> context.registerService(Executor.class, this, null);
         }
         note("starts");
+    }
+
+    private void obey(BundleContext context) {
+        if (Files.exists(stage().resolve("halt"))) {
+            Runtime.getRuntime().halt(9);
+        }
+        context.registerService(Executor.class, this, null);
     }
 
     @Override
@@ -59,11 +68,15 @@ public final class Probe implements BundleActivator, Executor {
             throw new OperationFailedException("the bundle was stopped under it");
         }
         return Map.of(
-                "version", bundle.getVersion().toString(),
-                "pid", Long.toString(ProcessHandle.current().pid()),
+                "version",
+                bundle.getVersion().toString(),
+                "classes",
+                FrameworkUtil.getBundle(Probe.class).getVersion().toString(),
+                "pid",
+                Long.toString(ProcessHandle.current().pid()),
                 "context",
-                        operation.artifacts().keySet() + " " + operation.isCancelled() + " "
-                                + operation.timeLeft().plusSeconds(30).toMinutes());
+                operation.artifacts().keySet() + " " + operation.isCancelled() + " "
+                        + operation.timeLeft().plusSeconds(30).toMinutes());
     }
 
     private Path stage() {
@@ -84,6 +97,15 @@ public final class Probe implements BundleActivator, Executor {
         @Override
         public Connection connect(Dial dial, Listener listener) throws IOException {
             throw new IOException("it cannot hear");
+        }
+    }
+
+    /** A component that can be made until its stage has a file called broken. */
+    public static final class Fickle {
+        void activate(BundleContext context) {
+            if (Files.exists(Path.of(context.getBundle().getHeaders().get("Probe-Stage"), "broken"))) {
+                throw new IllegalStateException("no modem");
+            }
         }
     }
 

@@ -59,7 +59,7 @@ final class TestBundle {
                 .header("Import-Package", "org.osgi.framework,dev.tutti.api.operation,dev.tutti.protocol.transport")
                 .header("Probe-Stage", app.staged("").toString())
                 .file("TOSCA-INF/types.yaml", TYPES.replace("NAME", name))
-                .with(Probe.class, Probe.Deaf.class, Probe.Broken.class);
+                .with(Probe.class, Probe.Deaf.class, Probe.Broken.class, Probe.Fickle.class);
     }
 
     /** One of the runtime's own, such as {@code bundles/tutti-agent}, as version 9. */

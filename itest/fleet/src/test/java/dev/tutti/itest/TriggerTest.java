@@ -112,14 +112,18 @@ class TriggerTest extends TendedTest {
     }
 
     @Test
-    void anActionWithNoWorkflowActsOnEachNodeThatHasRaisedItsEvent() {
+    void anEventFromOutsideHasTheActionDoneToTheNodeThatIsTold() {
         app.node("left", "a", "type: Tended").node("right", "b", "type: Tended").with("""
                 policies:
                   - p:
                       type: tosca.policies.Root
-                      triggers: {t: {event: Care.reading, action: [call_operation: Standard.stop, call_operation: Standard.start]}}
+                      triggers: {t: {event: power.cut, action: [call_operation: Standard.stop, call_operation: Standard.start]}}
+                  - idle: {type: tosca.policies.Placement}
                 """);
-        deployed().run("notify", "right", "Care.reading").ok();
+        assertThat(app.deploy().ok().err())
+                .contains("policy 'idle' has no effect")
+                .doesNotContain("policy 'p'");
+        app.forgetEvents().run("notify", "right", "power.cut").ok();
 
         Await.until(() -> assertThat(app.operations()).containsExactly("right stop", "right start"));
         app.run("wait").ok();
@@ -129,9 +133,9 @@ class TriggerTest extends TendedTest {
     void aTriggerThatCouldNeverFireOrNotOnOneAgentIsValidButNotDeployed() {
         app.node("boiler", "a", "type: Tended")
                 .node("fan", "b", "type: Tended")
-                .with(COOLING.replace("Care.reading", "fire"));
+                .with(COOLING.replace("Care.reading", "Care.fire"));
         FLEET.tutti("validate", app.save()).ok();
-        assertThat(app.deploy().exits(1).err()).contains("has a notification fire, so this would never fire");
+        assertThat(app.deploy().exits(1).err()).contains("has a notification Care.fire, so this would never fire");
 
         app.with(COOLING.replace("[inline: cool]", "[inline: cool, call_operation: Care.backup]"));
         assertThat(app.deploy().exits(1).err()).contains("fires on one agent");

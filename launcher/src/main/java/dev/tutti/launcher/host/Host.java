@@ -3,6 +3,7 @@ package dev.tutti.launcher.host;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 
@@ -11,6 +12,9 @@ import org.osgi.annotation.versioning.ProviderType;
 public interface Host {
     /** How long a new transport or core has to reach the broker. */
     Duration TRIAL = Duration.ofSeconds(Long.getLong("tutti.trial.seconds", 90));
+
+    /** Blocks until the launcher has started all that it will, and returns why it has left out others, by name. */
+    Map<String, String> awaitLaunch();
 
     /** The selection that is on trial, or else the one that is kept. */
     Selection selection() throws IOException;

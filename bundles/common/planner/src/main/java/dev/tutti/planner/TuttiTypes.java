@@ -29,13 +29,20 @@ public final class TuttiTypes {
     public static final String IMAGE_SERVICE = "tutti.artifacts.ImageService";
 
     public static final String SELECTION = "tutti.artifacts.Selection";
-    public static final String BUILTIN = "tutti.artifacts.Builtin";
+    public static final String ADDRESS = "tutti.artifacts.Address";
+
+    private static final String BUILTIN = "tutti.artifacts.Builtin";
     /** Stands in for a missing stop or delete, after which the agent ends whatever the node has left running. */
     public static final Type NO_SCRIPT = Type.of(BUILTIN);
 
     private static final Type SCRIPT = Type.of("tosca.artifacts.Implementation.Bash");
 
     private TuttiTypes() {}
+
+    /** The type of an artifact that the planner adds to a model, with the lineage that the profile would give it. */
+    public static Type builtin(String name) {
+        return Type.of(name, BUILTIN, "tosca.artifacts.Implementation", "tosca.artifacts.Root");
+    }
 
     /** Whether a type has this last name, or derives from one that has: models and 2.0 profiles declare their own. */
     public static boolean isCalled(Type type, String name) {

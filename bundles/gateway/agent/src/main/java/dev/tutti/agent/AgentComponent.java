@@ -26,6 +26,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.Set;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.BundleException;
@@ -83,8 +84,9 @@ public final class AgentComponent {
             giveUp(context, "cannot start: " + e);
             throw e;
         }
-        var selections = new SelectionExecutor(agent, thread);
-        switchboard.add(context.getBundle().getBundleId(), selections.artifactTypes(), selections);
+        for (Executor own : List.of(new SelectionExecutor(agent, thread), new AddressExecutor())) {
+            switchboard.add(context.getBundle().getBundleId(), own.artifactTypes(), own);
+        }
         thread.start(agent, this::broken);
         controls = context.registerService(
                 new String[] {Control.class.getName(), Inspection.class.getName()},

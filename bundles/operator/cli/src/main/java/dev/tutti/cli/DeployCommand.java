@@ -31,7 +31,7 @@ final class DeployCommand extends Revising {
         splitting.check(spec.commandLine());
         try (Operator operator = dial()) {
             Deployment deployment = operator.deployment(id);
-            try (var ahead = new ModelAhead(model, deployment)) {
+            try (var ahead = new ModelAhead(model, deployment, terminal())) {
                 return conclude(deployment, deployment.deploy(ahead, splitting.agent, this::confirm));
             }
         }

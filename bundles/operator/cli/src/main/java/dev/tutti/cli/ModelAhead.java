@@ -2,8 +2,10 @@ package dev.tutti.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tutti.cli.print.Terminal;
 import dev.tutti.client.deployment.Deployment;
 import dev.tutti.client.model.Source;
+import dev.tutti.planner.split.Split;
 import dev.tutti.tosca.model.InvalidModelException;
 import dev.tutti.tosca.model.Value;
 import java.io.IOException;
@@ -16,11 +18,14 @@ import org.jspecify.annotations.Nullable;
  */
 final class ModelAhead implements Deployment.ModelSupplier, AutoCloseable {
     private final ModelOptions options;
+    private final Terminal terminal;
     private @Nullable Map<String, Value> readWith;
     private @Nullable Source source;
     private @Nullable InvalidModelException invalid;
 
-    ModelAhead(ModelOptions options, Deployment deployment) throws IOException, InterruptedException {
+    ModelAhead(ModelOptions options, Deployment deployment, Terminal terminal)
+            throws IOException, InterruptedException {
+        this.terminal = terminal;
         this.options = options;
         load(deployment.lastKnownInputs());
     }
@@ -43,6 +48,7 @@ final class ModelAhead implements Deployment.ModelSupplier, AutoCloseable {
         if (source == null) {
             throw requireNonNull(invalid);
         }
+        Split.idlePolicies(source.topology()).forEach(policy -> terminal.note(policy.toString()));
         return source;
     }
 

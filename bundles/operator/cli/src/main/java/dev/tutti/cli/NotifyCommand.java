@@ -16,7 +16,7 @@ import picocli.CommandLine.Parameters;
         description = "Send a node one of its notifications, which sets attributes and fires triggers.",
         footer = "  tutti notify plant boiler Alarms.hot --output degrees=95")
 final class NotifyCommand extends NodeRequest {
-    @Parameters(index = "2", paramLabel = "INTERFACE.NOTIFICATION", description = "As the node's type names it.")
+    @Parameters(index = "2", paramLabel = "EVENT", description = "INTERFACE.NOTIFICATION, or what a trigger calls it.")
     String notification;
 
     @Option(names = "--output", paramLabel = "KEY=VALUE", description = "An output of the notification.")

@@ -30,7 +30,7 @@ final class PlanCommand extends Action {
         splitting.check(spec.commandLine());
         try (Operator operator = dial()) {
             Deployment deployment = operator.deployment(id);
-            try (var ahead = new ModelAhead(model, deployment)) {
+            try (var ahead = new ModelAhead(model, deployment, terminal())) {
                 Proposal proposal = deployment.deploy(ahead, splitting.agent, any -> false);
                 String organisation = operator.session().self().address().organisation();
                 return print(() -> Shapes.of(id, organisation, proposal), () -> PlanText.of(id, proposal));

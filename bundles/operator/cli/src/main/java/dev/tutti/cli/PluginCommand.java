@@ -11,11 +11,7 @@ import dev.tutti.client.plugin.InstalledPlugin;
 import dev.tutti.client.plugin.PluginJar;
 import dev.tutti.client.plugin.PluginModel;
 import dev.tutti.client.session.Inventory;
-import dev.tutti.client.session.Roster;
 import dev.tutti.client.session.TimeIsUpException;
-import dev.tutti.identity.Address;
-import dev.tutti.identity.Instance;
-import dev.tutti.protocol.document.Presence;
 import dev.tutti.tosca.model.InvalidModelException;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -53,7 +49,9 @@ final class PluginCommand {
         if (items.isEmpty() && only != null) {
             throw new RefusedException("there is no agent " + only + "; `tutti agents` lists them");
         }
-        return items.stream().flatMap(item -> InstalledPlugin.of(item).stream()).toList();
+        return items.stream()
+                .flatMap(item -> InstalledPlugin.of(item.instance(), item.online(), item.facts()).stream())
+                .toList();
     }
 
     @Command(
@@ -78,7 +76,9 @@ final class PluginCommand {
                     int code = conclude(deployment, model.install(jar, deployment));
                     if (code == Tutti.DONE) {
                         plugin.keep(jar, tutti().home);
-                        noteOtherVersions(plugin, operator, model.agent());
+                        if (!noWait) {
+                            checkAtWork(plugin, model, operator);
+                        }
                     }
                     return code;
                 } catch (TimeIsUpException e) {
@@ -88,16 +88,15 @@ final class PluginCommand {
             }
         }
 
-        private void noteOtherVersions(PluginJar plugin, Operator operator, String agentName)
+        /** One that an agent has left out since it started is installed again, which no revision would do. */
+        private void checkAtWork(PluginJar plugin, PluginModel model, Operator operator)
                 throws IOException, InterruptedException {
-            Roster roster = operator.roster();
-            for (Instance instance : roster.instancesOf(
-                    new Address(agentName, operator.session().self().address().organisation()))) {
-                Presence presence = roster.presenceOf(instance);
-                String running = presence == null ? null : presence.facts().get(InstalledPlugin.FACT + plugin.name());
-                if (!noWait && roster.isOnline(instance) && running != null && plugin.isOlderThan(running)) {
+            for (InstalledPlugin found : model.onOnlineInstances(operator)) {
+                if (found.trouble() != null) {
+                    model.installAgain(found.instance(), operator);
+                } else if (found.version() != null && plugin.isOlderThan(found.version())) {
                     terminal()
-                            .note(instance + " keeps version " + running
+                            .note(found.instance() + " keeps version " + found.version()
                                     + ", which a deployment carries: the highest version wins.");
                 }
             }
@@ -118,13 +117,22 @@ final class PluginCommand {
             try (Operator operator = dial()) {
                 List<Map<String, @Nullable Object>> rows = installed(operator, agent).stream()
                         .map(plugin -> Shapes.object(
-                                "agent", plugin.instance().address().toString(),
-                                "instance", plugin.instance().name(),
-                                "name", plugin.name(),
-                                "version", plugin.version(),
-                                "online", plugin.online()))
+                                "agent",
+                                plugin.instance().address().toString(),
+                                "instance",
+                                plugin.instance().name(),
+                                "name",
+                                plugin.name(),
+                                "version",
+                                plugin.version(),
+                                "online",
+                                plugin.online(),
+                                "trouble",
+                                plugin.trouble()))
                         .toList();
-                return print(() -> rows, () -> Texts.table(rows, "agent", "instance", "name", "version", "online"));
+                return print(
+                        () -> rows,
+                        () -> Texts.table(rows, "agent", "instance", "name", "version", "online", "trouble"));
             }
         }
     }

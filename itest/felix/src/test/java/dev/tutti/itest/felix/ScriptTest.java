@@ -52,7 +52,7 @@ class ScriptTest extends OnANode {
 
     @Test
     void withNoFirstLineItIsBashIfInstalledAndElseSh(@TempDir Path onlySh) throws Exception {
-        Files.copy(Path.of("/bin/dash"), onlySh.resolve("sh"));
+        Files.createSymbolicLink(onlySh.resolve("sh"), Path.of("/bin/dash"));
 
         run(node.script("echo \"bash=${BASH_VERSION:+yes}\""));
         run(node.input("PATH", onlySh));

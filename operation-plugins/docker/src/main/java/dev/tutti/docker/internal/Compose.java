@@ -18,6 +18,12 @@ record Compose(Engine engine, Names names) implements Service {
             file = new ComposeFile(compose.run("", "config"));
         }
         images().prepare(file.images(), containers());
+        // Here and not in start, which has to work offline. Left to itself, Compose builds only what it lacks.
+        if (file.builds()) {
+            try (ComposeClient compose = ComposeClient.open(engine, names)) {
+                compose.run("", "build");
+            }
+        }
     }
 
     @Override

@@ -25,6 +25,10 @@ record ComposeFile(String text) {
                 .toList();
     }
 
+    boolean builds() {
+        return servicesWithout("build").count() < services().count();
+    }
+
     /** A second file, which caps the output of each service that says nothing about it; empty if there is none. */
     String withLogLimits(Map<String, String> limits) {
         String options = limits.entrySet().stream()
@@ -37,10 +41,14 @@ record ComposeFile(String text) {
         return services.isEmpty() ? "" : "services:\n" + services;
     }
 
-    private Stream<MatchResult> servicesWithout(String key) {
+    private Stream<MatchResult> services() {
         return SERVICES.matcher(text)
                 .results()
-                .flatMap(services -> SERVICE.matcher(services.group(1)).results())
+                .flatMap(services -> SERVICE.matcher(services.group(1)).results());
+    }
+
+    private Stream<MatchResult> servicesWithout(String key) {
+        return services()
                 .filter(service -> service.group(2).lines().noneMatch(line -> line.startsWith("    " + key + ":")));
     }
 }

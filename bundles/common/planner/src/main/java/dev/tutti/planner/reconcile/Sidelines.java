@@ -55,7 +55,8 @@ public final class Sidelines {
     /** Takes a notification from outside. The call's inputs are its outputs. */
     public void notify(Call event) {
         Installed now = installation.of(event.node()).stream().findFirst().orElse(null);
-        Step step = now == null ? null : now.unit().calls().get(event.operation());
+        Map<String, Step> steps = now == null ? Map.of() : now.unit().calls();
+        Step step = steps.getOrDefault(event.operation(), steps.get(Trigger.OUTSIDE + "." + event.operation()));
         if (now == null || step == null || step.phase() != Phase.LISTEN) {
             calls.answer(
                     event,

@@ -33,8 +33,7 @@ public final class StandIn {
     /** Begins the name of the input that holds what an output was the last time. */
     public static final String KNOWN = "known ";
 
-    private static final Type ARTIFACT =
-            Type.of(TuttiTypes.SELECTION, TuttiTypes.BUILTIN, "tosca.artifacts.Implementation", "tosca.artifacts.Root");
+    private static final Type ARTIFACT = TuttiTypes.builtin(TuttiTypes.SELECTION);
     private static final Type INTERFACE = Type.of("tutti.interfaces.Selection");
     private static final String CHANGED = "changed";
 

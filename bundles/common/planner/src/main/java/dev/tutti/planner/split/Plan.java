@@ -54,8 +54,8 @@ public final class Plan {
     /** An empty topology plans an undeploy. */
     public static Plan of(Basis basis, Topology written, Placement.Agents agents, Map<String, String> digests)
             throws InvalidModelException {
-        Topology model = WrittenOrder.of(written);
-        Placement placement = Split.place(model, agents);
+        Placement placement = Split.place(written, agents);
+        Topology model = Split.completed(written, placement);
         var plan = new Plan(basis, model, placement, digests, new Kinship(basis, model, placement, Set.of()));
         Set<String> replaced = plan.replacedByPolicy();
         return replaced.isEmpty()

@@ -56,14 +56,19 @@ public final class Split {
     /** Splits a model that has no past. {@code digests} has an entry for each of {@link #artifactsOf}. */
     public static Split of(Topology written, Placement.Agents agents, Map<String, String> digests)
             throws InvalidModelException {
-        Topology model = WrittenOrder.of(written);
-        return new Split(model, place(model, agents), digests, Lineage.of("", Map.of()));
+        Placement placement = place(written, agents);
+        return new Split(completed(written, placement), placement, digests, Lineage.of("", Map.of()));
+    }
+
+    /** The model, with what the standard leaves to the orchestrator. */
+    static Topology completed(Topology written, Placement placement) throws InvalidModelException {
+        return OwnAddresses.of(WrittenOrder.of(written), placement);
     }
 
     static Placement place(Topology model, Placement.Agents agents) throws InvalidModelException {
         List<Problem> problems = new ArrayList<>();
         Placement placement = Placement.of(model, agents, problems);
-        model.policies().forEach(policy -> check(policy, problems));
+        model.policies().stream().filter(Split::isHeeded).forEach(policy -> check(policy, problems));
         model.nodes().values().stream()
                 .filter(node -> node.selector() != null)
                 .forEach(node -> problems.add(new Problem(
@@ -135,16 +140,25 @@ public final class Split {
         return waits.setterOf(attribute);
     }
 
+    /** TOSCA gives a policy no meaning but its triggers, so one of another tool's type does nothing here. */
+    public static List<Problem> idlePolicies(Topology model) {
+        return model.policies().stream()
+                .filter(policy -> !isHeeded(policy))
+                .map(policy -> new Problem(
+                        policy.position(),
+                        "policy '" + policy.name() + "' has no effect: it has no triggers, and "
+                                + policy.type().name() + " is not one of Tutti's types"))
+                .toList();
+    }
+
+    /** Visibility holds by itself within one organisation, and deployments do not yet go beyond one. */
+    private static boolean isHeeded(Policy policy) {
+        return Care.concerns(policy)
+                || !policy.triggers().isEmpty()
+                || policy.type().isA(TuttiTypes.VISIBILITY_POLICY);
+    }
+
     private static void check(Policy policy, List<Problem> problems) {
-        // Visibility holds by itself within one organisation, and deployments do not yet go beyond one.
-        if (!Care.concerns(policy)
-                && policy.triggers().isEmpty()
-                && !policy.type().isA(TuttiTypes.VISIBILITY_POLICY)) {
-            problems.add(new Problem(
-                    policy.position(),
-                    "nothing would enforce a policy of type " + policy.type().name()
-                            + "; give it triggers, or remove it"));
-        }
         policy.properties().forEach((name, property) -> {
             if (!Expansion.reads(property.value()).isEmpty()) {
                 problems.add(new Problem(property.position(), "'" + name + "' must be a fixed value or an input"));

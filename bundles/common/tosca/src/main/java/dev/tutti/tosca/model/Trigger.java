@@ -11,6 +11,9 @@ public record Trigger(String name, Slot count, Expression condition, String work
     /** Begins the name of a notification's output that is no value, but adds one to its attribute. */
     public static final String COUNTER = "#";
 
+    /** The interface that a node gets for the events which are none of its notifications, and come from outside. */
+    public static final String OUTSIDE = "Events";
+
     /** The key in a written trigger's metadata that names the node whose attribute its event is. */
     public static final String COUNTED_AT = "counted_at";
 }

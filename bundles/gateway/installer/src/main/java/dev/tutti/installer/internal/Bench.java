@@ -9,7 +9,9 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +19,8 @@ import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.BundleException;
 import org.osgi.framework.Constants;
+import org.osgi.framework.ServiceRegistration;
+import org.osgi.framework.hooks.resolver.ResolverHookFactory;
 import org.osgi.framework.wiring.FrameworkWiring;
 import org.osgi.service.component.runtime.ServiceComponentRuntime;
 
@@ -27,6 +31,7 @@ final class Bench {
     private final BundleContext context;
     private final Control control;
     private final Inspector inspector;
+    private final Set<Long> retired = ConcurrentHashMap.newKeySet();
 
     Bench(BundleContext context, Control control, ServiceComponentRuntime components) {
         this.context = context;
@@ -40,6 +45,12 @@ final class Bench {
             bundle.start(Bundle.START_TRANSIENT);
             return inspector.faultOf(bundle);
         });
+    }
+
+    /** What is wrong with one that the launcher has started, or null. */
+    @Nullable
+    String faultOf(Bundle bundle) throws InterruptedException {
+        return Guard.failureOf(Guard.PLUGIN, () -> inspector.faultOf(bundle));
     }
 
     /** Throws unless all that the bundle requires is here. None of its code runs. */
@@ -64,6 +75,8 @@ final class Bench {
             throw new OperationFailedException("the bundle cannot be installed: " + Reasons.of(e));
         }
         control.withhold(bundle.getBundleId());
+        ServiceRegistration<?> isolation =
+                context.registerService(ResolverHookFactory.class, new Isolation(retired), null);
         try {
             String failure = Guard.failureOf(Guard.PLUGIN, test.apply(bundle));
             if (failure != null) {
@@ -74,6 +87,8 @@ final class Bench {
         } catch (OperationFailedException | InterruptedException e) {
             retire(bundle);
             throw e;
+        } finally {
+            isolation.unregister();
         }
     }
 
@@ -81,7 +96,12 @@ final class Bench {
     @SuppressWarnings("FutureReturnValueIgnored") // The guard reports a failure.
     void retire(Bundle bundle) {
         long id = bundle.getBundleId();
+        retired.add(id);
         control.withhold(id);
-        control.whenIdle(id).thenRun(() -> Guard.discard(bundle, () -> control.offer(id)));
+        control.whenIdle(id)
+                .thenRun(() -> Guard.discard(bundle, () -> {
+                    retired.remove(id);
+                    control.offer(id);
+                }));
     }
 }

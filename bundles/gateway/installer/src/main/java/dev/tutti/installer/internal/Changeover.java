@@ -8,10 +8,12 @@ import dev.tutti.launcher.host.Host;
 import dev.tutti.launcher.host.Selection;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.wiring.BundleWiring;
@@ -71,20 +73,20 @@ record Changeover(Host host, Control control, Bench bench, Roll roll, OperationC
     private void swapHot(Selection next, List<Swap> swaps)
             throws OperationFailedException, IOException, InterruptedException {
         Map<String, Bundle> fresh = new HashMap<>();
+        List<Bundle> old =
+                swaps.stream().flatMap(swap -> Stream.ofNullable(swap.old())).toList();
         try {
             for (Swap swap : swaps) {
                 if (swap.jar() != null) {
                     fresh.put(swap.name(), bench.start(swap.jar()));
                 }
             }
-            for (Bundle bundle : fresh.values()) {
-                if (Inspector.servicesOf(bundle).stream()
-                        .anyMatch(service -> Inspector.typesOf(service).contains(TRANSPORT))) {
-                    dialWith(bundle);
-                }
+            if (Stream.concat(fresh.values().stream(), old.stream()).anyMatch(Changeover::isTransport)) {
+                dialAnew(fresh.values(), old);
             }
             host.keep(next);
         } catch (OperationFailedException | IOException | InterruptedException e) {
+            old.forEach(bundle -> control.offer(bundle.getBundleId()));
             fresh.values().forEach(bench::retire);
             throw e;
         }
@@ -95,16 +97,23 @@ record Changeover(Host host, Control control, Bench bench, Roll roll, OperationC
                 bench.retire(swap.old());
             }
         }
-        roll.announce();
     }
 
-    /** A transport that cannot connect would cut the gateway off from whoever could mend it. */
-    private void dialWith(Bundle transport) throws OperationFailedException, IOException, InterruptedException {
+    private static boolean isTransport(Bundle bundle) {
+        return Inspector.servicesOf(bundle).stream()
+                .anyMatch(service -> Inspector.typesOf(service).contains(TRANSPORT));
+    }
+
+    /** A transport that cannot connect, or none at all, would cut the gateway off from whoever could mend it. */
+    private void dialAnew(Collection<Bundle> fresh, List<Bundle> old)
+            throws OperationFailedException, IOException, InterruptedException {
         awaitConnection();
-        control.offer(transport.getBundleId());
+        fresh.forEach(bundle -> control.offer(bundle.getBundleId()));
+        old.forEach(bundle -> control.withhold(bundle.getBundleId()));
         if (!control.awaitConnection(Host.TRIAL)) {
-            throw new OperationFailedException(transport.getSymbolicName() + " " + transport.getVersion()
-                    + " is refused: it had not reached the broker after " + Host.TRIAL.toSeconds() + " seconds");
+            throw new OperationFailedException(
+                    "the change of transport is refused: the agent had not reached the broker after "
+                            + Host.TRIAL.toSeconds() + " seconds");
         }
     }
 

@@ -19,14 +19,18 @@ import java.nio.file.StandardCopyOption;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
-import org.osgi.framework.BundleEvent;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Deactivate;
 import org.osgi.service.component.annotations.Reference;
 import org.osgi.service.component.runtime.ServiceComponentRuntime;
 
@@ -41,6 +45,7 @@ public final class Installer implements Executor {
     private final Control control;
     private final Bench bench;
     private final Roll roll;
+    private final FutureTask<@Nullable Void> muster;
     private final ReentrantLock oneAtATime = new ReentrantLock(true);
 
     @Activate
@@ -54,14 +59,29 @@ public final class Installer implements Executor {
         this.control = control;
         bench = new Bench(context, control, components);
         roll = new Roll(context, host, control);
-        // The launcher may yet give up on a plugin, and install the runtime's own in its place.
-        context.addBundleListener(event -> {
-            if ((event.getType() & (BundleEvent.INSTALLED | BundleEvent.UNINSTALLED)) != 0
-                    && Roll.isLaunched(event.getBundle())) {
-                roll.announce();
-            }
-        });
         roll.announce();
+        muster = new FutureTask<>(() -> {
+            new Muster(host, control, bench, roll).take();
+            return null;
+        });
+        var thread = new Thread(muster, "tutti-muster");
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    @Deactivate
+    void deactivate() {
+        muster.cancel(true);
+    }
+
+    private void awaitMuster() throws InterruptedException {
+        try {
+            muster.get();
+        } catch (ExecutionException e) {
+            System.err.println("tutti-agent: cannot check its plugins: " + e.getCause());
+        } catch (CancellationException e) {
+            throw new InterruptedException("the agent is stopping");
+        }
     }
 
     @Override
@@ -72,6 +92,7 @@ public final class Installer implements Executor {
     @Override
     public Map<String, String> execute(OperationContext operation)
             throws OperationFailedException, IOException, InterruptedException {
+        awaitMuster();
         oneAtATime.lockInterruptibly();
         try {
             var changeover = new Changeover(host, control, bench, roll, operation);
@@ -92,7 +113,17 @@ public final class Installer implements Executor {
                     .filter(claim -> claim.owner().equals(owner))
                     .map(Claim::name)
                     .collect(Collectors.toCollection(TreeSet::new));
+            for (Claim claim : next.claims()) {
+                // It may come to win when another is withdrawn, which must not fail then.
+                if (claim.owner().equals(owner)
+                        && !next.winners().containsValue(claim)
+                        && !Headers.of(host.store().resolve(claim.jar())).singleton()) {
+                    bench.checkResolves(host.store().resolve(claim.jar()));
+                }
+            }
             changeover.to(next, names);
+            names.forEach(roll::forgetTrouble);
+            roll.announce();
             for (String name : names) {
                 Bundle bundle = roll.atWork().get(name);
                 Notes.add(

@@ -15,11 +15,13 @@ import org.osgi.framework.BundleContext;
 /** Which bundle is the one at work under each symbolic name. Others of that name are coming or going. */
 final class Roll {
     private static final String FACT = "plugin.";
+    private static final String TROUBLE = "left-out.";
 
     private final BundleContext context;
     private final Host host;
     private final Control control;
     private final Map<String, Optional<Bundle>> swapped = new HashMap<>();
+    private final Map<String, String> troubles = new HashMap<>();
 
     Roll(BundleContext context, Host host, Control control) {
         this.context = context;
@@ -27,7 +29,7 @@ final class Roll {
         this.control = control;
     }
 
-    static boolean isLaunched(Bundle bundle) {
+    private static boolean isLaunched(Bundle bundle) {
         return bundle.getLocation().startsWith("reference:");
     }
 
@@ -45,6 +47,15 @@ final class Roll {
         swapped.put(name, Optional.ofNullable(bundle));
     }
 
+    /** Why a bundle that a node wants is not at work. */
+    synchronized void noteTrouble(String name, String why) {
+        troubles.put(name, why.lines().findFirst().orElse(""));
+    }
+
+    synchronized void forgetTrouble(String name) {
+        troubles.remove(name);
+    }
+
     /** Tells the operators of each plugin, and of each core bundle that is not the runtime's own. */
     synchronized void announce() {
         Map<String, String> facts = new HashMap<>();
@@ -53,6 +64,7 @@ final class Roll {
                 facts.put(FACT + name, bundle.getVersion().toString());
             }
         });
+        troubles.forEach((name, why) -> facts.put(TROUBLE + name, why));
         control.supplyFacts(facts);
     }
 

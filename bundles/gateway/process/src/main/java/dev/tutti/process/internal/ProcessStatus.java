@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
 /**
@@ -25,6 +26,8 @@ record ProcessStatus(long pid, long group, long session, long started, boolean r
     private static final int THREADS = 17;
     private static final int STARTED = 19;
 
+    private static final int EXEC_MILLIS = 50;
+
     static Optional<ProcessStatus> of(long pid) {
         return read(pid, "stat").map(bytes -> parse(pid, new String(bytes, ISO_8859_1)));
     }
@@ -38,8 +41,22 @@ record ProcessStatus(long pid, long group, long session, long started, boolean r
 
     boolean wasStartedWith(String variable) {
         return read(pid, "environ")
+                .or(this::environmentAfterExec)
                 .filter(bytes -> ("\0" + new String(bytes, UTF_8)).contains("\0" + variable + "\0"))
                 .isPresent();
+    }
+
+    /** In the middle of an exec a process shows no environment, and no command line. Kernel threads have no session. */
+    private Optional<byte[]> environmentAfterExec() {
+        for (int waited = 0; session != 0 && waited < EXEC_MILLIS && isExecuting(); waited++) {
+            LockSupport.parkNanos(1_000_000);
+        }
+        return read(pid, "environ");
+    }
+
+    private boolean isExecuting() {
+        return read(pid, "cmdline").isEmpty()
+                && of(pid).filter(ProcessStatus::running).isPresent();
     }
 
     private static ProcessStatus parse(long pid, String line) {

@@ -86,7 +86,7 @@ public final class Texts {
                         "state", item.online() ? "online" : "offline",
                         "facts",
                                 item.facts().entrySet().stream()
-                                        .filter(fact -> !fact.getKey().startsWith(InstalledPlugin.FACT))
+                                        .filter(fact -> !InstalledPlugin.isAboutOne(fact.getKey()))
                                         .map(Object::toString)
                                         .collect(joining(" "))))
                 .toList();

@@ -1,19 +1,37 @@
 package dev.tutti.client.plugin;
 
-import dev.tutti.client.session.Inventory;
 import dev.tutti.identity.Instance;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** A plugin that an instance runs, or ran when it was last heard of. */
-public record InstalledPlugin(Instance instance, boolean online, String name, String version) {
-    /** Begins the name of the fact that holds a plugin's version. */
-    public static final String FACT = "plugin.";
+/**
+ * A plugin that an instance runs or should run, as of when it was last heard of.
+ *
+ * @param version null if none is at work
+ * @param trouble why the one that was installed has been left out since the agent started, or null
+ */
+public record InstalledPlugin(
+        Instance instance,
+        boolean online,
+        String name,
+        @Nullable String version,
+        @Nullable String trouble) {
+    private static final String VERSION = "plugin.";
+    private static final String TROUBLE = "left-out.";
 
-    public static List<InstalledPlugin> of(Inventory.Item item) {
-        return item.facts().entrySet().stream()
-                .filter(fact -> fact.getKey().startsWith(FACT))
-                .map(fact -> new InstalledPlugin(
-                        item.instance(), item.online(), fact.getKey().substring(FACT.length()), fact.getValue()))
+    public static boolean isAboutOne(String fact) {
+        return fact.startsWith(VERSION) || fact.startsWith(TROUBLE);
+    }
+
+    public static List<InstalledPlugin> of(Instance instance, boolean online, Map<String, String> facts) {
+        return facts.keySet().stream()
+                .filter(InstalledPlugin::isAboutOne)
+                .map(fact -> fact.substring(fact.indexOf('.') + 1))
+                .distinct()
+                .sorted()
+                .map(name -> new InstalledPlugin(
+                        instance, online, name, facts.get(VERSION + name), facts.get(TROUBLE + name)))
                 .toList();
     }
 }

@@ -1,9 +1,16 @@
 package dev.tutti.client.plugin;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.tutti.client.Operator;
 import dev.tutti.client.deployment.Audience;
 import dev.tutti.client.deployment.Deployment;
 import dev.tutti.client.deployment.Proposal;
 import dev.tutti.client.model.Source;
+import dev.tutti.client.session.Roster;
+import dev.tutti.identity.Address;
+import dev.tutti.identity.Instance;
+import dev.tutti.protocol.document.Request;
 import dev.tutti.storage.Digests;
 import dev.tutti.storage.Disk;
 import dev.tutti.tosca.Inputs;
@@ -12,6 +19,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 
 /** One plugin on one agent, as a deployment of one {@code tutti.nodes.Plugin}. So it gets all that deployments do. */
 public record PluginModel(String plugin, String agent) {
@@ -33,6 +41,31 @@ public record PluginModel(String plugin, String agent) {
         return id.length() <= LONGEST_ID
                 ? id
                 : id.substring(0, LONGEST_ID - DIGEST_LENGTH) + Digests.of(id).substring(0, DIGEST_LENGTH);
+    }
+
+    public List<InstalledPlugin> onOnlineInstances(Operator operator) throws IOException, InterruptedException {
+        Roster roster = operator.roster();
+        return roster
+                .instancesOf(
+                        new Address(agent, operator.session().self().address().organisation()))
+                .stream()
+                .filter(roster::isOnline)
+                .flatMap(each ->
+                        InstalledPlugin.of(
+                                each,
+                                true,
+                                requireNonNull(roster.presenceOf(each)).facts())
+                                .stream())
+                .filter(found -> found.name().equals(plugin))
+                .toList();
+    }
+
+    public void installAgain(Instance instance, Operator operator) throws IOException, InterruptedException {
+        operator.requester()
+                .ask(
+                        instance,
+                        Request.INVOKE,
+                        Map.of("deployment", deployment(), "node", "plugin", "operation", "Standard.create"));
     }
 
     public Proposal install(Path jar, Deployment deployment)

@@ -8,7 +8,6 @@ import dev.tutti.tosca.model.Artifact;
 import dev.tutti.tosca.model.Expression;
 import dev.tutti.tosca.model.Interface;
 import dev.tutti.tosca.model.Operation;
-import dev.tutti.tosca.model.Position;
 import dev.tutti.tosca.model.Reference;
 import dev.tutti.tosca.model.Slot;
 import dev.tutti.tosca.model.Value;
@@ -60,10 +59,7 @@ record Operations(Artifacts artifacts) {
                 Map<String, Slot> outputs = entity.outputs.get(List.of(name, operationName));
                 if (outputs != null && definition.notifications().containsKey(operationName)) {
                     notifications.add(operationName);
-                    Position at = entity.templates.get(0).position();
-                    operations.put(
-                            operationName,
-                            new Operation(new Artifact(null, "", at), List.of(), null, Map.of(), outputs, at));
+                    operations.put(operationName, Triggers.unimplemented(entity, outputs));
                 }
                 if (primary != null) {
                     operations.put(
@@ -90,6 +86,7 @@ record Operations(Artifacts artifacts) {
                             Collections.unmodifiableMap(operations),
                             Set.copyOf(notifications)));
         });
+        Triggers.addOutside(entity, interfaces);
         return Collections.unmodifiableMap(interfaces);
     }
 

@@ -4,11 +4,16 @@ import dev.tutti.tosca.internal.grammar.Keynames;
 import dev.tutti.tosca.internal.types.TypeDefinition;
 import dev.tutti.tosca.internal.values.Resolver;
 import dev.tutti.tosca.internal.yaml.Element;
+import dev.tutti.tosca.model.Artifact;
 import dev.tutti.tosca.model.Expression;
+import dev.tutti.tosca.model.Interface;
 import dev.tutti.tosca.model.Kind;
+import dev.tutti.tosca.model.Operation;
 import dev.tutti.tosca.model.Parameter;
+import dev.tutti.tosca.model.Position;
 import dev.tutti.tosca.model.Slot;
 import dev.tutti.tosca.model.Trigger;
+import dev.tutti.tosca.model.Type;
 import dev.tutti.tosca.model.Value;
 import dev.tutti.tosca.model.Workflow;
 import java.util.ArrayList;
@@ -16,6 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -76,8 +82,9 @@ record Triggers(
         if (counted != null && name != null && counted.has(true, name)) {
             counts.put(counted, counted.slot(true, name));
         } else if (name != null) {
-            watched(trigger.get("target_filter"), targets)
-                    .forEach(node -> count(node, name, "events." + policy + "." + trigger.name(), event, counts));
+            sourcesOf(name, watched(trigger.get("target_filter"), targets), action)
+                    .forEach((node, notification) -> counts.put(
+                            node, count(node, notification, "events." + policy + "." + trigger.name(), event)));
         }
         if (counts.isEmpty()) {
             event.cannotRun("no target of " + policy + " has a notification " + name
@@ -136,16 +143,50 @@ record Triggers(
                 : Workflows.SELF;
     }
 
-    private static void count(Entity node, String event, String attribute, Element at, Map<Entity, Slot> counts) {
-        List<String> notification =
-                Activities.memberOf(node, event, each -> each.notifications().keySet());
-        if (notification != null) {
-            node.attributes.put(attribute, new Parameter(Kind.INTEGER, new Value.Whole(0), at.position()));
-            node.outputs
-                    .computeIfAbsent(notification, any -> new LinkedHashMap<>())
-                    .put(Trigger.COUNTER + attribute, node.slot(true, attribute));
-            counts.put(node, node.slot(true, attribute));
+    /** An event that names none of their interfaces comes from outside, to those that the action can be done to. */
+    private static Map<Entity, List<String>> sourcesOf(String event, List<Entity> watched, List<Element> action) {
+        String owner = event.substring(0, Math.max(0, event.lastIndexOf('.')));
+        Map<Entity, List<String>> sources = new LinkedHashMap<>();
+        watched.forEach(node -> sources.compute(
+                node,
+                (any, none) -> Activities.memberOf(
+                        node, event, each -> each.notifications().keySet())));
+        if (sources.isEmpty()
+                && watched.stream()
+                        .noneMatch(node ->
+                                node.interfaces.containsKey(owner) || node.interfaces.containsKey(Trigger.OUTSIDE))) {
+            watched.stream()
+                    .filter(node -> watched.size() == 1
+                            || action.stream().allMatch(activity -> Activities.appliesTo(activity, node)))
+                    .forEach(node -> sources.put(node, List.of(Trigger.OUTSIDE, event)));
         }
+        return sources;
+    }
+
+    private static Slot count(Entity node, List<String> notification, String attribute, Element at) {
+        Slot slot = node.slot(true, attribute);
+        node.attributes.put(attribute, new Parameter(Kind.INTEGER, new Value.Whole(0), at.position()));
+        node.outputs.computeIfAbsent(notification, any -> new LinkedHashMap<>()).put(Trigger.COUNTER + attribute, slot);
+        return slot;
+    }
+
+    /** Adds the interface for a node's events from outside, if it has any. */
+    static void addOutside(Entity node, Map<String, Interface> interfaces) {
+        Map<String, Operation> events = new TreeMap<>();
+        node.outputs.forEach((member, outputs) -> {
+            if (!node.interfaces.containsKey(member.get(0))) {
+                events.put(member.get(1), unimplemented(node, outputs));
+            }
+        });
+        if (!events.isEmpty()) {
+            interfaces.put(
+                    Trigger.OUTSIDE, new Interface(Type.of(Trigger.OUTSIDE), events, Set.copyOf(events.keySet())));
+        }
+    }
+
+    static Operation unimplemented(Entity entity, Map<String, Slot> outputs) {
+        Position at = entity.templates.get(0).position();
+        return new Operation(new Artifact(null, "", at), List.of(), null, Map.of(), outputs, at);
     }
 
     /** An operation is called on the event's node if that has it, and else on each target that does. */
