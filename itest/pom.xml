@@ -19,6 +19,7 @@
   <modules>
     <module>felix</module>
     <module>simulation</module>
+    <module>fuzz</module>
     <module>fleet</module>
   </modules>
 </project>
