@@ -1,5 +1,7 @@
 package dev.tutti.tosca;
 
+import static dev.tutti.tosca.internal.load.Zips.MAX_BYTES;
+import static dev.tutti.tosca.internal.load.Zips.MAX_ENTRIES;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tutti.tosca.internal.load.Location;
@@ -30,9 +32,6 @@ import java.util.zip.ZipOutputStream;
 public final class Csar {
     /** A local time, which a zip file stores the same in every zone. */
     private static final LocalDateTime FIXED_TIME = LocalDateTime.of(2000, 1, 1, 0, 0);
-
-    private static final int MAX_ENTRIES = 100_000;
-    private static final long MAX_BYTES = 16L << 30;
 
     /** Opened twice for a stored entry, whose size and checksum come before its bytes. */
     private interface Content {

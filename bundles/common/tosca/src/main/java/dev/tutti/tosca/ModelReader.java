@@ -15,11 +15,13 @@ import dev.tutti.tosca.internal.yaml.Problems;
 import dev.tutti.tosca.internal.yaml.Source;
 import dev.tutti.tosca.model.InvalidModelException;
 import dev.tutti.tosca.model.Topology;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.zip.ZipException;
 
 /** Reads TOSCA 2.0 and Simple Profile 1.0 to 1.3. It keeps nothing between reads, so threads can share it. */
 public final class ModelReader {
@@ -48,6 +50,9 @@ public final class ModelReader {
         } catch (UncheckedIOException e) {
             origin.close();
             throw e.getCause();
+        } catch (ZipException | EOFException e) {
+            origin.close();
+            throw Origin.damaged(model);
         } catch (InvalidModelException | IOException | RuntimeException e) {
             origin.close();
             throw e;

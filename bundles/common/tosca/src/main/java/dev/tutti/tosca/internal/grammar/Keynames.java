@@ -1,15 +1,18 @@
 package dev.tutti.tosca.internal.grammar;
 
 import dev.tutti.tosca.internal.yaml.Element;
+import dev.tutti.tosca.internal.yaml.Grammar;
 import dev.tutti.tosca.internal.yaml.Problems;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Pattern;
+import java.util.Set;
 
 /**
  * The keys that each construct may have, with its sections in TOSCA 2.0 and in Simple Profile 1.3. A key that starts
  * with {@code 1:} or {@code 2:} belongs to that grammar alone; one that ends with {@code !} is not supported yet.
  */
+@SuppressWarnings("ImmutableEnumChecker")
 public enum Keynames {
     /** 6.1; 3.10.1. */
     FILE("tosca_definitions_version dsl_definitions repositories imports artifact_types data_types capability_types "
@@ -100,10 +103,28 @@ public enum Keynames {
     /** 16.4; 3.8.6. */
     POLICY("type properties targets triggers");
 
-    private final String table;
+    private final Set<String> simple = new LinkedHashSet<>();
+    private final Set<String> tosca2 = new LinkedHashSet<>();
 
     Keynames(String keys) {
-        table = " " + keys + " description metadata ";
+        for (String key : (keys + " description metadata").split(" ", -1)) {
+            String name = key.substring(key.indexOf(':') + 1);
+            if (!key.startsWith("2:")) {
+                simple.add(name);
+            }
+            if (!key.startsWith("1:")) {
+                tosca2.add(name);
+            }
+        }
+    }
+
+    /** The keys that are supported. */
+    List<String> keys(Grammar grammar) {
+        return table(grammar).stream().filter(key -> !key.endsWith("!")).toList();
+    }
+
+    private Set<String> table(Grammar grammar) {
+        return grammar == Grammar.TOSCA_2 ? tosca2 : simple;
     }
 
     /** Whether this is a map with no key that is foreign to the construct. */
@@ -112,7 +133,7 @@ public enum Keynames {
     }
 
     public boolean knows(Element entry) {
-        return lists(entry, " ") || lists(entry, "! ");
+        return lists(entry, "") || lists(entry, "!");
     }
 
     /** Checks the long notation. The caller reads a scalar as the short one. */
@@ -127,26 +148,20 @@ public enum Keynames {
     }
 
     public void checkEntry(Element entry) {
-        if (lists(entry, " ")) {
+        if (lists(entry, "")) {
             CommonKeys.check(entry);
-        } else if (lists(entry, "! ")) {
+        } else if (lists(entry, "!")) {
             entry.key().unsupported(entry.name() + " in " + label(), "remove it");
         } else {
-            String own = entry.isTosca2() ? "2:" : "1:";
-            List<String> known = Pattern.compile(" ")
-                    .splitAsStream(table.strip())
-                    .map(key -> key.replace(own, ""))
-                    .filter(key -> !key.contains(":") && !key.endsWith("!"))
-                    .toList();
-            entry.key().problem("unknown key " + entry.name() + " in " + label() + "; " + Problems.choices(known));
+            entry.key()
+                    .problem("unknown key " + entry.name() + " in " + label() + "; "
+                            + Problems.choices(entry.name(), keys(entry.source().grammar())));
         }
     }
 
     private boolean lists(Element entry, String ending) {
         String key = entry.name();
-        return key.chars().noneMatch(c -> c == ' ' || c == ':' || c == '!')
-                && (table.contains(" " + key + ending)
-                        || table.contains((entry.isTosca2() ? " 2:" : " 1:") + key + ending));
+        return !key.endsWith("!") && table(entry.source().grammar()).contains(ending.isEmpty() ? key : key + ending);
     }
 
     private String label() {

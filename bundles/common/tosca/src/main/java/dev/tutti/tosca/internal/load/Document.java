@@ -60,6 +60,7 @@ final class Document {
     }
 
     private static Element parse(Source source, InputStream in) throws IOException {
+        source.expectTosca();
         return Composer.compose(source, in).filter(Header::check).orElse(Element.nothing(source));
     }
 

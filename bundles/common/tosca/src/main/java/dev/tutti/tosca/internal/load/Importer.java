@@ -133,7 +133,8 @@ public final class Importer {
             named.problem("import " + url + " is outside the model's folder; move it inside");
         } else if (!location.isFile()) {
             named.problem("there is no file " + location.shown() + "; give its path from the file that imports it");
-        } else if (documents.size() >= MAX_FILES) {
+        } else if (documents.size() >= MAX_FILES
+                && !loaded.containsKey(location.file().toRealPath())) {
             named.problem("the model has more than " + MAX_FILES + " files; merge some");
         } else {
             return document(location);

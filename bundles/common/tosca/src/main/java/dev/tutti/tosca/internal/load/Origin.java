@@ -1,18 +1,16 @@
 package dev.tutti.tosca.internal.load;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.tutti.tosca.internal.yaml.Encoding;
 import dev.tutti.tosca.model.InvalidModelException;
 import dev.tutti.tosca.model.Position;
 import dev.tutti.tosca.model.Problem;
 import java.io.Closeable;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.FileSystem;
-import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.ProviderNotFoundException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -50,12 +48,15 @@ public record Origin(Location entry, @Nullable FileSystem archive) implements Cl
         }
         FileSystem archive;
         try {
-            archive = FileSystems.newFileSystem(model);
-        } catch (ZipException | ProviderNotFoundException e) {
-            throw invalid(model.toString(), "this zip file is damaged, or has entries outside its root; pack it again");
+            archive = Zips.open(model);
+        } catch (ZipException e) {
+            throw invalid(model.toString(), String.valueOf(e.getMessage()));
         }
         try {
             return new Origin(entryOf(top(new Location(archive.getPath("/"), model + "/", "", true))), archive);
+        } catch (ZipException | EOFException e) {
+            archive.close();
+            throw damaged(model);
         } catch (InvalidModelException | IOException e) {
             archive.close();
             throw e;
@@ -72,7 +73,7 @@ public record Origin(Location entry, @Nullable FileSystem archive) implements Cl
     /** The start of a file, to look for a key without parsing it. */
     static String peek(Path file, int length) throws IOException {
         try (InputStream in = Files.newInputStream(file)) {
-            return new String(in.readNBytes(length), UTF_8).replace("\uFEFF", "");
+            return Encoding.decode(in.readNBytes(length));
         }
     }
 
@@ -144,6 +145,11 @@ public record Origin(Location entry, @Nullable FileSystem archive) implements Cl
                     .sorted()
                     .toList();
         }
+    }
+
+    /** What a zip file holds is only checked as it is read. */
+    public static InvalidModelException damaged(Path model) {
+        return invalid(model.toString(), "an entry of this zip file is damaged; pack it again");
     }
 
     private static InvalidModelException invalid(String file, String message) {

@@ -158,7 +158,7 @@ final class Emitter {
     }
 
     private void scalar(String text, boolean plain) {
-        written++;
+        written += 1 + Composer.surcharge(text);
         events.add(new ScalarEvent(
                 Optional.empty(),
                 Optional.empty(),

@@ -1,17 +1,10 @@
 package dev.tutti.tosca.internal.yaml;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -35,6 +28,7 @@ public final class Composer {
     private static final int MAX_DEPTH = 200;
     private static final int ALIASED_ALLOWANCE = 1_000_000;
     private static final int ALIASED_PER_WRITTEN = 50;
+    private static final int CHARACTERS_PER_ELEMENT = 256;
     private static final String CORE_TAG = "tag:yaml.org,2002:";
     private static final Set<String> CORE_TAGS = Set.of("str", "int", "float", "bool", "null", "seq", "map");
 
@@ -43,6 +37,7 @@ public final class Composer {
     private final Source source;
     private final Iterator<Event> events;
     private final Map<String, Anchored> anchors = new HashMap<>();
+    private final Element.@Nullable Scalar[] recent = new Element.Scalar[1 << 10];
     private long written;
     private long aliased;
     private int deepest;
@@ -58,39 +53,46 @@ public final class Composer {
                 .setBufferSize(Math.min(text.length() + 16, 1 << 18))
                 .build();
         this.events = new Parse(settings).parseString(text).iterator();
+        source.holds(text);
     }
 
     /** The one document in a stream, which is closed; nothing, if a problem was recorded instead. */
     public static Optional<Element> compose(Source source, InputStream stream) throws IOException {
         try (stream) {
+            if (source.problems().allowance.isSpent()) {
+                return Optional.empty();
+            }
             byte[] bytes = stream.readNBytes(MAX_BYTES + 1);
             if (bytes.length > MAX_BYTES) {
+                source.problems().allowance.spendAll();
                 Element.nothing(source).problem("the file is larger than 64 MiB; move large data into artifacts");
                 return Optional.empty();
             }
-            boolean wide = bytes.length > 1 && (bytes[0] & 0xFE) == 0xFE && (bytes[1] & 0xFE) == 0xFE;
-            Charset charset = wide ? StandardCharsets.UTF_16 : UTF_8;
-            String text = charset.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
-            return compose(source, text.startsWith("\uFEFF") ? text.substring(1) : text);
-        } catch (CharacterCodingException e) {
-            Element.nothing(source).problem("the file is not Unicode text; save it as UTF-8");
-            return Optional.empty();
+            String text = Encoding.decode(bytes);
+            int fault = text.indexOf('\uFFFD') < 0 ? -1 : Encoding.firstFault(bytes);
+            if (fault >= 0) {
+                new Composer(source, text)
+                        .problemAt(
+                                text,
+                                fault,
+                                "this character is not " + Encoding.of(bytes)
+                                        + ", so the file may be in Latin-1 or a Windows code page; save it as UTF-8");
+            }
+            return compose(source, text);
         }
     }
 
     public static Optional<Element> compose(Source source, String text) {
         Composer composer = new Composer(source, text);
         try {
+            source.problems().allowance.takeText(text);
             return Optional.of(composer.document());
         } catch (MarkedYamlEngineException e) {
-            e.getProblemMark().ifPresent(composer::moveTo);
-            String problem = e.getProblem().replaceAll("\\s+", " ");
-            composer.problem("this is not valid YAML: " + problem + "; check the indentation and quotes up to here");
+            Syntax.explain(e, source, text);
         } catch (ReaderException e) {
-            int at = text.indexOf(e.getCodePoint());
-            composer.line = (int) text.substring(0, at + 1).lines().count();
-            composer.column = at - text.lastIndexOf('\n', at);
-            composer.problem(
+            composer.problemAt(
+                    text,
+                    Math.max(0, text.indexOf(e.getCodePoint())),
                     "YAML does not allow the character U+%04X; remove or escape it".formatted(e.getCodePoint()));
         } catch (YamlEngineException e) {
             composer.problem(String.valueOf(e.getMessage()));
@@ -107,9 +109,16 @@ public final class Composer {
             return Element.nothing(source);
         }
         Element root = element(next(), "the file", null, 0);
-        next();
-        if (next().getEventId() != Event.ID.StreamEnd) {
-            throw new YamlEngineException("a second YAML document starts here; move it to a file of its own");
+        // Some tools end a file with the line that starts a document.
+        for (next(); next().getEventId() != Event.ID.StreamEnd; next()) {
+            int start = line;
+            if (!(next() instanceof ScalarEvent scalar && scalar.getValue().isEmpty())) {
+                source.problems()
+                        .add(
+                                source.position(start, 1),
+                                "a second YAML document starts here; move it to a file of its own");
+                break;
+            }
         }
         return root;
     }
@@ -130,10 +139,20 @@ public final class Composer {
         return aliased <= ALIASED_ALLOWANCE + ALIASED_PER_WRITTEN * written;
     }
 
+    /** How many more elements a text counts for: an alias of a long one stands for as much as one of many. */
+    public static int surcharge(String text) {
+        return text.length() / CHARACTERS_PER_ELEMENT;
+    }
+
     private Element.Content expand(String alias, int depth) {
         Anchored anchored = anchors.get(alias);
         if (anchored == null) {
-            throw new YamlEngineException("no anchor &" + alias + " ends before this alias; define it first");
+            problem(
+                    source.isQuotable()
+                            ? "no anchor &" + alias + " ends before this alias; "
+                                    + Problems.nearestOr(alias, anchors.keySet(), "define it first")
+                            : "a value that starts with * is an alias, and this one has no anchor; put it in quotes");
+            return new Element.Scalar("", true);
         }
         aliased += anchored.size();
         if (!allowsAliased(aliased, written)) {
@@ -144,6 +163,7 @@ public final class Composer {
     }
 
     private Element.Content anchored(NodeEvent event, String name, int depth) {
+        source.problems().allowance.takeElement();
         long before = written++ + aliased;
         int deepestOutside = deepest;
         deepest = 0;
@@ -160,26 +180,41 @@ public final class Composer {
 
     private Element.Content content(Event event, String name, int depth) {
         if (event instanceof ScalarEvent scalar) {
-            boolean plain =
-                    scalar.getTag().map(tag -> !coreTag(tag).equals("str")).orElse(scalar.isPlain());
-            return new Element.Scalar(scalar.getValue(), plain);
+            Optional<String> tag = scalar.getTag();
+            written += surcharge(scalar.getValue());
+            return shared(
+                    scalar.getValue(), tag.isPresent() ? !coreTag(tag.get()).equals("str") : scalar.isPlain());
         }
         ((CollectionStartEvent) event).getTag().ifPresent(this::coreTag);
         if (event.getEventId() == Event.ID.MappingStart) {
             return mapping(depth + 1);
         }
-        List<Element> items = new ArrayList<>();
+        List<Element> items = new ArrayList<>(2);
         for (Event item = next(); item.getEventId() != Event.ID.SequenceEnd; item = next()) {
             items.add(element(item, name, null, depth + 1));
         }
         return new Element.Sequence(items);
     }
 
+    /** Most scalars are the same few keys and names, and a copy of each would be half of a large model's memory. */
+    private Element.Scalar shared(String text, boolean plain) {
+        int slot = text.hashCode() & (recent.length - 1);
+        Element.Scalar scalar = recent[slot];
+        if (scalar == null || scalar.plain() != plain || !scalar.text().equals(text)) {
+            scalar = new Element.Scalar(text, plain);
+            recent[slot] = scalar;
+        }
+        return scalar;
+    }
+
     private Element.Content mapping(int depth) {
-        Map<String, Element> entries = new LinkedHashMap<>(4);
+        Mapping entries = new Mapping();
         List<Element> merged = new ArrayList<>();
         for (Event event = next(); event.getEventId() != Event.ID.MappingEnd; event = next()) {
             Element key = element(event, "a name", null, depth);
+            if (key.text().startsWith("\u00A0") && column == 1) {
+                throw new YamlEngineException(Syntax.NO_BREAK_SPACES);
+            }
             // TOSCA 2.0 sections 15.2 to 15.5: a substitution mapping may have a path as its key.
             boolean path = inMappings && key.isList() && key.items().stream().allMatch(Element::isScalar);
             String name =
@@ -193,23 +228,31 @@ public final class Composer {
             } else if (name.equals("<<") && key.content instanceof Element.Scalar scalar && scalar.plain()) {
                 merged.addAll(value.isList() ? value.items() : List.of(value));
             } else {
-                Element first = entries.putIfAbsent(name, value);
-                if (first != null) {
+                Element first = entries.find(name);
+                if (first == null) {
+                    entries.add(value);
+                } else {
                     key.problem("duplicate key " + name + ", first on line "
                             + first.key().position().line() + "; remove or rename one");
                 }
             }
         }
         // Written keys win over merged ones, and an earlier merge over a later.
-        merged.forEach(map ->
-                map.entries().forEach(entry -> entries.putIfAbsent(entry.key().text(), entry)));
-        return new Element.Mapping(entries);
+        for (int i = 0; i < merged.size(); i++) {
+            merged.get(i).entries().stream()
+                    .filter(entry -> entries.find(entry.name) == null)
+                    .forEach(entries::add);
+        }
+        return entries;
     }
 
     private String coreTag(String tag) {
         String name = tag.equals("!") ? "str" : tag.startsWith(CORE_TAG) ? tag.substring(CORE_TAG.length()) : "";
         if (!CORE_TAGS.contains(name)) {
-            problem("the YAML tag " + tag.replace(CORE_TAG, "!!") + " has no meaning in TOSCA; remove it");
+            problem(
+                    source.isQuotable()
+                            ? "the YAML tag " + tag.replace(CORE_TAG, "!!") + " has no meaning in TOSCA; remove it"
+                            : "a value that starts with ! is a YAML tag; put it in quotes");
         }
         return name;
     }
@@ -223,13 +266,17 @@ public final class Composer {
 
     private Event next() {
         Event event = events.next();
-        event.getStartMark().ifPresent(this::moveTo);
+        Mark mark = event.getStartMark().orElseThrow();
+        line = mark.getLine() + 1;
+        column = mark.getColumn() + 1;
         return event;
     }
 
-    private void moveTo(Mark mark) {
-        line = mark.getLine() + 1;
-        column = mark.getColumn() + 1;
+    private void problemAt(String text, int offset, String message) {
+        int start = text.lastIndexOf('\n', offset - 1) + 1;
+        line = 1 + (int) text.substring(0, start).lines().count();
+        column = 1 + text.codePointCount(start, offset);
+        problem(message);
     }
 
     private void problem(String message) {

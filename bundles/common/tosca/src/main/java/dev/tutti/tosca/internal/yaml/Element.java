@@ -6,7 +6,6 @@ import dev.tutti.tosca.model.Value;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Element {
     /** What an element holds. */
-    sealed interface Content {}
+    sealed interface Content permits Absent, Scalar, Sequence, Mapping {}
 
     record Absent() implements Content {}
 
@@ -23,12 +22,10 @@ public final class Element {
 
     record Sequence(List<Element> items) implements Content {}
 
-    record Mapping(Map<String, Element> entries) implements Content {}
-
     private static final Content ABSENT = new Absent();
 
     private final Source source;
-    private final String name;
+    final String name;
     private final @Nullable Element key;
     private final int line;
     private final int column;
@@ -95,6 +92,7 @@ public final class Element {
     public boolean isEmpty() {
         return content instanceof Scalar scalar
                 ? scalar.plain()
+                        && scalar.text().length() <= "null".length()
                         && switch (scalar.text()) {
                             case "", "~", "null", "Null", "NULL" -> true;
                             default -> false;
@@ -129,8 +127,8 @@ public final class Element {
             return Value.NULL;
         }
         try {
-            Value value = scalar.plain() ? Scalars.resolve(scalar.text(), source.grammar()) : new Value.Text("");
-            return value instanceof Value.Text ? new Value.Text(unescape(scalar.text())) : value;
+            String text = unescape(scalar.text());
+            return scalar.plain() ? Scalars.resolve(text, source.grammar()) : new Value.Text(text);
         } catch (EvaluationException e) {
             problem(String.valueOf(e.getMessage()));
             return new Value.Whole(0);
@@ -159,12 +157,12 @@ public final class Element {
     }
 
     public boolean has(String child) {
-        return content instanceof Mapping map && map.entries().containsKey(child);
+        return content instanceof Mapping map && map.find(child) != null;
     }
 
     /** The value of a key, which need not exist. */
     public Element get(String child) {
-        Element found = content instanceof Mapping map ? map.entries().get(child) : null;
+        Element found = content instanceof Mapping map ? map.find(child) : null;
         return found != null ? found : new Element(source, child, null, key().line, key().column, ABSENT);
     }
 
@@ -175,7 +173,7 @@ public final class Element {
 
     public Collection<Element> entries() {
         if (content instanceof Mapping map) {
-            return map.entries().values();
+            return map.entries;
         } else if (!isEmpty()) {
             problem(name() + " must be a map; write it as lines of 'name: value'");
         }

@@ -15,11 +15,19 @@ import java.util.Set;
 public final class Problems {
     private static final int LISTED = 20;
 
+    /** Kept here, since this is the one thing that all the files of a run share. */
+    final Allowance allowance = new Allowance();
+
     private final Set<Problem> found = new LinkedHashSet<>();
     private final Set<Problem> obstacles = new LinkedHashSet<>();
+    private boolean cutShort;
 
     public void add(Position position, String message) {
-        found.add(new Problem(position, message));
+        if (!cutShort) {
+            found.add(new Problem(position, message));
+        }
+        // All that follows would only be about what was not read.
+        cutShort = allowance.isSpent();
     }
 
     /** Notes something that is valid TOSCA, and yet keeps the model from being deployed. */
@@ -42,7 +50,18 @@ public final class Problems {
         }
     }
 
-    /** The end of a message about an unknown name. */
+    /** The end of a message about an unknown name: the one that was probably meant, or else those that there are. */
+    public static String choices(String wrong, Collection<String> known) {
+        return nearestOr(wrong, known, choices(known));
+    }
+
+    /** The end of a message about an unknown name: the one that was probably meant, or else the advice. */
+    public static String nearestOr(String wrong, Collection<String> known, String advice) {
+        String meant = Nearest.to(wrong, known);
+        return meant == null ? advice : "did you mean " + meant + "?";
+    }
+
+    /** The end of a message about something that is missing or does not fit, and so is no slip of the pen. */
     public static String choices(Collection<String> known) {
         if (known.isEmpty()) {
             return "there are none, so declare it or remove this";

@@ -36,7 +36,16 @@ public final class Scalars {
     }
 
     private static Value numberOrText(String text) {
-        if (!INTEGER.matcher(text).matches()) {
+        int digits = 0;
+        while (digits < text.length() && text.charAt(digits) >= '0' && text.charAt(digits) <= '9') {
+            digits++;
+        }
+        // The patterns are slow, and few numbers need them.
+        if (digits == text.length() && digits <= 18) {
+            return new Value.Whole(Long.parseLong(text));
+        } else if (text.indexOf(' ') >= 0) {
+            return new Value.Text(text);
+        } else if (!INTEGER.matcher(text).matches()) {
             return FLOAT.matcher(text).matches() ? new Value.Decimal(Double.parseDouble(text)) : new Value.Text(text);
         }
         int radix = text.startsWith("0x") ? 16 : text.startsWith("0o") ? 8 : 10;
