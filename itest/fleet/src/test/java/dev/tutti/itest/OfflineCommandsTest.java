@@ -85,7 +85,7 @@ class OfflineCommandsTest {
 
         Command.Result result = tutti("validate", model, "--json").exits(1);
 
-        assertThat(result.err().lines())
+        assertThat(result.err().lines().filter(line -> !line.startsWith(" ")))
                 .satisfiesExactly(
                         first -> assertThat(first).startsWith(model + ":4:").contains("Nonsense"),
                         second -> assertThat(second).startsWith(model + ":5:").contains("nobody"));

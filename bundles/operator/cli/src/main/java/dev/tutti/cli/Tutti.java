@@ -3,6 +3,7 @@ package dev.tutti.cli;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.tutti.cli.print.Diagnostics;
 import dev.tutti.cli.print.Terminal;
 import dev.tutti.client.Home;
 import dev.tutti.client.session.TimeIsUpException;
@@ -46,6 +47,8 @@ public final class Tutti {
             DemoCommand.class,
             DevCommand.class,
             ValidateCommand.class,
+            GraphCommand.class,
+            SchemaCommand.class,
             SplitCommand.class,
             PlanCommand.class,
             DeployCommand.class,
@@ -103,7 +106,15 @@ public final class Tutti {
     }
 
     public static void main(String[] arguments) {
-        System.exit(run(Home.fromEnvironment(System.getenv()), Terminal.ofProcess(), arguments));
+        Terminal terminal = Terminal.ofProcess();
+        try {
+            System.exit(run(Home.fromEnvironment(System.getenv()), terminal, arguments));
+        } catch (OutOfMemoryError full) {
+            terminal.note(
+                    "tutti: this needs more than the " + (Runtime.getRuntime().maxMemory() >> 20)
+                            + " MiB of memory that Java may use; allow more, as with TUTTI_CLI_JAVA_OPTS=-Xmx4g");
+            System.exit(FAILED);
+        }
     }
 
     static int run(Home home, Terminal terminal, String... arguments) {
@@ -149,7 +160,7 @@ public final class Tutti {
         Throwable cause =
                 failure instanceof UncheckedIOException wrapped ? requireNonNull(wrapped.getCause()) : failure;
         if (cause instanceof InvalidModelException invalid) {
-            invalid.problems().forEach(problem -> terminal.note(problem.toString()));
+            terminal.note(Diagnostics.errors(invalid.problems()));
         } else if (cause instanceof NoSuchFileException missing) {
             terminal.note("tutti: " + missing.getFile() + ": "
                     + Objects.requireNonNullElse(missing.getReason(), "no such file or folder"));

@@ -23,16 +23,28 @@ final class ValidateCommand extends Action {
     public Integer call() throws IOException, InvalidModelException {
         try (Model valid = Source.validate(model.path, model.profilePath(), model.inputs(Map.of(), false))) {
             int nodes = valid.topology().nodes().size();
+            terminal().warn(valid.obstacles());
             return print(
-                    () -> Shapes.object("valid", true, "nodes", nodes, "problems", List.of()),
-                    () -> List.of(model.path + " is valid: " + Texts.count(nodes, "node")));
+                    () -> Shapes.object(
+                            "valid",
+                            true,
+                            "nodes",
+                            nodes,
+                            "problems",
+                            List.of(),
+                            "warnings",
+                            valid.obstacles().stream().map(Shapes::of).toList()),
+                    () -> List.of(model.path + " is valid: " + Texts.count(nodes, "node")
+                            + (valid.obstacles().isEmpty() ? "" : ", but it cannot be deployed as it is")));
         } catch (InvalidModelException e) {
             print(
                     () -> Shapes.object(
                             "valid",
                             false,
                             "problems",
-                            e.problems().stream().map(Shapes::of).toList()),
+                            e.problems().stream().map(Shapes::of).toList(),
+                            "warnings",
+                            List.of()),
                     List::of);
             throw e;
         }

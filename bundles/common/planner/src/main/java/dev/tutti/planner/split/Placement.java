@@ -40,7 +40,7 @@ public record Placement(Map<String, String> agents, Map<String, String> groups) 
      */
     public record Agents(@Nullable String fallback, UnaryOperator<String> canonical) {}
 
-    static Placement of(Topology topology, Agents naming, Collection<Problem> problems) {
+    public static Placement of(Topology topology, Agents naming, Collection<Problem> problems) {
         var placement = new Placement(new LinkedHashMap<>(), new LinkedHashMap<>());
         for (Group group : topology.groups().values()) {
             if (TuttiTypes.isCalled(group.type(), TuttiTypes.AGENT_GROUP)) {

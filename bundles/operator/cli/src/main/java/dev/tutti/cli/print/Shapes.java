@@ -5,6 +5,7 @@ import dev.tutti.client.deployment.History;
 import dev.tutti.client.deployment.InstanceStatus;
 import dev.tutti.client.deployment.Logs;
 import dev.tutti.client.deployment.Proposal;
+import dev.tutti.client.model.Diagram;
 import dev.tutti.client.session.Inventory;
 import dev.tutti.devfleet.Member;
 import dev.tutti.planner.reconcile.Failure;
@@ -157,6 +158,25 @@ public final class Shapes {
                         member.dir().toString(),
                         "url",
                         member.url());
+    }
+
+    public static Map<String, @Nullable Object> of(Diagram diagram) {
+        return object(
+                "nodes",
+                diagram.boxes().stream()
+                        .map(box -> object(
+                                "name",
+                                box.name(),
+                                "type",
+                                box.type(),
+                                "agent",
+                                box.agent().orElse(null)))
+                        .toList(),
+                "relationships",
+                diagram.arrows().stream()
+                        .map(each -> object(
+                                "source", each.source(), "requirement", each.requirement(), "target", each.target()))
+                        .toList());
     }
 
     public static Map<String, @Nullable Object> of(Problem problem) {

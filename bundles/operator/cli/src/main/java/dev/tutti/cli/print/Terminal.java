@@ -3,6 +3,7 @@ package dev.tutti.cli.print;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.jr.ob.JSON;
+import dev.tutti.tosca.model.Problem;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -53,6 +54,12 @@ public record Terminal(PrintWriter out, PrintWriter err, boolean isInteractive) 
 
     public void note(String line) {
         err.println(harmless(line));
+    }
+
+    public void warn(List<Problem> warnings) {
+        if (!warnings.isEmpty()) {
+            note(Diagnostics.warnings(warnings));
+        }
     }
 
     /** With nobody to ask, the answer is no. */
