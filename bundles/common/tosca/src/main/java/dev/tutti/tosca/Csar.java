@@ -38,6 +38,10 @@ public final class Csar {
         InputStream open() throws IOException;
     }
 
+    private interface Finder {
+        Path find(String name) throws IOException;
+    }
+
     private Csar() {}
 
     /**
@@ -47,6 +51,18 @@ public final class Csar {
      * @throws IOException also if one of the files is missing, or lies outside the root
      */
     public static void write(byte[] template, Path root, SortedSet<String> files, boolean compress, OutputStream out)
+            throws IOException {
+        write(template, name -> inside(root, name), files, compress, out);
+    }
+
+    /** The same for the artifacts of a model, some of which may be those of a profile. */
+    public static void write(byte[] template, Model model, SortedSet<String> files, boolean compress, OutputStream out)
+            throws IOException {
+        write(template, name -> inside(model.rootOf(name), model.pathOf(name)), files, compress, out);
+    }
+
+    private static void write(
+            byte[] template, Finder finder, SortedSet<String> files, boolean compress, OutputStream out)
             throws IOException {
         String entry = "service.yaml";
         while (collides(entry, files)) {
@@ -60,7 +76,7 @@ public final class Csar {
             add(zip, Origin.META, compress, () -> new ByteArrayInputStream(meta));
             add(zip, entry, compress, () -> new ByteArrayInputStream(template));
             for (String name : files) {
-                Path file = inside(root, name);
+                Path file = finder.find(name);
                 if (!Files.isRegularFile(file)) {
                     throw new NoSuchFileException(file.toString());
                 }

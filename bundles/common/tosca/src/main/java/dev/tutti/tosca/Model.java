@@ -1,5 +1,6 @@
 package dev.tutti.tosca;
 
+import dev.tutti.tosca.internal.load.ArtifactFiles;
 import dev.tutti.tosca.internal.load.Origin;
 import dev.tutti.tosca.model.Problem;
 import dev.tutti.tosca.model.Topology;
@@ -15,8 +16,15 @@ public final class Model implements AutoCloseable {
     private final Map<String, Value> givenInputs;
     private final List<Problem> obstacles;
     private final Origin origin;
+    private final ArtifactFiles files;
 
-    Model(Topology topology, Map<String, Value> givenInputs, List<Problem> obstacles, Origin origin) {
+    Model(
+            Topology topology,
+            Map<String, Value> givenInputs,
+            List<Problem> obstacles,
+            Origin origin,
+            ArtifactFiles files) {
+        this.files = files;
         this.obstacles = obstacles;
         this.topology = topology;
         this.givenInputs = givenInputs;
@@ -30,6 +38,16 @@ public final class Model implements AutoCloseable {
     /** The folder that artifacts' files are relative to, which may be inside a zip file system. */
     public Path root() {
         return origin.entry().root();
+    }
+
+    /** The folder that holds an artifact's file: {@link #root()}, unless it belongs to a profile on the profile path. */
+    public Path rootOf(String file) {
+        return files.rootOf(file);
+    }
+
+    /** The path of an artifact's file from {@link #rootOf}. */
+    public String pathOf(String file) {
+        return files.pathOf(file);
     }
 
     /** The values that came from {@link Inputs}, without the defaults. */

@@ -27,6 +27,7 @@ import java.util.zip.ZipException;
 public final class ModelReader {
     private final Profiles builtIn;
     private final List<Path> profilePath;
+    private final Fetcher fetcher;
 
     /** The profile path lists the folders in which a profile that is not built in is looked for. */
     public ModelReader(List<Profile> builtIn, List<Path> profilePath) {
@@ -34,6 +35,12 @@ public final class ModelReader {
     }
 
     public ModelReader(Profiles builtIn, List<Path> profilePath) {
+        this(builtIn, profilePath, Fetcher.NONE);
+    }
+
+    /** Only a reader that is given a fetcher can import from a URL. */
+    public ModelReader(Profiles builtIn, List<Path> profilePath, Fetcher fetcher) {
+        this.fetcher = fetcher;
         this.builtIn = builtIn;
         this.profilePath = List.copyOf(profilePath);
     }
@@ -61,13 +68,13 @@ public final class ModelReader {
 
     private Model read(Origin origin, Inputs inputs) throws InvalidModelException, IOException {
         Problems problems = new Problems();
-        Library library = new Importer(builtIn, profilePath, problems).load(origin.entry());
+        Library library = new Importer(builtIn, profilePath, fetcher, problems).load(origin.entry());
         if (!library.main().exists()) {
             problems.throwIfAny();
         }
         Types types = new Types(library);
-        Clauses clauses = new Clauses();
-        library.declarations().forEach(new TypeChecks(types, clauses)::check);
+        Clauses clauses = new Clauses(types);
+        new TypeChecks(types, clauses).checkAll();
 
         InputValues values =
                 new InputValues(Header.serviceTemplate(library.main()).get("inputs"), types, clauses);
@@ -85,7 +92,8 @@ public final class ModelReader {
         values.bind(inputs.complete());
 
         Topology topology = new Assembly(library, types, clauses, values).topology();
+        clauses.finish(topology);
         problems.throwIfAny();
-        return new Model(topology, values.given(), problems.obstacles(), origin);
+        return new Model(topology, values.given(), problems.obstacles(), origin, library.files());
     }
 }

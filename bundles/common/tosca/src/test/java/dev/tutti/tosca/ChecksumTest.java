@@ -30,9 +30,10 @@ class ChecksumTest {
                     n:
                       type: N
                       artifacts:
-                        far: {file: 'https://me:pw@host:8443/a/my%%20app.bin?v=1/2', checksum: %s, checksum_algorithm: SHA-256}
-                        near: {file: near.bin, checksum: %s, checksum_algorithm: sha256}
+                        far: {type: A, file: 'https://me:pw@host:8443/a/my%%20app.bin?v=1/2', checksum: %s, checksum_algorithm: SHA-256}
+                        near: {type: A, file: near.bin, checksum: %s, checksum_algorithm: sha256}
                 node_types: {N: {}}
+                artifact_types: {A: {}}
                 """.formatted(SUM.toUpperCase(Locale.ROOT), "1".repeat(64)));
 
         assertThat(topology.node("n").artifacts().values())
@@ -55,12 +56,12 @@ class ChecksumTest {
             {checksum_algorithm: MD5, file: 'https://h/a', checksum: abc}           | 26 | must be SHA-256
             {checksum: abc, file: 'https://h/a', checksum_algorithm: SHA-256}       | 16 | 64 hexadecimal digits
             {checksum: SUM, file: a}                                                | 6  | add checksum_algorithm: SHA-256
-            {checksum_algorithm: SHA-256, file: 'https://h/a'}                      | 6  | add checksum
+            {checksum_algorithm: SHA-256, file: 'https://h/a'}                      | 41 | needs a checksum
             """)
     void aMistakeIsNamedWhereItIsWithNoSecret(String definition, int column, String message) throws Exception {
         String model = Models.SIMPLE + "topology_template:\n node_templates:\n  n:\n   type: Root\n   artifacts: {\n"
                 + "    a:\n    " + definition.replace("SUM", SUM) + "}";
-        assertThat(new Models(folder).problems(model))
+        assertThat(new Models(folder).refusals(model))
                 .singleElement()
                 .asString()
                 .startsWith("model.yaml:8:" + column + ":")

@@ -61,10 +61,10 @@ class ImagesTest {
             https://me:secret@example.com            | file: app, repository: r | this is not a registry's URL
             {url: example.com, credential: {user: u}} | file: app, repository: r | lacks the required property token
             example.com                              | file: --privileged       | this is not the name of an image
-            example.com                              | file: app, checksum: ab  | an image takes no checksum
+            example.com                              | file: app, checksum: ab, checksum_algorithm: MD5  | an image takes no checksum
             """)
     void aMistakeIsNamedAndNoSecretIsShown(String repository, String artifact, String problem) throws Exception {
-        assertThat(new Models(folder).problems(MODEL.formatted(repository, artifact)))
+        assertThat(new Models(folder).refusals(MODEL.formatted(repository, artifact)))
                 .singleElement()
                 .asString()
                 .contains(problem)

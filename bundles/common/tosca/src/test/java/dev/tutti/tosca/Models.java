@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.tutti.tosca.model.InvalidModelException;
 import dev.tutti.tosca.model.Position;
+import dev.tutti.tosca.model.Problem;
 import dev.tutti.tosca.model.Topology;
 import dev.tutti.tosca.model.Value;
 import java.io.IOException;
@@ -53,6 +54,19 @@ record Models(Path folder) {
         InvalidModelException invalid = catchThrowableOfType(InvalidModelException.class, () -> read(path, inputs));
         assertThat(invalid).as("the model is refused").isNotNull();
         return invalid.problems().stream()
+                .map(problem -> problem.toString().replace(folder + "/", ""))
+                .toList();
+    }
+
+    /** What keeps a model from being deployed: its problems, or else its obstacles. */
+    List<String> refusals(String text) throws IOException {
+        List<Problem> found;
+        try (Model model = READER.read(write("model.yaml", text), Inputs.NONE)) {
+            found = model.obstacles();
+        } catch (InvalidModelException e) {
+            found = e.problems();
+        }
+        return found.stream()
                 .map(problem -> problem.toString().replace(folder + "/", ""))
                 .toList();
     }

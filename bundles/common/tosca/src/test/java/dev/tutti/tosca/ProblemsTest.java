@@ -58,9 +58,8 @@ class ProblemsTest {
             interfaces: {Standard: {craete: a.sh}}               | has no operation craete
             interfaces: {Standart: {create: a.sh}}               | no interface Standart
             interfaces: {Standard: {create: ../a.sh}}            | outside the model's folder
-            interfaces: {Standard: {create: /bin/sh}}            | outside the model's folder
             interfaces: {Standard: {stop: {outputs: {a: [SELF, b]}}}} | node n has no attribute b
-            artifacts: {a: {file: a, repository: r}}             | repository in an artifact that is no container image is not supported yet
+            artifacts: {a: {file: a, repository: r}}             | there is no repository r
             properties: {root_password: 1.10}                    | but is 1.10; put it in quotes
             properties: {admin_credential: {user: u}}            | lacks the required property token
             properties: {port: {get_property: [SELF, port]}}     | depend on each other: n.port -> n.port
@@ -88,7 +87,7 @@ class ProblemsTest {
     @CsvSource(delimiter = '|', textBlock = """
             service_template: {node_templates: {}, substitution_mappings: {}} | substitution_mappings in a service template is not supported yet
             service_template: {node_templates: {}, outputs: {o: $HOME}}       | if it is text, write $$HOME
-            imports: ["https://example.invalid/types.yaml"]                   | importing from a URL is not supported yet
+            imports: ["https://example.invalid/types.yaml"]                   | nothing is fetched here
             dsl_definitions: {a: &a 1, b: 2}                                  | b has no anchor
             data_types: {A: {derived_from: scalar, units: {m: 1, metre: 1}}}  | canonical_unit must name
             imports: [profile: nowhere]                                       | unknown profile nowhere

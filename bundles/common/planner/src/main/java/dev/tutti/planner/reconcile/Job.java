@@ -65,7 +65,8 @@ public record Job(
 
     private Expression resolve(Reference reference, UnaryOperator<String> location) {
         if (reference instanceof Reference.ArtifactFile file) {
-            return new Value.Text(location.apply(requireNonNull(step.artifacts().get(file.artifact()))));
+            String place = file.location().isEmpty() ? step.artifacts().get(file.artifact()) : file.location();
+            return new Value.Text(location.apply(requireNonNull(place)));
         }
         String json = reference instanceof Reference.Read read
                 ? attributes.get(requireNonNull(step.reads().get(read.slot())).name())

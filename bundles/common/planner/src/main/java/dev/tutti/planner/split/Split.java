@@ -8,6 +8,7 @@ import dev.tutti.planner.unit.Attribute;
 import dev.tutti.planner.unit.Exchange;
 import dev.tutti.planner.unit.Expansion;
 import dev.tutti.planner.unit.Lineage;
+import dev.tutti.planner.unit.OperationHosts;
 import dev.tutti.planner.unit.Parts;
 import dev.tutti.planner.unit.Scope;
 import dev.tutti.planner.unit.Step;
@@ -92,6 +93,7 @@ public final class Split {
         units.problems().addAll(List.copyOf(asWritten.problems()));
         waits = new Waits(model, units, units.problems());
         waits.check();
+        OperationHosts.check(model, placement.agents(), units.problems());
         units.byId().values().forEach(this::exchangeFor);
         model.outputs().forEach(this::exchangeFor);
         duties = new Duties(model, placement, units);

@@ -30,7 +30,7 @@ public final class Fingerprint {
         } else if (expression instanceof Reference.Input input) {
             add("input").add(input.name());
         } else if (expression instanceof Reference.ArtifactFile file) {
-            add("artifact").add(file.artifact());
+            add("artifact").add(file.artifact() + (file.location().isEmpty() ? "" : " at " + file.location()));
         } else if (expression instanceof Expression.ListOf list) {
             add("list").add(list.items().size());
             list.items().forEach(item -> add(item, attributes));

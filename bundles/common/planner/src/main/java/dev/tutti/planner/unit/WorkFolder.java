@@ -58,7 +58,12 @@ final class WorkFolder {
      */
     Map<String, Artifact> filesFor(Draft.Entry entry, Map<String, Expression> inputs) {
         Map<String, Artifact> files = new TreeMap<>();
-        Consumer<Artifact> include = artifact -> files.put(placeOf(artifact), artifact);
+        Consumer<Artifact> include = artifact -> {
+            files.put(placeOf(artifact), artifact);
+            if (!artifact.deployPath().isEmpty()) {
+                files.put(artifact.deployPath(), artifact);
+            }
+        };
         entry.operation().dependencies().stream()
                 .filter(dependency -> !Companion.is(dependency))
                 .forEach(include);
@@ -72,6 +77,7 @@ final class WorkFolder {
                 Artifact named = artifactOf(reference);
                 if (named != null) {
                     include.accept(named);
+                    files.put(placeAskedFor((Reference.ArtifactFile) reference, named), named);
                 }
             }
         }
@@ -85,12 +91,20 @@ final class WorkFolder {
     /** To a playbook, get_artifact gives a name within this folder, which xOpera's templates put after other paths. */
     Expression named(Reference reference) {
         Artifact artifact = artifactOf(reference);
-        return playbook == null || artifact == null ? reference : new Value.Text(placeOf(artifact));
+        return playbook == null || artifact == null
+                ? reference
+                : new Value.Text(placeAskedFor((Reference.ArtifactFile) reference, artifact));
+    }
+
+    private String placeAskedFor(Reference.ArtifactFile file, Artifact artifact) {
+        return file.location().isEmpty() ? placeOf(artifact) : file.location();
     }
 
     Map<String, String> places() {
         Map<String, String> places = new HashMap<>();
-        node.artifacts().forEach((name, artifact) -> places.put(name, placeOf(artifact)));
+        node.artifacts()
+                .forEach((name, artifact) ->
+                        places.put(name, artifact.deployPath().isEmpty() ? placeOf(artifact) : artifact.deployPath()));
         return Map.copyOf(places);
     }
 

@@ -11,18 +11,25 @@ import org.jspecify.annotations.Nullable;
  *     is safe to show. For an image it is the name, with that of its repository in front.
  * @param url null for a file of the model. It may hold secrets.
  * @param checksum SHA-256 in lower-case hexadecimal, which one at a URL always has
+ * @param deployPath where in an operation's work folder it is put as well, normalised; empty for nowhere
  */
 public record Artifact(
         @Nullable Type type,
         String file,
         @Nullable String url,
         @Nullable String checksum,
+        String deployPath,
         Position position) {
     public static final String CHECKSUM_ALGORITHM = "SHA-256";
     public static final String IMAGE = "tosca.artifacts.Deployment.Image.Container.Docker";
 
     /** The input in which an operation gets the credential of the repository that its image comes from. */
     public static final String CREDENTIAL = "repository.credential";
+
+    public Artifact(
+            @Nullable Type type, String file, @Nullable String url, @Nullable String checksum, Position position) {
+        this(type, file, url, checksum, "", position);
+    }
 
     public Artifact(@Nullable Type type, String file, Position position) {
         this(type, file, null, null, position);

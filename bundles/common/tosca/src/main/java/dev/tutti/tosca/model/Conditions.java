@@ -1,11 +1,11 @@
 package dev.tutti.tosca.model;
 
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
-import java.util.stream.Stream;
 
 /** The boolean functions (TOSCA 2.0 section 10.2.2). */
 final class Conditions {
@@ -63,11 +63,8 @@ final class Conditions {
 
     private static int compare(Arguments in) {
         if (in.get(0) instanceof Value.Text a && in.get(1) instanceof Value.Text b) {
-            // A value no longer knows its units here, and the order of the text would put 10 GB below 9 MB.
-            if (Stream.of(a, b).allMatch(text -> text.value().matches("-?[0-9.]+ +\\p{L}\\S*"))) {
-                throw new EvaluationException("on scalars with units is not supported yet outside a validation clause");
-            }
-            return a.value().compareTo(b.value());
+            return Arrays.compare(
+                    a.value().codePoints().toArray(), b.value().codePoints().toArray());
         } else if (in.get(0) instanceof Value.Whole a && in.get(1) instanceof Value.Whole b) {
             return Long.compare(a.value(), b.value());
         }

@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** A value, or the way to work one out. An expression with no reference in it is always a {@link Value}. */
 public sealed interface Expression permits Value, Reference, Expression.ListOf, Expression.MapOf, Expression.Call {
@@ -20,6 +21,11 @@ public sealed interface Expression permits Value, Reference, Expression.ListOf, 
         /** Whether this function can be worked out from its arguments alone. */
         public static boolean isBuiltIn(String function) {
             return Functions.exists(function);
+        }
+
+        /** Those of them that the standard defines. */
+        public static List<String> standardNames() {
+            return Functions.standardNames();
         }
     }
 
@@ -49,6 +55,11 @@ public sealed interface Expression permits Value, Reference, Expression.ListOf, 
      */
     static Expression call(String function, List<Expression> arguments) {
         return Functions.call(function, arguments);
+    }
+
+    /** The entry of a map or the item of a list; null if there is none. */
+    default @Nullable Expression child(Value keyOrIndex) {
+        return Reduction.child(this, keyOrIndex);
     }
 
     /** Every reference in this expression, in order. */

@@ -1,16 +1,18 @@
 package dev.tutti.tosca.model;
 
+import java.math.RoundingMode;
 import java.util.Collections;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.StringTokenizer;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.LongBinaryOperator;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** The built-in functions that need nothing but their arguments (TOSCA 2.0 sections 10.2.2 to 10.2.5). */
 final class Functions {
@@ -21,14 +23,35 @@ final class Functions {
 
     private record Arity(int least, int most) {}
 
+    private static final Map<String, Arity> ARITIES = new LinkedHashMap<>();
+
+    static {
+        define(1, MANY, "concat and or union intersection sum product");
+        define(1, 2, "join");
+        define(3, 3, "token");
+        define(1, 1, "not length round floor ceil");
+        define(2, 2, "xor equal greater_than greater_or_equal less_than less_or_equal valid_values matches");
+        define(2, 2, "has_suffix has_prefix contains has_entry has_all_entries has_any_entry");
+        define(2, 2, "has_key has_all_keys has_any_key difference quotient remainder");
+        // Those with a dot are the reader's own, for what a template says by its types or by its form.
+        define(1, 1, "as.version as.instant as.bound as.byte_count");
+        define(2, 2, "as.number map.of");
+        define(3, 3, "as.scalar");
+        define(2, MANY, "part.of");
+    }
+
     private Functions() {}
 
+    static List<String> standardNames() {
+        return ARITIES.keySet().stream().filter(name -> !name.contains(".")).toList();
+    }
+
     static boolean exists(String function) {
-        return arity(function) != null;
+        return ARITIES.containsKey(function);
     }
 
     static Expression call(String function, List<Expression> arguments) {
-        Arity arity = arity(function);
+        Arity arity = ARITIES.get(function);
         if (arity == null) {
             throw new EvaluationException("there is no function " + function);
         }
@@ -44,24 +67,21 @@ final class Functions {
         try {
             return apply(function, new Arguments(values.items()));
         } catch (EvaluationException e) {
-            throw new EvaluationException(function + " " + e.getMessage());
+            throw new EvaluationException((function.contains(".") ? "this" : function) + " " + e.getMessage());
         } catch (ArithmeticException e) {
             throw new EvaluationException(function + " divides by zero or overflows 64 bits");
         }
     }
 
-    private static @Nullable Arity arity(String function) {
-        return switch (function) {
-            case "not", "length", "round", "floor", "ceil" -> new Arity(1, 1);
-            case "join" -> new Arity(1, 2);
-            case "token" -> new Arity(3, 3);
-            case "and", "or", "concat", "union", "intersection", "sum", "product" -> new Arity(1, MANY);
-            case "xor", "equal", "greater_than", "greater_or_equal", "less_than", "less_or_equal" -> new Arity(2, 2);
-            case "valid_values", "matches", "has_suffix", "has_prefix", "contains" -> new Arity(2, 2);
-            case "has_entry", "has_all_entries", "has_any_entry" -> new Arity(2, 2);
-            case "has_key", "has_all_keys", "has_any_key", "difference", "quotient", "remainder" -> new Arity(2, 2);
-            default -> null;
-        };
+    /** Section 10.2.2.1: an earlier argument may settle the result, and so guard a later one. */
+    static boolean settles(String function, Expression argument) {
+        return argument instanceof Value.Bool bool && function.equals(bool.value() ? "or" : "and");
+    }
+
+    private static void define(int least, int most, String functions) {
+        for (String function : functions.split(" ", -1)) {
+            ARITIES.put(function, new Arity(least, most));
+        }
     }
 
     private static Value apply(String function, Arguments in) {
@@ -91,10 +111,15 @@ final class Functions {
             }
             case "remainder" -> new Value.Whole(in.whole(0) % in.whole(1));
             // Section 10.2.5.6: a half is rounded down.
-            case "round" -> whole(Math.ceil(in.number(0) - 0.5));
-            case "floor" -> whole(Math.floor(in.number(0)));
-            case "ceil" -> whole(Math.ceil(in.number(0)));
-            default -> new Value.Bool(Conditions.holds(function, in));
+            case "round" -> rounded(in, in.number(0) < 0 ? RoundingMode.HALF_UP : RoundingMode.HALF_DOWN);
+            case "floor" -> rounded(in, RoundingMode.FLOOR);
+            case "ceil" -> rounded(in, RoundingMode.CEILING);
+            case "map.of" -> mapOf(new Arguments(in.list(0)), in.list(1));
+            case "part.of" -> partOf(in);
+            default ->
+                function.startsWith("as.")
+                        ? Conversions.apply(function, in)
+                        : new Value.Bool(Conditions.holds(function, in));
         };
     }
 
@@ -132,10 +157,33 @@ final class Functions {
                         in.indexes().mapToDouble(in::number).reduce(decimals).orElseThrow());
     }
 
-    private static Value whole(double number) {
-        if (!(Math.abs(number) < 0x1p63)) {
-            throw new EvaluationException("overflows 64 bits");
+    private static Value rounded(Arguments in, RoundingMode mode) {
+        return new Value.Whole(Units.exact(in.get(0)).setScale(0, mode).longValueExact());
+    }
+
+    /** Section 10.1: a map with functions as keys. */
+    private static Value mapOf(Arguments keys, List<Value> values) {
+        if (keys.size() != values.size()) {
+            throw new EvaluationException("needs as many keys as values");
         }
-        return new Value.Whole((long) number);
+        Map<String, Value> entries = new LinkedHashMap<>();
+        for (int i = 0; i < keys.size(); i++) {
+            if (entries.put(keys.text(i), values.get(i)) != null) {
+                throw new EvaluationException("gives the key " + keys.text(i) + " twice; make the keys differ");
+            }
+        }
+        return new Value.Entries(Collections.unmodifiableMap(entries));
+    }
+
+    /** Section 10.2.1: a way into a value, with functions as steps. */
+    private static Value partOf(Arguments in) {
+        Value part = in.get(0);
+        for (int i = 1; i < in.size() && !(part instanceof Value.Null); i++) {
+            if (!(Reduction.child(part, in.get(i)) instanceof Value child)) {
+                throw new EvaluationException("finds no entry " + in.get(i).brief());
+            }
+            part = child;
+        }
+        return part;
     }
 }

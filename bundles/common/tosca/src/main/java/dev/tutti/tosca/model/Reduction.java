@@ -1,5 +1,6 @@
 package dev.tutti.tosca.model;
 
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +35,17 @@ final class Reduction {
             map.entries().forEach((key, entry) -> entries.put(key, reduce(entry, resolver)));
             return Expression.map(entries);
         } else if (expression instanceof Expression.Call call) {
-            return Functions.call(call.function(), reduce(call.arguments(), resolver));
+            List<Expression> arguments = new ArrayList<>();
+            boolean known = true;
+            for (Expression argument : call.arguments()) {
+                Expression reduced = reduce(argument, resolver);
+                known &= reduced instanceof Value;
+                if (known && Functions.settles(call.function(), reduced)) {
+                    return reduced;
+                }
+                arguments.add(reduced);
+            }
+            return Functions.call(call.function(), arguments);
         }
         return expression;
     }
@@ -69,7 +80,7 @@ final class Reduction {
         return part;
     }
 
-    private static @Nullable Expression child(Expression parent, Value step) {
+    static @Nullable Expression child(Expression parent, Value step) {
         if (parent instanceof Value.Entries map) {
             return map.entries().get(step.text());
         } else if (parent instanceof Expression.MapOf map) {

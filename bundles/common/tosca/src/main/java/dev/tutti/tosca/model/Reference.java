@@ -12,6 +12,14 @@ public sealed interface Reference extends Expression {
     /** A property or attribute. The topology has a parameter in its slot. */
     record Read(Slot slot, List<Value> path, Position position) implements Reference {}
 
-    /** Where a node's artifact lies when an operation runs. */
-    record ArtifactFile(String node, String artifact, Position position) implements Reference {}
+    /**
+     * Where a node's artifact lies when an operation runs.
+     *
+     * @param location the place in the work folder that is asked for, normalised; empty for any
+     */
+    record ArtifactFile(String node, String artifact, String location, Position position) implements Reference {
+        public ArtifactFile(String node, String artifact, Position position) {
+            this(node, artifact, "", position);
+        }
+    }
 }

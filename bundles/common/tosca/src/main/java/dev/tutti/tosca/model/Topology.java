@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A service template. Every map keeps the order in which the model lists its entries. */
 public record Topology(
@@ -24,14 +26,21 @@ public record Topology(
 
     /** The property or attribute in a slot that this topology reads or writes. */
     public Parameter parameter(Slot slot) {
-        Values values = switch (slot.owner()) {
-            case NODE -> node(slot.entity()).values();
+        return requireNonNull(find(slot), slot::toString);
+    }
+
+    /** The same for any slot; null if there is none. */
+    public @Nullable Parameter find(Slot slot) {
+        Optional<Node> node = Optional.ofNullable(nodes.get(slot.entity()));
+        Optional<Values> values = switch (slot.owner()) {
+            case NODE -> node.map(Node::values);
             case CAPABILITY ->
-                requireNonNull(node(slot.entity()).capabilities().get(slot.capability()))
-                        .values();
-            case RELATIONSHIP -> relationship(slot.entity()).values();
+                node.map(each -> each.capabilities().get(slot.capability())).map(Capability::values);
+            case RELATIONSHIP ->
+                Optional.ofNullable(relationships.get(slot.entity())).map(Relationship::values);
         };
-        return requireNonNull((slot.attribute() ? values.attributes() : values.properties()).get(slot.name()));
+        return values.map(each -> (slot.attribute() ? each.attributes() : each.properties()).get(slot.name()))
+                .orElse(null);
     }
 
     public Node node(String name) {

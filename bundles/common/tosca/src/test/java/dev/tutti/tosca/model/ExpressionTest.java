@@ -41,7 +41,6 @@ class ExpressionTest {
             remainder | [1, 0]                   | divides by zero
             sum       | [9223372036854775807, 1] | overflows
             token     | ["a", ":", 1]            | no part 1
-            less_than | ["10 GB", "9 MB"]        | not supported yet
             matches   | ["aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa", "(.*a){25}b"] | backtracks
             """)
     void aFunctionSaysWhyItCannotBeApplied(String function, String arguments, String why) {

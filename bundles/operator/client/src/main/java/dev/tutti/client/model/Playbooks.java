@@ -71,6 +71,7 @@ final class Playbooks implements Rewrite {
                 operation.timeout(),
                 operation.inputs(),
                 operation.outputs(),
+                operation.host(),
                 operation.position());
     }
 

@@ -10,6 +10,7 @@ import dev.tutti.planner.split.Subgraph;
 import dev.tutti.planner.unit.Companion;
 import dev.tutti.storage.Digests;
 import dev.tutti.tosca.Csar;
+import dev.tutti.tosca.Fetcher;
 import dev.tutti.tosca.Inputs;
 import dev.tutti.tosca.Model;
 import dev.tutti.tosca.ModelReader;
@@ -56,7 +57,12 @@ public final class Source implements AutoCloseable {
     /** Checks TOSCA alone, with Tutti's types. It needs no inputs and no artifact files. */
     public static Model validate(Path model, List<Path> profilePath, Inputs inputs)
             throws InvalidModelException, IOException {
-        return new ModelReader(KnownTypes.along(profilePath), profilePath).read(model, inputs);
+        return validate(model, profilePath, inputs, WebFetcher.USUAL);
+    }
+
+    static Model validate(Path model, List<Path> profilePath, Inputs inputs, Fetcher fetcher)
+            throws InvalidModelException, IOException {
+        return new ModelReader(KnownTypes.along(profilePath), profilePath, fetcher).read(model, inputs);
     }
 
     public static Source read(Path model, List<Path> profilePath, Inputs inputs)
@@ -77,8 +83,13 @@ public final class Source implements AutoCloseable {
 
     private void findFiles() throws InvalidModelException, IOException {
         List<Problem> problems = new ArrayList<>();
-        Path root = model.root().toRealPath();
+        Map<Path, Path> realRoots = new HashMap<>();
         for (Artifact artifact : Split.artifactsOf(topology())) {
+            Path root = realRoots.get(model.rootOf(artifact.file()));
+            if (root == null) {
+                root = model.rootOf(artifact.file()).toRealPath();
+                realRoots.put(model.rootOf(artifact.file()), root);
+            }
             try {
                 boolean first = files.putIfAbsent(artifact.file(), List.of()) == null;
                 if (artifact.url() != null) {
@@ -102,7 +113,7 @@ public final class Source implements AutoCloseable {
         String digest = digests.get(artifact.file());
         if (artifact.checksum() != null && digest != null && !digest.equals(artifact.checksum())) {
             throw new RefusedException(
-                    Files.isDirectory(root.resolve(artifact.file()))
+                    Files.isDirectory(root.resolve(model.pathOf(artifact.file())))
                             ? "is a folder, which has no checksum; remove the checksum"
                             : "does not match its checksum: its SHA-256 is " + digest
                                     + "; restore the file, or correct the checksum");
@@ -111,7 +122,9 @@ public final class Source implements AutoCloseable {
 
     /** An artifact is a file, or a folder with all the files in it. */
     private void add(String artifact, Path root, Predicate<Path> leftOut) throws IOException {
-        Path path = root.resolve(artifact);
+        Path path = root.resolve(model.pathOf(artifact));
+        String mount =
+                artifact.substring(0, artifact.length() - model.pathOf(artifact).length());
         if (!Files.exists(path)) {
             throw new RefusedException("does not exist; its path counts from the file that names it");
         }
@@ -125,7 +138,7 @@ public final class Source implements AutoCloseable {
                 if (!entry.toRealPath().startsWith(root)) {
                     throw new RefusedException("has a link that leads out of the model's folder; copy the file in");
                 } else if (Files.isRegularFile(entry)) {
-                    found.put(root.relativize(entry).toString(), Digests.of(entry));
+                    found.put(mount + root.relativize(entry), Digests.of(entry));
                 }
             }
         } catch (UncheckedIOException e) {
@@ -160,7 +173,7 @@ public final class Source implements AutoCloseable {
     public void pack(Topology part, boolean compress, OutputStream out) throws IOException {
         SortedSet<String> used = new TreeSet<>();
         Split.artifactsOf(part).forEach(artifact -> used.addAll(requireNonNull(files.get(artifact.file()))));
-        Csar.write(TemplateWriter.write(part), model.root(), used, compress, out);
+        Csar.write(TemplateWriter.write(part), model, used, compress, out);
     }
 
     /**

@@ -2,14 +2,17 @@ package dev.tutti.tosca.internal.grammar;
 
 import dev.tutti.tosca.internal.yaml.Element;
 import dev.tutti.tosca.internal.yaml.Grammar;
-import dev.tutti.tosca.model.Expression;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Reads which grammar a file is in, and checks its top level (TOSCA 2.0 section 6; Simple Profile 1.3 section 3.10). */
 public final class Header {
     private static final Pattern SIMPLE =
             Pattern.compile("tosca_simple_yaml_1_[0-3]|http://docs\\.oasis-open\\.org/tosca/ns/simple/yaml/1\\.[0-3]");
+
+    private static final Set<String> CHECKED_ELSEWHERE = Set.of("description", "node_templates", "workflows");
 
     private Header() {}
 
@@ -49,11 +52,24 @@ public final class Header {
     }
 
     private static void checkTosca2(Element file) {
-        for (Element section : file.entries()) {
-            if (section.isEmpty() && !section.name().equals("description")) {
-                section.problem(section.name() + " is empty; fill it in or remove it");
-            }
+        // Section 6.1.
+        Element first = file.entries().iterator().next();
+        if (!first.name().equals("tosca_definitions_version")) {
+            file.get("tosca_definitions_version")
+                    .key()
+                    .problem("tosca_definitions_version must come first; move it to the top");
         }
+        Element service = serviceTemplate(file);
+        for (Element holder : List.of(file, service)) {
+            holder.entries().stream()
+                    .filter(section -> section.isEmpty() && !CHECKED_ELSEWHERE.contains(section.name()))
+                    .forEach(section -> section.problem(section.name() + " is empty; fill it in or remove it"));
+        }
+        file.get("repositories").entries().forEach(Header::checkName);
+        Stream.of("inputs", "outputs", "node_templates", "relationship_templates", "groups", "workflows")
+                .map(service::get)
+                .filter(Element::isMap)
+                .forEach(section -> section.entries().forEach(Header::checkName));
         // Section 6.3.
         for (Element definition : file.get("dsl_definitions").entries()) {
             if (!definition.isAnchored() && !definition.isMap() && !definition.isList()) {
@@ -61,20 +77,24 @@ public final class Header {
                         + definition.name() + " or remove it");
             }
         }
-        // Section 6.7.1.
-        if (file.has("profile") && file.get("profile").string() != null && file.has("service_template")) {
+        // Section 6.7.1. One that only substitutes is no service of its own, and section 6.7 lets a profile come with
+        // those.
+        if (file.has("profile")
+                && file.get("profile").string() != null
+                && service.exists()
+                && !service.has("substitution_mappings")) {
             serviceTemplate(file).problem("a profile cannot have a service template; move it to a file of its own");
         }
         file.get("functions").entries().forEach(Header::checkFunction);
+        service.get("functions").entries().forEach(Header::checkFunction);
     }
 
-    /** Section 10.4. A definition alone does nothing; it is the call that is refused. */
+    /** Section 10.4. */
     private static void checkFunction(Element function) {
         checkName(function);
         Keynames.FUNCTION.check(function);
-        if (Expression.Call.isBuiltIn(function.name())
-                || function.name().matches("get_(input|property|attribute|artifact)")) {
-            function.unsupported("redefining the built-in function " + function.name(), "rename it");
+        if (function.name().contains("$")) {
+            function.key().problem("the name of a function cannot have a dollar in it; remove that");
         }
         List<Element> signatures = function.get("signatures").items();
         if (signatures.isEmpty()) {

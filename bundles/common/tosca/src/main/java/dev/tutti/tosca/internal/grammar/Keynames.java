@@ -19,7 +19,7 @@ public enum Keynames {
             + "interface_types relationship_types node_types group_types policy_types 1:topology_template 1:namespace "
             + "1:template_name 1:template_author 1:template_version 2:service_template 2:profile 2:functions"),
     /** 6.8.1; 3.6.8. */
-    IMPORT("repository! 1:file 1:namespace_prefix 1:namespace_uri 2:url 2:profile 2:namespace"),
+    IMPORT("repository 1:file 1:namespace_prefix 1:namespace_uri 2:url 2:profile 2:namespace"),
     /** 6.5; 3.6.6. */
     REPOSITORY("url 1:credential"),
     /** 10.4. */
@@ -38,19 +38,18 @@ public enum Keynames {
     /** 11.1; 3.7.5. */
     INTERFACE_TYPE("derived_from version inputs operations notifications"),
     /** 7.3; 3.7.10. */
-    RELATIONSHIP_TYPE("derived_from version properties attributes interfaces 1:valid_target_types 1:workflows! "
+    RELATIONSHIP_TYPE("derived_from version properties attributes interfaces 1:valid_target_types 1:workflows "
             + "2:valid_capability_types 2:valid_target_node_types 2:valid_source_node_types"),
     /** 7.1; 3.7.9. */
-    NODE_TYPE("derived_from version properties attributes capabilities requirements interfaces artifacts 1:workflows!"),
+    NODE_TYPE("derived_from version properties attributes capabilities requirements interfaces artifacts 1:workflows"),
     /** 16.1; 3.7.11. */
-    GROUP_TYPE("derived_from version properties attributes members 1:interfaces! 1:capabilities! 1:requirements!"),
+    GROUP_TYPE("derived_from version properties attributes members 1:interfaces 1:capabilities 1:requirements"),
     /** 16.3; 3.7.12. */
     POLICY_TYPE("derived_from version properties targets triggers"),
     /** 9.3; 3.6.9. */
     SCHEMA("type key_schema entry_schema 1:constraints 2:validation"),
     /** 9.3; 3.6.10. */
-    PROPERTY(
-            "type required default value key_schema entry_schema status 1:constraints 1:external-schema! 2:validation"),
+    PROPERTY("type required default value key_schema entry_schema status 1:constraints 1:external-schema 2:validation"),
     /** 9.5; 3.6.12. */
     ATTRIBUTE("type default key_schema entry_schema status 1:required 1:constraints 2:validation"),
     /** 9.7; 3.6.14. */
@@ -68,12 +67,12 @@ public enum Keynames {
     OPERATION("implementation inputs outputs"),
 
     /** 11.8; 3.6.16. */
-    IMPLEMENTATION("primary dependencies timeout 1:operation_host!"),
+    IMPLEMENTATION("primary dependencies timeout 1:operation_host"),
     /** 12.2; 3.6.7. */
-    ARTIFACT("type file artifact_version repository checksum checksum_algorithm properties! 1:deploy_path!"),
+    ARTIFACT("type file artifact_version repository checksum checksum_algorithm properties version 1:deploy_path"),
     /** 6.9.1; 3.9.1. */
     SERVICE_TEMPLATE(
-            "inputs outputs node_templates relationship_templates groups policies substitution_mappings! workflows"),
+            "2:functions inputs outputs node_templates relationship_templates groups policies substitution_mappings! workflows"),
     /** 7.2; 3.8.3. */
     NODE_TEMPLATE(
             "type properties attributes requirements capabilities interfaces artifacts directives! node_filter! copy! 2:count!"),
@@ -99,7 +98,7 @@ public enum Keynames {
     /** 3.6.21 of 1.3. */
     EVENT_FILTER("node requirement capability"),
     /** 16.2; 3.8.5. */
-    GROUP("type properties members attributes! 1:interfaces!"),
+    GROUP("type properties members attributes 1:interfaces"),
     /** 16.4; 3.8.6. */
     POLICY("type properties targets triggers");
 

@@ -25,8 +25,10 @@ final class Carriers {
 
     private Carriers(List<Document> documents) {
         for (Document document : documents) {
-            locations.put(document.source, requireNonNull(document.location));
-            document.types(Family.NODE).forEach(nodeTypes::putIfAbsent);
+            if (document.location != null) {
+                locations.put(document.source, document.location);
+                document.types(Family.NODE).forEach(nodeTypes::putIfAbsent);
+            }
         }
     }
 

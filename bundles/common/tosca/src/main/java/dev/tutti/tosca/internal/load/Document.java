@@ -1,5 +1,6 @@
 package dev.tutti.tosca.internal.load;
 
+import dev.tutti.tosca.Fetcher;
 import dev.tutti.tosca.Profile;
 import dev.tutti.tosca.internal.grammar.Family;
 import dev.tutti.tosca.internal.grammar.Header;
@@ -10,6 +11,7 @@ import dev.tutti.tosca.internal.yaml.Source;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -29,8 +31,12 @@ final class Document {
     final Source source;
     final List<Import> imports = new ArrayList<>();
 
-    /** Null for a built-in profile. */
+    /** Null for a built-in profile, and for a fetched file. */
     final @Nullable Location location;
+
+    /** Null unless it was fetched. */
+    @Nullable
+    URI url;
 
     private final Supplier<Element> parser;
     private final Map<Family, Map<String, Element>> types = new EnumMap<>(Family.class);
@@ -46,6 +52,15 @@ final class Document {
         Source source = new Source(location.shown(), problems);
         Element root = parse(source, Files.newInputStream(location.file()));
         return new Document(source, location, () -> root);
+    }
+
+    /** Its problems leave out the URL's password and query, which may be secret. */
+    static Document fetched(Fetcher.Fetched file, Problems problems) throws IOException {
+        Source source = new Source(file.url().toString().replaceAll("(?<=//)[^/]*@|[?#].*", ""), problems);
+        Element root = parse(source, file.content());
+        Document document = new Document(source, null, () -> root);
+        document.url = file.url();
+        return document;
     }
 
     static Document builtIn(String name, Profile.File file, Problems problems) {
@@ -65,7 +80,7 @@ final class Document {
     }
 
     boolean isBuiltIn() {
-        return location == null;
+        return location == null && url == null;
     }
 
     Element root() {
@@ -81,6 +96,50 @@ final class Document {
             root().get(family.section()).entries().forEach(type -> named.put(type.name(), type));
             return named;
         });
+    }
+
+    /** The definition of a repository or function, which have namespaces as types do (section 6.8.4). It need not exist. */
+    Element definition(String section, String name) {
+        List<Document> visible = merged();
+        String rest = name;
+        while (true) {
+            for (Document document : visible) {
+                if (!document.isBuiltIn() && document.root().get(section).has(rest)) {
+                    return document.root().get(section).get(rest);
+                }
+            }
+            int colon = rest.indexOf(':');
+            if (colon < 0) {
+                return Element.nothing(source);
+            }
+            visible = importedAs(rest.substring(0, colon), visible);
+            rest = rest.substring(colon + 1);
+        }
+    }
+
+    /** The files that some others import under a namespace. */
+    static List<Document> importedAs(String namespace, List<Document> importers) {
+        return importers.stream()
+                .flatMap(document -> document.imports.stream())
+                .filter(each -> !namespace.isEmpty() && each.namespace().equals(namespace))
+                .flatMap(each -> each.document().merged().stream())
+                .distinct()
+                .toList();
+    }
+
+    /** The repository that an element of this file names, here or else in the entry file. A problem says if there is none. */
+    Element repository(Element named, Document entry) {
+        String name = named.exists() ? named.string() : null;
+        if (name == null) {
+            return Element.nothing(source);
+        }
+        Element own = definition("repositories", name);
+        // A fetched file is not to have the model's credentials used for it.
+        Element found = own.exists() || url != null ? own : entry.definition("repositories", name);
+        if (!found.exists()) {
+            named.problem("there is no repository " + name + "; define it under repositories");
+        }
+        return found;
     }
 
     /** This file and all that it imports into its own namespace, the nearest first. */

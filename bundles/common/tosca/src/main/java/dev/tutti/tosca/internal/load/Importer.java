@@ -2,6 +2,7 @@ package dev.tutti.tosca.internal.load;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tutti.tosca.Fetcher;
 import dev.tutti.tosca.Profile;
 import dev.tutti.tosca.Profiles;
 import dev.tutti.tosca.internal.grammar.Keynames;
@@ -15,6 +16,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +24,12 @@ import org.jspecify.annotations.Nullable;
 public final class Importer {
     private static final int MAX_FILES = 1000;
 
+    /** The names under which the Simple Profile's types are published for TOSCA 2.0 (sections 6.7.2 and 6.8.3). */
+    private static final Set<String> SIMPLE_PROFILE =
+            Set.of("org.oasis-open.tosca.simple:2.0", "org.oasis-open.simple:2.0");
+
     private final Problems problems;
+    private final Downloads downloads;
     private final ProfilePath profilePath;
     private final Document normative;
     private final Profiles profiles;
@@ -30,7 +37,8 @@ public final class Importer {
     private final Map<Path, Document> loaded = new HashMap<>();
     private final List<Document> documents = new ArrayList<>();
 
-    public Importer(Profiles profiles, List<Path> profilePath, Problems problems) {
+    public Importer(Profiles profiles, List<Path> profilePath, Fetcher fetcher, Problems problems) {
+        this.downloads = new Downloads(fetcher, problems);
         this.problems = problems;
         this.profilePath = new ProfilePath(profilePath);
         URL file = requireNonNull(Importer.class.getResource("simple-profile.yaml"));
@@ -91,15 +99,15 @@ public final class Importer {
         Keynames.IMPORT.checkIfLong(definition);
         Element prefix = definition.get(definition.isTosca2() ? "namespace" : "namespace_prefix");
         String namespace = prefix.exists() ? prefix.string() : "";
-        if (namespace == null || definition.has("repository")) {
+        if (namespace == null) {
             return;
         }
         if (definition.has("profile") && definition.has("url")) {
             definition.problem("an import has a url or a profile, not both; remove one");
+        } else if (definition.has("profile") && definition.has("repository")) {
+            definition.problem("only an import with a url can have a repository; remove one of the two");
         }
-        Document imported = definition.has("profile")
-                ? profile(definition.get("profile"))
-                : file(requireNonNull(from.location), definition.getOrSelf(definition.isTosca2() ? "url" : "file"));
+        Document imported = definition.has("profile") ? profile(definition.get("profile")) : file(from, definition);
         if (imported != null) {
             from.imports.add(new Document.Import(namespace, imported));
         }
@@ -114,28 +122,57 @@ public final class Importer {
             return builtIn.get(name).get(0);
         }
         Location location = profilePath.find(name);
-        if (location == null) {
+        if (location == null && SIMPLE_PROFILE.contains(name)) {
+            return normative;
+        } else if (location == null) {
             named.problem("unknown profile " + name + "; pass the folder that holds it with --profile-path");
             return null;
         }
         return document(location);
     }
 
-    private @Nullable Document file(Location from, Element named) throws IOException {
-        String url = named.string();
-        if (url == null) {
+    /** Section 6.8.2.2. */
+    private @Nullable Document file(Document from, Element definition) throws IOException {
+        Element named = definition.getOrSelf(definition.isTosca2() ? "url" : "file");
+        Element repository = from.repository(definition.get("repository"), documents.get(0));
+        String written = named.string();
+        if (written == null
+                || (definition.has("repository") && !repository.getOrSelf("url").isScalar())) {
             return null;
         }
-        Location location = from.resolve(url.replaceFirst("^file:", ""));
-        if (url.contains("://")) {
-            named.unsupported("importing from a URL", "copy the file into the model and import it by its path");
-        } else if (location.confined() && location.escapes()) {
-            named.problem("import " + url + " is outside the model's folder; move it inside");
+        Address address = new Address(from, written);
+        if (repository.exists() && address.hasScheme()) {
+            named.problem("an import from a repository is a path in it; remove the scheme, or the repository");
+            return null;
+        } else if (repository.exists()) {
+            Document owner = documents.stream()
+                    .filter(each -> each.source.equals(repository.source()))
+                    .findFirst()
+                    .orElseThrow();
+            address = new Address(owner, repository.getOrSelf("url").text()).within(written);
+        }
+
+        String url = address.url();
+        if (url == null) {
+            return local(address.location(), named);
+        } else if (documents.size() >= MAX_FILES) {
+            return tooMany(named);
+        }
+        Document fetched = downloads.get(url, from, named, repository);
+        if (fetched != null && !documents.contains(fetched)) {
+            documents.add(fetched);
+        }
+        return fetched;
+    }
+
+    private @Nullable Document local(Location location, Element named) throws IOException {
+        if (location.confined() && location.escapes()) {
+            named.problem("import " + named.text() + " is outside the model's folder; move it inside");
         } else if (!location.isFile()) {
             named.problem("there is no file " + location.shown() + "; give its path from the file that imports it");
         } else if (documents.size() >= MAX_FILES
                 && !loaded.containsKey(location.file().toRealPath())) {
-            named.problem("the model has more than " + MAX_FILES + " files; merge some");
+            return tooMany(named);
         } else {
             return document(location);
         }
@@ -151,5 +188,10 @@ public final class Importer {
             documents.add(document);
         }
         return document;
+    }
+
+    private static @Nullable Document tooMany(Element named) {
+        named.problem("the model has more than " + MAX_FILES + " files; merge some");
+        return null;
     }
 }

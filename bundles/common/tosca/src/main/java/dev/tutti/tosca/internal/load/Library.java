@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 
 /** All the files of one model, and which type a name means in each (TOSCA 2.0 section 6.8.4). */
 public final class Library {
+    /** The metadata key of a file that was written from a checked topology, and has only the outlines of types. */
+    public static final String FLATTENED = "flattened";
+
     private record Name(Family family, String name) {}
 
     private record Reached(Document document, String prefix) {}
@@ -32,11 +35,14 @@ public final class Library {
     private final Map<Document, List<Document>> merged = new HashMap<>();
     private final Map<Element, Declaration> byBody = new HashMap<>();
     private final Map<Name, Declaration> own = new LinkedHashMap<>();
-    private final Map<Location, Boolean> escaping = new HashMap<>();
+    private final Map<List<String>, Element> functionsAndRepositories = new LinkedHashMap<>();
+    private final Map<Name, Declaration> standIns = new HashMap<>();
+    private final ArtifactFiles files;
 
     Library(List<Document> all, Document normative) {
         this.main = all.get(0);
         this.normative = normative;
+        this.files = new ArtifactFiles(requireNonNull(main.location).root());
         all.forEach(document -> documents.put(document.source, document));
         // Plain imports go first, so that a file which is imported both ways keeps its plain names.
         Deque<Reached> next = new ArrayDeque<>(List.of(new Reached(main, "")));
@@ -57,8 +63,66 @@ public final class Library {
         return main.root();
     }
 
-    public Element rootOf(Source source) {
-        return document(source).root();
+    public boolean isFlattened() {
+        return main().get("metadata").has(FLATTENED);
+    }
+
+    public ArtifactFiles files() {
+        return files;
+    }
+
+    /** The functions of the model and its imports, without those within the service template. */
+    public List<Element> functions() {
+        return functionsAndRepositories.entrySet().stream()
+                .filter(each -> each.getKey().get(0).equals("functions"))
+                .map(Map.Entry::getValue)
+                .toList();
+    }
+
+    /** A function's definition, which need not exist. */
+    public Element function(Source from, String name) {
+        return documents.getOrDefault(from, main).definition("functions", name);
+    }
+
+    /** The definition of the repository that an element names, if it exists. A problem says if there is none. */
+    public Element repository(Element named) {
+        return document(named.source()).repository(named, main);
+    }
+
+    /** An empty type for a name in a namespace that is a mere placeholder, since its files define no types at all. */
+    public @Nullable Declaration standIn(Family family, Element named) {
+        List<Document> files = named.isTosca2() && named.text().contains(":")
+                ? namespaceOf(named.text(), merged(document(named.source())))
+                : List.of();
+        boolean placeholder = !files.isEmpty()
+                && files.stream()
+                        .allMatch(file -> file.root().exists()
+                                && !file.isBuiltIn()
+                                && Stream.of(Family.values())
+                                        .allMatch(each -> file.types(each).isEmpty()));
+        return !placeholder
+                ? null
+                : standIns.computeIfAbsent(
+                        new Name(family, named.text()),
+                        name -> new Declaration(family, name.name(), Element.nothing(named.source())));
+    }
+
+    /** A type with no parent that is called {@code ns.Name} extends the type Name of the profile in that namespace. */
+    public @Nullable Declaration extendedBy(Declaration type) {
+        String name = type.body().name();
+        for (Document.Import each : document(type.body().source()).imports) {
+            if (!each.namespace().isEmpty()
+                    && name.startsWith(each.namespace() + ".")
+                    && each.document().root().has("profile")) {
+                return each.document().types(type.family()).values().stream()
+                        .filter(body -> name.endsWith(
+                                "." + body.name().substring(body.name().lastIndexOf('.') + 1)))
+                        .findFirst()
+                        .map(byBody::get)
+                        .orElse(null);
+            }
+        }
+        return null;
     }
 
     /** The types of the model and its imports, without the built-in ones. */
@@ -86,26 +150,35 @@ public final class Library {
                 .orElse(null);
     }
 
-    /** An artifact's path from the model's root (TOSCA 2.0 section 12.2). */
-    public String artifactPath(Element at, String file) {
-        Location from = document(at.source()).location;
-        if (from == null) {
-            return file;
+    /** An artifact's URL, or else its path as {@link ArtifactFiles} has it (TOSCA 2.0 section 12.2). */
+    public String locate(Element at, String file, Element repository) {
+        Address address = new Address(document(at.source()), file);
+        if (repository.exists() && !address.hasScheme()) {
+            address = new Address(
+                            document(repository.source()),
+                            repository.getOrSelf("url").text())
+                    .within(file);
         }
-        Location location = from.resolve(file);
-        if (!from.root().equals(requireNonNull(main.location).root())) {
-            at.unsupported(
-                    "an artifact of a profile from the profile path",
-                    "copy the profile into the model and import its file");
-        } else if (file.startsWith("/") || escaping.computeIfAbsent(location, Location::escapes)) {
-            at.problem("artifact " + file + " is outside the model's folder; move it inside and give a relative path");
-        } else if (location.path().isEmpty() || file.isEmpty() || file.indexOf(0) >= 0) {
-            at.problem("this names no file; give the artifact's path");
+        String url = address.url();
+        if (url != null && url.startsWith("file:")) {
+            at.problem("a fetched file cannot name a local one; give a path on its own server");
+            return "";
         }
-        return location.path();
+        return url != null ? url : address.from().isBuiltIn() ? file : files.add(address, at);
     }
 
     private void declare(Document document, String prefix) {
+        for (String section : document.root().isTosca2() ? List.of("functions", "repositories") : List.<String>of()) {
+            for (Element definition : document.root().get(section).entries()) {
+                Element first =
+                        functionsAndRepositories.putIfAbsent(List.of(section, prefix + definition.name()), definition);
+                if (first != null) {
+                    first.key()
+                            .problem(definition.name() + " is also among the " + section + " at "
+                                    + definition.position() + "; rename one, or import its file under a namespace");
+                }
+            }
+        }
         for (Family family : Family.values()) {
             document.types(family).forEach((name, body) -> {
                 Header.checkName(body);
@@ -147,19 +220,17 @@ public final class Library {
     }
 
     /** Each colon ends a namespace of the files that the one before it led to. */
-    private @Nullable Declaration inNamespace(Family family, List<Document> visible, String name) {
-        List<String> parts = List.of(name.split(":", -1));
+    private static List<Document> namespaceOf(String name, List<Document> visible) {
         List<Document> reached = visible;
-        for (String namespace : parts.subList(0, parts.size() - 1)) {
-            reached = reached.stream()
-                    .flatMap(document -> document.imports.stream())
-                    .filter(each -> !namespace.isEmpty() && each.namespace().equals(namespace))
-                    .flatMap(each -> merged(each.document()).stream())
-                    .distinct()
-                    .toList();
+        for (String namespace : name.substring(0, name.lastIndexOf(':')).split(":", -1)) {
+            reached = Document.importedAs(namespace, reached);
         }
-        return reached.stream()
-                .map(document -> find(family, document, parts.get(parts.size() - 1)))
+        return reached;
+    }
+
+    private @Nullable Declaration inNamespace(Family family, List<Document> visible, String name) {
+        return namespaceOf(name, visible).stream()
+                .map(document -> find(family, document, name.substring(name.lastIndexOf(':') + 1)))
                 .filter(Objects::nonNull)
                 .findFirst()
                 .orElse(null);

@@ -6,6 +6,7 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.function.Predicate;
 
 /**
  * Where a file lies.
@@ -49,8 +50,16 @@ public record Location(Path root, String shownRoot, String path, boolean confine
     }
 
     boolean isFile() {
+        return is(Files::isRegularFile);
+    }
+
+    boolean exists() {
+        return is(Files::exists);
+    }
+
+    private boolean is(Predicate<Path> test) {
         try {
-            return Files.isRegularFile(file());
+            return test.test(file());
         } catch (InvalidPathException e) {
             return false;
         }

@@ -14,7 +14,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.zip.ZipException;
@@ -28,7 +27,6 @@ import org.jspecify.annotations.Nullable;
 public record Origin(Location entry, @Nullable FileSystem archive) implements Closeable {
     public static final String META = "TOSCA.meta";
 
-    private static final Pattern ENTRY = Pattern.compile("^Entry-Definitions: *(.*)$", Pattern.MULTILINE);
     private static final Pattern SERVICE =
             Pattern.compile("^[\"']?(service|topology)_template[\"']? *:", Pattern.MULTILINE);
     private static final Set<String> USUAL_NAMES = Set.of("service.yaml", "service.yml", "main.yaml", "main.yml");
@@ -41,14 +39,13 @@ public record Origin(Location entry, @Nullable FileSystem archive) implements Cl
             throw invalid(model.toString(), "there is no such file or folder; check the path");
         }
         String magic = peek(model, 4);
-        if (magic.startsWith("\u001f")) {
-            throw invalid(model.toString(), "a CSAR that is a tarball is not supported yet; pack it as a zip file");
-        } else if (!magic.equals("PK\3\4") && !magic.equals("PK\5\6")) {
+        boolean zip = magic.equals("PK\3\4") || magic.equals("PK\5\6");
+        if (!zip && !Tarball.is(model)) {
             return new Origin(Location.in(model.resolveSibling(""), String.valueOf(model.getFileName()), false), null);
         }
         FileSystem archive;
         try {
-            archive = Zips.open(model);
+            archive = Zips.open(zip ? model : Tarball.asZip(model));
         } catch (ZipException e) {
             throw invalid(model.toString(), String.valueOf(e.getMessage()));
         }
@@ -93,20 +90,8 @@ public record Origin(Location entry, @Nullable FileSystem archive) implements Cl
     }
 
     private static Location entryOf(Location folder) throws InvalidModelException, IOException {
-        for (String name : List.of(META, "TOSCA-Metadata/" + META)) {
-            Location meta = folder.resolve(name);
-            if (meta.isFile() && !meta.escapes()) {
-                // Section 17.2: a line that starts with a space continues the one before.
-                Matcher named = ENTRY.matcher(peek(meta.file(), 1 << 20).replaceAll("\r?\n +", " "));
-                Location entry = folder.resolve(named.find() ? named.group(1).strip() : "");
-                if (entry.escapes() || !entry.isFile()) {
-                    throw invalid(
-                            meta.shown(), "Entry-Definitions must name a file inside the model; correct or add it");
-                }
-                return entry;
-            }
-        }
-        return obviousEntry(folder);
+        Location named = Meta.entryIn(folder);
+        return named != null ? named : obviousEntry(folder);
     }
 
     /** Section 17.3 wants exactly one YAML file; a working folder also has types, inputs and playbooks. */

@@ -1,8 +1,8 @@
 package dev.tutti.tosca.internal.template;
 
 import dev.tutti.tosca.internal.grammar.Family;
-import dev.tutti.tosca.internal.grammar.Keynames;
 import dev.tutti.tosca.internal.load.Library;
+import dev.tutti.tosca.internal.types.ArtifactDefinition;
 import dev.tutti.tosca.internal.types.Property;
 import dev.tutti.tosca.internal.types.Schema;
 import dev.tutti.tosca.internal.types.TypeDefinition;
@@ -11,7 +11,9 @@ import dev.tutti.tosca.internal.values.Typing;
 import dev.tutti.tosca.internal.yaml.Element;
 import dev.tutti.tosca.internal.yaml.Source;
 import dev.tutti.tosca.model.Artifact;
+import dev.tutti.tosca.model.EvaluationException;
 import dev.tutti.tosca.model.Expression;
+import dev.tutti.tosca.model.Value;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -39,7 +41,9 @@ final class Artifacts {
         this.types = types;
     }
 
-    Map<String, Artifact> of(Entity node) {
+    /** Also checks the properties of each, which may read those of the node. */
+    Map<String, Artifact> of(Entity node, Typing typing) {
+        node.artifacts.values().forEach(definition -> properties(definition, typing));
         Map<String, Artifact> artifacts = new LinkedHashMap<>();
         node.artifacts.forEach((name, definition) -> artifacts.put(name, defined(definition)));
         return Collections.unmodifiableMap(artifacts);
@@ -65,19 +69,43 @@ final class Artifacts {
         return images.isEmpty() ? null : images.get(0);
     }
 
-    /** Null unless the implementation comes from a repository that has a credential. */
-    @Nullable
-    Expression credential(Entity entity, Element written, Typing typing) {
+    /** What an implementation hands to its executor: its properties (section 12.1), and an image's credential. */
+    Map<String, Expression> inputs(Entity entity, Element written, Typing typing) {
         Element definition = definitionOf(entity, written);
-        if (!definition.has("repository")) {
-            return null;
+        if (!definition.isMap()) {
+            return Map.of();
         }
-        Element credential = new Repository(definition, library).credential();
-        if (!credential.exists()) {
-            return null;
+        Map<String, Expression> inputs = properties(definition, typing);
+        Element credential = library.repository(definition.get("repository")).get("credential");
+        if (credential.exists() && defined(definition).isImage()) {
+            Schema schema = Schema.of(types.lookUp(Family.DATA, credential.source(), "tosca.datatypes.Credential"));
+            inputs.put(
+                    Artifact.CREDENTIAL,
+                    typing.value(new Property(credential, schema, true, credential, false), credential, "credential"));
         }
-        Schema schema = Schema.of(types.lookUp(Family.DATA, credential.source(), "tosca.datatypes.Credential"));
-        return typing.value(new Property(credential, schema, true, credential, false), credential, "credential");
+        return inputs;
+    }
+
+    private Map<String, Expression> properties(Element definition, Typing typing) {
+        Map<String, Expression> values = new LinkedHashMap<>();
+        TypeDefinition type = definition.has("type") ? types.find(Family.ARTIFACT, definition.get("type")) : null;
+        if (type != null) {
+            Assignments.properties(
+                            type,
+                            type.features(),
+                            List.of(definition),
+                            typing,
+                            definition,
+                            "artifact " + definition.name())
+                    .forEach((name, property) -> values.put(name, property.value()));
+            values.values().removeIf(Value.NULL::equals);
+        } else if (definition.has("properties") && !definition.has("type")) {
+            definition
+                    .get("properties")
+                    .key()
+                    .problem("an artifact with properties needs a type that defines them; add one");
+        }
+        return values;
     }
 
     private static Element definitionOf(Entity entity, Element written) {
@@ -87,32 +115,61 @@ final class Artifacts {
     }
 
     private Artifact defined(Element definition) {
-        return read.computeIfAbsent(definition, first -> {
-            Keynames.ARTIFACT.checkIfLong(definition);
-            Element named = definition.getOrSelf("file");
-            String file = named.string();
-            TypeDefinition declared =
-                    definition.has("type") ? types.find(Family.ARTIFACT, definition.get("type")) : null;
-            if (file != null && declared != null && declared.type().isA(Artifact.IMAGE)) {
-                if (definition.has("checksum")) {
-                    definition.get("checksum").key().problem("an image takes no checksum; name it as name@sha256:...");
-                }
-                return new Artifact(
-                        declared.type(), new Repository(definition, library).locate(file, named), named.position());
-            } else if (definition.has("repository")) {
+        return read.computeIfAbsent(definition, this::define);
+    }
+
+    private Artifact define(Element definition) {
+        ArtifactDefinition written = ArtifactDefinition.read(definition, types);
+        Element named = definition.getOrSelf("file");
+        String file = written.file();
+        TypeDefinition declared = written.type();
+        if (file == null
+                || (definition.has("repository") && !written.repository().exists())) {
+            return new Artifact(null, "", named.position());
+        } else if (declared != null && declared.type().isA(Artifact.IMAGE)) {
+            if (definition.has("checksum")) {
+                definition.get("checksum").key().cannotRun("an image takes no checksum; name it as name@sha256:...");
+            }
+            return new Artifact(
+                    declared.type(), new Repository(written.repository()).locate(file, named), named.position());
+        }
+        String checksum = ArtifactSource.checksum(definition);
+        String address = library.locate(named, file, written.repository());
+        String url = null;
+        String path = address;
+        if (address.contains("://")) {
+            String name = ArtifactSource.nameIn(address, named, definition);
+            if (written.repository().has("credential")) {
                 definition
                         .get("repository")
-                        .key()
-                        .unsupported("repository in an artifact that is no container image", "give its https:// URL");
+                        .cannotRun("only an image can be fetched with a repository's credential; put that in the URL");
             }
-            String checksum = ArtifactSource.checksum(definition);
-            String url = file != null && file.contains("://") ? file : null;
-            String path = url != null
-                    ? checksum + "/" + ArtifactSource.nameIn(url, named, definition)
-                    : (file == null || definition.has("repository")) ? "" : library.artifactPath(named, file);
-            TypeDefinition type = definition.has("type") ? declared : byExtension(named, path);
-            return new Artifact(type == null ? null : type.type(), path, url, checksum, named.position());
-        });
+            // A URL that cannot run is not kept, so that nothing can come to fetch it.
+            url = name == null || checksum == null ? null : address;
+            path = url == null ? "unavailable" : checksum + "/" + name;
+        } else if (!address.startsWith("../")) {
+            ArtifactSource.verifyOther(
+                    definition,
+                    () -> library.files()
+                            .rootOf(address)
+                            .resolve(library.files().pathOf(address)));
+        }
+        TypeDefinition type = definition.has("type") ? declared : byExtension(named, path);
+        return new Artifact(
+                type == null ? null : type.type(), path, url, checksum, deployPath(definition), named.position());
+    }
+
+    /** TOSCA 2.0 has no such key, so a written template has it in the metadata. */
+    private String deployPath(Element definition) {
+        Element path = (library.isFlattened() ? definition.get("metadata") : definition).get("deploy_path");
+        try {
+            String name =
+                    path.text().endsWith("/") ? definition.get("file").text().replaceAll("[?#].*|.*/", "") : "";
+            return path.exists() ? ArtifactSource.place(path.scalar().text() + name) : "";
+        } catch (EvaluationException e) {
+            path.problem(String.valueOf(e.getMessage()));
+            return "";
+        }
     }
 
     private @Nullable TypeDefinition byExtension(Element at, String path) {

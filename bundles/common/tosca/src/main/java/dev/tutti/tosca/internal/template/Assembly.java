@@ -100,7 +100,7 @@ public final class Assembly {
                 values(node, at),
                 Collections.unmodifiableMap(capabilities),
                 new Operations(artifacts).interfaces(node, typing(node)),
-                artifacts.of(node),
+                artifacts.of(node, typing(node)),
                 null,
                 at.position());
     }
@@ -125,6 +125,7 @@ public final class Assembly {
         Map<String, Parameter> properties =
                 Assignments.properties(entity.type, entity.features, entity.templates, typing, at, entity);
         entity.attributes.putAll(Assignments.attributes(entity, typing));
+        MappedParts.apply(entity, at.source().problems());
         Values read = new Values(properties, Collections.unmodifiableMap(entity.attributes));
         values.add(read);
         return read;

@@ -1,5 +1,6 @@
 package dev.tutti.tosca.internal.template;
 
+import dev.tutti.tosca.internal.types.Schema;
 import dev.tutti.tosca.internal.values.Clauses;
 import dev.tutti.tosca.internal.values.Expressions;
 import dev.tutti.tosca.internal.values.Resolver;
@@ -65,7 +66,10 @@ record Assertions(Resolver resolver, List<Value> owner) {
                     .toList();
             Expression subject = resolver.resolve("get_attribute", path, attribute.key());
             return all(entriesOf(attribute)
-                    .map(constraint -> Clauses.test(constraint, subject))
+                    .map(constraint -> Clauses.test(
+                            constraint,
+                            subject,
+                            subject instanceof Reference read ? resolver.schemaOf(read) : Schema.ANY))
                     .toList());
         } catch (EvaluationException e) {
             attribute.key().problem(String.valueOf(e.getMessage()));

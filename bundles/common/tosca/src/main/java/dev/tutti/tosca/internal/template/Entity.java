@@ -3,6 +3,7 @@ package dev.tutti.tosca.internal.template;
 import dev.tutti.tosca.internal.types.Features;
 import dev.tutti.tosca.internal.types.InterfaceDefinition;
 import dev.tutti.tosca.internal.types.Property;
+import dev.tutti.tosca.internal.types.Schema;
 import dev.tutti.tosca.internal.types.TypeDefinition;
 import dev.tutti.tosca.internal.yaml.Element;
 import dev.tutti.tosca.model.Expression;
@@ -45,6 +46,9 @@ final class Entity {
     /** Of each implemented operation, by interface and name, the attribute that each output sets. */
     final Map<List<String>, Map<String, Slot>> outputs = new HashMap<>(0);
 
+    /** The parts of its attributes that outputs set. */
+    final List<Reference.Read> mappedParts = new ArrayList<>(0);
+
     Map<String, InterfaceDefinition> interfaces = Map.of();
     Map<String, Element> artifacts = Map.of();
 
@@ -75,6 +79,13 @@ final class Entity {
     boolean has(boolean attribute, String value) {
         return features.properties().containsKey(value)
                 || (attribute && features.attributes().containsKey(value));
+    }
+
+    /** The type of one of its values. */
+    Schema schemaOf(Slot slot) {
+        Property definition = slot.attribute() ? features.attributes().get(slot.name()) : null;
+        definition = definition != null ? definition : features.properties().get(slot.name());
+        return definition == null ? Schema.ANY : definition.schema();
     }
 
     /** Whether a template or a default gives a property a value. */

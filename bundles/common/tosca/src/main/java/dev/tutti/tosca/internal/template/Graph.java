@@ -1,5 +1,7 @@
 package dev.tutti.tosca.internal.template;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tutti.tosca.internal.grammar.Family;
 import dev.tutti.tosca.internal.grammar.Keynames;
 import dev.tutti.tosca.internal.types.Features;
@@ -46,6 +48,17 @@ final class Graph {
         boolean reported =
                 template.has("copy") || template.has("directives") || template.isScalar() || template.isList();
         return reported ? null : types.find(family, template.get("type"));
+    }
+
+    Entity ownerOf(Slot slot) {
+        return requireNonNull(
+                switch (slot.owner()) {
+                    case NODE -> nodes.get(slot.entity());
+                    case CAPABILITY ->
+                        requireNonNull(nodes.get(slot.entity())).capabilities.get(slot.capability());
+                    case RELATIONSHIP ->
+                        requireNonNull(links.get(slot.entity())).relationship();
+                });
     }
 
     /** The nodes that a template's or a group's name stands for. */

@@ -10,6 +10,7 @@ import dev.tutti.tosca.internal.yaml.Problems;
 import dev.tutti.tosca.model.Group;
 import dev.tutti.tosca.model.Parameter;
 import dev.tutti.tosca.model.Policy;
+import dev.tutti.tosca.model.Slot;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -18,6 +19,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Reads groups and policies (TOSCA 2.0 sections 16.2 and 16.4). */
 record Groupings(Graph graph, Types types, Typing typing) {
@@ -28,6 +30,7 @@ record Groupings(Graph graph, Types types, Typing typing) {
             TypeDefinition type = Graph.typeOf(group, Family.GROUP, types);
             if (type != null) {
                 List<String> members = listed(group.get("members"), type, Map.of());
+                checkUnread(group, type);
                 groups.put(
                         group.name(),
                         new Group(
@@ -60,6 +63,19 @@ record Groupings(Graph graph, Types types, Typing typing) {
             }
         }
         return List.copyOf(policies);
+    }
+
+    /** No path leads to a group's attributes, and no agent stands for a group to run its operations. */
+    private void checkUnread(Element group, TypeDefinition type) {
+        if (group.has("attributes")) {
+            Assignments.attributes(
+                    new Entity(Slot.Owner.NODE, group.name(), "", type, type.features(), List.of(group)), typing);
+        }
+        Stream.of(group.get("interfaces"), type.inherited("interfaces"))
+                .filter(interfaces -> !interfaces.entries().isEmpty())
+                .forEach(interfaces -> interfaces
+                        .key()
+                        .cannotRun("the operations of a group cannot be run; give them to its members"));
     }
 
     private Map<String, Parameter> properties(Element template, TypeDefinition type, String label) {

@@ -1,11 +1,15 @@
 package dev.tutti.tosca.internal.template;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tutti.tosca.internal.grammar.Keynames;
 import dev.tutti.tosca.internal.types.Property;
+import dev.tutti.tosca.internal.types.Schema;
 import dev.tutti.tosca.internal.types.Types;
 import dev.tutti.tosca.internal.values.Clauses;
 import dev.tutti.tosca.internal.values.Expressions;
 import dev.tutti.tosca.internal.values.Resolver;
+import dev.tutti.tosca.internal.values.Signatures;
 import dev.tutti.tosca.internal.values.TypeChecks;
 import dev.tutti.tosca.internal.values.Typing;
 import dev.tutti.tosca.internal.yaml.Composer;
@@ -20,17 +24,26 @@ import dev.tutti.tosca.model.Reference;
 import dev.tutti.tosca.model.Value;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** The inputs of a service template, and the values that they get (TOSCA 2.0 section 6.9.2). */
 public final class InputValues {
+    private static final int MAX_CHAIN = 100;
+
     /** A value from outside the model, and the place to blame for it. */
     private record Given(Value value, Element at) {}
 
+    final Types types;
+
     private final Element section;
     private final Typing typing;
+    private final Signatures signatures;
+    private final Set<String> binding = new HashSet<>();
+    private boolean complete;
     private final Map<String, Property> definitions = new LinkedHashMap<>();
     private final Map<String, Given> given = new HashMap<>();
     private final Map<String, Expression> bound = new HashMap<>();
@@ -38,9 +51,9 @@ public final class InputValues {
 
     public InputValues(Element section, Types types, Clauses clauses) {
         this.section = section;
-        this.typing = new Typing(types, clauses, (function, arguments, at) -> {
-            throw new EvaluationException(function + " in an input's default is not supported yet; give a constant");
-        });
+        this.types = types;
+        this.signatures = clauses.signatures();
+        this.typing = new Typing(types, clauses, new Resolver.Layered(this::answer, this::schemaOf, signatures));
         TypeChecks checks = new TypeChecks(types, clauses);
         for (Element input : section.entries()) {
             if (input.has("mapping")) {
@@ -98,21 +111,58 @@ public final class InputValues {
     /** Settles each input's value. Unless they have to be complete, those without one stay references. */
     public void bind(boolean complete) {
         given.values().removeIf(each -> each.value() instanceof Value.Null);
-        definitions.forEach((name, definition) -> {
-            Given outside = given.get(name);
-            Element at = definition.definition().key();
-            Expression value = outside != null
-                    ? typing.conform(outside.value(), definition.schema(), outside.at(), "input " + name)
-                    : typing.value(definition, definition.value(), "the default of " + name);
-            parameters.put(name, new Parameter(definition.schema().kind(), value, at.position()));
-            if (!(value instanceof Value.Null)
-                    || (complete && !definition.required())
-                    || definition.value().exists()) {
-                bound.put(name, value);
-            } else if (complete) {
-                at.problem("input " + name + " has no value; pass --input " + name + "=...");
-            }
-        });
+        this.complete = complete;
+        definitions.forEach(this::bind);
+        // One that another's default reads is settled out of turn.
+        definitions.keySet().forEach(name -> parameters.put(name, requireNonNull(parameters.remove(name))));
+    }
+
+    private void bind(String name, Property definition) {
+        if (parameters.containsKey(name)) {
+            return;
+        } else if (binding.size() >= MAX_CHAIN || !binding.add(name)) {
+            throw new EvaluationException(
+                    "the default of input " + name + " depends on itself, or on too many others; give one a constant");
+        }
+        Given outside = given.get(name);
+        Element at = definition.definition().key();
+        Expression value = outside != null
+                ? typing.conform(outside.value(), definition.schema(), outside.at(), "input " + name)
+                : typing.value(definition, definition.value(), "the default of " + name);
+        binding.remove(name);
+        parameters.put(name, new Parameter(definition.schema().kind(), value, at.position()));
+        if (!(value instanceof Value.Null)
+                || (complete && !definition.required())
+                || definition.value().exists()) {
+            bound.put(name, value);
+        } else if (complete) {
+            at.problem("input " + name + " has no value; pass --input " + name + "=...");
+        }
+    }
+
+    /** The functions in a default or a validation clause. */
+    private Expression answer(String function, List<Value> arguments, Element at) {
+        if (!function.equals("get_input")) {
+            Expression unknown = Resolver.UNBOUND.resolve(function, arguments, at);
+            at.cannotRun("inputs get their values before there is a graph for " + function
+                    + " to ask; use it where the input is read");
+            return unknown;
+        }
+        String name = arguments.isEmpty() ? "" : arguments.get(0).text();
+        Property definition = definitions.get(name);
+        if (definition != null) {
+            bind(name, definition);
+        }
+        return get(arguments, at);
+    }
+
+    Schema schemaOf(Reference reference) {
+        Property definition = reference instanceof Reference.Input input ? definitions.get(input.name()) : null;
+        return definition == null ? Schema.ANY : definition.schema().at(((Reference.Input) reference).path());
+    }
+
+    Signatures signatures() {
+        return signatures;
     }
 
     /** The values that came from outside, in the model's order. */

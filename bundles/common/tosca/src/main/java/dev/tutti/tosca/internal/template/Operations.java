@@ -4,7 +4,7 @@ import dev.tutti.tosca.internal.types.OperationDefinition;
 import dev.tutti.tosca.internal.values.Expressions;
 import dev.tutti.tosca.internal.values.Typing;
 import dev.tutti.tosca.internal.yaml.Element;
-import dev.tutti.tosca.model.Artifact;
+import dev.tutti.tosca.internal.yaml.Problems;
 import dev.tutti.tosca.model.Expression;
 import dev.tutti.tosca.model.Interface;
 import dev.tutti.tosca.model.Operation;
@@ -32,16 +32,17 @@ record Operations(Artifacts artifacts) {
                 Expression mapped = queries.mapped(path);
                 if (mapped instanceof Reference.Read read && read.path().isEmpty()) {
                     outputs.put(output, read.slot());
+                } else if (mapped instanceof Reference.Read read) {
+                    outputs.put(output, MappedParts.add(queries.ownerOf(read.slot()), read));
                 } else if (!Expressions.isUnknown(mapped)) {
-                    path.unsupported(
-                            "mapping an output to anything but one whole attribute", "name one, as in [SELF, address]");
+                    path.cannotRun("an output can set only one attribute; name one, as in [SELF, address]");
                 }
             });
             if (operation.primary() != null
                     || (!outputs.isEmpty() && definition.notifications().containsKey(operationName))) {
                 entity.outputs.put(List.of(name, operationName), outputs);
             } else if (!operation.implementations().isEmpty()) {
-                operation.implementations().get(0).problem("this implementation has no artifact to run; add primary");
+                operation.implementations().get(0).cannotRun("this implementation has no artifact to run; add primary");
             }
         }));
     }
@@ -73,9 +74,10 @@ record Operations(Artifacts artifacts) {
                                             .setting("timeout")
                                             .map(Operations::timeout)
                                             .orElse(null),
-                                    inputs(operation, artifacts.credential(entity, primary, typing), typing),
+                                    inputs(operation, artifacts.inputs(entity, primary, typing), typing),
                                     Collections.unmodifiableMap(
                                             entity.outputs.getOrDefault(List.of(name, operationName), Map.of())),
+                                    host(operation, entity),
                                     primary.position()));
                 }
             });
@@ -92,8 +94,8 @@ record Operations(Artifacts artifacts) {
 
     /** An input that is defined and never assigned is left out: whoever invokes the operation may supply it. */
     private static Map<String, Expression> inputs(
-            OperationDefinition operation, @Nullable Expression credential, Typing typing) {
-        Map<String, Expression> inputs = new LinkedHashMap<>();
+            OperationDefinition operation, Map<String, Expression> ofArtifact, Typing typing) {
+        Map<String, Expression> inputs = new LinkedHashMap<>(ofArtifact);
         operation.inputs().forEach((name, input) -> {
             if (input.value().exists()) {
                 Expression value = typing.value(input, input.value(), "input " + name);
@@ -104,10 +106,30 @@ record Operations(Artifacts artifacts) {
                 inputs.put(name, (unset && preset.exists()) ? typing.value(input, preset, "input " + name) : value);
             }
         });
-        if (credential != null) {
-            inputs.put(Artifact.CREDENTIAL, credential);
-        }
+
         return Collections.unmodifiableMap(inputs);
+    }
+
+    /** Simple Profile 1.3 section 3.6.16. A node and its hosts are on one agent, which is also their orchestrator. */
+    private static Operation.Host host(OperationDefinition operation, Entity entity) {
+        Element host = operation
+                .setting("operation_host")
+                .or(() ->
+                        operation.setting("metadata").filter(Element::isTosca2).map(each -> each.get("operation_host")))
+                .filter(Element::exists)
+                .orElse(null);
+        List<String> valid = entity.link == null
+                ? List.of("SELF", "HOST", "ORCHESTRATOR")
+                : List.of("SOURCE", "TARGET", "SELF", "HOST", "ORCHESTRATOR");
+        if (host != null && !valid.contains(host.text())) {
+            host.problem(
+                    "an operation of " + entity + " cannot run on " + host.text() + "; " + Problems.choices(valid));
+        }
+        return switch (host == null ? "" : host.text()) {
+            case "SOURCE" -> Operation.Host.SOURCE;
+            case "TARGET" -> Operation.Host.TARGET;
+            default -> Operation.Host.ANY;
+        };
     }
 
     private static @Nullable Duration timeout(Element timeout) {

@@ -34,7 +34,7 @@ final class Paths {
 
     private record Search(boolean attribute, List<Value> rest) {}
 
-    private final Graph graph;
+    final Graph graph;
 
     /** What each search found above each node. Without it, a long chain of hosts would cost its square. */
     private final Map<Search, Map<Entity, Optional<Found>>> hosts = new HashMap<>();

@@ -1,7 +1,11 @@
 package dev.tutti.tosca.internal.template;
 
+import dev.tutti.tosca.internal.grammar.Family;
+import dev.tutti.tosca.internal.types.Schema;
+import dev.tutti.tosca.internal.types.TypeDefinition;
 import dev.tutti.tosca.internal.values.Expressions;
 import dev.tutti.tosca.internal.values.Resolver;
+import dev.tutti.tosca.internal.values.Signatures;
 import dev.tutti.tosca.internal.yaml.Element;
 import dev.tutti.tosca.internal.yaml.Problems;
 import dev.tutti.tosca.model.EvaluationException;
@@ -24,8 +28,40 @@ record Queries(Paths paths, InputValues inputs, @Nullable Entity self) implement
             case "get_property", "get_attribute" -> read(function.equals("get_attribute"), arguments, at);
             case "get_artifact" -> artifact(arguments, at);
             case "get_operation_output" -> operationOutput(arguments, at);
+            case "get_nodes_of_type" -> nodesOfType(arguments, at);
             default -> Resolver.UNBOUND.resolve(function, arguments, at);
         };
+    }
+
+    @Override
+    public Schema schemaOf(Reference reference) {
+        return reference instanceof Reference.Read read
+                ? ownerOf(read.slot()).schemaOf(read.slot()).at(read.path())
+                : inputs.schemaOf(reference);
+    }
+
+    @Override
+    public Signatures signatures() {
+        return inputs.signatures();
+    }
+
+    Entity ownerOf(Slot slot) {
+        return paths.graph.ownerOf(slot);
+    }
+
+    /** Section 4.7.1 of 1.3. A node stands for itself by its name. */
+    private Expression nodesOfType(List<Value> arguments, Element at) {
+        TypeDefinition type = inputs.types.lookUp(
+                Family.NODE,
+                at.source(),
+                arguments.size() == 1 ? arguments.get(0).text() : "");
+        if (type == null) {
+            throw new EvaluationException("get_nodes_of_type takes the name of a node type; correct it");
+        }
+        return Expression.list(paths.graph.nodes.values().stream()
+                .filter(node -> node.type.isA(type))
+                .map(node -> new Value.Text(node.name))
+                .toList());
     }
 
     /** The attribute that a parameter is mapped to (TOSCA 2.0 section 9.9). */
@@ -62,18 +98,21 @@ record Queries(Paths paths, InputValues inputs, @Nullable Entity self) implement
             return Expressions.unknown(at);
         }
         List<Value> rest = reached.rest();
-        // LOCAL_FILE leaves the place to the orchestrator, as no location does (1.3 section 4.8.1).
-        if (reached.many() || (rest.size() > 1 && !rest.get(1).text().equals("LOCAL_FILE")) || rest.size() > 2) {
+        if (reached.many() || rest.size() > 3 || (rest.size() == 3 && !(rest.get(2) instanceof Value.Bool))) {
             throw new EvaluationException(
-                    "get_artifact with a location, a remove flag or ALL is not supported yet; give only the node and the artifact");
+                    "get_artifact takes one node, an artifact, a location and true or false; give the first two at least");
         }
+        // LOCAL_FILE leaves the place to the orchestrator, as no location does (1.3 section 4.8.1).
+        String location = rest.size() == 1 || rest.get(1).text().equals("LOCAL_FILE")
+                ? ""
+                : ArtifactSource.place(rest.get(1).text());
         Entity node = reached.entities().get(0);
         String name = rest.get(0).text();
         if (!node.artifacts.containsKey(name)) {
             throw new EvaluationException(
                     node + " has no artifact " + name + "; " + Problems.choices(node.artifacts.keySet()));
         }
-        return new Reference.ArtifactFile(node.name, name, at.position());
+        return new Reference.ArtifactFile(node.name, name, location, at.position());
     }
 
     /** Section 4.6.1 of 1.3. The output becomes an attribute, so that values reach their readers in only one way. */

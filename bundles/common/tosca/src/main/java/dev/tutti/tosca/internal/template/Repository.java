@@ -1,7 +1,7 @@
 package dev.tutti.tosca.internal.template;
 
-import dev.tutti.tosca.internal.load.Library;
 import dev.tutti.tosca.internal.yaml.Element;
+import java.net.URL;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -19,25 +19,14 @@ final class Repository {
     /** Does not exist if the artifact names no repository. */
     private final Element definition;
 
-    /** Looks in the artifact's own file, then in the model's entry file. */
-    Repository(Element artifact, Library library) {
-        Element named = artifact.get("repository");
-        Element own = library.rootOf(artifact.source()).get("repositories").get(named.text());
-        Element found = own.exists() ? own : library.main().get("repositories").get(named.text());
-        if (named.exists() && !found.exists()) {
-            named.problem("there is no repository " + named.text() + "; define it under repositories");
-        }
-        definition = named.exists() ? found : named;
-    }
-
-    Element credential() {
-        return definition.get("credential");
+    Repository(Element definition) {
+        this.definition = definition;
     }
 
     /** The image's name as an engine takes it. */
     String locate(String image, Element at) {
         if (!IMAGE.matcher(image).matches()) {
-            at.problem("this is not the name of an image; write it as name:tag or host/name:tag, in lower case");
+            at.cannotRun("this is not the name of an image; write it as name:tag or host/name:tag, in lower case");
         }
         if (!definition.exists()) {
             return image;
@@ -45,7 +34,7 @@ final class Repository {
         Element address = definition.getOrSelf("url");
         Matcher url = URL.matcher(address.text());
         if (!url.matches()) {
-            address.problem("this is not a registry's URL; write it as https://host:port/path,"
+            address.cannotRun("this is not a registry's URL; write it as https://host:port/path,"
                     + " and give a password as its credential");
             return image;
         }

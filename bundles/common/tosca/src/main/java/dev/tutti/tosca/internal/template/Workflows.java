@@ -2,6 +2,7 @@ package dev.tutti.tosca.internal.template;
 
 import dev.tutti.tosca.internal.grammar.Keynames;
 import dev.tutti.tosca.internal.types.Property;
+import dev.tutti.tosca.internal.types.Schema;
 import dev.tutti.tosca.internal.types.Types;
 import dev.tutti.tosca.internal.values.Clauses;
 import dev.tutti.tosca.internal.values.Expressions;
@@ -241,11 +242,20 @@ record Workflows(
     /** A workflow's own inputs hide the template's. */
     private Resolver scope(Element workflow, @Nullable Entity self) {
         Resolver outer = resolvers.apply(self);
-        return (function, arguments, at) -> function.equals("get_input")
-                        && !arguments.isEmpty()
-                        && workflow.get("inputs").has(arguments.get(0).text())
-                ? new Reference.Input(
-                        arguments.get(0).text(), List.copyOf(arguments.subList(1, arguments.size())), at.position())
-                : outer.resolve(function, arguments, at);
+        Element own = workflow.get("inputs");
+        return outer.answering(
+                (function, arguments, at) -> function.equals("get_input")
+                                && !arguments.isEmpty()
+                                && own.has(arguments.get(0).text())
+                        ? new Reference.Input(
+                                arguments.get(0).text(),
+                                List.copyOf(arguments.subList(1, arguments.size())),
+                                at.position())
+                        : outer.resolve(function, arguments, at),
+                reference -> reference instanceof Reference.Input input && own.has(input.name())
+                        ? Property.define(null, own.get(input.name()), Keynames.PARAMETER, types)
+                                .schema()
+                                .at(input.path())
+                        : Schema.ANY);
     }
 }

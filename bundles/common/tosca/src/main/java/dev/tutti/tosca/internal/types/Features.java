@@ -3,6 +3,7 @@ package dev.tutti.tosca.internal.types;
 import dev.tutti.tosca.internal.grammar.Family;
 import dev.tutti.tosca.internal.grammar.Keynames;
 import dev.tutti.tosca.internal.yaml.Element;
+import dev.tutti.tosca.internal.yaml.Problems;
 import java.util.List;
 import java.util.Map;
 
@@ -47,6 +48,11 @@ public record Features(
     static Features refined(Family family, TypeDefinition type, List<Element> refinements, Types types) {
         Features features = type.features();
         for (Element refinement : refinements) {
+            if (family == Family.CAPABILITY && refinement.isTosca2()) {
+                // Section 8.2: a capability definition adds nothing to its type.
+                checkKnown(refinement.get("properties"), features.properties, type);
+                checkKnown(refinement.get("attributes"), features.attributes, type);
+            }
             features = features.refine(family, refinement, types);
         }
         return features;
@@ -67,5 +73,13 @@ public record Features(
     /** The artifacts, with a template's own laid over them. */
     public Map<String, Element> artifacts(Element template) {
         return Layers.over(artifacts, template.get("artifacts").entries(), (old, each) -> each);
+    }
+
+    private static void checkKnown(Element section, Map<String, Property> defined, TypeDefinition type) {
+        section.entries().stream()
+                .filter(each -> !defined.containsKey(each.name()))
+                .forEach(each -> each.key()
+                        .problem(each.name() + " is not among the " + section.name() + " of " + type + "; "
+                                + Problems.choices(defined.keySet())));
     }
 }

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,11 +40,8 @@ public record InterfaceDefinition(
         if (body.isTosca2()) {
             // Section 11.1: a type says what there is, and leaves the how to nodes and relationships.
             body.get("inputs").entries().stream().filter(Element::isScalar).forEach(Element::entries);
-            declared.stream()
-                    .filter(operation -> operation.isScalar() || operation.has("implementation"))
-                    .forEach(
-                            operation -> operation.problem(
-                                    "an interface type cannot implement an operation; move the implementation to a node or relationship type"));
+            Stream.concat(declared.stream(), body.get("notifications").entries().stream())
+                    .forEach(InterfaceDefinition::checkAbstract);
         }
         Map<String, OperationDefinition> operations = Layers.over(
                 parent == null ? Map.of() : parent.operations,
@@ -57,13 +55,32 @@ public record InterfaceDefinition(
                 .apply(body, declared, false, types);
     }
 
+    /** Sections 11.4 and 11.6. */
+    private static void checkAbstract(Element operation) {
+        if (operation.isScalar() || operation.has("implementation")) {
+            operation.problem(
+                    "an interface type cannot implement an operation; move the implementation to a node or relationship type");
+        }
+        operation.get("outputs").entries().stream()
+                .filter(output -> output.isList() || output.has("mapping"))
+                .forEach(output -> output.problem(
+                        "an interface type cannot map an output; move the mapping to a node or relationship type"));
+    }
+
     static @Nullable InterfaceDefinition define(
             @Nullable InterfaceDefinition inherited, Element definition, boolean template, Types types) {
         TypeDefinition type = inherited == null ? null : inherited.type;
         if (type == null && !definition.has("type")) {
             // An interface may go by the name of its type, as Standard does on a relationship.
             type = types.lookUp(Family.INTERFACE, definition.source(), definition.name());
-            if (type == null) {
+            if (type == null
+                    && template
+                    && definition.isTosca2()
+                    && definition.has("inputs")
+                    && definition.entries().size() == 1) {
+                // As in the example of section 10.2.1.2. With no operations, nothing is lost.
+                return null;
+            } else if (type == null) {
                 definition
                         .key()
                         .problem("no interface " + definition.name()

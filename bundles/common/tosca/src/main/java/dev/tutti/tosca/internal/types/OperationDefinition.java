@@ -26,7 +26,7 @@ public record OperationDefinition(
         return new OperationDefinition(
                 layers,
                 inputs(inputs, operation.get("inputs"), template, types),
-                Layers.over(outputs, operation.get("outputs").entries(), (old, each) -> mapping(each, types)));
+                Layers.over(outputs, operation.get("outputs").entries(), (old, each) -> mapping(old, each, types)));
     }
 
     OperationDefinition withInputs(Element layer, boolean template, Types types) {
@@ -70,15 +70,31 @@ public record OperationDefinition(
         return implementation.has("file") ? implementation : implementation.getOrSelf("primary");
     }
 
-    private static @Nullable Element mapping(Element output, Types types) {
-        if (output.isList()) {
-            return output;
+    /** Sections 9.7 and 9.9. */
+    private static @Nullable Element mapping(@Nullable Element inherited, Element output, Types types) {
+        Element mapping = output.isList() ? output : output.get("mapping");
+        if (!output.isList()) {
+            Keynames.PARAMETER.check(output);
+            Schema.ANY.refine(output.isMap() ? output : Element.nothing(output.source()), false, types);
         }
-        Keynames.PARAMETER.check(output);
-        Schema.ANY.refine(output.isMap() ? output : Element.nothing(output.source()), false, types);
-        if (output.has("value") || output.has("default")) {
-            output.unsupported("a value in an operation's output", "map it to an attribute, as in [SELF, name]");
+        if (output.has("value")) {
+            output.get("value")
+                    .key()
+                    .cannotRun(
+                            "an operation's output gets its value from the operation; map it to an attribute, as in [SELF, name]");
         }
-        return output.has("mapping") ? output.get("mapping") : null;
+        if (inherited != null
+                && mapping.exists()
+                && mapping.isTosca2()
+                && !steps(mapping).equals(steps(inherited))) {
+            output.key()
+                    .problem("output " + output.name() + " is mapped already, at " + inherited.position()
+                            + "; remove this");
+        }
+        return mapping.exists() ? mapping : null;
+    }
+
+    private static List<String> steps(Element mapping) {
+        return mapping.items().stream().map(Element::text).toList();
     }
 }

@@ -2,6 +2,7 @@ package dev.tutti.tosca.internal.types;
 
 import dev.tutti.tosca.internal.grammar.Keynames;
 import dev.tutti.tosca.internal.yaml.Element;
+import dev.tutti.tosca.model.Kind;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,11 +18,15 @@ public record Property(Element definition, Schema schema, boolean required, Elem
     /** Reads a definition, a refinement, or the bare value that is short for either. */
     public static Property define(@Nullable Property inherited, Element definition, Keynames keynames, Types types) {
         boolean parameter = keynames == Keynames.PARAMETER;
-        boolean bare = !definition.isEmpty() && !keynames.fits(definition) && !isMisspelt(definition, inherited);
+        boolean bare =
+                !definition.isEmpty() && !keynames.fits(definition) && !isMisspelt(definition, inherited, keynames);
         if (bare && (parameter || inherited != null)) {
             return assign(inherited, definition, definition.isTosca2() && keynames == Keynames.PROPERTY);
         }
         keynames.check(definition);
+        if (definition.has("mapping") && definition.has("value")) {
+            definition.get("mapping").key().problem("a parameter has a value or a mapping, not both; remove one");
+        }
         Schema schema = inherited == null ? Schema.ANY : inherited.schema;
         if (definition.isMap() || (inherited == null && !parameter)) {
             schema = schema.refine(definition, inherited == null && !parameter, types);
@@ -57,8 +62,12 @@ public record Property(Element definition, Schema schema, boolean required, Elem
         }
     }
 
-    /** A map with a type and a stray key is a definition with a mistake in it, unless a map is wanted. */
-    private static boolean isMisspelt(Element definition, @Nullable Property inherited) {
+    /** A map with a keyname and a stray key is a definition with a mistake in it, unless a map is wanted. */
+    private static boolean isMisspelt(Element definition, @Nullable Property inherited, Keynames keynames) {
+        Kind wanted = inherited == null ? Kind.ANY : inherited.schema.kind();
+        if (wanted != Kind.ANY && wanted != Kind.MAP) {
+            return definition.isMap() && definition.entries().stream().anyMatch(keynames::knows);
+        }
         return definition.has("type") && (inherited == null || inherited.schema.primitive() != Primitive.MAP);
     }
 }

@@ -49,6 +49,10 @@ public final class TypeDefinition {
         return type;
     }
 
+    public Types types() {
+        return types;
+    }
+
     public Element body() {
         return body;
     }

@@ -33,11 +33,20 @@ public final class Types {
         this.library = library;
     }
 
+    public Library library() {
+        return library;
+    }
+
     /** The type that an element names; null once a problem says why there is none to work with. */
     public @Nullable TypeDefinition find(Family family, Element named) {
         String name = named.string();
         TypeDefinition type = name == null ? null : lookUp(family, named.source(), name);
-        if (name != null && type == null) {
+        Declaration standIn = name != null && type == null ? library.standIn(family, named) : null;
+        if (standIn != null) {
+            named.cannotRun(
+                    "the namespace of " + name + " has no types; define them in the file that is imported into it");
+            return define(standIn);
+        } else if (name != null && type == null) {
             named.problem("unknown " + family.label() + " " + (name.isEmpty() ? "\"\"" : name) + "; define it under "
                     + family.section() + ", or import the file or profile that does");
         }
@@ -79,7 +88,9 @@ public final class Types {
     }
 
     private @Nullable TypeDefinition resolve(Family family, Source from, String name) {
-        Primitive primitive = family == Family.DATA ? Primitive.named(name.replaceFirst("^tosca:", "")) : null;
+        Primitive primitive = family == Family.DATA
+                ? Primitive.named(name.startsWith("tosca:") ? name.substring("tosca:".length()) : name)
+                : null;
         if (primitive == null || (primitive.isSimpleProfileOnly() && from.grammar() == Grammar.TOSCA_2)) {
             Declaration declaration = library.find(family, from, name);
             if (declaration != null) {
@@ -98,7 +109,9 @@ public final class Types {
         if (!named.exists() || named.text().equals("tosca.entity.Root")) {
             // Simple Profile 1.3 sections 5.7.1 and 5.9.1: every node and relationship has the root's features.
             boolean rooted = !body.isTosca2() && (family == Family.NODE || family == Family.RELATIONSHIP);
-            Declaration root = rooted ? library.find(family, body.source(), family.normativeRoot()) : null;
+            Declaration root = rooted
+                    ? library.find(family, body.source(), family.normativeRoot())
+                    : library.extendedBy(declaration);
             return new TypeDefinition(
                     this, declaration, (root == null || deriving.contains(root)) ? null : define(root), false);
         }

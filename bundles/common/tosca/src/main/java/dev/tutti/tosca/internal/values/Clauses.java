@@ -1,150 +1,192 @@
 package dev.tutti.tosca.internal.values;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.tutti.tosca.internal.grammar.Versions;
-import dev.tutti.tosca.internal.types.Primitive;
-import dev.tutti.tosca.internal.types.Property;
 import dev.tutti.tosca.internal.types.Schema;
 import dev.tutti.tosca.internal.types.TypeDefinition;
+import dev.tutti.tosca.internal.types.Types;
 import dev.tutti.tosca.internal.yaml.Element;
+import dev.tutti.tosca.internal.yaml.Problems;
+import dev.tutti.tosca.internal.yaml.Source;
 import dev.tutti.tosca.model.EvaluationException;
 import dev.tutti.tosca.model.Expression;
+import dev.tutti.tosca.model.InvalidModelException;
 import dev.tutti.tosca.model.Reference;
+import dev.tutti.tosca.model.Topology;
+import dev.tutti.tosca.model.Units;
 import dev.tutti.tosca.model.Value;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Tests values against validation clauses (TOSCA 2.0 section 9.10), comparing them as their type orders them. */
+/** Tests values against validation clauses (TOSCA 2.0 section 9.10; Simple Profile 1.3 section 3.6.3). */
 public final class Clauses {
-    static final Resolver RESOLVER = (function, arguments, at) -> {
-        if (!function.equals("value")) {
-            throw new EvaluationException(
-                    function + " in a validation clause is not supported yet; compare with a constant");
-        }
-        return subject(arguments, at);
-    };
+    private static final String SUBJECT = "$value";
+    private static final int MAX_TRIALS = 16;
 
-    private static final Set<String> COMPARISONS =
-            Set.of("equal", "greater_than", "greater_or_equal", "less_than", "less_or_equal", "valid_values");
+    private record Use(
+            Element clause,
+            @Nullable TypeDefinition type,
+            @Nullable TypeDefinition entries) {}
 
-    private record Use(Element clause, @Nullable Primitive primitive) {}
+    /** A clause that asks about the graph has to be read again for each template. */
+    private record Parsed(Expression test, boolean asks) {}
 
-    private final Map<Use, Expression> parsed = new HashMap<>();
+    private final Types types;
+    private final Signatures signatures;
+    private final Map<Use, Parsed> parsed = new HashMap<>();
     private final Map<TypeDefinition, Units> units = new HashMap<>();
 
+    /** The tests that have to wait for the values of properties. */
+    private final Deque<Consumer<Constants>> pending = new ArrayDeque<>();
+
+    private int trials;
+
+    public Clauses(Types types) {
+        this.types = types;
+        this.signatures = new Signatures(types, this);
+    }
+
     /** A Simple Profile constraint on something else than a value of its own definition. */
+    public static Expression test(Element constraint, Expression subject, Schema schema) {
+        return about(subject, Constraints.translate(constraint, schema, Resolver.UNBOUND));
+    }
+
+    /** The same, for a subject whose type is not known. */
     public static Expression test(Element constraint, Expression subject) {
-        return Constraints.translate(constraint, null)
-                .reduce(reference -> Expressions.isUnknown(reference) ? reference : subject);
+        return test(constraint, subject, Schema.ANY);
     }
 
     /** The value under test, or a part of it. */
-    static Expression subject(List<Value> path, Element at) {
-        return new Reference.Input("$value", path, at.position());
+    static Reference subject(List<Value> path, Element at) {
+        return new Reference.Input(SUBJECT, path, at.position());
     }
 
-    Expression parse(Element clause, Schema schema) {
-        return parsed.computeIfAbsent(new Use(clause, schema.primitive()), use -> {
-            Expression test = clause.isTosca2()
-                    ? Expressions.read(clause, RESOLVER)
-                    : Constraints.translate(clause, use.primitive());
-            if (!(test instanceof Expression.Call || test instanceof Reference || test instanceof Value.Bool)) {
-                clause.problem("validation must be a condition, such as {$less_than: [$value, 10]}");
+    public Signatures signatures() {
+        return signatures;
+    }
+
+    /** Tests the values that come from properties, now that those are known. One that needs an attribute is let be. */
+    public void finish(Topology topology) {
+        Constants constants = new Constants(topology);
+        while (!pending.isEmpty()) {
+            pending.remove().accept(constants);
+        }
+    }
+
+    void later(Expression expression, Consumer<Value> test) {
+        pending.add(constants -> {
+            if (constants.reduce(expression) instanceof Value value) {
+                test.accept(value);
             }
-            return test;
         });
     }
 
+    /** Checks a clause's own form. */
+    void check(Element clause, Schema schema) {
+        Expression test = parse(clause, schema).test();
+        if (!(test instanceof Expression.Call || test instanceof Reference || test instanceof Value.Bool)) {
+            clause.problem("validation must be a condition, such as {$less_than: [$value, 10]}");
+        }
+    }
+
     Units units(TypeDefinition type) {
-        return units.computeIfAbsent(type, Units::of);
+        return units.computeIfAbsent(type, first -> Units.of(ScalarTypes.describe(type)));
     }
 
-    void check(Value value, Schema schema, Element at, String what) {
+    /** Whether a value is of a type. It is tried in a text of its own, whose problems nobody is told. */
+    boolean allows(Value value, Schema schema, Element at) {
+        if (trials >= MAX_TRIALS) {
+            throw new EvaluationException("this function is needed to test its own arguments; break the cycle");
+        }
+        Problems trial = new Problems();
+        Source source = new Source(at.position().file(), trial);
+        source.readAs(at.source().grammar());
+        trials++;
+        try {
+            new Typing(types, this, Resolver.UNBOUND).conform(value, schema, Element.nothing(source), "the argument");
+            trial.throwIfAny();
+            return true;
+        } catch (InvalidModelException e) {
+            return false;
+        } finally {
+            trials--;
+        }
+    }
+
+    void check(Value value, Schema schema, Element at, String what, Resolver surroundings) {
         for (Element clause : schema.allClauses()) {
-            String rule = clause.isTosca2() ? "the validation clause" : clause.name() + ": " + shown(clause);
-            try {
-                if (evaluate(parse(clause, schema), value, schema).equals(new Value.Bool(false))) {
-                    at.problem(
-                            what + " is " + value.brief() + ", but must meet " + rule + " (" + clause.position() + ")");
-                }
-            } catch (EvaluationException e) {
-                at.problem(
-                        what + " cannot be tested against " + rule + " (" + clause.position() + "): " + e.getMessage());
+            Parsed general = parse(clause, schema);
+            Expression test = general.asks() ? read(clause, schema, surroundings) : general.test();
+            if (general.asks() && test.references().stream().anyMatch(Reference.Read.class::isInstance)) {
+                pending.add(constants -> {
+                    // There is nothing to hold the value to while an optional property is unset.
+                    if (test.references().stream().map(constants::reduce).noneMatch(Value.NULL::equals)) {
+                        judge(
+                                value,
+                                clause,
+                                at,
+                                what,
+                                () -> test.reduce(each -> isSubject(each) ? value : constants.whole(each)));
+                    }
+                });
+            } else {
+                judge(value, clause, at, what, () -> about(value, test));
             }
         }
     }
 
-    private static String shown(Element operand) {
-        return operand.isList()
-                ? operand.items().stream().map(Element::text).collect(joining(", ", "[", "]"))
-                : operand.text();
-    }
-
-    private Expression evaluate(Expression test, Value value, Schema schema) {
-        if (!(test instanceof Expression.Call call)) {
-            return test.reduce(reference -> Expressions.isUnknown(reference) ? reference : value);
-        }
-        List<Expression> arguments = new ArrayList<>();
-        Schema compared = Schema.ANY;
-        for (Expression argument : call.arguments()) {
-            Expression result = evaluate(argument, value, schema);
-            // Section 10.2.2.1: an earlier argument may guard a later one.
-            if (result instanceof Value.Bool bool && call.function().equals(bool.value() ? "or" : "and")) {
-                return bool;
+    private static void judge(Value value, Element clause, Element at, String what, Supplier<Expression> verdict) {
+        try {
+            if (verdict.get() instanceof Value result && !result.equals(new Value.Bool(true))) {
+                at.problem(what + " is " + value.brief() + ", but must meet " + shown(clause));
             }
-            arguments.add(result);
-            if (argument instanceof Reference.Input part && COMPARISONS.contains(call.function())) {
-                compared = schemaAt(schema, part.path());
-            }
+        } catch (EvaluationException e) {
+            at.problem(what + " cannot be tested against " + shown(clause) + ": " + e.getMessage());
         }
-        Schema order = compared;
-        return Expression.call(
-                call.function(),
-                arguments.stream().map(each -> comparable(each, order)).toList());
     }
 
-    private static Schema schemaAt(Schema whole, List<Value> path) {
-        Schema schema = whole;
-        for (Value step : path) {
-            Property property = schema.properties().get(step.text());
-            schema = property != null
-                    ? property.schema()
-                    : schema.primitive() == Primitive.RANGE ? schema : schema.entries();
-        }
-        return schema;
+    private static Expression about(Expression subject, Expression test) {
+        return test.reduce(reference -> isSubject(reference) ? subject : reference);
     }
 
-    private Expression comparable(Expression operand, Schema schema) {
-        Primitive primitive = schema.primitive();
-        if (primitive != null && operand instanceof Value.Items list) {
-            return Expression.list(
-                    list.items().stream().map(item -> comparable(item, schema)).toList());
+    private static boolean isSubject(Reference reference) {
+        return reference instanceof Reference.Input input && input.name().equals(SUBJECT);
+    }
+
+    private Parsed parse(Element clause, Schema schema) {
+        Use use = new Use(clause, schema.type(), schema.entries().type());
+        Parsed known = parsed.get(use);
+        if (known == null) {
+            Expression test = read(clause, schema, Resolver.UNBOUND);
+            known = new Parsed(test, test.references().stream().anyMatch(Expressions::isUnknown));
+            parsed.put(use, known);
         }
-        if (primitive == null || !(operand instanceof Value.Text text)) {
-            return operand;
-        }
-        Optional<Value> comparable = switch (primitive) {
-            case RANGE -> Optional.of(new Value.Whole(Long.MAX_VALUE));
-            case VERSION -> Optional.ofNullable(Versions.sortable(text.value())).map(Value.Text::new);
-            case TIMESTAMP ->
-                Optional.ofNullable(Timestamps.parse(text.value(), true))
-                        .map(time -> new Value.Whole(ChronoUnit.MILLIS.between(Instant.EPOCH, time)));
-            default ->
-                primitive.hasUnits()
-                        ? Optional.ofNullable(
-                                        units(requireNonNull(schema.type())).measure(text.value()))
-                                .map(measure -> new Value.Decimal(measure.size()))
-                        : Optional.of(text);
-        };
-        return comparable.orElseThrow(() -> new EvaluationException(text.brief() + " is not " + primitive.wanted()));
+        return known;
+    }
+
+    private Expression read(Element clause, Schema schema, Resolver surroundings) {
+        Resolver resolver = new Resolver.Layered(
+                (function, arguments, at) -> function.equals("value")
+                        ? subject(arguments, at)
+                        : surroundings.resolve(function, arguments, at),
+                reference -> isSubject(reference)
+                        ? schema.at(((Reference.Input) reference).path())
+                        : surroundings.schemaOf(reference),
+                signatures);
+        return clause.isTosca2() ? Expressions.read(clause, resolver) : Constraints.translate(clause, schema, resolver);
+    }
+
+    private static String shown(Element clause) {
+        String operand = clause.isList()
+                ? clause.items().stream().map(Element::text).collect(joining(", ", "[", "]"))
+                : clause.text();
+        return (clause.isTosca2() ? "the validation clause" : clause.name() + ": " + operand) + " (" + clause.position()
+                + ")";
     }
 }

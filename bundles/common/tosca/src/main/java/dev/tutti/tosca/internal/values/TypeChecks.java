@@ -1,40 +1,30 @@
 package dev.tutti.tosca.internal.values;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tutti.tosca.internal.grammar.Family;
 import dev.tutti.tosca.internal.grammar.Keynames;
 import dev.tutti.tosca.internal.load.Declaration;
+import dev.tutti.tosca.internal.types.ArtifactDefinition;
 import dev.tutti.tosca.internal.types.CapabilityDefinition;
 import dev.tutti.tosca.internal.types.Features;
 import dev.tutti.tosca.internal.types.InterfaceDefinition;
+import dev.tutti.tosca.internal.types.OperationDefinition;
 import dev.tutti.tosca.internal.types.Primitive;
 import dev.tutti.tosca.internal.types.Property;
 import dev.tutti.tosca.internal.types.RequirementDefinition;
 import dev.tutti.tosca.internal.types.Schema;
 import dev.tutti.tosca.internal.types.TypeDefinition;
+import dev.tutti.tosca.internal.types.TypeLists;
 import dev.tutti.tosca.internal.types.Types;
 import dev.tutti.tosca.internal.yaml.Element;
-import dev.tutti.tosca.internal.yaml.Problems;
-import java.math.BigDecimal;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
-import java.util.List;
-import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Checks each type that a model declares, whether or not a template uses it. */
 public final class TypeChecks {
-    private static final Map<String, Family> TYPE_LISTS = Map.of(
-            "valid_source_types", Family.NODE,
-            "valid_source_node_types", Family.NODE,
-            "valid_target_node_types", Family.NODE,
-            "valid_target_types", Family.CAPABILITY,
-            "valid_capability_types", Family.CAPABILITY,
-            "valid_relationship_types", Family.RELATIONSHIP,
-            "members", Family.NODE,
-            "targets", Family.NODE);
 
     private final Types types;
     private final Clauses clauses;
@@ -47,7 +37,13 @@ public final class TypeChecks {
         this.typing = new Typing(types, clauses, Resolver.UNBOUND);
     }
 
-    public void check(Declaration declaration) {
+    /** Checks all the types and functions of a model. */
+    public void checkAll() {
+        types.library().declarations().forEach(this::check);
+        clauses.signatures().checkAll(this::check, this::checkImplementation);
+    }
+
+    private void check(Declaration declaration) {
         TypeDefinition type = types.define(declaration);
         Element body = type.body();
         switch (declaration.family()) {
@@ -58,7 +54,21 @@ public final class TypeChecks {
         if (!type.isBroken()) {
             check(type.features());
         }
-        checkTypeLists(body);
+        TypeLists.check(body, type.parent(), types);
+        checkTriggers(type);
+        if (body.has("workflows") && !body.isTosca2()) {
+            body.get("workflows")
+                    .key()
+                    .cannotRun("the workflows of a type cannot be run; move them to the topology template");
+        }
+        if (declaration.family() == Family.NODE && body.isTosca2()) {
+            // Section 7.1.
+            Set<String> names = new HashSet<>();
+            body.get("requirements").namedItems().stream()
+                    .filter(each -> !names.add(each.name()))
+                    .forEach(each -> each.key()
+                            .problem("requirement " + each.name() + " is defined twice; rename or remove one"));
+        }
         body.get("file_ext").items().forEach(Element::string);
     }
 
@@ -74,10 +84,10 @@ public final class TypeChecks {
         features.properties().values().forEach(this::check);
         features.attributes().values().forEach(this::check);
         features.interfaces().values().forEach(this::check);
-        features.artifacts().values().forEach(Keynames.ARTIFACT::checkIfLong);
+        features.artifacts().values().forEach(each -> ArtifactDefinition.read(each, types));
         for (CapabilityDefinition capability : features.capabilities().values()) {
             check(capability.features());
-            capability.refinements().forEach(this::checkTypeLists);
+            capability.refinements().forEach(each -> TypeLists.check(each, capability.type(), types));
         }
         features.requirements().values().forEach(this::check);
     }
@@ -98,31 +108,40 @@ public final class TypeChecks {
 
     private void check(InterfaceDefinition definition) {
         definition.inputs().values().forEach(this::check);
-        definition
-                .operations()
-                .values()
-                .forEach(operation -> operation.inputs().values().forEach(this::check));
+        for (OperationDefinition operation : definition.members().values()) {
+            operation.inputs().values().forEach(this::check);
+            operation.implementations().forEach(this::checkImplementation);
+        }
     }
 
     private void check(@Nullable Schema schema) {
         if (schema != null) {
-            schema.clauses().forEach(clause -> clauses.parse(clause, schema));
+            schema.clauses().forEach(clause -> clauses.check(clause, schema));
             check(schema.key());
             check(schema.entry());
         }
     }
 
-    private void checkTypeLists(Element body) {
-        TYPE_LISTS.forEach((key, family) -> {
-            for (Element named : body.get(key).items()) {
-                // A policy may also target groups, and 1.x models list node types among the valid targets.
-                Family other =
-                        key.equals("valid_target_types") ? Family.NODE : key.equals("targets") ? Family.GROUP : family;
-                if (types.lookUp(other, named.source(), named.text()) == null) {
-                    types.find(family, named);
+    /** Section 11.8. A bare name may mean an artifact of a template, so only definitions can be checked here. */
+    private void checkImplementation(Element implementation) {
+        (implementation.has("file") ? Keynames.ARTIFACT : Keynames.IMPLEMENTATION).checkIfLong(implementation);
+        Element primary = implementation.has("file") ? implementation : implementation.getOrSelf("primary");
+        Stream.concat(
+                        Stream.of(primary).filter(each -> !each.isEmpty()),
+                        implementation.get("dependencies").items().stream())
+                .forEach(each -> ArtifactDefinition.read(each, types));
+    }
+
+    /** Sections 16.3 and 16.5. What a trigger refers to is checked in each policy. */
+    private static void checkTriggers(TypeDefinition type) {
+        for (Element trigger : type.body().get("triggers").entries()) {
+            Keynames.TRIGGER.check(trigger);
+            for (TypeDefinition above = type.parent(); above != null && trigger.isTosca2(); above = above.parent()) {
+                if (above.body().get("triggers").has(trigger.name())) {
+                    trigger.key().problem("a trigger of " + above + " cannot be changed; give this one another name");
                 }
             }
-        });
+        }
     }
 
     /** TOSCA 2.0 sections 9.1 and 9.2. */
@@ -135,45 +154,26 @@ public final class TypeChecks {
             body.key().problem(body.name() + " is the name of a built-in type; choose another");
         }
         Schema own = type.schema();
-        check(new Schema(type, own.clauses(), own.key(), own.entry()));
+        Schema declared = new Schema(type, own.clauses(), own.key(), own.entry());
+        check(declared);
+        if (!type.isBroken()) {
+            declared.checkNesting(body);
+        }
+        if (body.isTosca2() && (primitive == Primitive.LIST || primitive == Primitive.MAP) && own.entry() == null) {
+            body.problem("a type that derives from " + primitive.keyword() + " needs an entry_schema; add one");
+        }
+        if (body.isTosca2()
+                && body.get("properties").isMap()
+                && body.get("properties").entries().isEmpty()) {
+            body.get("properties")
+                    .problem("the properties of a data type cannot be empty; define one, or remove the key");
+        }
         if (primitive == Primitive.SCALAR) {
-            checkScalar(type);
+            ScalarTypes.check(type, typing);
         } else if (primitive != null && body.has("properties")) {
             body.get("properties")
                     .problem("a type that derives from " + primitive.keyword()
                             + " cannot have properties; remove them or derived_from");
-        }
-    }
-
-    /** TOSCA 2.0 section 9.1.2.2. */
-    private void checkScalar(TypeDefinition type) {
-        Element body = type.body();
-        TypeDefinition parent = requireNonNull(type.parent());
-        for (String key : List.of("data_type", "canonical_unit")) {
-            if (parent.parent() != null
-                    && body.has(key)
-                    && !body.get(key).text().equals(parent.inherited(key).text())) {
-                body.get(key).problem("a derived scalar type cannot change " + key + "; remove it");
-            }
-        }
-        Schema number = typing.numberOf(type);
-        for (String key : List.of("units", "prefixes")) {
-            body.get(key)
-                    .entries()
-                    .forEach(each -> typing.conform(each.scalar(), number, each, "the multiplier of " + each.name()));
-        }
-        if (type.inherited("prefixes").exists() && Units.declared(type, "units").size() > 1) {
-            body.problem("a scalar type with prefixes has exactly one unit; remove the others, or the prefixes");
-        }
-        List<String> ones = clauses.units(type).multipliers().entrySet().stream()
-                .filter(unit -> unit.getValue().compareTo(BigDecimal.ONE) == 0)
-                .map(Map.Entry::getKey)
-                .toList();
-        Element canonical = type.inherited("canonical_unit");
-        if (ones.isEmpty()) {
-            body.problem("a scalar type needs a unit whose multiplier is 1; add one under units");
-        } else if (canonical.exists() ? !ones.contains(canonical.text()) : ones.size() > 1) {
-            canonical.problem("canonical_unit must name a unit whose multiplier is 1; " + Problems.choices(ones));
         }
     }
 }

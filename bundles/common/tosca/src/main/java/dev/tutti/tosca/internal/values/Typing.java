@@ -2,8 +2,6 @@ package dev.tutti.tosca.internal.values;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tutti.tosca.internal.grammar.Family;
-import dev.tutti.tosca.internal.grammar.Versions;
 import dev.tutti.tosca.internal.types.Primitive;
 import dev.tutti.tosca.internal.types.Property;
 import dev.tutti.tosca.internal.types.Schema;
@@ -16,7 +14,9 @@ import dev.tutti.tosca.internal.yaml.Scalars;
 import dev.tutti.tosca.model.Expression;
 import dev.tutti.tosca.model.Kind;
 import dev.tutti.tosca.model.Reference;
+import dev.tutti.tosca.model.Timestamps;
 import dev.tutti.tosca.model.Value;
+import dev.tutti.tosca.model.Versions;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -40,16 +40,25 @@ public final class Typing {
     public Typing(Types types, Clauses clauses, Resolver resolver) {
         this.types = types;
         this.clauses = clauses;
-        this.resolver = resolver;
+        this.resolver = resolver.signatures() != null
+                ? resolver
+                : new Resolver.Layered(resolver, resolver::schemaOf, clauses.signatures());
     }
 
     /** The value of a definition: the assigned one, if that exists and does not come from an unset input. */
     public Expression value(Property definition, Element assigned, String what) {
-        Expression value = Expressions.read(assigned, resolver);
+        if (assigned.exists() && assigned.isEmpty()) {
+            checkNull(definition, assigned, what);
+        }
+        Expression value = Expressions.read(assigned, resolver, definition.schema());
         if (assigned.exists() && (assigned.isEmpty() || !(value instanceof Value.Null))) {
             return conform(value, definition.schema(), assigned, what);
         }
-        return conform(Expressions.read(definition.value(), resolver), definition.schema(), definition.value(), what);
+        return conform(
+                Expressions.read(definition.value(), resolver, definition.schema()),
+                definition.schema(),
+                definition.value(),
+                what);
     }
 
     /**
@@ -58,7 +67,11 @@ public final class Typing {
      * @param at where the value comes from, which need not have the value's shape
      */
     public Expression conform(Expression value, Schema schema, Element at, String what) {
-        if (value instanceof Value.Null || value instanceof Reference || value instanceof Expression.Call) {
+        if (value instanceof Value.Null) {
+            return value;
+        } else if (value instanceof Reference || value instanceof Expression.Call) {
+            checkSource(value, schema, at, what);
+            testLater(value, schema, at, what);
             return value;
         }
         depth++;
@@ -67,9 +80,49 @@ public final class Typing {
         if (shaped == null) {
             return Expressions.unknown(at);
         } else if (shaped instanceof Value constant) {
-            clauses.check(constant, schema, at, what);
+            clauses.check(constant, schema, at, what, resolver);
+        } else {
+            testLater(shaped, schema, at, what);
         }
         return shaped;
+    }
+
+    /** Sections 9.1.1.1 and 9.1.1.6: null is the one value of nil, and of no other type. */
+    private void checkNull(Property definition, Element assigned, String what) {
+        if (!isStrict(assigned)) {
+            return;
+        }
+        if (definition.schema().primitive() == Primitive.NIL && !assigned.text().equals("null")) {
+            assigned.problem(what + " must be written as null");
+        } else if (!definition.required() && definition.schema().kind() != Kind.ANY) {
+            assigned.problem(what + " cannot be null; give it a value, or remove it");
+        }
+    }
+
+    /** Section 9.4: what a function reads must be of a compatible type. */
+    private void checkSource(Expression value, Schema schema, Element at, String what) {
+        if (at.isTosca2() && value instanceof Reference reference) {
+            Schema source = resolver.schemaOf(reference);
+            if (!schema.admits(source) && isStrict(at)) {
+                at.problem(what + " must be of type " + schema.type() + ", but reads a value of type " + source.type()
+                        + "; change one of the types");
+            }
+        }
+    }
+
+    /** Simple Profile models pass numbers as strings and the like, so only a value of the right kind is tested. */
+    private void testLater(Expression value, Schema schema, Element at, String what) {
+        if (!schema.allClauses().isEmpty()) {
+            clauses.later(value, known -> {
+                if (Kind.of(known) == schema.kind() || (known instanceof Value.Whole && schema.kind() == Kind.FLOAT)) {
+                    clauses.check(known, schema, at, what, resolver);
+                }
+            });
+        }
+    }
+
+    private boolean isStrict(Element at) {
+        return at.isTosca2() && !types.library().isFlattened();
     }
 
     private @Nullable Expression shape(Expression value, Schema schema, Element at, String what) {
@@ -128,7 +181,7 @@ public final class Typing {
         }
         boolean fits = Kind.of(value) == primitive.kind()
                 && switch (primitive) {
-                    case BYTES -> value.text().matches("[A-Za-z0-9+/\\s]*+=?\\s*+=?\\s*+");
+                    case BYTES -> isBase64(value.text());
                     case VERSION -> Versions.sortable(value.text()) != null;
                     case TIMESTAMP -> Timestamps.parse(value.text(), !at.isTosca2()) != null;
                     case RANGE -> isRange(((Value.Items) value).items());
@@ -145,23 +198,21 @@ public final class Typing {
                         : ends.get(1).text().equals("UNBOUNDED"));
     }
 
-    private boolean isScalar(String text, TypeDefinition type, Element at, String what) {
-        Units.Measure measure = clauses.units(type).measure(text);
-        if (measure != null) {
-            conform(measure.number(), numberOf(type), at, "the number of " + what);
-        }
-        return measure != null;
+    /** RFC 2045 section 6.8. */
+    private static boolean isBase64(String text) {
+        String digits = text.replaceAll("\\s", "");
+        return digits.length() % 4 == 0 && digits.matches("[A-Za-z0-9+/]*+={0,2}");
     }
 
-    /** What the numbers of a scalar type have to be. */
-    Schema numberOf(TypeDefinition scalar) {
-        Element named = scalar.inherited("data_type");
-        Schema number = Schema.of(named.exists() ? types.find(Family.DATA, named) : null);
-        if (number.type() != null && number.kind() != Kind.INTEGER && number.kind() != Kind.FLOAT) {
-            named.problem("data_type must be integer or float, or derive from one of them");
-            return Schema.ANY;
+    private boolean isScalar(String text, TypeDefinition type, Element at, String what) {
+        String number = clauses.units(type).numberIn(text);
+        // Section 9.1.2.2 wants a space before the unit, and the Simple Profile does not.
+        if (number == null
+                || (type.primitive() == Primitive.SCALAR && text.strip().chars().noneMatch(Character::isWhitespace))) {
+            return false;
         }
-        return number;
+        conform(Scalars.resolveOrKeep(number), ScalarTypes.numberOf(type, types), at, "the number of " + what);
+        return true;
     }
 
     private Expression list(List<? extends Expression> items, Schema schema, Element at, String what) {
@@ -181,6 +232,13 @@ public final class Typing {
             Element place = at.has(key) ? at.get(key) : at;
             boolean text = keys.kind() == Kind.STRING || keys.kind() == Kind.ANY;
             Value typedKey = text ? new Value.Text(key) : Scalars.resolveOrKeep(key);
+            if (at.has(key)
+                    && isStrict(at)
+                    && place.key().isScalar()
+                    && !(place.key().scalar() instanceof Value.Text)) {
+                // Section 9.1.3.2.
+                place.key().problem("a key of " + what + " must be a string; put " + key + " in quotes");
+            }
             conform(typedKey, keys, place.key(), "a key of " + what);
             checked.put(key, entry(value, schema.entries(), place, what + "." + key));
         });
@@ -235,8 +293,11 @@ public final class Typing {
             return Expressions.unknown(property.value());
         }
         defaultDepth++;
-        Expression value =
-                conform(Expressions.read(property.value(), resolver), property.schema(), property.value(), what);
+        Expression value = conform(
+                Expressions.read(property.value(), resolver, property.schema()),
+                property.schema(),
+                property.value(),
+                what);
         defaultDepth--;
         return value;
     }

@@ -41,7 +41,10 @@ final class Spelling {
             return call("get_input", texts(input.name()), input.path());
         }
         Reference.ArtifactFile file = (Reference.ArtifactFile) reference;
-        return call("get_artifact", texts(file.node(), file.artifact()), List.of());
+        return call(
+                "get_artifact",
+                texts(file.node(), file.artifact()),
+                file.location().isEmpty() ? List.of() : texts("/" + file.location()));
     }
 
     List<Value> path(Slot slot) {

@@ -1,6 +1,7 @@
 package dev.tutti.tosca.internal.write;
 
 import dev.tutti.tosca.internal.grammar.Family;
+import dev.tutti.tosca.internal.load.Library;
 import dev.tutti.tosca.internal.template.Names;
 import dev.tutti.tosca.model.Artifact;
 import dev.tutti.tosca.model.Expression;
@@ -63,6 +64,7 @@ public final class Templates {
                                         .put("value", output.value())
                                         .map()));
         Block file = new Block().put("tosca_definitions_version", "tosca_2_0");
+        file.section("metadata", new Block().put(Library.FLATTENED, new Value.Bool(true)));
         declarations.writeTo(file);
         file.section(
                 "service_template",
@@ -201,6 +203,11 @@ public final class Templates {
                     "timeout",
                     millis % 1000 == 0 ? new Value.Whole(millis / 1000) : new Value.Decimal(millis / 1000.0));
         }
+        if (operation.host() != Operation.Host.ANY) {
+            implementation.section(
+                    "metadata",
+                    new Block().put("operation_host", operation.host().name()));
+        }
         Block implemented = operation.primary().file().isEmpty()
                 ? new Block()
                 : new Block().put("implementation", implementation.shortened("primary"));
@@ -216,7 +223,9 @@ public final class Templates {
 
     /** A bare path that is also the name of one of the node's artifacts would mean that artifact. */
     private static Expression artifact(Artifact artifact, Set<String> artifactNames) {
-        if (artifact.type() != null || artifact.checksum() != null) {
+        if (artifact.type() != null
+                || artifact.checksum() != null
+                || !artifact.deployPath().isEmpty()) {
             return new Block()
                     .put(
                             "type",
@@ -224,6 +233,10 @@ public final class Templates {
                     .put("file", Objects.requireNonNullElse(artifact.url(), artifact.file()))
                     .put("checksum", artifact.checksum())
                     .put("checksum_algorithm", artifact.checksum() == null ? null : Artifact.CHECKSUM_ALGORITHM)
+                    .section(
+                            "metadata",
+                            new Block()
+                                    .put("deploy_path", artifact.deployPath().isEmpty() ? null : artifact.deployPath()))
                     .map();
         }
         String path = artifact.file();

@@ -42,6 +42,8 @@ public final class Composer {
     private long aliased;
     private int deepest;
     private boolean inMappings;
+    private boolean simpleProfile;
+    private boolean inSimpleMetadata;
     private int line = 1;
     private int column = 1;
 
@@ -219,19 +221,34 @@ public final class Composer {
             boolean path = inMappings && key.isList() && key.items().stream().allMatch(Element::isScalar);
             String name =
                     path ? key.items().stream().map(Element::text).toList().toString() : key.text();
+            // Section 10.1: a function may be a key. It is not told from others until it has been worked out.
+            boolean call = key.isMap()
+                    && key.entries().stream()
+                                    .map(entry -> entry.name)
+                                    .filter(text -> text.startsWith("$"))
+                                    .count()
+                            == 1;
+            name = call ? "the key at " + key.position() : name;
             boolean outer = inMappings;
             inMappings |= name.equals("substitution_mappings");
+            if (depth == 1) {
+                // The Simple Profile's own test files repeat keys there, where nothing depends on them.
+                inSimpleMetadata = simpleProfile && name.equals("metadata");
+            }
             Element value = element(next(), name, key, depth);
+            simpleProfile |= depth == 1
+                    && name.equals("tosca_definitions_version")
+                    && value.text().contains("simple");
             inMappings = outer;
-            if (!path && !(key.content instanceof Element.Scalar)) {
-                key.unsupported("a list, map or function as a key", "use a string");
+            if (!path && !call && !(key.content instanceof Element.Scalar)) {
+                key.problem("a key cannot be a list or a map; use a string");
             } else if (name.equals("<<") && key.content instanceof Element.Scalar scalar && scalar.plain()) {
                 merged.addAll(value.isList() ? value.items() : List.of(value));
             } else {
                 Element first = entries.find(name);
                 if (first == null) {
                     entries.add(value);
-                } else {
+                } else if (depth == 1 || !inSimpleMetadata) {
                     key.problem("duplicate key " + name + ", first on line "
                             + first.key().position().line() + "; remove or rename one");
                 }

@@ -55,17 +55,33 @@ artifact_types: # 5.4
   tosca.artifacts.Deployment.Image: {derived_from: tosca.artifacts.Deployment}
   tosca.artifacts.Deployment.Image.VM: {derived_from: tosca.artifacts.Deployment.Image}
   tosca.artifacts.Deployment.Image.Container.Docker: {derived_from: tosca.artifacts.Deployment.Image} # 9.1.1
+  tosca.artifacts.Deployment.Image.VM.ISO: # 9.1.2
+    {derived_from: tosca.artifacts.Deployment.Image.VM, mime_type: application/octet-stream, file_ext: [iso]}
+  tosca.artifacts.Deployment.Image.VM.QCOW2: # 9.1.3
+    {derived_from: tosca.artifacts.Deployment.Image.VM, mime_type: application/octet-stream, file_ext: [qcow2]}
   tosca.artifacts.Implementation: {derived_from: tosca.artifacts.Root}
   tosca.artifacts.Implementation.Bash:
     {derived_from: tosca.artifacts.Implementation, mime_type: application/x-sh, file_ext: [sh]}
   tosca.artifacts.Implementation.Python:
     {derived_from: tosca.artifacts.Implementation, mime_type: application/x-python, file_ext: [py]}
   tosca.artifacts.template: {derived_from: tosca.artifacts.Root}
+  tosca.artifacts.template.Jinja2: {derived_from: tosca.artifacts.template} # 9.1.4
+  tosca.artifacts.template.Twig: {derived_from: tosca.artifacts.template} # 9.1.5
 
 capability_types: # 5.5, 8.5.3
   tosca.capabilities.Root: {}
   tosca.capabilities.Node: {derived_from: tosca.capabilities.Root}
   tosca.capabilities.Container: {derived_from: tosca.capabilities.Root}
+  tosca.capabilities.Container.Docker: # 9.2.1
+    derived_from: tosca.capabilities.Container
+    properties:
+      version: {type: list, entry_schema: version, required: false}
+      publish_all: {type: boolean, required: false, default: false}
+      publish_ports: &specs {type: list, entry_schema: tosca.datatypes.network.PortSpec, required: false}
+      expose_ports: *specs
+      volumes: *texts
+      host_id: *text
+      volume_id: *text
   tosca.capabilities.Attachment: {derived_from: tosca.capabilities.Root}
   tosca.capabilities.Network: {derived_from: tosca.capabilities.Root, properties: {name: *text}}
   tosca.capabilities.Storage: {derived_from: tosca.capabilities.Root, properties: {name: *text}}

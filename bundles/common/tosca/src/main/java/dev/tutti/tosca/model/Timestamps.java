@@ -1,4 +1,4 @@
-package dev.tutti.tosca.internal.values;
+package dev.tutti.tosca.model;
 
 import java.time.Instant;
 import java.time.LocalDate;
@@ -11,14 +11,14 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The timestamp type: RFC 3339 in TOSCA 2.0 (section 9.1.2.1), and YAML's looser form in the Simple Profile. */
-final class Timestamps {
+public final class Timestamps {
     private static final Pattern LOOSE =
             Pattern.compile("(\\S+)(?: +|[Tt])(\\d\\d?)(:[0-9:.]+) *(?:Z|([-+])(\\d\\d?)(:\\d\\d)?)?");
 
     private Timestamps() {}
 
     /** Null if the text is no timestamp. */
-    static @Nullable Instant parse(String text, boolean loose) {
+    public static @Nullable Instant parse(String text, boolean loose) {
         Matcher parts = LOOSE.matcher(text);
         String strict = text;
         if (loose && text.length() < 64 && parts.matches()) {
@@ -31,7 +31,8 @@ final class Timestamps {
             // RFC 3339 has leap seconds, and java.time does not.
             return text.length() == 10
                     ? LocalDate.parse(text).atStartOfDay().toInstant(ZoneOffset.UTC)
-                    : OffsetDateTime.parse(strict.replace(":59:60", ":59:59")).toInstant();
+                    : OffsetDateTime.parse(strict.replaceFirst("(?<=[Tt]..:..):60", ":59"))
+                            .toInstant();
         } catch (DateTimeParseException e) {
             return null;
         }

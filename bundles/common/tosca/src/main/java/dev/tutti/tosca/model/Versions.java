@@ -1,4 +1,4 @@
-package dev.tutti.tosca.internal.grammar;
+package dev.tutti.tosca.model;
 
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
