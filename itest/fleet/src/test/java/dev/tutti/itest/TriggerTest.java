@@ -97,11 +97,62 @@ class TriggerTest extends TendedTest {
     }
 
     @Test
+    void anActionHasItsOwnInputsAndStopsANodeThatHasNoStop() throws IOException {
+        app.file("daemon.sh", "sleep 600 & echo $! >> STAGE/listeners");
+        app.node("boiler", "a", "type: Tended")
+                .node("fan", "b", "type: Root", "interfaces: {Standard: {operations: {start: daemon.sh}}}");
+        app.node("log", "b", "type: Tended").with("""
+                inputs: {word: {type: string, default: of-the-template}}
+                policies:
+                  - p:
+                      type: tosca.policies.Root
+                      targets: [boiler]
+                      triggers:
+                        t:
+                          event: Care.reading
+                          condition: [or: [token: [equal: first], degrees: [greater_than: 80]]]
+                          action: [inline: bounce]
+                workflows:
+                  bounce:
+                    inputs: {word: {type: string, default: {get_property: [boiler, image]}}}
+                    steps:
+                      fan: {target: fan, activities: [call_operation: Standard.stop, call_operation: Standard.start], on_success: [log]}
+                      log: {target: log, activities: [call_operation: {operation: Care.backup, inputs: {VALUE: {get_input: word}}}]}
+                """);
+        deployed().run("notify", "boiler", "Care.reading").ok();
+
+        Await.until(() -> assertThat(app.events()).containsExactly("log backup v1"));
+        assertThat(app.read("listeners").lines()).hasSize(2);
+        assertThat(runningListeners()).hasSize(1);
+        assertThat(everythingIn(FLEET.folderOf("b").resolve("state/deployments/" + app.id + "@dev")))
+                .doesNotContain("of-the-template");
+        app.run("undeploy", "--yes").ok();
+    }
+
+    @Test
+    void aNodeThatJoinsLaterDoesNotActOnEarlierEvents() {
+        app.node("boiler", "a", "type: Tended").node("fan", "b", "type: Tended").with(COOLING);
+        deployed()
+                .run("notify", "boiler", "Care.reading", "--output", "degrees=95")
+                .ok();
+        app.awaitOperation("fan backup");
+
+        app.node("fan", "c", "type: Tended").deploy("--yes").ok();
+        app.run("notify", "boiler", "Care.reading", "--output", "degrees=99").ok();
+
+        Await.until(() -> assertThat(app.events())
+                .filteredOn(event -> event.contains("backup"))
+                .containsExactly("fan backup 95", "fan backup 99"));
+    }
+
+    @Test
     void oneListenerRunsAfterACrashAndNoneOnceItsNodeHasGone() {
         app.node("boiler", "a", "type: Tended", LISTENS);
         deployed();
         Await.until(() -> assertThat(runningListeners()).hasSize(1));
         long first = runningListeners().get(0);
+        app.node("other", "a").deploy().ok();
+        assertThat(runningListeners()).containsExactly(first);
 
         kill("a");
         start("a");

@@ -2,6 +2,7 @@ package dev.tutti.itest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
 import org.junit.jupiter.api.Test;
 
 /** Imperative workflows, across agents. */
@@ -107,6 +108,33 @@ class WorkflowTest extends TendedTest {
 
         app.node("pump", "a", "properties: {setting: s2}").deploy().ok();
         assertThat(app.operationsOf("pump")).containsExactly("stop", "configure", "start");
+    }
+
+    @Test
+    void aPathForAFailureWaitsForTheWholeGroupAndHoldsNothingUpWhenUnused() throws IOException {
+        app.node("one", "a", "type: Tended")
+                .node("two", "a", "type: Tended")
+                .node("last", "b", "type: Tended")
+                .with("""
+                workflows:
+                  both:
+                    steps:
+                      try: {target: a, activities: [call_operation: Care.backup], on_success: [finish], on_failure: [mend]}
+                      mend: {target: last, activities: [call_operation: Standard.configure], on_success: [finish]}
+                      finish: {target: last, activities: [call_operation: Care.backup]}
+                """);
+        deployed().run("workflow", "both").ok();
+        assertThat(app.operationsOf("last")).containsExactly("backup");
+
+        Command failing = FLEET.begin(
+                "workflow", app.forgetEvents().set("one.backup.fail").set("two.backup.hang").id, "both");
+        Await.until(() -> assertThat(failing.errSoFar()).contains("try of one: failed"));
+        app.run("status").ok();
+        assertThat(app.operationsOf("last")).isEmpty();
+        app.clear("two.backup.hang");
+
+        failing.result().exits(1);
+        assertThat(app.operationsOf("last")).containsExactly("configure");
     }
 
     @Test

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +40,13 @@ final class Listeners {
         alarms.ring(now, key -> wake.accept(key.substring(0, key.lastIndexOf('\n'))));
     }
 
+    /** One that an update has left alone still runs from the files of its own revision. */
+    Stream<Long> revisions() {
+        return byUnit.values().stream()
+                .flatMap(each -> each.values().stream())
+                .map(each -> each.job().blueprint().revision());
+    }
+
     long nextAlarm() {
         return alarms.next();
     }
@@ -48,7 +56,12 @@ final class Listeners {
     String tend(Installed now, Rules rules, Function<Step, @Nullable String> missingExecutor) {
         String id = now.state().id();
         boolean up = now.state().stage() == Stage.UP;
-        end(id, job -> !up || !job.blueprint().equals(now.blueprint()));
+        end(id, job -> {
+            Step wanted = now.unit().calls().get(job.step().title());
+            return !up
+                    || wanted == null
+                    || !wanted.fingerprint().equals(job.step().fingerprint());
+        });
         String missing = null;
         for (Step step : up ? now.unit().calls().values() : List.<Step>of()) {
             if (step.phase() != Phase.LISTEN

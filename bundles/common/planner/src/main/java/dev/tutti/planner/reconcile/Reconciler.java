@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.LongFunction;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -203,7 +204,9 @@ public final class Reconciler {
     }
 
     public Set<Long> revisionsInUse() {
-        return installation.revisionsInUse();
+        Set<Long> revisions = new TreeSet<>(installation.revisionsInUse());
+        sidelines.revisions().forEach(revisions::add);
+        return revisions;
     }
 
     /** All that is worth keeping, as one entry of the journal. */

@@ -3,7 +3,6 @@ package dev.tutti.planner.reconcile;
 import static java.util.Objects.requireNonNull;
 
 import dev.tutti.planner.unit.Attribute;
-import dev.tutti.planner.unit.Automation;
 import dev.tutti.planner.unit.Reflex;
 import dev.tutti.planner.unit.Unit;
 import dev.tutti.planner.workflow.Run;
@@ -24,7 +23,8 @@ import org.jspecify.annotations.Nullable;
  * that come while it runs, or while the link is down, fire it once more between them.
  */
 final class Reflexes {
-    private record Firing(String unit, Reflex reflex, String count, Run run) {}
+    /** {@code seen} is what to note once it is over. */
+    private record Firing(Installed acting, Reflex reflex, Map<String, String> seen, Here world, Run run) {}
 
     private final Installation installation;
     private final Board board;
@@ -41,29 +41,37 @@ final class Reflexes {
         this.states = states;
     }
 
-    /** Looks for new events on behalf of a unit. */
-    void look(Installed now) {
-        Automation automation = now.blueprint().automation();
-        for (Reflex reflex : now.state().proven()
-                ? automation.reflexes().getOrDefault(now.state().id(), List.of())
-                : List.<Reflex>of()) {
-            var sight = new Sight(board, now.blueprint(), Sight.Freshness.ANY);
-            // Each replica counts its own.
-            List<String> counts = sight.offers(reflex.count());
-            String count =
-                    Long.toString(counts.stream().mapToLong(Long::parseLong).sum());
-            if (counts.isEmpty()
-                    || firing.containsKey(key(reflex))
-                    || count.equals(now.state().values().getOrDefault(key(reflex), "0"))) {
-                continue;
+    /** Looks for new events on behalf of a unit. Each replica of their source counts its own. */
+    void look(Installed unit) {
+        String id = unit.state().id();
+        var sight = new Sight(board, unit.blueprint(), Sight.Freshness.ANY);
+        for (Reflex reflex : unit.blueprint().automation().reflexes().getOrDefault(id, List.of())) {
+            Map<String, String> counts = sight.offersByInstance(reflex.count());
+            if (!counts.isEmpty() && !unit.state().values().containsKey(key(reflex))) {
+                // What has happened before it first hears of the source is not for a new node or instance to act on.
+                note(id, Map.of(key(reflex), ""));
+                counts.forEach((instance, count) -> note(id, Map.of(key(reflex) + " at " + instance, count)));
             }
-            var run = new Run(automation.repertoire(), reflex.workflow(), Map.of(), new Here(now, reflex, sight));
-            if (!count.equals("0") && holds(run, reflex, now)) {
-                remark(now.unit(), "trigger " + reflex.name() + " fires");
-                firing.put(key(reflex), new Firing(now.state().id(), reflex, count, run));
-            } else {
-                seenTo(now.state().id(), reflex, count);
-            }
+            counts.forEach((instance, count) ->
+                    consider(requireNonNull(installation.get(id)), reflex, instance, count, sight));
+        }
+    }
+
+    private void consider(Installed now, Reflex reflex, String instance, String count, Sight sight) {
+        String key = key(reflex) + " at " + instance;
+        if (!now.state().proven()
+                || firing.containsKey(key(reflex))
+                || count.equals(now.state().values().getOrDefault(key, "0"))) {
+            return;
+        }
+        var world = new Here(now, reflex, sight, instance);
+        var run = new Run(now.blueprint().automation().repertoire(), reflex.workflow(), Map.of(), world);
+        // A source that has been set up anew counts from nought again.
+        if (!count.equals("0") && holds(run, reflex, now)) {
+            remark(now.unit(), "trigger " + reflex.name() + " fires");
+            firing.put(key(reflex), new Firing(now, reflex, Map.of(key, count), world, run));
+        } else {
+            note(now.state().id(), Map.of(key, count));
         }
     }
 
@@ -85,21 +93,30 @@ final class Reflexes {
         for (Firing each : List.copyOf(firing.values())) {
             if (each.run().advance()) {
                 firing.remove(key(each.reflex()));
-                Installed now = seenTo(each.unit(), each.reflex(), each.count());
-                if (now != null && each.run().failure() != null) {
-                    remark(
-                            now.unit(),
-                            "trigger " + each.reflex().name() + " has failed: "
-                                    + each.run().failure());
+                Installed now = installation.get(each.acting().state().id());
+                if (now != null) {
+                    conclude(each, now);
                 }
-                board.wake(each.unit());
             }
         }
     }
 
-    private @Nullable Installed seenTo(String unit, Reflex reflex, String count) {
-        Installed now = installation.get(unit);
-        return now == null ? null : installation.put(now.state().knowing(Map.of(key(reflex), count), Map.of()));
+    /** One that an update has got in the way of fires again, as one that a crash has. */
+    private void conclude(Firing over, Installed now) {
+        String failure = over.run().failure();
+        if (failure != null) {
+            remark(now.unit(), "trigger " + over.reflex().name() + " has failed: " + failure);
+        }
+        if (failure == null
+                || !(over.world().cancelled
+                        || !now.blueprint().equals(over.acting().blueprint()))) {
+            note(now.state().id(), over.seen());
+        }
+        board.wake(now.state().id());
+    }
+
+    private void note(String unit, Map<String, String> seen) {
+        installation.put(requireNonNull(installation.get(unit)).state().knowing(seen, Map.of()));
     }
 
     private static String key(Reflex reflex) {
@@ -120,8 +137,11 @@ final class Reflexes {
         private final Installed acting;
         private final Reflex reflex;
         private final Sight sight;
+        private final String source;
+        private boolean cancelled;
 
-        Here(Installed acting, Reflex reflex, Sight sight) {
+        Here(Installed acting, Reflex reflex, Sight sight, String source) {
+            this.source = source;
             this.acting = acting;
             this.reflex = reflex;
             this.sight = sight;
@@ -129,11 +149,14 @@ final class Reflexes {
 
         @Override
         public Value valueOf(Slot slot) {
-            Attribute attribute =
-                    requireNonNull(acting.blueprint().automation().attributes().get(slot));
-            String json = sight.offers(attribute).stream()
-                    .findFirst()
-                    .orElse(board.known().get(attribute.signal()));
+            Attribute attribute = acting.blueprint().automation().attributes().get(slot);
+            if (attribute == null) {
+                throw new EvaluationException(slot + " is not known here");
+            }
+            Map<String, String> offers = sight.offersByInstance(attribute);
+            String json = offers.containsKey(source)
+                    ? offers.get(source)
+                    : offers.values().stream().findFirst().orElse(board.known().get(attribute.signal()));
             return json == null ? Value.NULL : Value.fromJson(json);
         }
 
@@ -144,7 +167,10 @@ final class Reflexes {
 
         @Override
         public void call(String node, String operation, Map<String, Value> inputs, Consumer<@Nullable String> done) {
-            calls.accept(new Call(node, operation, inputs, outcome -> done.accept(outcome.failure())));
+            calls.accept(new Call(node, operation, inputs, outcome -> {
+                cancelled |= outcome instanceof Outcome.Cancelled;
+                done.accept(outcome.failure());
+            }));
         }
 
         @Override

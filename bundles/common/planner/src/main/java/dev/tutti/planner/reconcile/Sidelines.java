@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What goes on beside the lives of the units: calls, notifications and triggers. */
@@ -136,6 +137,10 @@ public final class Sidelines {
     void forget(String unit) {
         calls.refuseAll(unit, "the node has been deleted");
         listeners.end(unit, any -> true);
+    }
+
+    Stream<Long> revisions() {
+        return listeners.revisions();
     }
 
     void ring(long time) {

@@ -7,6 +7,7 @@ import dev.tutti.planner.unit.Unit;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -103,6 +104,24 @@ record Sight(Board board, Blueprint blueprint, Freshness freshness) {
     /** JSON of an attribute, from each instance that has it. */
     List<String> offers(Attribute attribute) {
         return signals(attribute.signal()).stream().map(Signal::value).toList();
+    }
+
+    /** JSON of an attribute, by the instance that offers it. This one is called nothing. */
+    Map<String, String> offersByInstance(Attribute attribute) {
+        String peer = blueprint.sourceOf(attribute.signal());
+        Map<String, String> offers = new TreeMap<>();
+        // Asked for a peer's too, since that is what has the reader woken by a change.
+        List<String> all = offers(attribute);
+        if (peer == null && !all.isEmpty()) {
+            offers.put("", all.get(0));
+        }
+        for (PeerView view : peer == null ? List.<PeerView>of() : board.viewsOf(peer)) {
+            Signal signal = view.signals().get(attribute.signal());
+            if (signal != null) {
+                offers.put(view.instance(), signal.value());
+            }
+        }
+        return offers;
     }
 
     /** Among replicas, the value that the unit already has is preferred. */

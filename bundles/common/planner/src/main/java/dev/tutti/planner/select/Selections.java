@@ -73,6 +73,13 @@ public final class Selections {
                 groups.put(name, new Group(name, GROUP, List.of(wish.name()), Map.of("agent", agent), wish.position()));
             }
         }
+        model.policies().stream()
+                .flatMap(policy -> policy.triggers().stream())
+                .filter(trigger -> model.node(trigger.count().entity()).selector() != null)
+                .forEach(trigger -> problems.add(new Problem(
+                        trigger.position(),
+                        "the events of '" + trigger.count().entity()
+                                + "' stay in its own deployment; leave it out of the policy's targets")));
         if (!problems.isEmpty()) {
             throw new InvalidModelException(problems);
         }

@@ -3,6 +3,7 @@ package dev.tutti.planner.select;
 import static java.util.Objects.requireNonNull;
 
 import dev.tutti.planner.TuttiTypes;
+import dev.tutti.planner.split.OwnAddresses;
 import dev.tutti.tosca.model.Artifact;
 import dev.tutti.tosca.model.Capability;
 import dev.tutti.tosca.model.Expression;
@@ -80,12 +81,14 @@ public final class StandIn {
                 new TreeMap<>(Map.of(DEPLOYMENT, new Value.Text(offer.deployment()), NODE, new Value.Text(offer.id())));
         Operation start = operation("start", inputs);
         outputs.forEach((name, slot) -> inputs.put(KNOWN + name, new Reference.Read(slot, List.of(), wish.position())));
-        var standard = outputs.isEmpty()
-                ? new Interface(INTERFACE, Map.of("start", start), Set.of())
-                : new Interface(
-                        INTERFACE,
-                        new TreeMap<>(Map.of("start", start, CHANGED, operation(CHANGED, inputs))),
-                        Set.of(CHANGED));
+        Map<String, Operation> operations = new TreeMap<>(Map.of("start", start));
+        if (!outputs.isEmpty()) {
+            operations.put(CHANGED, operation(CHANGED, inputs));
+        }
+        if (OwnAddresses.isLackedBy(wish.type(), values)) {
+            operations.put("configure", OwnAddresses.finderFor(wish));
+        }
+        Interface standard = new Interface(INTERFACE, operations, Set.of(CHANGED)).with(operations);
         return new Node(
                 wish.name(),
                 wish.type(),

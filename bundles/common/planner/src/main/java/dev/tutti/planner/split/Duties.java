@@ -44,7 +44,7 @@ final class Duties {
     Duties(Topology model, Placement placement, Units units) {
         this.model = model;
         this.placement = placement;
-        repertoire = Repertoire.of(model, units.expansion());
+        repertoire = Repertoire.of(model, units);
         for (Policy policy : model.policies()) {
             policy.triggers().forEach(trigger -> assign(policy, trigger, units.problems()));
         }
@@ -67,9 +67,14 @@ final class Duties {
         duty.expressions().add(trigger.condition());
         Set<String> nodes = new LinkedHashSet<>(acted);
         for (String name : repertoire.closureOf(trigger.workflow())) {
-            Workflow workflow = requireNonNull(model.workflows().get(name));
+            Workflow written = requireNonNull(model.workflows().get(name));
+            Workflow workflow = written.with(written.steps(), Map.of());
             duty.workflows().put(name, workflow);
-            duty.expressions().addAll(workflow.expressions());
+            workflow.expressions().stream()
+                    .flatMap(each -> each.references().stream())
+                    .filter(each -> !(each instanceof Reference.Input input
+                            && workflow.inputs().containsKey(input.name())))
+                    .forEach(duty.expressions()::add);
             workflow.steps().values().forEach(step -> nodes.add(step.node()));
         }
         duty.expressions().stream()

@@ -27,7 +27,7 @@ import java.util.stream.Stream;
  * A Compute with no operations stands for its agent's gateway. TOSCA has the orchestrator supply its private_address
  * (1.3 section 5.9.3), so one that is read and has no value gets an operation that finds it out.
  */
-final class OwnAddresses {
+public final class OwnAddresses {
     private static final String ADDRESS = "private_address";
     private static final Type INTERFACE = Type.of("tutti.interfaces.Gateway");
 
@@ -36,13 +36,10 @@ final class OwnAddresses {
     static Topology of(Topology model, Placement placement) {
         Map<Slot, Node> wanting = new HashMap<>();
         for (Node node : model.nodes().values()) {
-            Parameter address = node.values().attributes().get(ADDRESS);
-            if (address != null
-                    && address.value().equals(Value.NULL)
-                    && TuttiTypes.isCalled(node.type(), "Compute")
+            if (isLackedBy(node.type(), node.values())
                     && placement.agents().containsKey(node.name())
                     && operationsOf(node.interfaces()).findAny().isEmpty()) {
-                wanting.put(new Slot(Slot.Owner.NODE, node.name(), "", true, ADDRESS), node);
+                wanting.put(slotOf(node), node);
             }
         }
         if (wanting.isEmpty()) {
@@ -53,17 +50,29 @@ final class OwnAddresses {
         expressionsOf(model).flatMap(each -> Expansion.reads(each).stream()).forEach(read -> {
             Node node = wanting.remove(read.slot());
             if (node != null) {
-                nodes.put(node.name(), finding(read.slot(), node));
+                nodes.put(node.name(), finding(node));
             }
         });
         return model.with(nodes, model.relationships());
     }
 
-    private static Node finding(Slot address, Node node) {
+    public static boolean isLackedBy(Type type, Values values) {
+        Parameter address = values.attributes().get(ADDRESS);
+        return address != null && address.value().equals(Value.NULL) && TuttiTypes.isCalled(type, "Compute");
+    }
+
+    public static Operation finderFor(Node node) {
         var artifact = new Artifact(TuttiTypes.builtin(TuttiTypes.ADDRESS), "address", node.position());
-        var start = new Operation(artifact, List.of(), null, Map.of(), Map.of("address", address), node.position());
+        return new Operation(artifact, List.of(), null, Map.of(), Map.of("address", slotOf(node)), node.position());
+    }
+
+    private static Slot slotOf(Node node) {
+        return new Slot(Slot.Owner.NODE, node.name(), "", true, ADDRESS);
+    }
+
+    private static Node finding(Node node) {
         Map<String, Interface> interfaces =
-                Map.of("Standard", new Interface(INTERFACE, Map.of("start", start), Set.of()));
+                Map.of("Standard", new Interface(INTERFACE, Map.of("start", finderFor(node)), Set.of()));
         return new Node(
                 node.name(),
                 node.type(),

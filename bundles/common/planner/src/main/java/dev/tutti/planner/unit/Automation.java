@@ -24,7 +24,7 @@ public record Automation(Map<String, List<Reflex>> reflexes, Repertoire repertoi
         if (subgraph.workflows().isEmpty()) {
             return NONE;
         }
-        var automation = new Automation(new HashMap<>(), Repertoire.of(subgraph, units.expansion()), new HashMap<>());
+        var automation = new Automation(new HashMap<>(), Repertoire.of(subgraph, units), new HashMap<>());
         List<Expression> expressions = new ArrayList<>();
         automation.repertoire.workflows().values().forEach(workflow -> expressions.addAll(workflow.expressions()));
         for (Policy policy : subgraph.policies()) {

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tutti.planner.unit.Expansion;
 import dev.tutti.planner.unit.Lifecycle;
+import dev.tutti.planner.unit.Unit;
+import dev.tutti.planner.unit.Units;
 import dev.tutti.tosca.model.Expression;
 import dev.tutti.tosca.model.Position;
 import dev.tutti.tosca.model.Reference;
@@ -19,6 +21,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A topology's workflows, ready to run: all that is fixed has been worked out, and operations are named as their
@@ -32,22 +35,19 @@ public record Repertoire(Map<String, Workflow> workflows, Map<String, String> ta
     /** Begins the name of the input that stands for a node's state, which no operation sets and yet is not fixed. */
     static final String STATE = "$state ";
 
-    public static Repertoire of(Topology topology, Expansion expansion) {
+    public static Repertoire of(Topology topology, Units units) {
+        if (topology.workflows().isEmpty()) {
+            return EMPTY;
+        }
+        Expansion expansion = units.expansion();
+        Map<String, Unit> nodes = new HashMap<>();
+        units.byId().values().stream().filter(unit -> !unit.isLink()).forEach(unit -> nodes.put(unit.node(), unit));
         var repertoire = new Repertoire(new LinkedHashMap<>(), new HashMap<>());
         topology.workflows().forEach((name, written) -> {
             Workflow workflow = written.map(each -> prepare(each, expansion, written.position()));
             Map<String, Workflow.Step> steps = new LinkedHashMap<>(workflow.steps());
-            steps.replaceAll((any, step) -> repertoire.named(step, topology));
-            repertoire.workflows.put(
-                    name,
-                    new Workflow(
-                            name,
-                            workflow.inputs(),
-                            workflow.required(),
-                            workflow.precondition(),
-                            steps,
-                            workflow.outputs(),
-                            workflow.position()));
+            steps.replaceAll((any, step) -> repertoire.named(step, topology, nodes.get(step.node())));
+            repertoire.workflows.put(name, workflow.with(steps, workflow.outputs()));
         });
         return repertoire;
     }
@@ -66,7 +66,7 @@ public record Repertoire(Map<String, Workflow> workflows, Map<String, String> ta
                 && slot.name().equals("state");
     }
 
-    private Workflow.Step named(Workflow.Step step, Topology topology) {
+    private Workflow.Step named(Workflow.Step step, Topology topology, @Nullable Unit unit) {
         Relationship relationship = step.relationship().isEmpty() ? null : topology.relationship(step.relationship());
         if (relationship != null) {
             targets.put(relationship.name(), relationship.target());
@@ -80,6 +80,7 @@ public record Repertoire(Map<String, Workflow> workflows, Map<String, String> ta
                                         ? Lifecycle.titleOfCall(topology.node(step.node()), each.subject())
                                         : Lifecycle.titleOfCall(relationship, each.subject()),
                                 each.inputs()))
+                .filter(each -> !isIdle(each, unit))
                 .toList();
         return new Workflow.Step(
                 step.node(),
@@ -89,6 +90,15 @@ public record Repertoire(Map<String, Workflow> workflows, Map<String, String> ta
                 step.onSuccess(),
                 step.onFailure(),
                 step.position());
+    }
+
+    /** Whether it is a start or stop that neither the model nor the agent supplies. */
+    private static boolean isIdle(Workflow.Activity activity, @Nullable Unit unit) {
+        return activity.verb() == Workflow.Verb.CALL_OPERATION
+                && Set.of("Standard.start", "Standard.stop").contains(activity.subject())
+                && (unit == null
+                        || unit.steps().stream()
+                                .noneMatch(step -> activity.subject().equals("Standard." + step.title())));
     }
 
     /** The node as which an activity of a step runs. */

@@ -9,22 +9,24 @@ import dev.tutti.tosca.model.Reference;
 import dev.tutti.tosca.model.Value;
 import dev.tutti.tosca.model.Workflow;
 import java.util.ArrayDeque;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One run of a workflow (TOSCA 1.3 section 7.3). A step begins once every step that names it under on_success has
- * succeeded, or one that names it under on_failure has failed. It does no I/O, and one thread owns it.
+ * One run of a workflow (TOSCA 1.3 section 7.3). A step is decided once all that lead to it are: see
+ * {@link Edge}. It does no I/O, and one thread owns it.
  */
 public final class Run {
     private final Repertoire repertoire;
@@ -71,9 +73,20 @@ public final class Run {
         return top.values(top.workflow.outputs());
     }
 
-    /** A condition on an attribute that has no value yet does not hold. */
+    /** A comparison with an attribute that has no value yet does not hold. */
     public boolean holds(Expression condition) {
         return top.holds(condition);
+    }
+
+    /** What one step passes on to the next. Of all that lead to a step, the last in this order counts. */
+    private enum Edge {
+        /** A path for a failure that has not happened. */
+        UNUSED,
+        SUCCEEDED,
+        /** A step before it has failed. */
+        BARRED,
+        /** A step that names it under on_failure has failed. */
+        ALARMED
     }
 
     /** The workflow itself, or one that it has inlined. */
@@ -82,8 +95,8 @@ public final class Run {
         private final Map<String, Value> inputs;
         private final Consumer<@Nullable String> ended;
         private final Map<String, Integer> awaited = new HashMap<>();
-        private final Set<String> begun = new HashSet<>();
-        private int underWay;
+        private final Map<String, Edge> verdicts = new HashMap<>();
+        private int settled;
         private @Nullable String firstFailure;
 
         Frame(Workflow workflow, Map<String, Value> inputs, Consumer<@Nullable String> ended) {
@@ -105,19 +118,30 @@ public final class Run {
                 ended.accept(refusal);
                 return;
             }
-            Set<String> first = new LinkedHashSet<>(workflow.steps().keySet());
-            for (Workflow.Step step : workflow.steps().values()) {
-                step.onSuccess().forEach(next -> awaited.merge(next, 1, Integer::sum));
-                step.onSuccess().forEach(first::remove);
-                step.onFailure().forEach(first::remove);
-            }
-            first.forEach(this::begin);
+            workflow.steps()
+                    .values()
+                    .forEach(step -> Stream.concat(step.onSuccess().stream(), step.onFailure().stream())
+                            .forEach(next -> awaited.merge(next, 1, Integer::sum)));
+            workflow.steps().keySet().stream()
+                    .filter(name -> !awaited.containsKey(name))
+                    .forEach(name -> agenda.add(() -> proceed(name, 0)));
         }
 
-        private void begin(String name) {
-            if (begun.add(name)) {
-                underWay++;
-                agenda.add(() -> proceed(name, 0));
+        private void settle(Workflow.Step step, Edge onSuccess, Edge onFailure) {
+            step.onSuccess().forEach(next -> reach(next, onSuccess));
+            step.onFailure().forEach(next -> reach(next, onFailure));
+            if (++settled == workflow.steps().size()) {
+                ended.accept(firstFailure);
+            }
+        }
+
+        private void reach(String name, Edge edge) {
+            Edge verdict = requireNonNull(verdicts.merge(name, edge, BinaryOperator.maxBy(Comparator.naturalOrder())));
+            if (awaited.merge(name, -1, Integer::sum) == 0) {
+                agenda.add(
+                        verdict == Edge.SUCCEEDED || verdict == Edge.ALARMED
+                                ? () -> proceed(name, 0)
+                                : () -> settle(requireNonNull(workflow.steps().get(name)), verdict, Edge.UNUSED));
             }
         }
 
@@ -172,19 +196,21 @@ public final class Run {
                 world.tell(name, how);
             }
             if (why == null) {
-                step.onSuccess().stream()
-                        .filter(next -> awaited.merge(next, -1, Integer::sum) == 0)
-                        .forEach(this::begin);
+                settle(step, Edge.SUCCEEDED, Edge.UNUSED);
             } else {
                 firstFailure = Objects.requireNonNullElse(firstFailure, "step " + name + ": " + why);
-                step.onFailure().forEach(this::begin);
-            }
-            if (--underWay == 0) {
-                ended.accept(firstFailure);
+                settle(step, Edge.BARRED, Edge.ALARMED);
             }
         }
 
         boolean holds(Expression condition) {
+            if (condition instanceof Expression.Call call
+                    && Set.of("and", "or", "not", "xor").contains(call.function())) {
+                List<Expression> parts = call.arguments().stream()
+                        .<Expression>map(part -> new Value.Bool(holds(part)))
+                        .toList();
+                return Expression.call(call.function(), parts).equals(Workflow.ALWAYS);
+            }
             try {
                 return valueOf(condition).equals(Workflow.ALWAYS);
             } catch (EvaluationException e) {

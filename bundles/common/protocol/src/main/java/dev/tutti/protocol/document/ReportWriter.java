@@ -29,7 +29,9 @@ public final class ReportWriter {
 
     /** Null withdraws the fact. */
     public void put(String name, Report.@Nullable Fact fact) {
-        int shard = Math.floorMod(name.hashCode(), shards.size());
+        // A node's values share a shard, so that a reader never has half of what one operation or event has set.
+        int slash = name.indexOf('/');
+        int shard = Math.floorMod((slash < 0 ? name : name.substring(0, slash)).hashCode(), shards.size());
         Map<String, Report.Fact> facts = shards.get(shard);
         if (!Objects.equals(fact == null ? facts.remove(name) : facts.put(name, fact), fact)) {
             unsent.set(shard);

@@ -78,6 +78,10 @@ public record Workflow(
         return all;
     }
 
+    public Workflow with(Map<String, Step> otherSteps, Map<String, Expression> otherOutputs) {
+        return new Workflow(name, inputs, required, precondition, otherSteps, otherOutputs, position);
+    }
+
     /** The same, with each expression changed. */
     public Workflow map(UnaryOperator<Expression> change) {
         Map<String, Step> changed = new LinkedHashMap<>(steps);
@@ -91,8 +95,10 @@ public record Workflow(
                 step.onSuccess(),
                 step.onFailure(),
                 step.position()));
+        Map<String, Parameter> presets = new LinkedHashMap<>(inputs);
+        presets.replaceAll((any, input) -> new Parameter(input.kind(), change.apply(input.value()), input.position()));
         return new Workflow(
-                name, inputs, required, change.apply(precondition), changed, map(outputs, change), position);
+                name, presets, required, change.apply(precondition), changed, map(outputs, change), position);
     }
 
     private static Map<String, Expression> map(Map<String, Expression> expressions, UnaryOperator<Expression> change) {

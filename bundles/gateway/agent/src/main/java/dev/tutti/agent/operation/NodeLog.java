@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
+import static java.util.Objects.requireNonNull;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -32,6 +33,9 @@ public record NodeLog(Path file) {
     }
 
     public void note(String text) throws IOException {
+        if (!file.toFile().exists()) {
+            Files.createDirectories(requireNonNull(file.getParent()));
+        }
         Files.writeString(
                 file, "[" + Instant.now().truncatedTo(ChronoUnit.SECONDS) + "] " + text + "\n", CREATE, APPEND);
     }

@@ -60,7 +60,7 @@ public final class Conductor {
             throw new RefusedException("there is no workflow '" + name + "'; the model has "
                     + listed(model.workflows().keySet()));
         }
-        Repertoire repertoire = Repertoire.of(model, units.expansion());
+        Repertoire repertoire = Repertoire.of(model, units);
         for (String node : repertoire.nodesOf(name)) {
             for (InstanceStatus holder : nodes.holdersOf(node)) {
                 if (!holder.online()) {

@@ -124,6 +124,7 @@ public final class Deployment {
             return drafter.draft(new Drafter.Aim(action, null, Map.of(), null, Ledger.EMPTY, urgency));
         }
         Details then = archive.details(history, entry);
+        neighbours.checkOffered(then.uses());
         return archive.inScratch(scratch -> {
             try (Source source = archive.source(history, model, scratch)) {
                 return drafter.draft(

@@ -11,6 +11,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** The organisation's other deployments, whose nodes one may select, and which may have selected its own. */
 public interface Neighbours {
@@ -30,6 +32,18 @@ public interface Neighbours {
             });
         }
         return offers;
+    }
+
+    /** Throws if a recorded model stands for a node that has gone since. */
+    default void checkOffered(Map<String, String> uses) throws IOException, InterruptedException {
+        Set<String> offered =
+                uses.isEmpty() ? Set.of() : offers().stream().map(Offer::key).collect(Collectors.toSet());
+        for (Map.Entry<String, String> use : uses.entrySet()) {
+            if (!offered.contains(use.getValue())) {
+                throw new RefusedException(
+                        "the node that " + use.getKey() + " stood for has gone; deploy the model, to select another");
+            }
+        }
     }
 
     /** Throws if a revision would delete a node that another deployment has selected. */

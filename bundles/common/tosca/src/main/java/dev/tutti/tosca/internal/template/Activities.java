@@ -39,7 +39,7 @@ record Activities(Element workflows) {
                 checkInline(named, activity.get("inputs"));
             } else if (verb == Workflow.Verb.CALL_OPERATION) {
                 List<String> operation = operationOf(target, subject);
-                if (operation == null || !target.outputs.containsKey(operation)) {
+                if (operation == null || !mayRun(target, operation)) {
                     continue;
                 }
                 subject = String.join(".", operation);
@@ -62,6 +62,16 @@ record Activities(Element workflows) {
                 named.problem(targets.get(0) + " has no operation " + named.text() + "; " + Problems.choices(known));
             }
         }
+    }
+
+    /** An orchestrator may supply a start or stop for a node that has other operations, or an image. */
+    private static boolean mayRun(Entity target, List<String> operation) {
+        return target.outputs.containsKey(operation)
+                || (target.link == null
+                        && Set.of("start", "stop").contains(operation.get(1))
+                        && (!target.artifacts.isEmpty()
+                                || target.outputs.keySet().stream()
+                                        .anyMatch(each -> each.get(0).equals(operation.get(0)))));
     }
 
     static boolean appliesTo(Element activity, Entity target) {

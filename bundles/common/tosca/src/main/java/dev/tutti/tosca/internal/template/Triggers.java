@@ -189,18 +189,21 @@ record Triggers(
         return new Operation(new Artifact(null, "", at), List.of(), null, Map.of(), outputs, at);
     }
 
-    /** An operation is called on the event's node if that has it, and else on each target that does. */
+    /** An operation is called on the event's node if that implements it, and else on each target that does. */
     private String workflowFor(String wanted, List<Element> action, Entity source, List<Entity> targets, Element at) {
         if (action.size() == 1
                 && action.get(0).name().equals(Workflow.Verb.INLINE.keyname())
                 && workflows.containsKey(action.get(0).text())) {
             return action.get(0).text();
         }
+        var activities = new Activities(template.get("workflows"));
         List<Map.Entry<Entity, List<Workflow.Activity>>> chain = new ArrayList<>();
         for (Element activity : action) {
-            for (Entity node : Activities.appliesTo(activity, source) ? List.of(source) : targets) {
-                List<Workflow.Activity> done =
-                        new Activities(template.get("workflows")).of(List.of(activity), node, resolvers.apply(source));
+            boolean own = !activities
+                    .of(List.of(activity), source, resolvers.apply(source))
+                    .isEmpty();
+            for (Entity node : own ? List.of(source) : targets) {
+                List<Workflow.Activity> done = activities.of(List.of(activity), node, resolvers.apply(source));
                 if (!done.isEmpty()) {
                     chain.add(Map.entry(node, done));
                 }

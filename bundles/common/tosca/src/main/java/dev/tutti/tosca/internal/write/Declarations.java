@@ -16,6 +16,7 @@ import dev.tutti.tosca.model.Topology;
 import dev.tutti.tosca.model.Type;
 import dev.tutti.tosca.model.Value;
 import dev.tutti.tosca.model.Values;
+import dev.tutti.tosca.model.Workflow;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumMap;
@@ -90,6 +91,9 @@ final class Declarations {
 
         nodes.forEach(node -> nodeTypes.put(node.name(), skeleton(Family.NODE).name(node.type(), members(node))));
         topology.relationships().values().forEach(relationship -> use(relationship, topology));
+        topology.workflows()
+                .values()
+                .forEach(workflow -> workflow.steps().values().forEach(step -> use(step, topology)));
     }
 
     /** Null for a value with no kind. */
@@ -150,16 +154,32 @@ final class Declarations {
                         Requirement::widen);
     }
 
+    /** A step may call a start or stop that its node does not implement. */
+    private void use(Workflow.Step step, Topology topology) {
+        for (Workflow.Activity call : step.activities()) {
+            int dot = call.subject().lastIndexOf('.');
+            if (call.verb() == Workflow.Verb.CALL_OPERATION
+                    && step.relationship().isEmpty()) {
+                Interface owner = requireNonNull(topology.node(step.node())
+                        .interfaces()
+                        .get(call.subject().substring(0, dot)));
+                declare(owner, call.subject().substring(dot + 1));
+            }
+        }
+    }
+
+    private void declare(Interface owner, String member) {
+        operations
+                .computeIfAbsent(owner.type().name(), first -> new TreeMap<>())
+                .computeIfAbsent(
+                        owner.notifications().contains(member) ? "notifications" : "operations",
+                        first -> new TreeSet<>())
+                .add(member);
+    }
+
     private void use(Interface used) {
         skeleton(Family.INTERFACE).use(used.type(), new Block());
-        used.operations()
-                .keySet()
-                .forEach(name -> operations
-                        .computeIfAbsent(used.type().name(), first -> new TreeMap<>())
-                        .computeIfAbsent(
-                                used.notifications().contains(name) ? "notifications" : "operations",
-                                first -> new TreeSet<>())
-                        .add(name));
+        used.operations().keySet().forEach(name -> declare(used, name));
         for (Operation operation : used.operations().values()) {
             use(operation.primary());
             operation.dependencies().forEach(this::use);
