@@ -1,14 +1,13 @@
 package dev.tutti.tosca;
 
-import dev.tutti.tosca.internal.grammar.Header;
 import dev.tutti.tosca.internal.load.Importer;
 import dev.tutti.tosca.internal.load.Library;
 import dev.tutti.tosca.internal.load.Origin;
-import dev.tutti.tosca.internal.template.Assembly;
+import dev.tutti.tosca.internal.load.Shelf;
+import dev.tutti.tosca.internal.template.Blueprint;
+import dev.tutti.tosca.internal.template.Catalogue;
+import dev.tutti.tosca.internal.template.Composition;
 import dev.tutti.tosca.internal.template.InputValues;
-import dev.tutti.tosca.internal.types.Types;
-import dev.tutti.tosca.internal.values.Clauses;
-import dev.tutti.tosca.internal.values.TypeChecks;
 import dev.tutti.tosca.internal.yaml.Composer;
 import dev.tutti.tosca.internal.yaml.Element;
 import dev.tutti.tosca.internal.yaml.Problems;
@@ -72,12 +71,8 @@ public final class ModelReader {
         if (!library.main().exists()) {
             problems.throwIfAny();
         }
-        Types types = new Types(library);
-        Clauses clauses = new Clauses(types);
-        new TypeChecks(types, clauses).checkAll();
-
-        InputValues values =
-                new InputValues(Header.serviceTemplate(library.main()).get("inputs"), types, clauses);
+        Blueprint blueprint = Blueprint.of(library);
+        InputValues values = blueprint.inputs();
         values.keep(inputs.earlier());
         Path file = inputs.file();
         if (file != null) {
@@ -91,8 +86,13 @@ public final class ModelReader {
         inputs.typed().forEach(values::take);
         values.bind(inputs.complete());
 
-        Topology topology = new Assembly(library, types, clauses, values).topology();
-        clauses.finish(topology);
+        Catalogue catalogue = new Catalogue(
+                new Shelf(origin.entry(), library, profilePath),
+                (other, own) -> new Importer(builtIn, profilePath, fetcher, own)
+                        .load(other)
+                        .partOf(library),
+                problems);
+        Topology topology = new Composition(blueprint, values, catalogue).topology();
         problems.throwIfAny();
         return new Model(topology, values.given(), problems.obstacles(), origin, library.files());
     }

@@ -46,15 +46,12 @@ class ProblemsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            copy: other                                          | copy in a node template is not supported yet
-            directives: [select]                                 | directives in a node template is not supported yet
+            copy: other                                          | there is no template other to copy
             propertys: {}                                        | unknown key propertys in a node template
             type: DBMS                                           | duplicate key type
-            requirements: [host: Compute]                        | names a node type (Compute) is not supported yet
-            requirements: [host: {node_filter: {}}]              | node_filter in a requirement assignment is not supported yet
             requirements: [host: nobody]                         | there is no node template nobody
             requirements: [host: n]                              | needs a tosca.nodes.Compute
-            requirements: [hots: n]                              | has no requirement hots; use one of dependency, host
+            requirements: [hots: n]                              | has no requirement hots; did you mean host?
             interfaces: {Standard: {craete: a.sh}}               | has no operation craete
             interfaces: {Standart: {create: a.sh}}               | no interface Standart
             interfaces: {Standard: {create: ../a.sh}}            | outside the model's folder
@@ -85,7 +82,7 @@ class ProblemsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            service_template: {node_templates: {}, substitution_mappings: {}} | substitution_mappings in a service template is not supported yet
+            service_template: {node_templates: {}, substitution_mappings: {}} | node_type is missing
             service_template: {node_templates: {}, outputs: {o: $HOME}}       | if it is text, write $$HOME
             imports: ["https://example.invalid/types.yaml"]                   | nothing is fetched here
             dsl_definitions: {a: &a 1, b: 2}                                  | b has no anchor

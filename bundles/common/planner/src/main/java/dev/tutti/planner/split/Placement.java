@@ -16,12 +16,18 @@ import dev.tutti.tosca.model.Problem;
 import dev.tutti.tosca.model.Relationship;
 import dev.tutti.tosca.model.Topology;
 import dev.tutti.tosca.model.Value;
+import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,28 +48,53 @@ public record Placement(Map<String, String> agents, Map<String, String> groups) 
 
     public static Placement of(Topology topology, Agents naming, Collection<Problem> problems) {
         var placement = new Placement(new LinkedHashMap<>(), new LinkedHashMap<>());
+        var wholes = new Wholes(topology);
         for (Group group : topology.groups().values()) {
             if (TuttiTypes.isCalled(group.type(), TuttiTypes.AGENT_GROUP)) {
-                placement.place(group, naming, problems);
+                placement.place(group, wholes.ownName(group.name()), naming, problems);
             }
         }
         if (!problems.isEmpty()) {
             return placement;
         }
-        var hosts = new Hosts(topology);
         String fallback = naming.fallback() == null ? null : naming.canonical().apply(naming.fallback());
-        for (String node : hosts.hostsFirst()) {
-            String agent = placement.agents.getOrDefault(hosts.hostOf(node), fallback);
-            if (agent != null) {
-                placement.agents.putIfAbsent(node, agent);
-            }
-        }
+        placement.follow(new Hosts(topology), wholes, fallback);
         topology.nodes().values().forEach(node -> placement.check(node, problems));
         topology.relationships().values().forEach(relationship -> placement.check(relationship, problems));
+        IdleOperations.check(topology, problems);
         return placement;
     }
 
-    private void place(Group group, Agents naming, Collection<Problem> problems) {
+    /** A node in no group follows its host, or else the node that it is a part of. Chains can be long, hence the stack. */
+    private void follow(Hosts hosts, Wholes wholes, @Nullable String fallback) {
+        Set<String> entered = new HashSet<>();
+        Deque<String> pending = new ArrayDeque<>(hosts.hostsFirst());
+        while (!pending.isEmpty()) {
+            String node = pending.element();
+            List<String> leaders = Stream.concat(
+                            Stream.ofNullable(hosts.hostOf(node)), Stream.ofNullable(wholes.of(node)))
+                    .toList();
+            if (!agents.containsKey(node) && entered.add(node)) {
+                leaders.stream().filter(leader -> !entered.contains(leader)).forEach(pending::push);
+            } else {
+                agents.computeIfAbsent(
+                        pending.pop(),
+                        any -> leaders.stream()
+                                .map(agents::get)
+                                .filter(Objects::nonNull)
+                                .findFirst()
+                                .orElse(fallback));
+            }
+        }
+        // Nobody waits for a node with no agent, so a substituted one takes that of a part.
+        for (String part : hosts.hostsFirst()) {
+            for (String whole = wholes.of(part); whole != null && agents.containsKey(part); whole = wholes.of(whole)) {
+                agents.putIfAbsent(whole, agents.get(part));
+            }
+        }
+    }
+
+    private void place(Group group, String ownName, Agents naming, Collection<Problem> problems) {
         for (String property : List.of("selector", "count")) {
             Parameter given = group.properties().get(property);
             if (given != null && !given.value().equals(Value.NULL)) {
@@ -73,7 +104,7 @@ public record Placement(Map<String, String> agents, Map<String, String> groups) 
         }
         Parameter named = group.properties().get("agent");
         Expression written =
-                named == null || named.value().equals(Value.NULL) ? new Value.Text(group.name()) : named.value();
+                named == null || named.value().equals(Value.NULL) ? new Value.Text(ownName) : named.value();
         try {
             if (!(written instanceof Value name)) {
                 throw new IllegalArgumentException("its agent must be text, or come from an input that has a value");

@@ -87,6 +87,44 @@ class SplitTest {
     }
 
     @Test
+    void innerNodesGoToTheOuterNodesAgentUnlessTheirOwnGroupsSayOtherwise() throws Exception {
+        Files.writeString(folder.resolve("inner.yaml"), TYPES + """
+                  substitution_mappings: {node_type: Service}
+                  node_templates:
+                    near: {type: Part}
+                    box: {type: Compute}
+                    far: {type: Part, requirements: [host: box]}
+                  groups: {b: {type: AgentGroupDefinition, members: [box]}}
+                """);
+        String outer = "s: {type: Service, directives: [substitute], properties: {url: u}}";
+        assertThat(split(null, outer, group("a", "s")).placement().agents())
+                .isEqualTo(Map.of("s", "a", "s.near", "a", "s.box", "b", "s.far", "b"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            {Life: {type: Life, create: part.sh}}                                   | Life.create of 'b.dependency' would never run
+            {Configure: {target_changed: part.sh}}                                  | give it one as an input
+            {Configure: {add_source: part.sh}, Twin: {type: Configure, add_source: part.sh}} | so keep one
+            """)
+    void anOperationOfARelationshipThatWouldNeverRunIsRefused(String interfaces, String message) {
+        String nodes =
+                "a: {type: Part}\nb: {type: Part, requirements: [dependency: {node: a, relationship: {interfaces: "
+                        + interfaces + "}}]}";
+        assertThatThrownBy(() -> split("x", nodes, "")).hasMessageContaining(message);
+    }
+
+    @Test
+    void aCycleOfRequirementsIsShownAsItsPath() {
+        String nodes = """
+                a: {type: Part, requirements: [dependency: b]}
+                b: {type: Part, requirements: [dependency: c]}
+                c: {type: Part, requirements: [dependency: a]}
+                """;
+        assertThatThrownBy(() -> split("x", nodes, "")).hasMessageContaining("a -> b -> c -> a");
+    }
+
+    @Test
     void aNodeInNoGroupFollowsItsHostOrElseTakesTheFallback() throws Exception {
         Split split = split("spare", """
                 guest: {type: Part, requirements: [host: machine]}

@@ -17,4 +17,7 @@ public record Relationship(
         String capability,
         Values values,
         Map<String, Interface> interfaces,
-        Position position) {}
+        Position position) {
+    /** The type of those that lead from a substituted node to each of the nodes that take its place. */
+    public static final Type PART = Type.of("substitution.ConsistsOf");
+}

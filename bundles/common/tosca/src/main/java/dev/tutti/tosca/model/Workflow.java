@@ -101,6 +101,24 @@ public record Workflow(
                 name, presets, required, change.apply(precondition), changed, map(outputs, change), position);
     }
 
+    /** The same, with a prefix on its name and on those of the workflows that it inlines. */
+    public Workflow within(String prefix) {
+        Map<String, Step> renamed = new LinkedHashMap<>(steps);
+        renamed.replaceAll((any, step) -> new Step(
+                step.node(),
+                step.relationship(),
+                step.filter(),
+                step.activities().stream()
+                        .map(each -> each.verb() == Verb.INLINE
+                                ? new Activity(each.verb(), prefix + each.subject(), each.inputs())
+                                : each)
+                        .toList(),
+                step.onSuccess(),
+                step.onFailure(),
+                step.position()));
+        return new Workflow(prefix + name, inputs, required, precondition, renamed, outputs, position);
+    }
+
     private static Map<String, Expression> map(Map<String, Expression> expressions, UnaryOperator<Expression> change) {
         Map<String, Expression> changed = new LinkedHashMap<>(expressions);
         changed.replaceAll((any, each) -> change.apply(each));

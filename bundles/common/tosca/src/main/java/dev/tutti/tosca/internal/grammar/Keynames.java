@@ -58,7 +58,7 @@ public enum Keynames {
     CAPABILITY_DEFINITION("type properties attributes 1:valid_source_types 1:occurrences 2:valid_source_node_types "
             + "2:valid_relationship_types"),
     /** 8.4; 3.7.3. */
-    REQUIREMENT_DEFINITION("capability node relationship node_filter! 1:occurrences 2:count_range"),
+    REQUIREMENT_DEFINITION("capability node relationship node_filter 1:occurrences 2:count_range"),
     /** 8.4, 8.5.1; 3.7.3, 3.8.2. */
     RELATIONSHIP("type properties attributes interfaces"),
     /** 11.2, 11.3; 3.6.20. */
@@ -72,17 +72,25 @@ public enum Keynames {
     ARTIFACT("type file artifact_version repository checksum checksum_algorithm properties version 1:deploy_path"),
     /** 6.9.1; 3.9.1. */
     SERVICE_TEMPLATE(
-            "2:functions inputs outputs node_templates relationship_templates groups policies substitution_mappings! workflows"),
+            "2:functions inputs outputs node_templates relationship_templates groups policies substitution_mappings workflows"),
     /** 7.2; 3.8.3. */
     NODE_TEMPLATE(
-            "type properties attributes requirements capabilities interfaces artifacts directives! node_filter! copy! 2:count!"),
+            "type properties attributes requirements capabilities interfaces artifacts directives node_filter copy 2:count"),
     /** 7.4; 3.8.4. */
-    RELATIONSHIP_TEMPLATE("type properties attributes interfaces copy!"),
+    RELATIONSHIP_TEMPLATE("type properties attributes interfaces copy"),
     /** 8.3; 3.8.1. */
-    CAPABILITY_ASSIGNMENT("properties attributes 1:occurrences! 2:directives!"),
+    CAPABILITY_ASSIGNMENT("properties attributes 1:occurrences 2:directives"),
     /** 8.5.1; 3.8.2. */
     REQUIREMENT_ASSIGNMENT(
-            "node capability relationship node_filter! 1:occurrences! 2:count! 2:allocation! 2:directives! 2:optional!"),
+            "node capability relationship node_filter 1:occurrences 2:count 2:allocation 2:directives 2:optional"),
+    /** 3.6.5 of 1.3. */
+    NODE_FILTER("properties capabilities"),
+    /** 3.6.5.2 of 1.3. */
+    CAPABILITY_FILTER("properties"),
+    /** 15.1; 3.8.13. */
+    SUBSTITUTION_MAPPING("node_type substitution_filter properties attributes capabilities requirements interfaces"),
+    /** 3.8.10 and 3.8.11 of 1.3. */
+    LONG_MAPPING("mapping properties attributes"),
     /** 13.2; 3.8.7. */
     WORKFLOW("inputs steps implementation outputs 1:preconditions 2:precondition"),
     /** 3.6.26 of 1.3. */

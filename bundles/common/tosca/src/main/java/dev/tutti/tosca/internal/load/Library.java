@@ -9,6 +9,7 @@ import dev.tutti.tosca.internal.yaml.Grammar;
 import dev.tutti.tosca.internal.yaml.Source;
 import java.util.ArrayDeque;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -37,7 +38,7 @@ public final class Library {
     private final Map<Name, Declaration> own = new LinkedHashMap<>();
     private final Map<List<String>, Element> functionsAndRepositories = new LinkedHashMap<>();
     private final Map<Name, Declaration> standIns = new HashMap<>();
-    private final ArtifactFiles files;
+    private ArtifactFiles files;
 
     Library(List<Document> all, Document normative) {
         this.main = all.get(0);
@@ -65,6 +66,12 @@ public final class Library {
 
     public boolean isFlattened() {
         return main().get("metadata").has(FLATTENED);
+    }
+
+    /** Makes its artifacts' paths those of a model that it is a part of. */
+    public Library partOf(Library model) {
+        files = model.files;
+        return this;
     }
 
     public ArtifactFiles files() {
@@ -123,6 +130,17 @@ public final class Library {
             }
         }
         return null;
+    }
+
+    /** The imported files that have a service template of their own. */
+    List<Location> importedServices() {
+        return documents.values().stream()
+                .filter(each -> each.location != null
+                        && !each.equals(main)
+                        && Header.serviceTemplate(each.root()).exists())
+                .map(each -> requireNonNull(each.location))
+                .sorted(Comparator.comparing(Location::shown))
+                .toList();
     }
 
     /** The types of the model and its imports, without the built-in ones. */

@@ -74,7 +74,7 @@ public record Origin(Location entry, @Nullable FileSystem archive) implements Cl
         }
     }
 
-    private static boolean isYaml(String name) {
+    static boolean isYaml(String name) {
         return name.endsWith(".yaml") || name.endsWith(".yml");
     }
 

@@ -39,7 +39,12 @@ record Activities(Element workflows) {
                 checkInline(named, activity.get("inputs"));
             } else if (verb == Workflow.Verb.CALL_OPERATION) {
                 List<String> operation = operationOf(target, subject);
-                if (operation == null || !mayRun(target, operation)) {
+                String mapped = target.workflows.get(operation != null ? operation : List.of(subject.split("\\.", 2)));
+                if (mapped != null) {
+                    // TOSCA 2.0 section 15.6: a substituted node's operation is a workflow.
+                    activities.add(new Workflow.Activity(Workflow.Verb.INLINE, mapped, inputs));
+                    continue;
+                } else if (operation == null || !target.isCreated() || !mayRun(target, operation)) {
                     continue;
                 }
                 subject = String.join(".", operation);
@@ -76,7 +81,9 @@ record Activities(Element workflows) {
 
     static boolean appliesTo(Element activity, Entity target) {
         return !activity.name().equals(Workflow.Verb.CALL_OPERATION.keyname())
-                || operationOf(target, activity.getOrSelf("operation").text()) != null;
+                || operationOf(target, activity.getOrSelf("operation").text()) != null
+                || target.workflows.containsKey(
+                        List.of(activity.getOrSelf("operation").text().split("\\.", 2)));
     }
 
     /** The interface's name and the member's. An interface may go by its type, and Standard by any spelling. */

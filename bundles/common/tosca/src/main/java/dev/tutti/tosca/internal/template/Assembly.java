@@ -1,14 +1,8 @@
 package dev.tutti.tosca.internal.template;
 
-import dev.tutti.tosca.internal.grammar.Family;
-import dev.tutti.tosca.internal.grammar.Header;
 import dev.tutti.tosca.internal.grammar.Keynames;
-import dev.tutti.tosca.internal.load.Library;
 import dev.tutti.tosca.internal.types.Property;
-import dev.tutti.tosca.internal.types.TypeDefinition;
 import dev.tutti.tosca.internal.types.Types;
-import dev.tutti.tosca.internal.values.Clauses;
-import dev.tutti.tosca.internal.values.Resolver;
 import dev.tutti.tosca.internal.values.Typing;
 import dev.tutti.tosca.internal.yaml.Element;
 import dev.tutti.tosca.model.Capability;
@@ -28,46 +22,33 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Puts a service template together (TOSCA 2.0 section 6.9): first the graph, then the values that refer to it. */
-public final class Assembly {
+/** Reads the values of one use of a service template, once its graph stands (TOSCA 2.0 section 6.9). */
+final class Assembly {
+    private final Scope scope;
     private final Element template;
     private final Types types;
-    private final Clauses clauses;
-    private final InputValues inputs;
     private final Graph graph;
-    private final Paths paths;
     private final Artifacts artifacts;
     private final List<Values> values = new ArrayList<>();
 
-    public Assembly(Library library, Types types, Clauses clauses, InputValues inputs) {
-        this.template = Header.serviceTemplate(library.main());
-        this.types = types;
-        this.clauses = clauses;
-        this.inputs = inputs;
-        this.graph = new Graph(template.get("node_templates"), types);
-        this.paths = new Paths(graph);
-        this.artifacts = new Artifacts(library, types);
+    Assembly(Scope scope) {
+        this.scope = scope;
+        this.template = scope.blueprint.template();
+        this.types = scope.types;
+        this.graph = scope.graph;
+        this.artifacts = new Artifacts(scope.blueprint.library(), types);
     }
 
-    /** Only sound if no problem has been recorded. */
-    public Topology topology() {
-        Keynames.SERVICE_TEMPLATE.check(template);
-        if (template.isTosca2()
-                && template.isMap()
-                && template.get("node_templates").isEmpty()) {
-            template.problem("a service template needs node_templates; add them");
-        }
-        Linker linker = new Linker(graph, template.get("relationship_templates"), types);
-        linker.link();
-        linker.unusedTemplates().forEach(this::checkUnused);
-        Stream.concat(
-                        graph.nodes.values().stream(),
-                        graph.links.values().stream().map(Link::relationship))
+    /** Its own nodes and relationships, under their flat names. They may refer to those of other service templates. */
+    Topology topology() {
+        Stream.concat(graph.nodes.values().stream(), graph.links.stream().map(Link::relationship))
+                .filter(Entity::isCreated)
                 .forEach(entity -> Operations.mapOutputs(entity, queries(entity)));
 
         // Triggers come before the nodes, to which they add the attributes that count their events.
-        Map<String, Workflow> workflows = new Workflows(graph, template, types, clauses, this::queries).read();
-        Groupings groupings = new Groupings(graph, types, typing(null));
+        Map<String, Workflow> workflows =
+                new Workflows(graph, template, types, scope.blueprint.clauses(), this::queries).read();
+        Groupings groupings = new Groupings(scope);
         List<Policy> policies = groupings.policies(
                 template.get("policies"),
                 template.get("groups"),
@@ -76,37 +57,75 @@ public final class Assembly {
         Map<String, Node> nodes = new LinkedHashMap<>();
         graph.nodes.forEach((name, node) -> nodes.put(name, node(node)));
         Map<String, Relationship> relationships = new LinkedHashMap<>();
-        graph.links.forEach((name, link) -> relationships.put(name, relationship(link)));
-        Topology topology = new Topology(
-                inputs.parameters(),
+        graph.links.forEach(link -> relationships.put(link.relationship().name, relationship(link)));
+        return new Topology(
+                scope.inputs.parameters(),
                 Collections.unmodifiableMap(nodes),
                 Collections.unmodifiableMap(relationships),
                 groupings.groups(template.get("groups")),
                 policies,
                 outputs(),
-                Collections.unmodifiableMap(workflows));
-        values.forEach(new Cycles(topology, template.source().problems())::check);
-        return topology;
+                flatNames(workflows));
+    }
+
+    List<Values> values() {
+        return values;
+    }
+
+    private Map<String, Workflow> flatNames(Map<String, Workflow> workflows) {
+        Map<String, Workflow> named = new LinkedHashMap<>();
+        workflows.forEach((name, workflow) -> named.put(scope.prefix + name, workflow.within(scope.prefix)));
+        return Collections.unmodifiableMap(named);
     }
 
     private Node node(Entity node) {
-        Element at = node.templates.get(0);
+        Element at = node.at();
+        checkHasNoWorkflows(node);
         Map<String, Capability> capabilities = new LinkedHashMap<>();
-        node.capabilities.forEach((name, capability) -> capabilities.put(
-                name, new Capability(capability.type.type(), values(capability, capability.templates.get(0)))));
+        node.capabilities.forEach((name, capability) ->
+                capabilities.put(name, new Capability(capability.type.type(), values(capability, capability.at()))));
         return new Node(
                 node.name,
                 node.type.type(),
                 values(node, at),
                 Collections.unmodifiableMap(capabilities),
-                new Operations(artifacts).interfaces(node, typing(node)),
-                artifacts.of(node, typing(node)),
-                null,
+                node.isCreated() ? new Operations(artifacts).interfaces(node, typing(node)) : Map.of(),
+                node.selected ? Map.of() : artifacts.of(node, typing(node)),
+                selector(node),
                 at.position());
+    }
+
+    /** Section 8.6. Without the directive, a filter has no effect. */
+    private @Nullable Expression selector(Entity node) {
+        if (!node.selected) {
+            return null;
+        }
+        Element filter = node.template().get("node_filter");
+        List<Expression> tests = new ArrayList<>(node.conditions);
+        tests.add(NodeFilters.about(node, filter, queries(node), filter::cannotRun));
+        node.capabilities
+                .values()
+                .forEach(capability -> tests.addAll(capability.allocations().conditions()));
+        return Assertions.all(tests.stream()
+                .filter(test -> !test.equals(Workflow.ALWAYS))
+                .distinct()
+                .toList());
+    }
+
+    /** Simple Profile 1.1 and 1.2 had them, and no later version says how they are woven. */
+    private static void checkHasNoWorkflows(Entity entity) {
+        if (entity.isCreated()) {
+            entity.type
+                    .inherited("workflows")
+                    .entries()
+                    .forEach(workflow ->
+                            workflow.cannotRun("a type's workflow cannot be run; move it to the topology's workflows"));
+        }
     }
 
     private Relationship relationship(Link link) {
         Entity relationship = link.relationship();
+        checkHasNoWorkflows(relationship);
         return new Relationship(
                 relationship.name,
                 relationship.type.type(),
@@ -131,21 +150,6 @@ public final class Assembly {
         return read;
     }
 
-    private void checkUnused(Element relationship) {
-        TypeDefinition type = Graph.typeOf(relationship, Family.RELATIONSHIP, types);
-        if (type != null) {
-            Typing unbound = new Typing(types, clauses, Resolver.UNBOUND);
-            Assignments.properties(
-                    type,
-                    type.features(),
-                    List.of(relationship),
-                    unbound,
-                    relationship,
-                    "relationship " + relationship.name());
-            type.features().interfaces(List.of(relationship), types);
-        }
-    }
-
     /** Section 6.9.5. */
     private Map<String, Parameter> outputs() {
         Map<String, Parameter> outputs = new LinkedHashMap<>();
@@ -164,10 +168,10 @@ public final class Assembly {
     }
 
     private Queries queries(@Nullable Entity self) {
-        return new Queries(paths, inputs, self);
+        return scope.queries(self);
     }
 
     private Typing typing(@Nullable Entity self) {
-        return new Typing(types, clauses, queries(self));
+        return scope.typing(self);
     }
 }

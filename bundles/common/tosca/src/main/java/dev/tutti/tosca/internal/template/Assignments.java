@@ -1,15 +1,19 @@
 package dev.tutti.tosca.internal.template;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tutti.tosca.internal.types.Features;
 import dev.tutti.tosca.internal.types.Primitive;
 import dev.tutti.tosca.internal.types.Property;
 import dev.tutti.tosca.internal.types.TypeDefinition;
+import dev.tutti.tosca.internal.values.Resolver;
 import dev.tutti.tosca.internal.values.Typing;
 import dev.tutti.tosca.internal.yaml.Element;
 import dev.tutti.tosca.internal.yaml.Problems;
 import dev.tutti.tosca.model.Expression;
 import dev.tutti.tosca.model.Kind;
 import dev.tutti.tosca.model.Parameter;
+import dev.tutti.tosca.model.Slot;
 import dev.tutti.tosca.model.Value;
 import java.util.Collections;
 import java.util.HashMap;
@@ -33,18 +37,49 @@ final class Assignments {
             Object label) {
         Map<String, Element> assigned = assigned(type, features.properties(), templates, "properties");
         Map<String, Parameter> properties = new LinkedHashMap<>();
+        boolean selected =
+                label instanceof Entity entity && entity.owner != Slot.Owner.RELATIONSHIP && entity.node().selected;
         features.properties().forEach((name, definition) -> {
             Element assignment = assigned.get(name);
             Parameter parameter = parameter(definition, assignment, typing, "property ");
             boolean nil = definition.schema().primitive() == Primitive.NIL
                     && (assignment != null || definition.value().exists());
-            if (parameter.value() instanceof Value.Null && definition.required() && !nil) {
+            if (parameter.value() instanceof Value.Null && definition.required() && !nil && !selected) {
                 (assignment != null ? assignment : owner)
                         .problem("the required property " + name + " of " + label + " has no value; give it one");
             }
             properties.put(name, parameter);
         });
         return Collections.unmodifiableMap(properties);
+    }
+
+    /** One property alone, which is defined. */
+    static Expression property(Entity entity, String name, Typing typing) {
+        Element assignment = assigned(entity.type, entity.features.properties(), entity.templates, "properties")
+                .get(name);
+        return parameter(requireNonNull(entity.features.properties().get(name)), assignment, typing, "property ")
+                .value();
+    }
+
+    /** Checks the form of a template that nothing is made from. */
+    static void checkUnused(Template template, TypeDefinition type, String label, Blueprint blueprint) {
+        if (!template.isSelected()) {
+            properties(
+                    type,
+                    type.features(),
+                    template.layers(),
+                    blueprint.typing(Resolver.UNBOUND),
+                    template.own(),
+                    label);
+        }
+        type.features().interfaces(template.layers(), blueprint.types());
+    }
+
+    /** Checks those of a group, which no function can read. */
+    static void checkAttributes(Element group, TypeDefinition type, Typing typing) {
+        Map<String, Property> definitions = type.features().attributes();
+        Map<String, Element> assigned = assigned(type, definitions, List.of(group), "attributes");
+        definitions.forEach((name, definition) -> parameter(definition, assigned.get(name), typing, "attribute "));
     }
 
     static Map<String, Parameter> attributes(Entity entity, Typing typing) {
@@ -89,7 +124,7 @@ final class Assignments {
                     assignment
                             .key()
                             .problem(assignment.name() + " is not among the " + section + " of " + type + "; "
-                                    + Problems.choices(definitions.keySet()));
+                                    + Problems.choices(assignment.name(), definitions.keySet()));
                 }
             }
         }

@@ -1,5 +1,7 @@
 package dev.tutti.tosca.internal.template;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tutti.tosca.internal.types.Features;
 import dev.tutti.tosca.internal.types.InterfaceDefinition;
 import dev.tutti.tosca.internal.types.Property;
@@ -13,13 +15,17 @@ import dev.tutti.tosca.model.Reference;
 import dev.tutti.tosca.model.Slot;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A node, capability or relationship while the graph is being put together. */
 final class Entity {
+    final Scope scope;
     final Slot.Owner owner;
 
     /** Of a capability, its node's. */
@@ -56,19 +62,95 @@ final class Entity {
     @Nullable
     Link link;
 
+    /** Among the nodes of one template, or the relationships of one requirement. */
+    long index;
+
+    /** Whether a node's requirements have a problem. What goes wrong with a path through them is no news. */
+    boolean broken;
+
+    /** Whether a node stands for one of another service, and what that one has to meet beyond its own filter. */
+    boolean selected;
+
+    List<Expression> conditions = List.of();
+
+    /** The requirements that lack a relationship, for a reason that has been told. */
+    Set<String> open = Set.of();
+
+    /** The service that takes the place of a node. */
+    @Nullable
+    Scope inner;
+
+    /** Of each operation of such a node, by interface and name, the workflow that it is mapped to. */
+    Map<List<String>, String> workflows = Map.of();
+
+    /** The capability that takes the place of one of such a node's. */
+    @Nullable
+    Entity mappedTo;
+
+    private @Nullable Allocations allocations;
+
     Entity(
+            Scope scope,
             Slot.Owner owner,
             String name,
             String capability,
             TypeDefinition type,
             Features features,
             List<Element> templates) {
+        this.scope = scope;
         this.owner = owner;
         this.name = name;
         this.capability = capability;
         this.type = type;
         this.features = features;
         this.templates = templates;
+    }
+
+    /** The template that is its own. */
+    Element at() {
+        return templates.get(templates.size() - 1);
+    }
+
+    Template template() {
+        return new Template(templates);
+    }
+
+    /** The node that it is, belongs to or starts at. */
+    Entity node() {
+        return link != null
+                ? link.source()
+                : owner == Slot.Owner.NODE ? this : requireNonNull(scope.registry.nodes.get(name));
+    }
+
+    /** The nodes that take its place, at any depth. */
+    Stream<Entity> parts() {
+        return inner == null
+                ? Stream.empty()
+                : inner.graph.nodes.values().stream().flatMap(part -> Stream.concat(Stream.of(part), part.parts()));
+    }
+
+    /** Whether its operations and artifacts count (TOSCA 2.0 section 7.2.1). */
+    boolean isCreated() {
+        return !selected && inner == null;
+    }
+
+    Allocations allocations() {
+        if (allocations == null) {
+            allocations = new Allocations(this);
+        }
+        return allocations;
+    }
+
+    void demand(Expression condition) {
+        if (conditions.isEmpty()) {
+            conditions = new ArrayList<>();
+        }
+        conditions.add(condition);
+    }
+
+    void leaveOpen(String requirement) {
+        open = new HashSet<>(open);
+        open.add(requirement);
     }
 
     Slot slot(boolean attribute, String value) {

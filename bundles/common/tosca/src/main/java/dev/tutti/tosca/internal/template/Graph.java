@@ -1,16 +1,12 @@
 package dev.tutti.tosca.internal.template;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tutti.tosca.internal.grammar.Family;
-import dev.tutti.tosca.internal.grammar.Keynames;
-import dev.tutti.tosca.internal.types.Features;
 import dev.tutti.tosca.internal.types.TypeDefinition;
 import dev.tutti.tosca.internal.types.Types;
 import dev.tutti.tosca.internal.yaml.Element;
 import dev.tutti.tosca.internal.yaml.Problems;
-import dev.tutti.tosca.model.Slot;
 import dev.tutti.tosca.model.Value;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -19,55 +15,41 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The nodes and relationships of a service template, before any value is read. */
+/** The nodes and relationships of one use of a service template, before any value is read. */
 final class Graph {
+    /** By their names in the flat topology. */
     final Map<String, Entity> nodes = new LinkedHashMap<>();
-    final Map<String, Link> links = new LinkedHashMap<>();
 
-    /** The nodes whose type or requirements have a problem. What goes wrong with a path through them is no news. */
+    final List<Link> links = new ArrayList<>();
+
+    /** The nodes that each template's name stands for. They are from outside if a requirement is mapped to it. */
+    final Map<String, List<Entity>> instances = new LinkedHashMap<>();
+
+    /** The relationships made from each relationship template. */
+    final Map<String, List<Link>> uses = new HashMap<>();
+
+    /** The templates whose type has a problem. What goes wrong with a path through them is no news. */
     final Set<String> broken = new HashSet<>();
 
-    /** Creates the nodes (TOSCA 2.0 sections 7.2 and 8.3). */
-    Graph(Element templates, Types types) {
-        for (Element template : templates.entries()) {
-            Keynames.NODE_TEMPLATE.check(template);
-            if (template.name().equals("SELF")) {
-                template.key().problem("SELF is a keyword; give the node another name");
-            }
-            TypeDefinition type = typeOf(template, Family.NODE, types);
-            if (type == null) {
-                broken.add(template.name());
-            } else {
-                nodes.put(template.name(), node(template, type, types));
-            }
-        }
-    }
+    /** The templates whose count is not known. One node stands in for them all. */
+    final Set<String> uncounted = new HashSet<>();
 
-    /** Null also for a template that has been refused because its content comes from elsewhere. */
     static @Nullable TypeDefinition typeOf(Element template, Family family, Types types) {
-        boolean reported =
-                template.has("copy") || template.has("directives") || template.isScalar() || template.isList();
-        return reported ? null : types.find(family, template.get("type"));
+        return (template.isScalar() || template.isList()) ? null : types.find(family, template.get("type"));
     }
 
-    Entity ownerOf(Slot slot) {
-        return requireNonNull(
-                switch (slot.owner()) {
-                    case NODE -> nodes.get(slot.entity());
-                    case CAPABILITY ->
-                        requireNonNull(nodes.get(slot.entity())).capabilities.get(slot.capability());
-                    case RELATIONSHIP ->
-                        requireNonNull(links.get(slot.entity())).relationship();
-                });
-    }
-
-    /** The nodes that a template's or a group's name stands for. */
+    /**
+     * The nodes that a template's or a group's name stands for: all that a count makes, and a substituted node without
+     * its inner ones, which are not seen from here (TOSCA 2.0 section 7.2.1).
+     */
     List<Entity> nodesCalled(String name, Element groups) {
-        if (nodes.containsKey(name)) {
-            return List.of(nodes.get(name));
+        if (instances.containsKey(name)) {
+            return instances.get(name).stream()
+                    .filter(node -> nodes.containsKey(node.name))
+                    .toList();
         }
         return groups.get(name).get("members").items().stream()
-                .flatMap(member -> nodesCalled(member.text(), Element.nothing(groups.source())).stream())
+                .flatMap(member -> nodesCalled(spelled(member), Element.nothing(groups.source())).stream())
                 .distinct()
                 .toList();
     }
@@ -75,10 +57,16 @@ final class Graph {
     /** The same, and a problem if there is no such template or group. */
     List<Entity> nodesCalled(Element named, Element groups) {
         String name = nameIn(named);
-        if (name != null && !nodes.containsKey(name) && !groups.has(name) && !broken.contains(name)) {
-            named.problem("there is no node template or group " + name + "; " + Problems.choices(nodes.keySet()));
+        if (name != null && !instances.containsKey(name) && !groups.has(name) && !broken.contains(name)) {
+            named.problem(
+                    "there is no node template or group " + name + "; " + Problems.choices(name, instances.keySet()));
         }
         return name == null ? List.of() : nodesCalled(name, groups);
+    }
+
+    /** As {@link #nameIn}, but empty and with no problem for what is no name. */
+    static String spelled(Element reference) {
+        return reference.scalar() instanceof Value.Text text ? text.value() : reference.text();
     }
 
     /** The name of a template, which as a key may well look like a number. */
@@ -86,34 +74,5 @@ final class Graph {
         return (reference.isScalar() && !(reference.scalar() instanceof Value.Text))
                 ? reference.text()
                 : reference.string();
-    }
-
-    private static Entity node(Element template, TypeDefinition type, Types types) {
-        Features features = type.features();
-        Entity node = new Entity(Slot.Owner.NODE, template.name(), "", type, features, List.of(template));
-        node.interfaces = features.interfaces(node.templates, types);
-        node.artifacts = features.artifacts(template);
-        Map<String, Element> assigned = new HashMap<>();
-        for (Element assignment : template.get("capabilities").entries()) {
-            Keynames.CAPABILITY_ASSIGNMENT.check(assignment);
-            assigned.put(assignment.name(), assignment);
-            if (!features.capabilities().containsKey(assignment.name())) {
-                assignment
-                        .key()
-                        .problem(type + " has no capability " + assignment.name() + "; "
-                                + Problems.choices(features.capabilities().keySet()));
-            }
-        }
-        features.capabilities()
-                .forEach((name, definition) -> node.capabilities.put(
-                        name,
-                        new Entity(
-                                Slot.Owner.CAPABILITY,
-                                node.name,
-                                name,
-                                definition.type(),
-                                definition.features(),
-                                List.of(assigned.getOrDefault(name, template.key())))));
-        return node;
     }
 }

@@ -37,11 +37,10 @@ public final class InputValues {
     /** A value from outside the model, and the place to blame for it. */
     private record Given(Value value, Element at) {}
 
-    final Types types;
-
     private final Element section;
     private final Typing typing;
     private final Signatures signatures;
+    private final Map<String, Expression> passed = new HashMap<>();
     private final Set<String> binding = new HashSet<>();
     private boolean complete;
     private final Map<String, Property> definitions = new LinkedHashMap<>();
@@ -51,7 +50,6 @@ public final class InputValues {
 
     public InputValues(Element section, Types types, Clauses clauses) {
         this.section = section;
-        this.types = types;
         this.signatures = clauses.signatures();
         this.typing = new Typing(types, clauses, new Resolver.Layered(this::answer, this::schemaOf, signatures));
         TypeChecks checks = new TypeChecks(types, clauses);
@@ -106,6 +104,28 @@ public final class InputValues {
             }
         }
         given.put(name, new Given(value, at));
+    }
+
+    /** Takes a substituted node's property, which need not be known yet (section 15.2). */
+    void pass(String name, Expression property, Element at) {
+        if (property instanceof Value value) {
+            given.put(name, new Given(value, at));
+        } else {
+            passed.put(name, property);
+        }
+    }
+
+    /** Settles the inputs of a template that takes the place of a node, for which nobody else can give any. */
+    void bindFor(Entity outer) {
+        bind(false);
+        definitions.forEach((name, definition) -> {
+            Element at = definition.definition().key();
+            if (!bound.containsKey(name) && !passed.containsKey(name) && definition.required()) {
+                at.cannotRun("input " + name + " gets no value from " + outer
+                        + "; map a property that is set, or give it a default");
+            }
+            bound.putIfAbsent(name, definition.required() ? Expressions.unknown(at) : Value.NULL);
+        });
     }
 
     /** Settles each input's value. Unless they have to be complete, those without one stay references. */
@@ -187,8 +207,8 @@ public final class InputValues {
         if (!definitions.containsKey(name)) {
             throw new EvaluationException(unknown(name));
         }
-        Expression value = bound.get(name);
-        if (value != null && !(value instanceof Value)) {
+        Expression value = passed.getOrDefault(name, bound.get(name));
+        if (value != null && value.references().stream().anyMatch(Reference.Input.class::isInstance)) {
             return Expressions.unknown(at);
         }
         Reference input = new Reference.Input(name, List.copyOf(arguments.subList(1, arguments.size())), at.position());

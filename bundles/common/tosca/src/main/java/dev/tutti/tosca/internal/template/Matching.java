@@ -5,29 +5,36 @@ import static java.util.stream.Collectors.joining;
 
 import dev.tutti.tosca.internal.grammar.Family;
 import dev.tutti.tosca.internal.types.CapabilityDefinition;
+import dev.tutti.tosca.internal.types.Occurrences;
 import dev.tutti.tosca.internal.types.RequirementDefinition;
 import dev.tutti.tosca.internal.types.TypeDefinition;
-import dev.tutti.tosca.internal.types.Types;
 import dev.tutti.tosca.internal.yaml.Element;
 import dev.tutti.tosca.internal.yaml.Problems;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Picks the capability that fulfils a requirement, and holds the pair to what their types allow (TOSCA 2.0 section 8). */
-record Matching(Types types) {
-    /** Null once a problem says why there is none. */
+record Matching(Scope scope) {
+    /** The name of the capability, if nothing speaks against the target. */
+    Optional<String> quietly(Demand demand, TypeDefinition relationship, Entity target) {
+        List<String> complaints = new ArrayList<>();
+        return Optional.ofNullable(match(demand, relationship, target, complaints::add))
+                .filter(any -> complaints.isEmpty())
+                .map(capability -> capability.capability);
+    }
+
+    /** Null once a complaint says why there is none. */
     @Nullable
-    Entity match(
-            Entity source,
-            Element assignment,
-            RequirementDefinition definition,
-            TypeDefinition relationship,
-            Entity target) {
-        Element at = assignment.key();
+    Entity match(Demand demand, TypeDefinition relationship, Entity target, Consumer<String> complain) {
+        Element assignment = demand.assignment();
+        RequirementDefinition definition = demand.definition();
         TypeDefinition wanted = definition.node();
-        if (wanted != null && !target.type.isA(wanted)) {
-            at.problem("requirement " + assignment.name() + " needs a " + wanted + ", but " + target + " is a "
+        if (wanted != null && !isA(target.type, wanted)) {
+            complain.accept("requirement " + assignment.name() + " needs a " + wanted + ", but " + target + " is a "
                     + target.type + "; choose another target");
             return null;
         }
@@ -36,12 +43,14 @@ record Matching(Types types) {
                 && definition.relationship() != null
                 && definition.capability().isTosca2()
                 && !relationship.isA(definition.relationship())) {
-            at.problem("requirement " + assignment.name() + " needs a " + definition.relationship() + ", but "
-                    + relationship + " does not derive from it; use a type that does");
+            assignment
+                    .key()
+                    .problem("requirement " + assignment.name() + " needs a " + definition.relationship() + ", but "
+                            + relationship + " does not derive from it; use a type that does");
         }
         Element chosen = assignment.get("capability");
         Element defined = definition.capability();
-        boolean definedByName = types.lookUp(
+        boolean definedByName = scope.types.lookUp(
                         Family.CAPABILITY, defined.source(), defined.scalar().text())
                 == null;
         // For the same reason, a capability that such a model picks is not held to the definition.
@@ -59,7 +68,7 @@ record Matching(Types types) {
                     .map(Element::text)
                     .distinct()
                     .collect(joining(" of type "));
-            at.problem(target + " has no capability " + needed + " for requirement " + assignment.name()
+            complain.accept(target + " has no capability " + needed + " for requirement " + assignment.name()
                     + "; choose another target, or add the capability to its type");
             return null;
         }
@@ -69,27 +78,48 @@ record Matching(Types types) {
                 .orElse(offered.get(0));
         if (!canEndAt(relationship, capability, target)
                 && definition.capability().isTosca2()) {
-            at.problem(relationship + " cannot end at " + capability + "; use a capability that it lists as valid");
+            complain.accept(
+                    relationship + " cannot end at " + capability + "; use a capability that it lists as valid");
         }
-        CapabilityDefinition offer =
-                requireNonNull(target.features.capabilities().get(capability.capability));
-        check(relationship.inherited("valid_target_node_types"), target.type, at, Family.NODE);
-        check(relationship.inherited("valid_source_node_types"), source.type, at, Family.NODE);
-        check(offer.inherited("valid_source_node_types"), source.type, at, Family.NODE);
-        check(offer.inherited("valid_source_types"), source.type, at, Family.NODE);
-        check(offer.inherited("valid_relationship_types"), relationship, at, Family.RELATIONSHIP);
-        if (capability.incoming.size() >= offer.most()) {
-            at.problem(capability + " takes at most " + offer.most() + " relationships; choose another target");
+        TypeDefinition source = demand.source().type;
+        check(relationship.inherited("valid_target_node_types"), target.type, Family.NODE, complain);
+        check(relationship.inherited("valid_source_node_types"), source, Family.NODE, complain);
+        // A target outside this template was held to these when the substituted node was linked to it.
+        if (target.scope.equals(scope)) {
+            CapabilityDefinition offer = definitionOf(target, capability);
+            check(offer.inherited("valid_source_node_types"), source, Family.NODE, complain);
+            check(offer.inherited("valid_source_types"), source, Family.NODE, complain);
+            check(offer.inherited("valid_relationship_types"), relationship, Family.RELATIONSHIP, complain);
         }
         return capability;
     }
 
-    /** Records a problem unless the type is one of a list, or derives from one. An empty list allows all. */
-    void check(Element list, TypeDefinition type, Element at, Family family) {
+    /** How many relationships may end at a capability (Simple Profile 1.3 sections 3.7.2 and 3.8.1). */
+    static long most(Entity node, Entity capability) {
+        return Math.min(
+                definitionOf(node, capability).most(),
+                Occurrences.assigned(capability.at(), Occurrences.ANY).most());
+    }
+
+    static boolean hasRoom(Entity node, Entity capability) {
+        return capability.incoming.size() < most(node, capability);
+    }
+
+    /** Section 8.3. */
+    static boolean isOpenWithin(Entity capability) {
+        return Directive.reachOf(capability.at()).contains(Directive.INTERNAL);
+    }
+
+    /** Complains unless the type is one of a list, or derives from one. An empty list allows all. */
+    void check(Element list, TypeDefinition type, Family family, Consumer<String> complain) {
         if (!allows(list, type, family)) {
-            at.problem(type + " is not among the " + list.name() + " at " + list.position() + "; "
+            complain.accept(type + " is not among the " + list.name() + " at " + list.position() + "; "
                     + Problems.choices(list.items().stream().map(Element::text).toList()));
         }
+    }
+
+    private static CapabilityDefinition definitionOf(Entity node, Entity capability) {
+        return requireNonNull(node.features.capabilities().get(capability.capability));
     }
 
     private boolean canEndAt(TypeDefinition relationship, Entity capability, Entity target) {
@@ -111,7 +141,14 @@ record Matching(Types types) {
 
     private boolean isA(TypeDefinition type, Element named, Family family) {
         TypeDefinition wanted =
-                types.lookUp(family, named.source(), named.scalar().text());
-        return wanted != null && type.isA(wanted);
+                scope.types.lookUp(family, named.source(), named.scalar().text());
+        return wanted != null && isA(type, wanted);
+    }
+
+    /** A substituting template reads its types for itself, so those of the nodes around it are known by name only. */
+    private boolean isA(TypeDefinition type, TypeDefinition wanted) {
+        return type.isA(wanted)
+                || (scope.outer != null
+                        && Names.distance(type.type(), wanted.type().name()) >= 0);
     }
 }

@@ -3,8 +3,11 @@ package dev.tutti.tosca.internal.template;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.tutti.tosca.internal.values.Expressions;
+import dev.tutti.tosca.internal.yaml.Element;
 import dev.tutti.tosca.internal.yaml.Problems;
 import dev.tutti.tosca.model.EvaluationException;
+import dev.tutti.tosca.model.Expression;
 import dev.tutti.tosca.model.Slot;
 import dev.tutti.tosca.model.Value;
 import java.util.AbstractList;
@@ -18,6 +21,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -30,11 +34,47 @@ final class Paths {
     record Found(Entity entity, String name, List<Value> path) {}
 
     /** The entities that a path's keywords lead to, and what remains of it. They are many after an ALL. */
-    record Reached(List<Entity> entities, boolean many, List<Value> rest) {}
+    record Reached(List<Entity> entities, boolean many, List<Value> rest) {
+        Expression map(Function<Entity, Expression> value) {
+            return many ? Expression.list(entities.stream().map(value).toList()) : value.apply(entities.get(0));
+        }
+    }
+
+    /** A sound path needs a relationship or node that is not there. */
+    static final class Dangling extends RuntimeException {
+        /** Why it is not. */
+        enum Cause {
+            TOLD,
+            OPTIONAL,
+            UNASSIGNED
+        }
+
+        private final Cause why;
+
+        Dangling(String what, Cause why) {
+            super("this path needs " + what + ", and there is none; add it, or remove the path", null, false, false);
+            this.why = why;
+        }
+
+        Dangling(Entity node, String requirement) {
+            this(
+                    "a relationship for requirement " + requirement + " of " + node,
+                    node.open.contains(requirement)
+                            ? Cause.TOLD
+                            : node.requirements.containsKey(requirement) ? Cause.OPTIONAL : Cause.UNASSIGNED);
+        }
+
+        Expression valueAt(Element at) {
+            if (why == Cause.UNASSIGNED) {
+                at.cannotRun(String.valueOf(getMessage()));
+            }
+            return why == Cause.OPTIONAL ? Value.NULL : Expressions.unknown(at);
+        }
+    }
 
     private record Search(boolean attribute, List<Value> rest) {}
 
-    final Graph graph;
+    private final Graph graph;
 
     /** What each search found above each node. Without it, a long chain of hosts would cost its square. */
     private final Map<Search, Map<Entity, Optional<Found>>> hosts = new HashMap<>();
@@ -49,16 +89,12 @@ final class Paths {
         if (path.size() < 2) {
             throw new EvaluationException("this needs a node and a name, as in [SELF, port]");
         }
-        Entity start = start(self, path.get(0).text());
-        if (start == null) {
+        Reached reached = start(self, path);
+        if (reached == null) {
             return null;
         }
-        Reached reached = new Reached(List.of(start), false, tail(path, 1));
-        if (start.owner == Slot.Owner.NODE && isIndex(reached.rest())) {
-            reached = select(reached, 0, List::of);
-        }
         while (reached.rest().size() > 1 && !reached.entities().isEmpty()) {
-            if (reached.entities().stream().anyMatch(entity -> graph.broken.contains(entity.name))) {
+            if (reached.entities().stream().anyMatch(entity -> entity.broken)) {
                 return null;
             }
             Reached next = step(reached);
@@ -72,7 +108,7 @@ final class Paths {
 
     /** Whether a path starts with the keyword that searches up the hosts. */
     boolean startsAtHost(List<Value> path) {
-        return path.size() > 1 && path.get(0).text().equals("HOST") && !graph.nodes.containsKey("HOST");
+        return path.size() > 1 && path.get(0).text().equals("HOST") && !graph.instances.containsKey("HOST");
     }
 
     Found findOnHost(@Nullable Entity self, boolean attribute, List<Value> rest) {
@@ -85,7 +121,11 @@ final class Paths {
                 found = known.get(node);
                 break;
             }
-            node = host(node);
+            Entity guest = node;
+            node = host(guest);
+            if (node == null && (guest.broken || !guest.open.isEmpty())) {
+                throw new Dangling("a host for " + guest, Dangling.Cause.TOLD);
+            }
             found = Optional.ofNullable(node == null ? null : search(node, attribute, rest, false));
         }
         for (Entity node : below) {
@@ -104,11 +144,14 @@ final class Paths {
         Set<String> known =
                 new LinkedHashSet<>(attribute ? entity.features.attributes().keySet() : Set.of());
         known.addAll(entity.features.properties().keySet());
-        String advice = Problems.choices(known);
+        String advice = Problems.choices(name, known);
         if (entity.has(true, name)) {
             advice = "it is an attribute, so use get_attribute";
         } else if (rest.size() > 1 && entity.features.requirements().containsKey(name)) {
-            advice = "check that requirement " + name + " is assigned, and that its target has "
+            if (entity.requirements.getOrDefault(name, List.of()).isEmpty()) {
+                throw new Dangling(entity, name);
+            }
+            advice = "check that the target of requirement " + name + " has "
                     + rest.get(1).text();
         }
         throw new EvaluationException(entity + " has no " + label(attribute, rest) + "; " + advice);
@@ -119,12 +162,28 @@ final class Paths {
                 + rest.stream().map(Value::text).collect(joining("."));
     }
 
-    private @Nullable Entity start(@Nullable Entity self, String name) {
-        if (graph.nodes.containsKey(name) || graph.broken.contains(name)) {
-            return graph.nodes.get(name);
-        } else if (graph.links.containsKey(name)) {
-            return graph.links.get(name).relationship();
+    private @Nullable Reached start(@Nullable Entity self, List<Value> path) {
+        String name = path.get(0).text();
+        Reached nowhere = new Reached(List.of(), false, tail(path, 1));
+        List<Entity> named = graph.uses.containsKey(name) && !graph.instances.containsKey(name)
+                ? relationships(graph.uses.get(name))
+                : graph.instances.get(name);
+        if (graph.broken.contains(name) || (graph.uncounted.contains(name) && isIndex(nowhere.rest()))) {
+            return null;
+        } else if (named != null) {
+            return select(
+                    nowhere,
+                    0,
+                    Stream.of(named),
+                    () -> new Dangling("something made from " + name, Dangling.Cause.UNASSIGNED));
         }
+        Entity start = keyword(self, name);
+        return start.owner == Slot.Owner.NODE && isIndex(nowhere.rest())
+                ? select(nowhere, 0, Stream.of(List.of(start)), IllegalStateException::new)
+                : new Reached(List.of(start), false, nowhere.rest());
+    }
+
+    private Entity keyword(@Nullable Entity self, String name) {
         return switch (name) {
             case "SELF" -> (self != null && self.link != null) ? self : node(self);
             case "HOST" -> {
@@ -141,24 +200,23 @@ final class Paths {
                 yield name.equals("SOURCE") ? self.link.source() : self.link.target();
             }
             default ->
-                throw new EvaluationException(
-                        "there is no node or relationship " + name + "; " + Problems.choices(graph.nodes.keySet()));
+                throw new EvaluationException("there is no node or relationship " + name + "; "
+                        + Problems.choices(name, graph.instances.keySet()));
         };
     }
 
-    /** The node that an entity is, belongs to or starts at. */
-    private Entity node(@Nullable Entity self) {
+    private static Entity node(@Nullable Entity self) {
         if (self == null) {
             throw new EvaluationException(
                     "SELF and HOST have a meaning only in a node or relationship; name a node instead");
         }
-        return self.link != null ? self.link.source() : requireNonNull(graph.nodes.get(self.name));
+        return self.node();
     }
 
     private static @Nullable Entity host(Entity node) {
         return node.requirements.values().stream()
                 .flatMap(List::stream)
-                .filter(link -> link.relationship().type.type().isA("tosca.relationships.HostedOn"))
+                .filter(link -> Names.isCalled(link.relationship().type.type(), "HostedOn"))
                 .findFirst()
                 .map(Link::target)
                 .orElse(null);
@@ -169,9 +227,15 @@ final class Paths {
         String next = from.rest().get(1).text();
         boolean named = from.rest().size() > 2;
         return switch (owner + " " + from.rest().get(0).text()) {
-            case "NODE RELATIONSHIP" -> named ? select(from, 2, node -> outgoing(node, next)) : null;
+            case "NODE RELATIONSHIP" -> named ? through(from, next) : null;
             case "NODE CAPABILITY" -> named ? move(from, 2, node -> capability(node, next)) : null;
-            case "CAPABILITY RELATIONSHIP" -> select(from, 1, capability -> relationships(capability.incoming));
+            case "CAPABILITY RELATIONSHIP" ->
+                select(
+                        from,
+                        1,
+                        from.entities().stream().map(capability -> relationships(capability.incoming)),
+                        () -> new Dangling(
+                                "a relationship to " + from.entities().get(0), Dangling.Cause.UNASSIGNED));
             case "RELATIONSHIP SOURCE" ->
                 move(from, 1, each -> requireNonNull(each.link).source());
             case "RELATIONSHIP TARGET" ->
@@ -186,21 +250,32 @@ final class Paths {
         return new Reached(from.entities().stream().map(next).toList(), from.many(), tail(from.rest(), used));
     }
 
-    /** Takes the index that follows, which is 0 if there is none. */
-    private static Reached select(Reached from, int used, Function<Entity, List<Entity>> candidates) {
+    private static Reached through(Reached from, String requirement) {
+        for (Entity node : from.entities()) {
+            if (node.open.contains(requirement)) {
+                throw new Dangling(node, requirement);
+            }
+        }
+        return select(
+                from,
+                2,
+                from.entities().stream().map(node -> outgoing(node, requirement)),
+                () -> new Dangling(from.entities().get(0), requirement));
+    }
+
+    /** Takes the index that follows, which is 0 if there is none, from each list. Section 10.3 merges those of an ALL. */
+    private static Reached select(Reached from, int used, Stream<List<Entity>> lists, Supplier<RuntimeException> none) {
         List<Value> rest = tail(from.rest(), used);
         boolean indexed = isIndex(rest);
         boolean all = indexed && rest.get(0) instanceof Value.Text;
         long index = (indexed && rest.get(0) instanceof Value.Whole whole) ? whole.value() : 0;
         List<Entity> selected = new ArrayList<>();
-        for (Entity entity : from.entities()) {
-            List<Entity> options = candidates.apply(entity);
+        for (List<Entity> options : lists.toList()) {
             if (!all && options.isEmpty()) {
-                throw new EvaluationException("a path through a requirement that is not assigned is not supported yet; "
-                        + entity + " needs a relationship there");
+                throw none.get();
             } else if (!all && (index < 0 || index >= options.size())) {
-                throw new EvaluationException("the path finds nothing at index " + index + " from " + entity
-                        + "; use a lower index, or assign the requirement more often");
+                throw new EvaluationException("the path finds nothing at index " + index + ", where there are only "
+                        + options.size() + "; use a lower index, or raise the count");
             }
             selected.addAll(all ? options : List.of(options.get((int) index)));
             if (selected.size() > MAX_REACHED) {
@@ -219,7 +294,7 @@ final class Paths {
     private static List<Entity> outgoing(Entity node, String requirement) {
         if (!node.features.requirements().containsKey(requirement)) {
             throw new EvaluationException(node + " has no requirement " + requirement + "; "
-                    + Problems.choices(node.features.requirements().keySet()));
+                    + Problems.choices(requirement, node.features.requirements().keySet()));
         }
         return relationships(node.requirements.getOrDefault(requirement, List.of()));
     }
@@ -240,12 +315,23 @@ final class Paths {
     }
 
     private static Entity capability(Entity node, String name) {
-        Entity capability = node.capabilities.get(name);
+        Entity capability = capabilityCalled(node, name);
         if (capability == null) {
             throw new EvaluationException(
-                    node + " has no capability " + name + "; " + Problems.choices(node.capabilities.keySet()));
+                    node + " has no capability " + name + "; " + Problems.choices(name, node.capabilities.keySet()));
         }
         return capability;
+    }
+
+    /** By its name, or else by its type's (Simple Profile 1.3 section 3.6.5.4). */
+    static @Nullable Entity capabilityCalled(Entity node, String name) {
+        Entity named = node.capabilities.get(name);
+        return (named != null || node.at().isTosca2())
+                ? named
+                : node.capabilities.values().stream()
+                        .filter(each -> Names.isCalled(each.type.type(), Names.bare(name)))
+                        .findFirst()
+                        .orElse(null);
     }
 
     /** The Simple Profile names a capability or requirement with no keyword before it. */
@@ -254,11 +340,14 @@ final class Paths {
         if (rest.size() == 1 || (own != null && ownFirst)) {
             return own;
         }
-        List<Value> after = tail(rest, 1);
-        Stream<@Nullable Found> beyond = entity
-                .requirements
-                .getOrDefault(rest.get(0).text(), List.of())
-                .stream()
+        List<Link> links = entity.requirements.getOrDefault(rest.get(0).text(), List.of());
+        // An index picks one of several requirements of one name.
+        long index =
+                (!links.isEmpty() && rest.size() > 2 && rest.get(1) instanceof Value.Whole whole) ? whole.value() : -1;
+        List<Value> after = tail(rest, index < 0 ? 1 : 2);
+        Stream<@Nullable Found> beyond = (index < 0
+                        ? links.stream()
+                        : links.stream().skip(index).limit(1))
                 .flatMap(link -> Stream.of(
                         // A capability often defines a name, such as port, that only its node has a value for.
                         link.capability().assigns(after.get(0).text())
@@ -268,7 +357,12 @@ final class Paths {
                         own(link.capability(), attribute, after),
                         inCapability(link.target(), attribute, after),
                         own(link.relationship(), attribute, after)));
-        return Stream.concat(Stream.of(inCapability(entity, attribute, rest)), beyond)
+        // A node may both offer and need a host. Its own capability comes first only if that has the value.
+        Found offered = inCapability(entity, attribute, rest);
+        boolean first = offered != null
+                && (offered.entity().assigns(offered.name())
+                        || !offered.entity().has(false, offered.name()));
+        return (first ? Stream.of(offered) : Stream.concat(beyond, Stream.ofNullable(offered)))
                 .filter(Objects::nonNull)
                 .findFirst()
                 .orElse(own);

@@ -20,54 +20,69 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the functions that ask about the graph into references (TOSCA 2.0 section 10.2.1; Simple Profile 1.3 section 4). */
-record Queries(Paths paths, InputValues inputs, @Nullable Entity self) implements Resolver {
-    @Override
-    public Expression resolve(String function, List<Value> arguments, Element at) {
-        return switch (function) {
-            case "get_input" -> inputs.get(arguments, at);
-            case "get_property", "get_attribute" -> read(function.equals("get_attribute"), arguments, at);
-            case "get_artifact" -> artifact(arguments, at);
-            case "get_operation_output" -> operationOutput(arguments, at);
-            case "get_nodes_of_type" -> nodesOfType(arguments, at);
-            default -> Resolver.UNBOUND.resolve(function, arguments, at);
-        };
-    }
+record Queries(Scope scope, @Nullable Entity self) implements Resolver {
+    static final String AVAILABLE_ALLOCATION = "available_allocation";
 
     @Override
+    public Expression resolve(String function, List<Value> arguments, Element at) {
+        try {
+            return answer(function, arguments, at);
+        } catch (Paths.Dangling dangling) {
+            return dangling.valueAt(at);
+        }
+    }
+
+    /** For a graph that is not complete yet: what has no answer may get one, so nothing is told. */
+    Resolver quiet() {
+        return answering(
+                (function, arguments, at) -> {
+                    try {
+                        return answer(function, arguments, at);
+                    } catch (EvaluationException | Paths.Dangling e) {
+                        return Expressions.unknown(at);
+                    }
+                },
+                this::schemaOf);
+    }
+
+    /** The types of another template's values are not this one's, though they may have the same names. */
+    @Override
     public Schema schemaOf(Reference reference) {
-        return reference instanceof Reference.Read read
-                ? ownerOf(read.slot()).schemaOf(read.slot()).at(read.path())
-                : inputs.schemaOf(reference);
+        if (!(reference instanceof Reference.Read read)) {
+            return scope.inputs.schemaOf(reference);
+        }
+        return ownerOf(read.slot()).scope.equals(scope) ? scope.registry.schemaOf(read) : Schema.ANY;
     }
 
     @Override
     public Signatures signatures() {
-        return inputs.signatures();
+        return scope.inputs.signatures();
     }
 
     Entity ownerOf(Slot slot) {
-        return paths.graph.ownerOf(slot);
+        return scope.registry.ownerOf(slot);
     }
 
-    /** Section 4.7.1 of 1.3. A node stands for itself by its name. */
-    private Expression nodesOfType(List<Value> arguments, Element at) {
-        TypeDefinition type = inputs.types.lookUp(
-                Family.NODE,
-                at.source(),
-                arguments.size() == 1 ? arguments.get(0).text() : "");
-        if (type == null) {
-            throw new EvaluationException("get_nodes_of_type takes the name of a node type; correct it");
-        }
-        return Expression.list(paths.graph.nodes.values().stream()
-                .filter(node -> node.type.isA(type))
-                .map(node -> new Value.Text(node.name))
-                .toList());
+    /** Throws {@link Paths.Dangling} too. */
+    Expression answer(String function, List<Value> arguments, Element at) {
+        return switch (function) {
+            case "get_input" -> scope.inputs.get(arguments, at);
+            case "get_property", "get_attribute" -> read(function.equals("get_attribute"), arguments, at);
+            case "get_artifact" -> artifact(arguments, at);
+            case "get_operation_output" -> operationOutput(arguments, at);
+            case "get_nodes_of_type" -> nodesOfType(arguments, at);
+            case "node_index", "relationship_index" -> index(function, arguments, at);
+            case AVAILABLE_ALLOCATION -> available(arguments, at);
+            case NodeFilters.HAS_CAPABILITY -> hasCapability(arguments, at);
+            default -> Resolver.UNBOUND.resolve(function, arguments, at);
+        };
     }
 
     /** The attribute that a parameter is mapped to (TOSCA 2.0 section 9.9). */
     Expression mapped(Element path) {
         try {
-            return read(true, path.items().stream().map(Element::scalar).toList(), path);
+            return resolve(
+                    "get_attribute", path.items().stream().map(Element::scalar).toList(), path);
         } catch (EvaluationException e) {
             path.problem(String.valueOf(e.getMessage()));
             return Expressions.unknown(path);
@@ -75,17 +90,15 @@ record Queries(Paths paths, InputValues inputs, @Nullable Entity self) implement
     }
 
     private Expression read(boolean attribute, List<Value> path, Element at) {
-        if (paths.startsAtHost(path)) {
-            return read(attribute, paths.findOnHost(self, attribute, path.subList(1, path.size())), at);
+        if (scope.paths.startsAtHost(path)) {
+            return read(attribute, scope.paths.findOnHost(self, attribute, path.subList(1, path.size())), at);
         }
-        Paths.Reached reached = paths.walk(self, path);
+        Paths.Reached reached = scope.paths.walk(self, path);
         if (reached == null) {
             return Expressions.unknown(at);
         }
-        List<Expression> reads = reached.entities().stream()
-                .map(entity -> read(attribute, paths.find(entity, attribute, reached.rest(), at.isTosca2()), at))
-                .toList();
-        return reached.many() ? Expression.list(reads) : reads.get(0);
+        return reached.map(
+                entity -> read(attribute, scope.paths.find(entity, attribute, reached.rest(), at.isTosca2()), at));
     }
 
     private static Expression read(boolean attribute, Paths.Found found, Element at) {
@@ -93,31 +106,91 @@ record Queries(Paths paths, InputValues inputs, @Nullable Entity self) implement
     }
 
     private Expression artifact(List<Value> arguments, Element at) {
-        Paths.Reached reached = paths.walk(self, arguments);
+        Paths.Reached reached = scope.paths.walk(self, arguments);
         if (reached == null) {
             return Expressions.unknown(at);
         }
         List<Value> rest = reached.rest();
-        if (reached.many() || rest.size() > 3 || (rest.size() == 3 && !(rest.get(2) instanceof Value.Bool))) {
+        if (rest.size() > 3 || (rest.size() == 3 && !(rest.get(2) instanceof Value.Bool))) {
             throw new EvaluationException(
-                    "get_artifact takes one node, an artifact, a location and true or false; give the first two at least");
+                    "get_artifact takes a node, an artifact, a location and true or false; give the first two at least");
         }
         // LOCAL_FILE leaves the place to the orchestrator, as no location does (1.3 section 4.8.1).
         String location = rest.size() == 1 || rest.get(1).text().equals("LOCAL_FILE")
                 ? ""
                 : ArtifactSource.place(rest.get(1).text());
-        Entity node = reached.entities().get(0);
         String name = rest.get(0).text();
-        if (!node.artifacts.containsKey(name)) {
-            throw new EvaluationException(
-                    node + " has no artifact " + name + "; " + Problems.choices(node.artifacts.keySet()));
+        return reached.map(node -> {
+            if (!node.artifacts.containsKey(name)) {
+                throw new EvaluationException(
+                        node + " has no artifact " + name + "; " + Problems.choices(name, node.artifacts.keySet()));
+            } else if (node.selected) {
+                at.cannotRun("the artifacts of a selected node stay with its own service; give this node one");
+                return Expressions.unknown(at);
+            }
+            return new Reference.ArtifactFile(node.name, name, location, at.position());
+        });
+    }
+
+    /** Section 4.7.1 of 1.3: their names. */
+    private Expression nodesOfType(List<Value> arguments, Element at) {
+        TypeDefinition type = arguments.size() == 1
+                ? scope.types.lookUp(Family.NODE, at.source(), arguments.get(0).text())
+                : null;
+        if (type == null) {
+            throw new EvaluationException("get_nodes_of_type takes one node type; name one that is defined");
         }
-        return new Reference.ArtifactFile(node.name, name, location, at.position());
+        return Expression.list(scope.graph.nodes.values().stream()
+                .filter(node -> node.type.isA(type))
+                .map(node -> new Value.Text(node.name))
+                .toList());
+    }
+
+    /** Sections 10.2.1.6 and 10.2.1.7. In a relationship, the node is its source. */
+    private Expression index(String function, List<Value> arguments, Element at) {
+        boolean ofNode = function.equals("node_index");
+        if (!arguments.isEmpty()) {
+            throw new EvaluationException("$" + function + " takes no arguments; remove them");
+        } else if (self == null || (!ofNode && self.link == null)) {
+            throw new EvaluationException(
+                    "$" + function + " has a meaning only in a " + (ofNode ? "node" : "relationship") + "; remove it");
+        }
+        Entity node = self.node();
+        return (ofNode && node.scope.graph.uncounted.contains(node.at().name()))
+                ? Expressions.unknown(at)
+                : new Value.Whole(ofNode ? node.index : self.index);
+    }
+
+    /** Section 10.2.1.8. What other services have taken of a selected node is not known here. */
+    private Expression available(List<Value> arguments, Element at) {
+        Paths.Reached reached = scope.paths.walk(self, arguments);
+        return reached == null
+                ? Expressions.unknown(at)
+                : reached.map(capability -> {
+                    String name = reached.rest().get(0).text();
+                    if (capability.owner != Slot.Owner.CAPABILITY
+                            || reached.rest().size() != 1) {
+                        throw new EvaluationException(
+                                "$available_allocation needs a capability's property; write it as [SELF, CAPABILITY, host, num_cpus]");
+                    }
+                    capability.allocations().check(name, complaint -> {
+                        throw new EvaluationException(complaint);
+                    });
+                    return capability.allocations().available(name);
+                });
+    }
+
+    private Expression hasCapability(List<Value> arguments, Element at) {
+        Paths.Reached reached = scope.paths.walk(self, arguments);
+        return reached == null
+                ? Expressions.unknown(at)
+                : reached.map(node -> new Value.Bool(
+                        Paths.capabilityCalled(node, reached.rest().get(0).text()) != null));
     }
 
     /** Section 4.6.1 of 1.3. The output becomes an attribute, so that values reach their readers in only one way. */
     private Expression operationOutput(List<Value> arguments, Element at) {
-        Paths.Reached reached = paths.walk(self, arguments);
+        Paths.Reached reached = scope.paths.walk(self, arguments);
         if (reached == null) {
             return Expressions.unknown(at);
         }

@@ -27,7 +27,9 @@ public record CapabilityDefinition(TypeDefinition type, List<Element> refinement
                 type,
                 refinements,
                 Features.refined(Family.CAPABILITY, type, refinements, types),
-                Occurrences.most(definition, inherited == null ? Long.MAX_VALUE : inherited.most));
+                Occurrences.defined(
+                                definition, inherited == null ? Occurrences.ANY : new Occurrences(0, inherited.most))
+                        .most());
     }
 
     /** A key's value in the last refinement that has it, or else in the type. */

@@ -11,21 +11,23 @@ import org.jspecify.annotations.Nullable;
  *
  * @param capability names a capability type, or a capability of the target; it need not exist
  * @param refinements of the relationship's type
- * @param most how often it may be assigned
+ * @param filters its own node filter, and those that it inherits
+ * @param range how often it may be assigned
  */
 public record RequirementDefinition(
         Element capability,
         @Nullable TypeDefinition node,
         @Nullable TypeDefinition relationship,
         List<Element> refinements,
-        long most) {
+        List<Element> filters,
+        Occurrences range) {
 
     static RequirementDefinition define(@Nullable RequirementDefinition inherited, Element definition, Types types) {
         Keynames.REQUIREMENT_DEFINITION.checkIfLong(definition);
         Element capability = definition.getOrSelf("capability");
         RequirementDefinition base = inherited != null
                 ? inherited
-                : new RequirementDefinition(capability, null, null, List.of(), Long.MAX_VALUE);
+                : new RequirementDefinition(capability, null, null, List.of(), List.of(), Occurrences.ANY);
         // Not held to the inherited types: it is common to host a SoftwareComponent on something else than a Compute.
         TypeDefinition node = definition.has("node") ? types.find(Family.NODE, definition.get("node")) : base.node;
         if (capability.exists() && node == null && !definition.has("node")) {
@@ -39,7 +41,10 @@ public record RequirementDefinition(
                 node,
                 named.exists() ? types.find(Family.RELATIONSHIP, named) : base.relationship,
                 relationship.isMap() ? Layers.plus(base.refinements, List.of(relationship)) : base.refinements,
-                Occurrences.most(definition, base.most));
+                definition.has("node_filter")
+                        ? Layers.plus(base.filters, List.of(definition.get("node_filter")))
+                        : base.filters,
+                Occurrences.defined(definition, base.range));
     }
 
     /** The features of a relationship of some type that fulfils this requirement. */

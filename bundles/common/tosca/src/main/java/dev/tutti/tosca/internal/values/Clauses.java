@@ -54,7 +54,12 @@ public final class Clauses {
 
     /** A Simple Profile constraint on something else than a value of its own definition. */
     public static Expression test(Element constraint, Expression subject, Schema schema) {
-        return about(subject, Constraints.translate(constraint, schema, Resolver.UNBOUND));
+        return test(constraint, subject, schema, Resolver.UNBOUND);
+    }
+
+    /** The same, where its operand may be a function. */
+    public static Expression test(Element constraint, Expression subject, Schema schema, Resolver resolver) {
+        return about(subject, Constraints.translate(constraint, schema, resolver));
     }
 
     /** The same, for a subject whose type is not known. */
@@ -95,7 +100,7 @@ public final class Clauses {
         }
     }
 
-    Units units(TypeDefinition type) {
+    public Units units(TypeDefinition type) {
         return units.computeIfAbsent(type, first -> Units.of(ScalarTypes.describe(type)));
     }
 

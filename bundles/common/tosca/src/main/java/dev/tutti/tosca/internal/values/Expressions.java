@@ -53,6 +53,17 @@ public final class Expressions {
         return read(element, resolver, Schema.ANY);
     }
 
+    /** Calls a built-in function on values of one type, which may have units. */
+    public static Expression apply(String function, List<Expression> arguments, Schema type) {
+        return Operators.call(
+                        function,
+                        arguments.stream()
+                                .map(each -> new Operand(each, () -> type))
+                                .toList(),
+                        type)
+                .value();
+    }
+
     /** Where nothing says that it is a number, {@code 3.10} or {@code 0644} keeps its spelling, as text. */
     public static Expression asWritten(Element at, Expression value) {
         boolean respelled = (value instanceof Value.Whole
