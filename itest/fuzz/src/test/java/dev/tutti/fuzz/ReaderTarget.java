@@ -23,6 +23,7 @@ public final class ReaderTarget {
 
     public static void fuzzerTestOneInput(byte[] input) throws IOException {
         check(input, Path.of("scratch"));
+        check(Variation.of(input), Path.of("scratch"));
     }
 
     /** Returns whether the input was a model that can be deployed, and so went through the writer too. */
