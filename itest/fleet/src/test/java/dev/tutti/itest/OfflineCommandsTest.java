@@ -10,19 +10,11 @@ import java.util.List;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The commands that need no fleet. */
-class OfflineCommandsTest {
-    @TempDir
-    Path folder;
-
-    private Command.Result tutti(Object... arguments) {
-        return Command.tutti(folder.resolve("home"), arguments).result();
-    }
-
+class OfflineCommandsTest extends OfflineTest {
     private static String templateIn(Path csar) throws IOException {
         var text = new StringBuilder();
         try (var zip = new ZipInputStream(Files.newInputStream(csar))) {
@@ -40,6 +32,9 @@ class OfflineCommandsTest {
                 "dev",
                 "dev up",
                 "validate",
+                "graph",
+                "schema",
+                "package",
                 "split",
                 "plan",
                 "deploy",

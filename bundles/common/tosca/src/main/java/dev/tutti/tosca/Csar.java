@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tutti.tosca.internal.load.Location;
 import dev.tutti.tosca.internal.load.Origin;
+import dev.tutti.tosca.internal.yaml.Encoding;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayInputStream;
 import java.io.FilterInputStream;
@@ -19,8 +20,14 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.LocalDateTime;
+import java.util.Map;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import java.util.zip.CRC32;
 import java.util.zip.CheckedInputStream;
 import java.util.zip.ZipEntry;
@@ -32,6 +39,9 @@ import java.util.zip.ZipOutputStream;
 public final class Csar {
     /** A local time, which a zip file stores the same in every zone. */
     private static final LocalDateTime FIXED_TIME = LocalDateTime.of(2000, 1, 1, 0, 0);
+
+    private static final String SIMPLE_META = "TOSCA-Metadata/" + Origin.META;
+    private static final Pattern TOSCA_2 = Pattern.compile("tosca_definitions_version\\W+tosca_2_0");
 
     /** Opened twice for a stored entry, whose size and checksum come before its bytes. */
     private interface Content {
@@ -71,7 +81,7 @@ public final class Csar {
         if (collides(Origin.META, files)) {
             throw new IOException("an artifact cannot be called " + Origin.META + "; rename it");
         }
-        byte[] meta = ("CSAR-Version: 2.0\nCreated-By: Tutti\nEntry-Definitions: " + entry + "\n").getBytes(UTF_8);
+        byte[] meta = meta("CSAR-Version: 2.0", entry);
         try (ZipOutputStream zip = new ZipOutputStream(new BufferedOutputStream(leftOpen(out)))) {
             add(zip, Origin.META, compress, () -> new ByteArrayInputStream(meta));
             add(zip, entry, compress, () -> new ByteArrayInputStream(template));
@@ -83,6 +93,42 @@ public final class Csar {
                 add(zip, name, compress, () -> Files.newInputStream(file));
             }
         }
+    }
+
+    /**
+     * Packs the files that a model was read from as they are, with a TOSCA.meta unless it has its own. The same content
+     * always gives the same bytes.
+     *
+     * @param artifacts normalised paths under the root
+     * @return the names of the entries
+     * @throws IOException also if one of the files lies outside the root
+     */
+    public static SortedSet<String> writeAsWritten(Model model, Set<String> artifacts, OutputStream out)
+            throws IOException {
+        SortedMap<String, Content> entries = new TreeMap<>();
+        for (String name :
+                Stream.concat(model.files().stream(), artifacts.stream()).toList()) {
+            Path file = inside(model.root(), name);
+            entries.put(name, () -> Files.newInputStream(file));
+        }
+        if (!entries.containsKey(Origin.META) && !entries.containsKey(SIMPLE_META)) {
+            String text = Encoding.decode(Files.readAllBytes(model.root().resolve(model.entry())));
+            // Tools for the Simple Profile know only the older place and version (its section 6.2).
+            boolean simple = !TOSCA_2.matcher(text).find();
+            byte[] meta = meta(
+                    simple ? "TOSCA-Meta-File-Version: 1.1\nCSAR-Version: 1.1" : "CSAR-Version: 2.0", model.entry());
+            entries.put(simple ? SIMPLE_META : Origin.META, () -> new ByteArrayInputStream(meta));
+        }
+        try (ZipOutputStream zip = new ZipOutputStream(new BufferedOutputStream(leftOpen(out)))) {
+            for (Map.Entry<String, Content> entry : entries.entrySet()) {
+                add(zip, entry.getKey(), true, entry.getValue());
+            }
+        }
+        return new TreeSet<>(entries.keySet());
+    }
+
+    private static byte[] meta(String version, String entry) {
+        return (version + "\nCreated-By: Tutti\nEntry-Definitions: " + entry + "\n").getBytes(UTF_8);
     }
 
     /**

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedSet;
 
 /** A model that has been read. If it is an archive, that stays open until this is closed. */
 public final class Model implements AutoCloseable {
@@ -48,6 +49,16 @@ public final class Model implements AutoCloseable {
     /** The path of an artifact's file from {@link #rootOf}. */
     public String pathOf(String file) {
         return files.pathOf(file);
+    }
+
+    /** The entry file's path from the root. */
+    public String entry() {
+        return origin.entry().path();
+    }
+
+    /** The paths from the root of the files that it was read from: not those of profiles, inputs or artifacts. */
+    public SortedSet<String> files() {
+        return origin.entry().opened().paths();
     }
 
     /** The values that came from {@link Inputs}, without the defaults. */

@@ -49,6 +49,7 @@ public final class Tutti {
             ValidateCommand.class,
             GraphCommand.class,
             SchemaCommand.class,
+            PackageCommand.class,
             SplitCommand.class,
             PlanCommand.class,
             DeployCommand.class,

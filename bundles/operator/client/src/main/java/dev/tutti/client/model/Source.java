@@ -164,6 +164,18 @@ public final class Source implements AutoCloseable {
         return model.givenInputs();
     }
 
+    Model model() {
+        return model;
+    }
+
+    /** The files of its artifacts, with those in folders, and without those of profiles. */
+    Set<String> artifactFiles() {
+        Set<String> all = new TreeSet<>();
+        files.values().forEach(all::addAll);
+        all.removeIf(file -> !model.pathOf(file).equals(file));
+        return all;
+    }
+
     /** Of each artifact, by its file. */
     public Map<String, String> digests() {
         return digests;

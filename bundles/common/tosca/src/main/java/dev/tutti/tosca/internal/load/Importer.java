@@ -125,7 +125,12 @@ public final class Importer {
         if (location == null && SIMPLE_PROFILE.contains(name)) {
             return normative;
         } else if (location == null) {
-            named.problem("unknown profile " + name + "; pass the folder that holds it with --profile-path");
+            named.problem("unknown profile " + name + "; "
+                    + Problems.nearestOr(
+                            name,
+                            Stream.concat(builtIn.keySet().stream(), profilePath.names().stream())
+                                    .toList(),
+                            "pass the folder that holds it with --profile-path"));
             return null;
         }
         return document(location);
@@ -180,7 +185,7 @@ public final class Importer {
     }
 
     private Document document(Location location) throws IOException {
-        Path identity = location.file().toRealPath();
+        Path identity = location.used().file().toRealPath();
         Document document = loaded.get(identity);
         if (document == null) {
             document = Document.read(location, problems);

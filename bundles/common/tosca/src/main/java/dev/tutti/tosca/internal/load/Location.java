@@ -15,8 +15,13 @@ import java.util.function.Predicate;
  * @param shownRoot that folder as the user would type it, ready to have a path appended
  * @param path from the root, normalised, with forward slashes
  * @param confined whether its imports have to stay under the root
+ * @param opened shared with every location that is resolved from this one
  */
-public record Location(Path root, String shownRoot, String path, boolean confined) {
+public record Location(Path root, String shownRoot, String path, boolean confined, Opened opened) {
+    public Location(Path root, String shownRoot, String path, boolean confined) {
+        this(root, shownRoot, path, confined, new Opened());
+    }
+
     static Location in(Path folder, String path, boolean confined) {
         String shown = folder.toString();
         return new Location(folder, (shown.isEmpty() || shown.endsWith("/")) ? shown : shown + "/", path, confined);
@@ -39,6 +44,12 @@ public record Location(Path root, String shownRoot, String path, boolean confine
         return root.resolve(path);
     }
 
+    /** Notes that the model would not read the same without this file. */
+    Location used() {
+        opened.add(path);
+        return this;
+    }
+
     String shown() {
         return shownRoot + path;
     }
@@ -46,7 +57,7 @@ public record Location(Path root, String shownRoot, String path, boolean confine
     /** TOSCA 2.0 section 6.8.2.2: relative to this file, or with a leading slash to the root. */
     Location resolve(String other) {
         String folder = other.startsWith("/") ? "" : path.substring(0, path.lastIndexOf('/') + 1);
-        return new Location(root, shownRoot, normalise(folder + other), confined);
+        return new Location(root, shownRoot, normalise(folder + other), confined, opened);
     }
 
     boolean isFile() {

@@ -42,7 +42,7 @@ final class Meta {
         if (files.isEmpty()) {
             return null;
         }
-        Meta meta = new Meta(folder, files.get(0));
+        Meta meta = new Meta(folder, files.get(0).used());
         if (files.size() > 1) {
             meta.problem(1, "there is another TOSCA.meta in TOSCA-Metadata; remove one");
         }
@@ -106,7 +106,7 @@ final class Meta {
         if (named.escapes() || !named.isFile()) {
             problem(line, key + " must name a file inside the model; correct " + path);
         }
-        return named;
+        return named.used();
     }
 
     private void problem(int line, String message) {

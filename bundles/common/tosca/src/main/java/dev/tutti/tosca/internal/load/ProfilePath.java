@@ -33,6 +33,11 @@ final class ProfilePath {
         return found.get(name);
     }
 
+    /** Of those that have been looked at. */
+    List<String> names() {
+        return found.keySet().stream().sorted().toList();
+    }
+
     private void search(Path folder) throws IOException {
         if (!Files.isDirectory(folder)) {
             return;
