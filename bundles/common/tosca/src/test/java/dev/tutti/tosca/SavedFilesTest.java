@@ -109,6 +109,14 @@ class SavedFilesTest {
     }
 
     @Test
+    void whatComesAlongFromAWebPageIsNamed() throws Exception {
+        assertThat(models.problems("```yaml\n" + SERVICE + "```").get(0)).contains(":1:1:", "Markdown");
+        assertThat(models.problems(SERVICE.replace("imports: ", "imports:\u00A0"))
+                        .get(0))
+                .contains("no-break space");
+    }
+
+    @Test
     void mistakesInTheYamlHideNoOthers() throws Exception {
         assertThat(models.problems(
                         SERVICE.replace("*usual", "*usaul") + "    a: {}\n    c: !Ref {type: Part}\n---\nx: 1"))

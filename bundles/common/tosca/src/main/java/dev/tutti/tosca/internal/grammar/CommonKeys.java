@@ -49,7 +49,7 @@ final class CommonKeys {
     /** Simple Profile 1.3 section 3.6.10.3. */
     private static void status(Element entry) {
         if (!STATUSES.contains(entry.text())) {
-            entry.problem("unknown status " + entry.text() + "; " + Problems.choices(STATUSES));
+            entry.problem("unknown status " + entry.text() + "; " + Problems.choices(entry.text(), STATUSES));
         }
     }
 }

@@ -137,7 +137,11 @@ final class Document {
         // A fetched file is not to have the model's credentials used for it.
         Element found = own.exists() || url != null ? own : entry.definition("repositories", name);
         if (!found.exists()) {
-            named.problem("there is no repository " + name + "; define it under repositories");
+            List<String> known = root().get("repositories").entries().stream()
+                    .map(Element::name)
+                    .toList();
+            named.problem("there is no repository " + name + "; "
+                    + Problems.nearestOr(name, known, "define it under repositories"));
         }
         return found;
     }

@@ -8,6 +8,7 @@ import dev.tutti.tosca.internal.yaml.Element;
 import dev.tutti.tosca.internal.yaml.Grammar;
 import dev.tutti.tosca.internal.yaml.Source;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Deque;
@@ -153,6 +154,21 @@ public final class Library {
         Declaration found = find(family, document, name);
         // Files written for 1.x tools count on seeing what their importer sees.
         return (found == null && from.grammar() == Grammar.SIMPLE) ? find(family, main, name) : found;
+    }
+
+    /** The names of the types that a file sees, in its own namespace and in those that it imports. */
+    public List<String> names(Family family, Source from) {
+        List<String> names = new ArrayList<>();
+        for (Document document : merged(document(from))) {
+            names.addAll(document.types(family).keySet());
+            document.imports.stream()
+                    .filter(each -> !each.namespace().isEmpty())
+                    .forEach(each -> merged(each.document())
+                            .forEach(file -> file.types(family)
+                                    .keySet()
+                                    .forEach(name -> names.add(each.namespace() + ":" + name))));
+        }
+        return names;
     }
 
     /** The first artifact type that claims a file extension, the model's own before the built-in ones. */

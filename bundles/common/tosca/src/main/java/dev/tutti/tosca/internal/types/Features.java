@@ -40,7 +40,7 @@ public record Features(
                 Layers.over(
                         interfaces,
                         active.get("interfaces").entries(),
-                        (old, each) -> InterfaceDefinition.define(old, each, false, types)),
+                        (old, each) -> InterfaceDefinition.define(old, each, interfaces.keySet(), false, types)),
                 Layers.over(artifacts, node.get("artifacts").entries(), (old, each) -> each));
     }
 
@@ -65,7 +65,7 @@ public record Features(
             assigned = Layers.over(
                     assigned,
                     template.get("interfaces").entries(),
-                    (old, each) -> InterfaceDefinition.define(old, each, true, types));
+                    (old, each) -> InterfaceDefinition.define(old, each, interfaces.keySet(), true, types));
         }
         return assigned;
     }
@@ -80,6 +80,6 @@ public record Features(
                 .filter(each -> !defined.containsKey(each.name()))
                 .forEach(each -> each.key()
                         .problem(each.name() + " is not among the " + section.name() + " of " + type + "; "
-                                + Problems.choices(defined.keySet())));
+                                + Problems.choices(each.name(), defined.keySet())));
     }
 }

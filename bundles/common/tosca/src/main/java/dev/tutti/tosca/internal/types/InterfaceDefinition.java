@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -68,7 +69,11 @@ public record InterfaceDefinition(
     }
 
     static @Nullable InterfaceDefinition define(
-            @Nullable InterfaceDefinition inherited, Element definition, boolean template, Types types) {
+            @Nullable InterfaceDefinition inherited,
+            Element definition,
+            Set<String> others,
+            boolean template,
+            Types types) {
         TypeDefinition type = inherited == null ? null : inherited.type;
         if (type == null && !definition.has("type")) {
             // An interface may go by the name of its type, as Standard does on a relationship.
@@ -83,8 +88,8 @@ public record InterfaceDefinition(
             } else if (type == null) {
                 definition
                         .key()
-                        .problem("no interface " + definition.name()
-                                + " is inherited; correct the name, or give it a type");
+                        .problem("no interface " + definition.name() + " is inherited; "
+                                + Problems.nearestOr(definition.name(), others, "correct the name, or give it a type"));
                 return null;
             }
         }
@@ -119,7 +124,7 @@ public record InterfaceDefinition(
                 operation
                         .key()
                         .problem(type + " has no operation " + operation.name() + "; "
-                                + Problems.choices(operations.keySet()));
+                                + Problems.choices(operation.name(), operations.keySet()));
             }
         }
         Map<String, OperationDefinition> events =
@@ -127,7 +132,7 @@ public record InterfaceDefinition(
                     if (old == null) {
                         each.key()
                                 .problem(type + " has no notification " + each.name() + "; "
-                                        + Problems.choices(notifications.keySet()));
+                                        + Problems.choices(each.name(), notifications.keySet()));
                     } else if (operations.containsKey(each.name())) {
                         each.key().cannotRun(type + " has an operation of this name too; rename one");
                     }

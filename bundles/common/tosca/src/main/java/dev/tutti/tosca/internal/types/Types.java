@@ -5,13 +5,16 @@ import dev.tutti.tosca.internal.load.Declaration;
 import dev.tutti.tosca.internal.load.Library;
 import dev.tutti.tosca.internal.yaml.Element;
 import dev.tutti.tosca.internal.yaml.Grammar;
+import dev.tutti.tosca.internal.yaml.Problems;
 import dev.tutti.tosca.internal.yaml.Source;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Resolves a type's name and parents when it is first used (TOSCA 2.0 section 6.4.2). */
@@ -25,6 +28,7 @@ public final class Types {
 
     private final Library library;
     private final Map<Use, Optional<TypeDefinition>> uses = new HashMap<>();
+    private final Map<Use, Set<String>> visible = new HashMap<>();
     private final Map<Declaration, TypeDefinition> defined = new HashMap<>();
     private final Map<Primitive, TypeDefinition> primitives = new EnumMap<>(Primitive.class);
     private final Set<Declaration> deriving = new HashSet<>();
@@ -47,10 +51,24 @@ public final class Types {
                     "the namespace of " + name + " has no types; define them in the file that is imported into it");
             return define(standIn);
         } else if (name != null && type == null) {
-            named.problem("unknown " + family.label() + " " + (name.isEmpty() ? "\"\"" : name) + "; define it under "
-                    + family.section() + ", or import the file or profile that does");
+            named.problem("unknown " + family.label() + " " + (name.isEmpty() ? "\"\"" : name) + "; "
+                    + Problems.nearestOr(
+                            name,
+                            names(family, named.source()),
+                            "define it under " + family.section() + ", or import the file or profile that does"));
         }
         return (type == null || type.isBroken()) ? null : type;
+    }
+
+    private Set<String> names(Family family, Source from) {
+        return visible.computeIfAbsent(new Use(family, from, ""), any -> {
+            Set<String> names = new LinkedHashSet<>();
+            if (family == Family.DATA) {
+                Stream.of(Primitive.values()).forEach(each -> names.add(each.keyword()));
+            }
+            names.addAll(library.names(family, from));
+            return names;
+        });
     }
 
     /** The type that an element names, which has to derive from the inherited one; that one, if it names none. */

@@ -58,7 +58,8 @@ record Constraints(Element constraint, Schema schema, Resolver resolver) {
             default -> {
                 constraint
                         .key()
-                        .problem("unknown constraint " + constraint.name() + "; " + Problems.choices(OPERATORS));
+                        .problem("unknown constraint " + constraint.name() + "; "
+                                + Problems.choices(constraint.name(), OPERATORS));
                 yield Expressions.unknown(constraint);
             }
         };

@@ -174,9 +174,11 @@ public final class Expressions {
             }
             List<String> known = Stream.concat(QUERIES.stream(), Expression.Call.standardNames().stream())
                     .toList();
-            at.problem("unknown function $" + function + "; define it under functions, or if it is text, write $$"
-                    + function + "; "
-                    + Problems.choices(known.stream().map(name -> "$" + name).toList()));
+            at.problem("unknown function $" + function + "; "
+                    + Problems.nearestOr(
+                            "$" + function,
+                            known.stream().map(name -> "$" + name).toList(),
+                            "define it under functions, or if it is text, write $$" + function));
         } catch (EvaluationException e) {
             at.problem(String.valueOf(e.getMessage()));
         }

@@ -153,9 +153,11 @@ public final class Typing {
             String advice = "";
             if (primitive != null && primitive.hasUnits()) {
                 advice = "; "
-                        + Problems.choices(clauses.units(requireNonNull(schema.type()))
-                                .multipliers()
-                                .keySet());
+                        + Problems.choices(
+                                at.text().replaceFirst("^[-+.\\d\\s]+", ""),
+                                clauses.units(requireNonNull(schema.type()))
+                                        .multipliers()
+                                        .keySet());
             } else if (unquoted && schema.kind() == Kind.STRING) {
                 advice = "; put it in quotes";
             } else if (primitive == Primitive.STRING && entries == null && items == null) {
@@ -259,7 +261,7 @@ public final class Typing {
                 at.get(key)
                         .key()
                         .problem(schema.type() + " has no property " + key + "; "
-                                + Problems.choices(properties.keySet()));
+                                + Problems.choices(key, properties.keySet()));
             }
         }
         Map<String, Expression> checked = new LinkedHashMap<>();

@@ -1,5 +1,6 @@
 package dev.tutti.tosca.internal.yaml;
 
+import java.text.Normalizer;
 import java.util.Collection;
 import java.util.Locale;
 import java.util.Set;
@@ -56,23 +57,31 @@ final class Nearest {
     }
 
     private static @Nullable String closestOfTheFirst(String wrong, Collection<String> known) {
-        String plain = wrong.toLowerCase(Locale.ROOT);
+        String plain = Normalizer.normalize(wrong, Normalizer.Form.NFKC).toLowerCase(Locale.ROOT);
         // A long prefix such as tosca.nodes. is no sign that two names are alike.
         int tolerated = Math.min(3, lastPart(plain).length() / 3);
+        boolean bare = plain.equals(lastPart(plain));
         String best = null;
         for (String name : known.stream().limit(COMPARED).toList()) {
             String other = name.toLowerCase(Locale.ROOT);
-            int slips = slips(plain, plain.equals(lastPart(plain)) ? lastPart(other) : other, tolerated);
-            if (slips <= tolerated && !name.equals(wrong)) {
+            int slips = slips(plain, bare ? lastPart(other) : other, tolerated);
+            boolean better = best == null || slips < tolerated || name.length() < best.length();
+            if (slips <= tolerated && better && !name.equals(wrong)) {
                 best = name;
-                tolerated = slips - 1;
+                tolerated = slips;
             }
         }
         return best;
     }
 
+    /** From the last dot or colon that a word follows. */
     private static String lastPart(String name) {
-        return name.substring(Math.max(name.lastIndexOf('.'), name.lastIndexOf(':')) + 1);
+        for (int at = name.length() - 1; at > 0; at--) {
+            if ((name.charAt(at - 1) == '.' || name.charAt(at - 1) == ':') && Character.isLetter(name.charAt(at))) {
+                return name.substring(at);
+            }
+        }
+        return name;
     }
 
     /** The edit distance, in which a swap of neighbours counts as one; anything above the limit, once it is passed. */

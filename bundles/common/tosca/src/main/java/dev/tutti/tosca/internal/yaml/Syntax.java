@@ -12,6 +12,8 @@ final class Syntax {
     private static final Pattern TABBED = Pattern.compile(" *\t\\s*[^\\s#].*");
     private static final Pattern PASTED = Pattern.compile("[ \u00A0]*\u00A0.*");
 
+    private static final Pattern GLUED = Pattern.compile("[ -]*+[\\w.-]++:\u00A0");
+
     private Syntax() {}
 
     static void explain(MarkedYamlEngineException error, Source source, String text) {
@@ -28,6 +30,12 @@ final class Syntax {
             advice = "the line is indented with a tab; indent with spaces";
         } else if (PASTED.matcher(line).matches()) {
             advice = NO_BREAK_SPACES;
+        } else if (text.lines()
+                .limit(mark.getLine() + 1L)
+                .anyMatch(each -> GLUED.matcher(each).lookingAt())) {
+            advice = "a key here or above has a no-break space after its colon; use a plain space";
+        } else if (line.startsWith("```")) {
+            advice = "this is the fence of a Markdown code block; remove it, and the other one";
         } else if (text.startsWith("<<<<<<< ") || text.contains("\n<<<<<<< ")) {
             advice = "the file has the marks of a merge conflict; resolve it";
         } else if (context.contains("simple key")) {

@@ -24,6 +24,8 @@ class NearestTest {
             tosca.nodes.compute, tosca.nodes.Compute
             tosca.node.Compute, tosca.nodes.Compute
             tosca.nodes.Rest,
+            ｔｙｐｅ, type
+            type., type
             colour,
             x,
             """)
