@@ -96,6 +96,28 @@ class PackageTest extends OfflineTest {
     }
 
     @Test
+    void aSubstitutingTemplateComesAlongWithItsOwnFiles() throws IOException {
+        write("app/types.yaml", SIMPLE + "node_types: {Store: {derived_from: Root}}");
+        write("app/service.yaml", SIMPLE + """
+                imports: [types.yaml]
+                topology_template: {node_templates: {store: {type: Store, directives: [substitute]}}}
+                """);
+        write("app/parts/store.yaml", SIMPLE + """
+                imports: [../types.yaml, disk.yaml]
+                topology_template:
+                  substitution_mappings: {node_type: Store}
+                  node_templates: {disk: {type: Disk}}
+                """);
+        write("app/parts/disk.yaml", SIMPLE + "node_types: {Disk: {interfaces: {Standard: {create: make.sh}}}}");
+        write("app/parts/make.sh", "true");
+        write("app/parts/draft.yaml", SIMPLE);
+
+        assertThat(pack(folder.resolve("app"), "app.csar"))
+                .filteredOn(name -> name.startsWith("parts/"))
+                .containsExactly("parts/disk.yaml", "parts/make.sh", "parts/store.yaml");
+    }
+
+    @Test
     void itsOwnToscaMetaIsKeptWithTheFilesThatItLists() throws IOException {
         write("app/TOSCA.meta", "CSAR-Version: 2.0\nEntry-Definitions: defs/a.yaml\nOther-Definitions: b.yaml\n");
         write("app/defs/a.yaml", SIMPLE + "imports: [../types.yaml]");

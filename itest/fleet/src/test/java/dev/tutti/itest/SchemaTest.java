@@ -78,6 +78,8 @@ class SchemaTest {
                 .filter(fields -> fields.contains("valid"))
                 .map(fields -> cases.resolveSibling(fields.get(0)))
                 .filter(file -> file.toString().endsWith(".yaml"))
+                // Its node_filter is indented as a node template, and an editor should say so.
+                .filter(file -> !file.endsWith("node-template-filter.yaml"))
                 .toList();
 
         assertThat(valid)

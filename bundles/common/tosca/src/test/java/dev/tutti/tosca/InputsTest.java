@@ -73,7 +73,7 @@ class InputsTest {
     void eachBadInputIsToldOnce() throws Exception {
         assertThat(models.problems(models.write("model.yaml", MODEL), typed(Map.of("port", "70000", "nmae", "x"))))
                 .satisfiesExactly(
-                        unknown -> assertThat(unknown).endsWith("no input nmae; use one of name, port, tags, protocol"),
+                        unknown -> assertThat(unknown).endsWith("no input nmae; did you mean name?"),
                         missing -> assertThat(missing).endsWith("pass --input name=..."),
                         invalid -> assertThat(invalid)
                                 .contains("input port is 70000, but must meet in_range: [1, 65535]"));

@@ -22,6 +22,11 @@ class SuggestionsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
+            type: Root, requirements: [dependency: sever]                              | server
+            type: Root, requirements: [dependancy: server]                             | dependency
+            type: Compute, capabilities: {hots: {}}                                    | host
+            type: SoftwareComponent, properties: {component_versoin: 1.0.0}            | component_version
+            type: DBMS, properties: {root_password: {get_input: nmae}}                 | name
             type: Compuet                                                              | tosca.nodes.Compute
             type: Root, interfaces: {Standart: {create: a.sh}}                         | Standard
             type: Root, interfaces: {Standard: {craete: a.sh}}                         | create

@@ -28,6 +28,10 @@ public final class Outline {
     }
 
     private Object under(Keynames owner, String key) {
+        if (owner == Keynames.SUBSTITUTION_MAPPING) {
+            // Its keys have the usual names, but hold paths.
+            return ANYTHING;
+        }
         boolean defines = owner.name().endsWith("_TYPE");
         return switch (key) {
             case "description", "derived_from" -> typed("string");
@@ -64,6 +68,7 @@ public final class Outline {
                 Map.of("anyOf", List.of(keysOf(Keynames.IMPLEMENTATION), keysOf(Keynames.ARTIFACT)));
             case "artifacts" -> mapOf(keysOf(Keynames.ARTIFACT));
             case "topology_template", "service_template" -> full(Keynames.SERVICE_TEMPLATE);
+            case "substitution_mappings" -> full(Keynames.SUBSTITUTION_MAPPING);
             case "node_templates" -> mapOf(full(Keynames.NODE_TEMPLATE));
             case "relationship_templates" -> mapOf(full(Keynames.RELATIONSHIP_TEMPLATE));
             case "groups" -> mapOf(full(Keynames.GROUP));

@@ -64,7 +64,8 @@ record Activities(Element workflows) {
                         .interfaces
                         .forEach((name, each) ->
                                 each.operations().keySet().forEach(operation -> known.add(name + "." + operation)));
-                named.problem(targets.get(0) + " has no operation " + named.text() + "; " + Problems.choices(known));
+                named.problem(targets.get(0) + " has no operation " + named.text() + "; "
+                        + Problems.choices(named.text(), known));
             }
         }
     }
@@ -113,9 +114,11 @@ record Activities(Element workflows) {
         }
         activity.key()
                 .problem("unknown activity " + activity.name() + "; "
-                        + Problems.choices(Stream.of(Workflow.Verb.values())
-                                .map(Workflow.Verb::keyname)
-                                .toList()));
+                        + Problems.choices(
+                                activity.name(),
+                                Stream.of(Workflow.Verb.values())
+                                        .map(Workflow.Verb::keyname)
+                                        .toList()));
         return null;
     }
 
@@ -132,6 +135,7 @@ record Activities(Element workflows) {
         if (!workflows.has(named.text())) {
             named.problem("there is no workflow " + named.text() + "; "
                     + Problems.choices(
+                            named.text(),
                             workflows.entries().stream().map(Element::name).toList()));
             return;
         }
@@ -140,8 +144,10 @@ record Activities(Element workflows) {
                 .filter(input -> !declared.has(input.name()))
                 .forEach(input -> input.key()
                         .problem("workflow " + named.text() + " has no input " + input.name() + "; "
-                                + Problems.choices(declared.entries().stream()
-                                        .map(Element::name)
-                                        .toList())));
+                                + Problems.choices(
+                                        input.name(),
+                                        declared.entries().stream()
+                                                .map(Element::name)
+                                                .toList())));
     }
 }

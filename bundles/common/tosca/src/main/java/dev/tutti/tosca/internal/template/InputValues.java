@@ -226,6 +226,6 @@ public final class InputValues {
     }
 
     private String unknown(String name) {
-        return "the model has no input " + name + "; " + Problems.choices(definitions.keySet());
+        return "the model has no input " + name + "; " + Problems.choices(name, definitions.keySet());
     }
 }

@@ -211,6 +211,7 @@ record Workflows(
             } else {
                 named.problem("there is no step " + named.text() + "; "
                         + Problems.choices(
+                                named.text(),
                                 steps.entries().stream().map(Element::name).toList()));
             }
         }
@@ -227,7 +228,8 @@ record Workflows(
         for (Entity node : nodes) {
             if (!node.features.requirements().containsKey(requirement.text())) {
                 requirement.problem(node + " has no requirement " + requirement.text() + "; "
-                        + Problems.choices(node.features.requirements().keySet()));
+                        + Problems.choices(
+                                requirement.text(), node.features.requirements().keySet()));
             }
             node.requirements
                     .getOrDefault(requirement.text(), List.of())
