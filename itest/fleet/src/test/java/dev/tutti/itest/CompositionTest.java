@@ -80,6 +80,7 @@ class CompositionTest extends FleetTest {
 
     private void scaleTo(int count) {
         app.forgetEvents();
-        FLEET.tutti("deploy", app.model.resolve("workers.yaml"), "--name", app.id, "--input", "n=" + count, "--yes").ok();
+        FLEET.tutti("deploy", app.model.resolve("workers.yaml"), "--name", app.id, "--input", "n=" + count, "--yes")
+                .ok();
     }
 }

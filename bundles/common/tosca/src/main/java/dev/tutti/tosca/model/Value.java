@@ -52,7 +52,7 @@ public sealed interface Value extends Expression {
             BigDecimal exact = BigDecimal.valueOf(decimal.value()).stripTrailingZeros();
             return exact.setScale(Math.max(1, exact.scale())).toPlainString();
         }
-        return this instanceof Text text ? text.value() : json();
+        return this instanceof Text text ? text.value() : this instanceof Null ? "null" : json();
     }
 
     /** As a string, number, boolean, list or map. */

@@ -122,8 +122,8 @@ record Operations(Artifacts artifacts) {
                 ? List.of("SELF", "HOST", "ORCHESTRATOR")
                 : List.of("SOURCE", "TARGET", "SELF", "HOST", "ORCHESTRATOR");
         if (host != null && !valid.contains(host.text())) {
-            host.problem(
-                    "an operation of " + entity + " cannot run on " + host.text() + "; " + Problems.choices(valid));
+            host.problem("an operation of " + entity + " cannot run on " + host.text() + "; "
+                    + Problems.choices(host.text(), valid));
         }
         return switch (host == null ? "" : host.text()) {
             case "SOURCE" -> Operation.Host.SOURCE;

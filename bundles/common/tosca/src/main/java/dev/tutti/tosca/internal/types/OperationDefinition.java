@@ -35,19 +35,23 @@ public record OperationDefinition(
 
     /** The artifact that runs; null if nothing implements the operation. */
     public @Nullable Element primary() {
-        return implementations.stream()
-                .map(OperationDefinition::primaryOf)
-                .filter(Element::exists)
-                .findFirst()
-                .orElse(null);
+        for (Element implementation : implementations) {
+            Element primary = primaryOf(implementation);
+            if (primary.exists()) {
+                return primary;
+            }
+        }
+        return null;
     }
 
     /** The last value that an implementation gives to a key. */
     public Optional<Element> setting(String key) {
-        return implementations.stream()
-                .map(each -> each.get(key))
-                .filter(Element::exists)
-                .reduce((first, last) -> last);
+        for (int layer = implementations.size() - 1; layer >= 0; layer--) {
+            if (implementations.get(layer).has(key)) {
+                return Optional.of(implementations.get(layer).get(key));
+            }
+        }
+        return Optional.empty();
     }
 
     static Map<String, Property> inputs(Map<String, Property> inherited, Element layer, boolean template, Types types) {
