@@ -139,6 +139,22 @@ class UpdateTest extends FleetTest {
     }
 
     @Test
+    void targetChangedAlsoRunsOnceAfterAnUpdateOfATargetThatItReadsNothingOf() {
+        String told =
+                "requirements: [peer: {node: db, relationship: {type: ConnectsTo, interfaces: {Configure: {operations: {target_changed: step.sh}}}}}]";
+        app.node("db", "a").node("near", "a", told).node("far", "b", told).node("other", "a");
+        deployed().node("other", "a", "properties: {setting: s2}").deploy().ok();
+        assertThat(app.operations()).allMatch(operation -> operation.startsWith("other"));
+
+        app.forgetEvents().node("db", "a", "properties: {setting: s2}").deploy().ok();
+
+        assertThat(app.operations())
+                .startsWith("db stop", "db configure", "db start")
+                .hasSize(5)
+                .contains("near target_changed", "far target_changed");
+    }
+
+    @Test
     void anOfflinePeerBlocksOnlyWhatNeedsItsChange() {
         app.node("db", "a").node("api", "b", "requirements: [peer: db]").node("other", "b", "requirements: [peer: db]");
         deployed();

@@ -34,6 +34,9 @@ record Rules(
         @Nullable String missingExecutor,
         Predicate<String> exists) {
 
+    /** The reading that says, while it is not empty, that a link has yet to be told that its target has changed. */
+    private static final String NOTICE = "target changed";
+
     /** {@code due} is false while the unit has to let time pass, before a check or another attempt. */
     Move decide(Installed now, boolean due, Departures.@Nullable Obstacle obstacle) {
         UnitState state = now.state();
@@ -76,7 +79,8 @@ record Rules(
         boolean differs = now.runsAgainAs(wanted)
                 || (wanted.step(Phase.CHANGE) == null
                         && !sight.changes(wanted, state).isEmpty());
-        String reason = state.proven() || course.turnedBack() ? gate(now, wanted, differs, sight) : null;
+        boolean noticeDue = !differs && hasTargetChanged(now, wanted);
+        String reason = state.proven() || course.turnedBack() ? gate(now, wanted, differs || noticeDue, sight) : null;
         if (reason != null) {
             return meanwhile(now, due, reason);
         }
@@ -88,7 +92,28 @@ record Rules(
         return new Move.Become(state.following(target.revision(), same || course.turnedBack())
                 .having(Lane.of(wanted).stillDone(state.done(), Lane.of(now.unit())))
                 .readingOnly(wanted.followed())
+                .knowing(Map.of(), noticeDue ? Map.of(NOTICE, "due") : Map.of())
                 .failing(same ? state.failure() : null));
+    }
+
+    /** An update changes a link's target if it runs that again, or changes what the link's notice would be given. */
+    private boolean hasTargetChanged(Installed now, Unit wanted) {
+        Step notice = wanted.step(Phase.CHANGE);
+        Step former = now.unit().step(Phase.CHANGE);
+        return notice != null
+                && former != null
+                && now.state().proven()
+                && !course.turnedBack()
+                && (isNoticeDue(now.state())
+                        || !notice.fingerprint().equals(former.fingerprint())
+                        || target.lineage()
+                                        .changes()
+                                        .getOrDefault(Signals.up(wanted.ends().get(1)), 0L)
+                                > now.state().revision());
+    }
+
+    private static boolean isNoticeDue(UnitState state) {
+        return !state.readings().getOrDefault(NOTICE, "").isEmpty();
     }
 
     /** What a working unit waits for before it is touched. */
@@ -122,7 +147,7 @@ record Rules(
         }
         Sight sight = sightOf(now);
         Map<Attribute, String> changes = sight.changes(now.unit(), state);
-        if (!changes.isEmpty()) {
+        if (!changes.isEmpty() || (state.stage() == Stage.UP && isNoticeDue(state))) {
             return follow(now, changes);
         } else if (state.stage() != Stage.UP) {
             return bringUp(now, sight, due);
@@ -136,6 +161,9 @@ record Rules(
     private Move follow(Installed now, Map<Attribute, String> changes) {
         Map<String, String> readings = new HashMap<>();
         changes.forEach((attribute, value) -> readings.put(attribute.name(), value));
+        if (isNoticeDue(now.state())) {
+            readings.put(NOTICE, "");
+        }
         UnitState informed = now.state().knowing(Map.of(), readings);
         Step notice = now.unit().step(Phase.CHANGE);
         if (notice != null && now.state().stage() == Stage.UP) {

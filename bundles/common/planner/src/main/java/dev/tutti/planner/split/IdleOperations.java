@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the operations of relationships that nothing would ever run. Unlike a node's, they cannot be invoked. */
+/** Finds the operations of relationships that are named as if they ran by themselves, and would not. */
 final class IdleOperations {
     private IdleOperations() {}
 
@@ -39,25 +39,15 @@ final class IdleOperations {
         }
     }
 
-    private static boolean readsNothing(Relationship relationship) {
-        return relationship.interfaces().values().stream()
-                .flatMap(each -> each.operations().values().stream())
-                .flatMap(operation -> operation.inputs().values().stream())
-                .allMatch(input -> input.references().isEmpty());
-    }
-
     /** Null if it does run. */
     private static @Nullable String advice(
             Relationship relationship, String owner, String name, Set<String> woven, Set<List<String>> called) {
         if (Lifecycle.runsByItself(relationship, owner + "." + name)) {
-            if (name.equals("target_changed") && readsNothing(relationship)) {
-                return "it runs when an attribute that it reads changes, so give it one as an input";
-            }
             return woven.add(name) ? null : "another of its interfaces has that operation too, so keep one";
         } else if (Lifecycle.runsAtTarget(name)) {
             return "call the interface, or its type, Configure";
         }
-        return called.contains(List.of(relationship.name(), owner + "." + name))
+        return !Lifecycle.isUsualName(name) || called.contains(List.of(relationship.name(), owner + "." + name))
                 ? null
                 : "make it an operation of Configure or Standard, or call it in a workflow";
     }

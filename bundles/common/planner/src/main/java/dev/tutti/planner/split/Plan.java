@@ -7,6 +7,7 @@ import dev.tutti.planner.unit.Attribute;
 import dev.tutti.planner.unit.Exchange;
 import dev.tutti.planner.unit.Lane;
 import dev.tutti.planner.unit.Lineage;
+import dev.tutti.planner.unit.Phase;
 import dev.tutti.planner.unit.Signals;
 import dev.tutti.planner.unit.Unit;
 import dev.tutti.tosca.model.InvalidModelException;
@@ -41,6 +42,10 @@ public final class Plan {
     private final Map<String, Ledger.Mark> marks = new LinkedHashMap<>();
     private final Set<String> reconfigured = new HashSet<>();
     private final Set<String> reshaped = new HashSet<>();
+
+    /** By agent, the links that are told when their targets change, on that agent too. */
+    private final Map<String, List<Unit>> noticing;
+
     private final Ledger after;
 
     /**
@@ -83,6 +88,9 @@ public final class Plan {
                         units.get(0).care().protects(),
                         units.get(0).care().renamedFrom(),
                         Summary.of(model.node(name), units, split.units().expansion(), digests))));
+        noticing = split.units().byId().values().stream()
+                .filter(unit -> unit.step(Phase.CHANGE) != null)
+                .collect(Collectors.groupingBy(placement::agentOf));
         mark();
         after = new Ledger(kinship.usualBirth(), nodes, marks, releases(), moves(), departed(), removals(), peers());
     }
@@ -164,6 +172,12 @@ public final class Plan {
             }
         }
 
+        for (Unit unit : noticing.getOrDefault(agent, List.of())) {
+            String target = unit.ends().get(1);
+            if (marks.containsKey(target)) {
+                changes.put(Signals.up(target), changed(target));
+            }
+        }
         Map<String, Long> removals = new TreeMap<>();
         for (String peer : after.peers().getOrDefault(agent, List.of())) {
             if (after.removals().containsKey(peer)) {

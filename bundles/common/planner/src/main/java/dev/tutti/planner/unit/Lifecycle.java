@@ -44,6 +44,10 @@ public enum Lifecycle {
         return AT_TARGET.contains(operation);
     }
 
+    public static boolean isUsualName(String operation) {
+        return Stream.of(values()).anyMatch(lifecycle -> lifecycle.operations.contains(operation));
+    }
+
     public static boolean covers(String name, Interface candidate) {
         return Stream.of(values()).anyMatch(lifecycle -> lifecycle.matches(name, candidate));
     }

@@ -104,7 +104,6 @@ class SplitTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             {Life: {type: Life, create: part.sh}}                                   | Life.create of 'b.dependency' would never run
-            {Configure: {target_changed: part.sh}}                                  | give it one as an input
             {Configure: {add_source: part.sh}, Twin: {type: Configure, add_source: part.sh}} | so keep one
             """)
     void anOperationOfARelationshipThatWouldNeverRunIsRefused(String interfaces, String message) {
