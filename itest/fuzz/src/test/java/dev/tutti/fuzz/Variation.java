@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.util.List;
 import java.util.Random;
 import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Changes whole words and lines. Most changes to bytes break the YAML, and then nothing behind the parser runs. */
@@ -25,6 +26,9 @@ final class Variation {
     static byte[] of(byte[] input) {
         String text = new String(input, ISO_8859_1);
         var random = new Random(text.hashCode());
+        if (random.nextInt(3) == 0) {
+            return renamed(text, random).getBytes(ISO_8859_1);
+        }
         for (int changes = 1 + random.nextInt(3); changes > 0; changes--) {
             Pattern kind = List.of(WORD, VALUE, BLOCK).get(random.nextInt(3));
             List<MatchResult> found = kind.matcher(text).results().toList();
@@ -38,5 +42,20 @@ final class Variation {
             }
         }
         return text.getBytes(ISO_8859_1);
+    }
+
+    /** A word that changes everywhere often leaves the model valid, and so takes an awkward name to the writer. */
+    private static String renamed(String text, Random random) {
+        List<String> words =
+                WORD.matcher(text).results().map(MatchResult::group).distinct().toList();
+        if (words.isEmpty()) {
+            return text;
+        }
+        String old = words.get(random.nextInt(words.size()));
+        String name = random.nextBoolean()
+                ? words.get(random.nextInt(words.size()))
+                : '"' + ODD.get(random.nextInt(ODD.size())) + '"';
+        return WORD.matcher(text)
+                .replaceAll(word -> Matcher.quoteReplacement(word.group().equals(old) ? name : word.group()));
     }
 }
