@@ -16,7 +16,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 
 /** Writes models into a folder and reads them. */
 record Models(Path folder) {
@@ -91,6 +93,8 @@ record Models(Path folder) {
             for (Object item : list) {
                 parts.add(canonical(item));
             }
+        } else if (part instanceof Set<?> set) {
+            parts.addAll(new TreeSet<Object>(set));
         } else if (part instanceof Record && !(part instanceof Value)) {
             parts.add(part.getClass().getSimpleName());
             for (var component : part.getClass().getRecordComponents()) {

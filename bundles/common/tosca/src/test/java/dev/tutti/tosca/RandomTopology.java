@@ -15,9 +15,11 @@ import dev.tutti.tosca.model.Reference;
 import dev.tutti.tosca.model.Relationship;
 import dev.tutti.tosca.model.Slot;
 import dev.tutti.tosca.model.Topology;
+import dev.tutti.tosca.model.Trigger;
 import dev.tutti.tosca.model.Type;
 import dev.tutti.tosca.model.Value;
 import dev.tutti.tosca.model.Values;
+import dev.tutti.tosca.model.Workflow;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -110,6 +112,11 @@ final class RandomTopology {
                             some(this::anInterface),
                             NOWHERE));
         }
+        Map<String, Workflow> workflows = new LinkedHashMap<>();
+        for (String name : all.isEmpty() ? List.<String>of() : names(2)) {
+            workflows.put(
+                    name, workflow(name, nodes, List.copyOf(relationships.values()), List.copyOf(workflows.keySet())));
+        }
         return new Topology(
                 Map.of("open", new Parameter(pick(List.of(Kind.values())), Value.NULL, NOWHERE)),
                 nodes,
@@ -117,9 +124,71 @@ final class RandomTopology {
                 Map.of("$g", new Group("$g", type(), all, some(this::parameter), NOWHERE)),
                 List.of(
                         new Policy("p", type(), List.of("$g"), some(this::parameter), List.of(), NOWHERE),
-                        new Policy("p", type(), all, some(this::parameter), List.of(), NOWHERE)),
+                        new Policy(
+                                "p",
+                                type(),
+                                all,
+                                some(this::parameter),
+                                triggers(List.copyOf(workflows.keySet())),
+                                NOWHERE)),
                 some(this::parameter),
-                Map.of());
+                workflows);
+    }
+
+    /** Steps lead only to earlier ones, and so do inlines. */
+    private Workflow workflow(
+            String name, Map<String, Node> nodes, List<Relationship> relationships, List<String> earlier) {
+        Map<String, Workflow.Step> steps = new LinkedHashMap<>();
+        for (String step : names(3)) {
+            Relationship link = pick(relationships);
+            boolean ofNode = random.nextBoolean();
+            List<Workflow.Activity> activities = new ArrayList<>();
+            (ofNode ? nodes.get(link.source()).interfaces() : link.interfaces())
+                    .forEach((owner, each) -> each.members(false).keySet().stream()
+                            .filter(operation -> !operation.contains("."))
+                            .forEach(operation -> activities.add(new Workflow.Activity(
+                                    Workflow.Verb.CALL_OPERATION,
+                                    owner + "." + operation,
+                                    some(() -> expression(1))))));
+            activities.add(new Workflow.Activity(Workflow.Verb.SET_STATE, "started", Map.of()));
+            activities.add(
+                    earlier.isEmpty()
+                            ? new Workflow.Activity(Workflow.Verb.DELEGATE, "deploy", Map.of())
+                            : new Workflow.Activity(Workflow.Verb.INLINE, pick(earlier), Map.of()));
+            List<String> before = List.copyOf(steps.keySet());
+            int cut = random.nextInt(before.size() + 1);
+            steps.put(
+                    step,
+                    new Workflow.Step(
+                            link.source(),
+                            ofNode ? "" : link.name(),
+                            condition(),
+                            activities,
+                            before.subList(0, cut),
+                            before.subList(cut, before.size()),
+                            NOWHERE));
+        }
+        Map<String, Parameter> inputs = Map.of(
+                "$needed", new Parameter(Kind.INTEGER, Value.NULL, NOWHERE),
+                "007", new Parameter(Kind.STRING, new Value.Text(text()), NOWHERE));
+        return new Workflow(name, inputs, Set.of("$needed"), condition(), steps, some(() -> expression(1)), NOWHERE);
+    }
+
+    private List<Trigger> triggers(List<String> workflows) {
+        List<Slot> counts = slots.stream()
+                .filter(slot -> slot.attribute() && slot.owner() == Slot.Owner.NODE)
+                .toList();
+        return (counts.isEmpty() || workflows.isEmpty() ? List.<String>of() : names(2))
+                .stream()
+                        .map(name -> new Trigger(name, pick(counts), condition(), pick(workflows), NOWHERE))
+                        .toList();
+    }
+
+    private Expression condition() {
+        Expression version = new Expression.Call("as.version", List.of(reference()));
+        return random.nextBoolean()
+                ? Workflow.ALWAYS
+                : new Expression.Call("less_than", List.of(version, new Value.Text(text())));
     }
 
     /** Values read only the slots made before them, so there is no cycle. */
@@ -132,20 +201,38 @@ final class RandomTopology {
 
     private Interface anInterface() {
         List<Slot> attributes = slots.stream().filter(Slot::attribute).toList();
-        return new Interface(
-                type(),
-                some(() -> new Operation(
-                        artifact(),
-                        List.copyOf(some(this::artifact).values()),
-                        random.nextBoolean() ? null : Duration.ofMillis(1 + random.nextInt(100_000)),
-                        some(() -> expression(2)),
-                        attributes.isEmpty() ? Map.of() : some(() -> pick(attributes)),
-                        NOWHERE)),
-                Set.of());
+        Map<String, Operation> operations = some(() -> operation(attributes));
+        // Interfaces of one type must agree on which names are notifications.
+        if (random.nextBoolean()) {
+            operations.put("heard", operation(attributes));
+        }
+        if (!attributes.isEmpty() && random.nextBoolean()) {
+            Artifact none = new Artifact(null, "", NOWHERE);
+            operations.put(
+                    "$told",
+                    new Operation(none, List.of(), null, Map.of(), Map.of(pick(NAMES), pick(attributes)), NOWHERE));
+        }
+        return new Interface(type(), Map.of(), Set.of("heard", "$told")).with(operations);
+    }
+
+    private Operation operation(List<Slot> attributes) {
+        return new Operation(
+                artifact(),
+                List.copyOf(some(this::artifact).values()),
+                random.nextBoolean() ? null : Duration.ofMillis(1 + random.nextInt(100_000)),
+                some(() -> expression(2)),
+                attributes.isEmpty() ? Map.of() : some(() -> pick(attributes)),
+                NOWHERE);
     }
 
     private Artifact artifact() {
-        return new Artifact(random.nextBoolean() ? null : type(), pick(NAMES) + pick(List.of("", "/run.sh")), NOWHERE);
+        return new Artifact(
+                random.nextBoolean() ? null : type(),
+                pick(NAMES) + pick(List.of("", "/run.sh")),
+                null,
+                null,
+                random.nextInt(4) == 0 ? "etc/" + pick(NAMES) : "",
+                NOWHERE);
     }
 
     private Type type() {
@@ -192,8 +279,10 @@ final class RandomTopology {
         for (int i = random.nextInt(3); i > 0; i--) {
             text.appendCodePoint(pick(List.of(
                     random.nextInt(0x100),
-                    random.nextInt(0x10000),
-                    random.nextInt(0x110000),
+                    // Half of a surrogate pair is no character.
+                    random.nextInt(Character.MIN_SURROGATE),
+                    0xE000 + random.nextInt(0x2000),
+                    0x10000 + random.nextInt(0x100000),
                     0x85,
                     0xA0,
                     0x2028,

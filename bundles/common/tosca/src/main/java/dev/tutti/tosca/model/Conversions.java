@@ -49,9 +49,12 @@ final class Conversions {
     }
 
     private static Value number(String text, Units units) {
-        String wanted = "a number and one of the units "
-                + String.join(", ", units.multipliers().keySet());
-        return Units.number(parsed(units.magnitude(text), text, wanted));
+        BigDecimal size = units.magnitude(text);
+        String wanted = size != null
+                ? ""
+                : "a number and one of the units "
+                        + String.join(", ", units.multipliers().keySet());
+        return Units.number(parsed(size, text, wanted));
     }
 
     private static Value version(String text) {

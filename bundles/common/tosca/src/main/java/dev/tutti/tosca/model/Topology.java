@@ -26,7 +26,7 @@ public record Topology(
 
     /** The property or attribute in a slot that this topology reads or writes. */
     public Parameter parameter(Slot slot) {
-        return requireNonNull(find(slot), slot::toString);
+        return requireNonNull(find(slot));
     }
 
     /** The same for any slot; null if there is none. */

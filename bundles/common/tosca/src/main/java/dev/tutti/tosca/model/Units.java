@@ -1,10 +1,12 @@
 package dev.tutti.tosca.model;
 
 import java.math.BigDecimal;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 public record Units(Map<String, BigDecimal> multipliers) {
     private static final Pattern SCALAR = Pattern.compile(
             "\\s*+(0x\\p{XDigit}{1,15}+|0o[0-7]{1,20}+|[-+]?[0-9.]{1,64}+(?:[eE][-+]?[0-9]{1,3}+)?)\\s*+(\\S++)\\s*+");
+    private static final Map<String, Units> NORMATIVE = new ConcurrentHashMap<>();
     private static final List<String> PREFIXES = List.of("K", "M", "G", "T");
 
     /**
@@ -22,7 +25,7 @@ public record Units(Map<String, BigDecimal> multipliers) {
      */
     public static Units of(Value described) {
         if (!(described instanceof Value.Entries map)) {
-            return normative(described.text());
+            return NORMATIVE.computeIfAbsent(described.text(), Units::normative);
         }
         Map<String, BigDecimal> units = new LinkedHashMap<>();
         map.entries().forEach((unit, multiplier) -> units.put(unit, exact(multiplier)));
@@ -96,7 +99,7 @@ public record Units(Map<String, BigDecimal> multipliers) {
                         .forEach((unit, seconds) -> units.put(unit, new BigDecimal(seconds)));
             default -> throw new EvaluationException("knows no units of " + type);
         }
-        return new Units(units);
+        return new Units(Collections.unmodifiableMap(units));
     }
 
     private static void addPrefixed(Map<String, BigDecimal> units, String unit, int size, boolean binary) {

@@ -10,7 +10,7 @@ import java.util.Set;
 
 /**
  * The keys that each construct may have, with its sections in TOSCA 2.0 and in Simple Profile 1.3. A key that starts
- * with {@code 1:} or {@code 2:} belongs to that grammar alone; one that ends with {@code !} is not supported yet.
+ * with {@code 1:} or {@code 2:} belongs to that grammar alone.
  */
 @SuppressWarnings("ImmutableEnumChecker")
 public enum Keynames {
@@ -125,9 +125,8 @@ public enum Keynames {
         }
     }
 
-    /** The keys that are supported. */
     List<String> keys(Grammar grammar) {
-        return table(grammar).stream().filter(key -> !key.endsWith("!")).toList();
+        return List.copyOf(table(grammar));
     }
 
     private Set<String> table(Grammar grammar) {
@@ -140,7 +139,7 @@ public enum Keynames {
     }
 
     public boolean knows(Element entry) {
-        return lists(entry, "") || lists(entry, "!");
+        return table(entry.source().grammar()).contains(entry.name());
     }
 
     /** Checks the long notation. The caller reads a scalar as the short one. */
@@ -155,20 +154,13 @@ public enum Keynames {
     }
 
     public void checkEntry(Element entry) {
-        if (lists(entry, "")) {
+        if (knows(entry)) {
             CommonKeys.check(entry);
-        } else if (lists(entry, "!")) {
-            entry.key().unsupported(entry.name() + " in " + label(), "remove it");
         } else {
             entry.key()
                     .problem("unknown key " + entry.name() + " in " + label() + "; "
                             + Problems.choices(entry.name(), keys(entry.source().grammar())));
         }
-    }
-
-    private boolean lists(Element entry, String ending) {
-        String key = entry.name();
-        return !key.endsWith("!") && table(entry.source().grammar()).contains(ending.isEmpty() ? key : key + ending);
     }
 
     private String label() {

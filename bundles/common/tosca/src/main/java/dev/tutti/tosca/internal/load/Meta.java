@@ -1,5 +1,7 @@
 package dev.tutti.tosca.internal.load;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tutti.tosca.internal.yaml.Problems;
 import dev.tutti.tosca.model.InvalidModelException;
 import dev.tutti.tosca.model.Position;
@@ -17,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The first block of a TOSCA.meta file (TOSCA 2.0 section 17.2; Simple Profile 1.3 section 6.2). */
 final class Meta {
+    private static final String ENTRY = "Entry-Definitions";
+    private static final String OTHERS = "Other-Definitions";
     private static final Pattern PAIR = Pattern.compile("([^:\\s][^:]*+):(?: (.*))?");
     private static final Pattern FILE_NAME = Pattern.compile("\"([^\"]*+)\"|\\S++");
     private static final List<String> VERSIONS = List.of("1.0", "1.1", "2.0");
@@ -33,25 +37,41 @@ final class Meta {
         this.file = file;
     }
 
-    /** The file that it names as the entry; null if there is no TOSCA.meta, or it names none (section 17.1). */
-    static @Nullable Location entryIn(Location folder) throws InvalidModelException, IOException {
+    /** Names no file if the model has no TOSCA.meta. */
+    static Meta in(Location folder) throws InvalidModelException, IOException {
         List<Location> files = Stream.of(Origin.META, "TOSCA-Metadata/" + Origin.META)
                 .map(folder::resolve)
                 .filter(each -> each.isFile() && !each.escapes())
                 .toList();
         if (files.isEmpty()) {
-            return null;
+            return new Meta(folder, folder);
         }
         Meta meta = new Meta(folder, files.get(0).used());
         if (files.size() > 1) {
             meta.problem(1, "there is another TOSCA.meta in TOSCA-Metadata; remove one");
         }
         meta.parse();
-        Location entry = meta.check();
+        meta.check();
         if (!meta.problems.isEmpty()) {
             throw new InvalidModelException(meta.problems);
         }
-        return entry;
+        return meta;
+    }
+
+    /** Section 17.1: it need not name one. */
+    @Nullable
+    Location entry() {
+        Pair entry = pairs.get(ENTRY);
+        return entry == null ? null : folder.resolve(entry.value());
+    }
+
+    /** The files with templates that can be substituted. */
+    List<Location> others() {
+        return FILE_NAME
+                .matcher(pairs.getOrDefault(OTHERS, new Pair("", 0)).value())
+                .results()
+                .map(name -> folder.resolve(Objects.requireNonNullElse(name.group(1), name.group())))
+                .toList();
     }
 
     private void parse() throws IOException {
@@ -60,7 +80,7 @@ final class Meta {
             int start = i + 1;
             if (lines.get(i).isBlank()) {
                 // Some tools put Entry-Definitions after a blank line, so the later blocks count until it is found.
-                if (pairs.containsKey("Entry-Definitions")) {
+                if (pairs.containsKey(ENTRY)) {
                     return;
                 }
                 continue;
@@ -82,31 +102,22 @@ final class Meta {
         }
     }
 
-    private @Nullable Location check() {
+    private void check() {
         Pair version = pairs.get("CSAR-Version");
         if (version != null && !VERSIONS.contains(version.value())) {
             problem(version.line(), "unknown CSAR-Version " + version.value() + "; " + Problems.choices(VERSIONS));
         }
-        Pair others = pairs.get("Other-Definitions");
-        if (others != null) {
-            FILE_NAME
-                    .matcher(others.value())
-                    .results()
-                    .forEach(name -> named(
-                            "Other-Definitions",
-                            Objects.requireNonNullElse(name.group(1), name.group()),
-                            others.line()));
-        }
-        Pair entry = pairs.get("Entry-Definitions");
-        return entry == null ? null : named("Entry-Definitions", entry.value(), entry.line());
+        others().forEach(other -> checkInside(OTHERS, other));
+        Stream.ofNullable(entry()).forEach(entry -> checkInside(ENTRY, entry));
     }
 
-    private Location named(String key, String path, int line) {
-        Location named = folder.resolve(path);
+    private void checkInside(String key, Location named) {
         if (named.escapes() || !named.isFile()) {
-            problem(line, key + " must name a file inside the model; correct " + path);
+            problem(
+                    requireNonNull(pairs.get(key)).line(),
+                    key + " must name a file inside the model; correct " + named.path());
         }
-        return named.used();
+        named.used();
     }
 
     private void problem(int line, String message) {

@@ -90,7 +90,7 @@ public record Origin(Location entry, @Nullable FileSystem archive) implements Cl
     }
 
     private static Location entryOf(Location folder) throws InvalidModelException, IOException {
-        Location named = Meta.entryIn(folder);
+        Location named = Meta.in(folder).entry();
         return named != null ? named : obviousEntry(folder);
     }
 

@@ -3,6 +3,7 @@ package dev.tutti.tosca.internal.load;
 import dev.tutti.tosca.internal.grammar.Header;
 import dev.tutti.tosca.internal.yaml.Element;
 import dev.tutti.tosca.internal.yaml.Problems;
+import dev.tutti.tosca.model.InvalidModelException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -13,8 +14,6 @@ import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,8 +21,6 @@ import org.jspecify.annotations.Nullable;
 public final class Shelf {
     private static final int MAX_DEPTH = 6;
     private static final int MAX_FILES = 20_000;
-    private static final Pattern OTHERS = Pattern.compile("^Other-Definitions: *(.*)$", Pattern.MULTILINE);
-    private static final Pattern NAME = Pattern.compile("\"([^\"]+)\"|(\\S+)");
 
     /**
      * One such file.
@@ -53,15 +50,12 @@ public final class Shelf {
             for (Location file : library.importedServices()) {
                 consider(file, true, found);
             }
-            for (String name : List.of(Origin.META, "TOSCA-Metadata/" + Origin.META)) {
-                Location meta = entry.resolve("/" + name);
-                Matcher others = OTHERS.matcher(
-                        meta.isFile() && !meta.escapes()
-                                ? Origin.peek(meta.file(), 1 << 20).replaceAll("\r?\n +", " ")
-                                : "");
-                for (Matcher each = NAME.matcher(others.find() ? others.group(1) : ""); each.find(); ) {
-                    considerWithin(entry.resolve("/" + each.group(each.group(1) == null ? 2 : 1)), true, found);
+            try {
+                for (Location other : Meta.in(entry.resolve("/")).others()) {
+                    consider(other, true, found);
                 }
+            } catch (InvalidModelException e) {
+                // The model was given as one file, and a TOSCA.meta that lies beside it is not its to mend.
             }
             named = found;
         }

@@ -20,8 +20,8 @@ import java.util.zip.ZipOutputStream;
 
 /**
  * Reads a CSAR that is a tarball, plain or gzipped (TOSCA 2.0 section 17.1.1.1): UStar, with the long names of PAX and
- * GNU. It becomes a zip file, which can be read in any order and has nothing unpacked. A library for this would be
- * several times the size of the bundle.
+ * GNU. It becomes a zip file, which can be read in any order and has nothing unpacked. That is too little to put a
+ * library on every gateway for.
  */
 final class Tarball {
     private static final int BLOCK = 512;

@@ -57,6 +57,6 @@ record Demand(
     /** Whether an assignment leaves it to the orchestrator to find the target. */
     static boolean dangles(Element assignment, Map<String, Template> nodes) {
         Element named = assignment.getOrSelf("node");
-        return !named.isList() && !nodes.containsKey(Graph.spelled(named));
+        return !named.isList() && !nodes.containsKey(named.text());
     }
 }

@@ -6,10 +6,13 @@ import dev.tutti.tosca.internal.types.Types;
 import dev.tutti.tosca.internal.yaml.Element;
 import dev.tutti.tosca.internal.yaml.Problems;
 import dev.tutti.tosca.model.Value;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -48,8 +51,17 @@ final class Graph {
                     .filter(node -> nodes.containsKey(node.name))
                     .toList();
         }
-        return groups.get(name).get("members").items().stream()
-                .flatMap(member -> nodesCalled(spelled(member), Element.nothing(groups.source())).stream())
+        // TOSCA 2.0 section 16.2: a member may be a group.
+        Set<String> reached = new LinkedHashSet<>(List.of(name));
+        for (Deque<String> next = new ArrayDeque<>(reached); !next.isEmpty(); ) {
+            groups.get(next.remove()).get("members").items().stream()
+                    .map(Element::text)
+                    .filter(member -> reached.add(member) && !instances.containsKey(member))
+                    .forEach(next::add);
+        }
+        return reached.stream()
+                .filter(instances::containsKey)
+                .flatMap(member -> nodesCalled(member, groups).stream())
                 .distinct()
                 .toList();
     }
@@ -62,11 +74,6 @@ final class Graph {
                     "there is no node template or group " + name + "; " + Problems.choices(name, instances.keySet()));
         }
         return name == null ? List.of() : nodesCalled(name, groups);
-    }
-
-    /** As {@link #nameIn}, but empty and with no problem for what is no name. */
-    static String spelled(Element reference) {
-        return reference.scalar() instanceof Value.Text text ? text.value() : reference.text();
     }
 
     /** The name of a template, which as a key may well look like a number. */

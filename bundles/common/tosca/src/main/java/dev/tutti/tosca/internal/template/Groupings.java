@@ -11,7 +11,6 @@ import dev.tutti.tosca.model.Policy;
 import dev.tutti.tosca.model.Trigger;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -27,16 +26,12 @@ record Groupings(Scope scope) {
             Keynames.GROUP.check(group);
             TypeDefinition type = Graph.typeOf(group, Family.GROUP, scope.types);
             if (type != null) {
-                check(group.get("members"), type, Map.of());
+                check(group.get("members"), type, section);
                 Assignments.checkAttributes(group, type, scope.typing(null));
                 checkIsPassive(group, type);
                 String name = scope.prefix + group.name();
                 List<String> members = group.get("members").items().stream()
-                        .flatMap(member ->
-                                scope
-                                        .graph
-                                        .nodesCalled(Graph.spelled(member), Element.nothing(group.source()))
-                                        .stream())
+                        .flatMap(member -> scope.graph.nodesCalled(member.text(), section).stream())
                         .map(node -> node.name)
                         .distinct()
                         .toList();
@@ -49,8 +44,7 @@ record Groupings(Scope scope) {
     }
 
     List<Policy> policies(Element section, Element groupSection, Triggers triggers) {
-        Map<String, Element> groups = new HashMap<>();
-        groupSection.entries().forEach(group -> groups.put(group.name(), group));
+
         List<Policy> policies = new ArrayList<>();
         for (Element policy : section.namedItems()) {
             Keynames.POLICY.check(policy);
@@ -58,7 +52,7 @@ record Groupings(Scope scope) {
             if (type == null) {
                 continue;
             }
-            check(policy.get("targets"), type, groups);
+            check(policy.get("targets"), type, groupSection);
             Map<String, Parameter> properties = properties(policy, type, "policy ");
             List<String> targets = targets(policy.get("targets").items(), groupSection);
             // With no targets it would apply to all, so it goes when a count of 0 leaves it none.
@@ -92,13 +86,13 @@ record Groupings(Scope scope) {
         Set<String> names = new LinkedHashSet<>();
         List<Entity> nodes = new ArrayList<>();
         for (Element target : written) {
-            boolean isNode = scope.graph.instances.containsKey(Graph.spelled(target));
-            List<Entity> called = scope.graph.nodesCalled(isNode ? Graph.spelled(target) : target.text(), groups);
+            boolean isNode = scope.graph.instances.containsKey(target.text());
+            List<Entity> called = scope.graph.nodesCalled(target.text(), groups);
             nodes.addAll(called);
             if (isNode) {
                 called.forEach(node -> names.add(node.name));
             } else if (groups.has(target.text())) {
-                names.add(scope.prefix + Graph.spelled(target));
+                names.add(scope.prefix + target.text());
             }
         }
         (written.isEmpty() ? Stream.ofNullable(scope.outer) : nodes.stream())
@@ -123,7 +117,7 @@ record Groupings(Scope scope) {
     }
 
     /** Holds members or targets to the types that the same key lists in the type. */
-    private void check(Element list, TypeDefinition type, Map<String, Element> groups) {
+    private void check(Element list, TypeDefinition type, Element groups) {
         Graph graph = scope.graph;
         Matching matching = new Matching(scope);
         Element allowed = type.inherited(list.name());
@@ -137,13 +131,17 @@ record Groupings(Scope scope) {
             Element group = groups.get(name);
             if (nodes != null) {
                 nodes.stream().limit(1).forEach(node -> matching.check(allowed, node.type, Family.NODE, item::problem));
-            } else if (group != null) {
+            } else if (group.exists() && list.name().equals("members")) {
+                graph.nodesCalled(name, groups)
+                        .forEach(node -> matching.check(allowed, node.type, Family.NODE, item::problem));
+            } else if (group.exists()) {
                 TypeDefinition groupType = Graph.typeOf(group, Family.GROUP, scope.types);
                 if (groupType != null) {
                     matching.check(allowed, groupType, Family.GROUP, item::problem);
                 }
             } else {
-                item.problem("there is no node template " + (groups.isEmpty() ? "" : "or group ") + name + "; "
+                item.problem("there is no node template "
+                        + (groups.isEmpty() || list.name().equals("members") ? "" : "or group ") + name + "; "
                         + Problems.choices(name, graph.instances.keySet()));
             }
         }

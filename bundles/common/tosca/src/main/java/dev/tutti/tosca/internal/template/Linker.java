@@ -70,7 +70,7 @@ final class Linker {
     }
 
     private @Nullable Entity single(Demand demand) {
-        List<Entity> nodes = graph.instances.get(Graph.spelled(demand.target()));
+        List<Entity> nodes = graph.instances.get(demand.target().text());
         return (nodes != null && nodes.size() == 1 && demand.count() == 1) ? nodes.get(0) : null;
     }
 
@@ -123,7 +123,7 @@ final class Linker {
     }
 
     private Search.Cursor cursor(Demand demand, TypeDefinition type) {
-        String name = Graph.spelled(demand.target());
+        String name = demand.target().text();
         List<Entity> nodes = graph.instances.get(name);
         if (nodes == null) {
             return search.cursor(demand, "", demand.wantedType(), type);
@@ -177,7 +177,7 @@ final class Linker {
         } else if (!demand.target().isList()) {
             return single(demand);
         }
-        String name = Graph.spelled(demand.target().items().get(0));
+        String name = demand.target().items().get(0).text();
         List<Entity> nodes = requireNonNull(graph.instances.get(name));
         Long index = scope.registry.constants.natural(demand.target().items().get(1), scope.queries(relationship));
         if (index == null || graph.uncounted.contains(name)) {
@@ -226,13 +226,14 @@ final class Linker {
         Link link = reach.contains(Directive.INTERNAL) ? cursor.next(relationship, criteria) : null;
         if (link != null) {
             return allocated(link, criteria);
-        } else if (cursor.isUndecided() || graph.uncounted.contains(Graph.spelled(demand.target()))) {
+        } else if (cursor.isUndecided()
+                || graph.uncounted.contains(demand.target().text())) {
             undecided(demand);
             demand.source().leaveOpen(demand.requirement());
             return null;
         }
         // Two selected nodes could turn out to be the same one.
-        TypeDefinition type = graph.instances.containsKey(Graph.spelled(demand.target())) ? null : demand.wantedType();
+        TypeDefinition type = graph.instances.containsKey(demand.target().text()) ? null : demand.wantedType();
         if (type != null && !demand.optional() && made == demand.count() - 1 && reach.contains(Directive.EXTERNAL)) {
             link = select(demand, relationship, criteria, type);
         }

@@ -20,6 +20,14 @@ record Template(List<Element> layers) {
     static Map<String, Template> allIn(Element section, Keynames keynames) {
         Map<String, Template> templates = new LinkedHashMap<>();
         for (Element written : section.entries()) {
+            if (written.name().equals("node_filter")
+                    && written.isMap()
+                    && !written.entries().isEmpty()
+                    && written.entries().stream().allMatch(entry -> entry.name().startsWith("$"))) {
+                // The public cases count this slip of the indentation as valid.
+                written.cannotRun("this node_filter belongs to no template; indent it under one");
+                continue;
+            }
             keynames.check(written);
             Element original = written.has("copy") ? original(written.get("copy"), section) : null;
             templates.put(

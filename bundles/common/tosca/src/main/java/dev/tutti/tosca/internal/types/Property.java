@@ -3,6 +3,7 @@ package dev.tutti.tosca.internal.types;
 import dev.tutti.tosca.internal.grammar.Keynames;
 import dev.tutti.tosca.internal.yaml.Element;
 import dev.tutti.tosca.model.Kind;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +21,12 @@ public record Property(Element definition, Schema schema, boolean required, Elem
         boolean parameter = keynames == Keynames.PARAMETER;
         boolean bare =
                 !definition.isEmpty() && !keynames.fits(definition) && !isMisspelt(definition, inherited, keynames);
-        if (bare && (parameter || inherited != null)) {
+        // The Simple Profile's examples define an attribute by just the function that gives it.
+        boolean derived = keynames == Keynames.ATTRIBUTE
+                && !definition.isTosca2()
+                && Stream.of("get_operation_output", "get_attribute", "get_property", "concat")
+                        .anyMatch(definition::has);
+        if (bare && (parameter || derived || inherited != null)) {
             return assign(inherited, definition, definition.isTosca2() && keynames == Keynames.PROPERTY);
         }
         keynames.check(definition);

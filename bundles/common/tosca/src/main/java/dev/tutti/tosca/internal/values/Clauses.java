@@ -62,11 +62,6 @@ public final class Clauses {
         return about(subject, Constraints.translate(constraint, schema, resolver));
     }
 
-    /** The same, for a subject whose type is not known. */
-    public static Expression test(Element constraint, Expression subject) {
-        return test(constraint, subject, Schema.ANY);
-    }
-
     /** The value under test, or a part of it. */
     static Reference subject(List<Value> path, Element at) {
         return new Reference.Input(SUBJECT, path, at.position());

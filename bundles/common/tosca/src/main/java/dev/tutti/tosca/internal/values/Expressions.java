@@ -142,7 +142,7 @@ public final class Expressions {
     }
 
     private static @Nullable String function(Element name) {
-        String text = name.text();
+        String text = name.escaped();
         return switch (name.source().grammar()) {
             // A second dollar starts a suffix, which only keeps the keys of a map apart.
             case TOSCA_2 -> (text.startsWith("$") && !text.startsWith("$$")) ? text.split("\\$", 3)[1] : null;

@@ -17,6 +17,7 @@ import java.math.BigDecimal;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What a scalar type declares (TOSCA 2.0 section 9.1.2.2; Simple Profile 1.3 section 3.3.6). */
@@ -70,7 +71,9 @@ final class ScalarTypes {
                 }
             }
         }
-        if (type.inherited("prefixes").exists() && declared(type, "units").size() > 1) {
+        Set<String> units = declared(type, "units").keySet();
+        // The standard breaks this rule itself, with the bit rate that section 9.1.2.2.2 offers for reuse.
+        if (type.inherited("prefixes").exists() && units.size() > 1 && !units.equals(Set.of("bps", "Bps"))) {
             body.problem("a scalar type with prefixes has exactly one unit; remove the others, or the prefixes");
         }
         List<String> ones = Units.of(describe(type)).ones();

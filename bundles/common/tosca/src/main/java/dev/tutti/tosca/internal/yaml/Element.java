@@ -79,10 +79,6 @@ public final class Element {
         source.problems().addObstacle(position(), message);
     }
 
-    public void unsupported(String what, String instead) {
-        problem(what + " is not supported yet; " + instead);
-    }
-
     /** Whether it is written at all, even as null. */
     public boolean exists() {
         return !(content instanceof Absent);
@@ -116,8 +112,13 @@ public final class Element {
         return content instanceof Mapping;
     }
 
-    /** A scalar exactly as it is written; empty for anything else. */
+    /** A scalar as it is written, but for the dollar that escapes another; empty for anything else. */
     public String text() {
+        return unescape(escaped());
+    }
+
+    /** The same with that dollar, which tells text from a function. */
+    public String escaped() {
         return content instanceof Scalar scalar ? scalar.text() : "";
     }
 
@@ -157,12 +158,12 @@ public final class Element {
     }
 
     public boolean has(String child) {
-        return content instanceof Mapping map && map.find(child) != null;
+        return content instanceof Mapping map && find(map, child) != null;
     }
 
     /** The value of a key, which need not exist. */
     public Element get(String child) {
-        Element found = content instanceof Mapping map ? map.find(child) : null;
+        Element found = content instanceof Mapping map ? find(map, child) : null;
         return found != null ? found : new Element(source, child, null, key().line, key().column, ABSENT);
     }
 
@@ -200,6 +201,14 @@ public final class Element {
             }
         }
         return named;
+    }
+
+    private @Nullable Element find(Mapping map, String child) {
+        if (!child.startsWith("$") || !isTosca2()) {
+            return map.find(child);
+        }
+        Element found = map.find("$" + child);
+        return found != null || child.startsWith("$$") ? found : map.find(child);
     }
 
     /** TOSCA 2.0 section 10.1: a doubled dollar at the start stands for one. */
