@@ -28,7 +28,10 @@ class ConformanceTest {
 
     @TestFactory
     Stream<DynamicTest> everyCaseGetsItsVerdictForItsReason() throws IOException {
-        assumeTrue(Files.exists(CASES.resolve("cases.tsv")), "the cases are not at " + CASES);
+        if (!Files.exists(CASES.resolve("cases.tsv"))) {
+            // A factory that aborts by itself is not counted as skipped.
+            return Stream.of(dynamicTest("the cases", () -> assumeTrue(false, "the cases are not at " + CASES)));
+        }
         Properties reasons = new Properties();
         try (InputStream in = ConformanceTest.class.getResourceAsStream("reasons.properties")) {
             reasons.load(in);
