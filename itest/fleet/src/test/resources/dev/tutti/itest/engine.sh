@@ -10,12 +10,12 @@ for folder in /run /var/lib /var/cache /dev/shm; do mount -t tmpfs tmpfs $folder
 ip link set lo up
 mkdir -p home root/bin
 
-htpasswd -Bbn reader 'pass:w0rd, "odd"' >htpasswd
+htpasswd -Bbn reader 'pass:w0rd, "odd"' >passwords
 cat >registry.yaml <<END
 version: 0.1
 storage: {filesystem: {rootdirectory: /var/lib/registry}}
 http: {addr: "127.0.0.1:5000"}
-auth: {htpasswd: {realm: test, path: "$1/htpasswd"}}
+auth: {htpasswd: {realm: test, path: "$1/passwords"}}
 END
 docker-registry serve registry.yaml >registry.log 2>&1 &
 echo $! >registry.pid
