@@ -57,7 +57,7 @@ class ProblemsTest {
             interfaces: {Standard: {create: ../a.sh}}            | outside the model's folder
             interfaces: {Standard: {stop: {outputs: {a: [SELF, b]}}}} | node n has no attribute b
             artifacts: {a: {file: a, repository: r}}             | there is no repository r
-            properties: {root_password: 1.10}                    | but is 1.10; put it in quotes
+            properties: {root_password: 1.10}                    | but is ***; put it in quotes
             properties: {admin_credential: {user: u}}            | lacks the required property token
             properties: {port: {get_property: [SELF, port]}}     | depend on each other: n.port -> n.port
             properties: {port: {get_property: [SELF, state]}}    | so use get_attribute
@@ -88,7 +88,7 @@ class ProblemsTest {
             dsl_definitions: {a: &a 1, b: 2}                                  | b has no anchor
             data_types: {A: {derived_from: scalar, units: {m: 1, metre: 1}}}  | canonical_unit must name
             imports: [profile: nowhere]                                       | unknown profile nowhere
-            node_types: {A: {derived_from: B}, B: {derived_from: A}}          | derives from itself
+            node_types: {A: {derived_from: B}, B: {derived_from: A}}          | derives from itself: A -> B -> A
             node_types: {A: {derived_from: tosca.nodes.Root}}                 | unknown node type tosca.nodes.Root
             data_types: {A: {properties: {a: {type: A, default: {}}}}}        | too many defaults
             data_types: {A: {properties: {a: {type: boolean, default: True}}}} | must be true or false

@@ -1,14 +1,21 @@
 package dev.tutti.tosca.model;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 
 /** The boolean functions (TOSCA 2.0 section 10.2.2). */
 final class Conditions {
+    private static final int SHORT_TEXT = 200;
+    private static final long DEEP_STACK = 64 << 20;
+
     private Conditions() {}
 
     static boolean holds(String function, Arguments in) {
@@ -71,13 +78,30 @@ final class Conditions {
         return in.number(0) == in.number(1) ? 0 : Double.compare(in.number(0), in.number(1));
     }
 
+    /** Java's matcher recurses for each repeat of a group, so a long text needs a thread with a deep stack. */
     private static boolean matches(String text, String pattern) {
+        if (text.length() < SHORT_TEXT) {
+            return find(text, pattern);
+        }
+        try {
+            return CompletableFuture.supplyAsync(
+                            () -> find(text, pattern),
+                            work -> new Thread(null, work, "tosca-pattern", DEEP_STACK).start())
+                    .join();
+        } catch (CompletionException e) {
+            throw new EvaluationException(
+                    String.valueOf(requireNonNull(e.getCause()).getMessage()));
+        }
+    }
+
+    private static boolean find(String text, String pattern) {
         try {
             return Pattern.compile(pattern).matcher(new Metered(text)).find();
         } catch (PatternSyntaxException e) {
             throw new EvaluationException("needs a regular expression: " + e.getDescription());
         } catch (StackOverflowError e) {
-            throw Metered.exhausted();
+            throw new EvaluationException(
+                    "cannot try this pattern on so long a text; repeat a class such as [a-z], not a group");
         }
     }
 

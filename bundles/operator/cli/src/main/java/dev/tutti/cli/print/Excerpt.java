@@ -12,9 +12,9 @@ final class Excerpt {
     private static final Pattern UNSEEN = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
 
     /** A URL's user and query, and the value of a key that is named like a secret. Output ends up in logs. */
-    private static final Pattern SECRET =
-            Pattern.compile("://([^\\s/]+)@|(?:://[^\\s?@]*+|(?<=@)[^\\s?@]*+)\\?([^\\s\"']+)"
-                    + "|(?i:password|secret|token)[\"']?: +(\"[^\"]*\"|'[^']*'|[^\\s{\\[][^,}]*)");
+    private static final Pattern SECRET = Pattern.compile(
+            "://([^\\s/]+)@|(?:://[^\\s?@]*+|(?<=@)[^\\s?@]*+)\\?([^\\s\"']+)"
+                    + "|(?i:password|secret|token)[\"']?: +(?:\\{[^}]*?\\b(?:default|value): +)?(\"[^\"]*\"|'[^']*'|[^\\s{\\[][^,}]*)");
 
     /** The first and last of each block of characters that take two cells (Unicode's East Asian Width). */
     private static final int[] WIDE = {

@@ -179,6 +179,13 @@ final class Entity {
                                 .anyMatch(each -> each.get("properties").has(property)));
     }
 
+    /** A property that a mapped capability is not given by its own template is that of the one in its place. */
+    Entity holderOf(boolean attribute, String value) {
+        boolean own = (attribute && features.attributes().containsKey(value))
+                || templates.stream().anyMatch(each -> each.get("properties").has(value));
+        return mappedTo != null && !own && mappedTo.has(false, value) ? mappedTo.holderOf(attribute, value) : this;
+    }
+
     /** The slot of a value that it has, with a property reflected as an attribute where one is needed. */
     Slot provide(boolean attribute, String value) {
         Property reflected = features.properties().get(value);

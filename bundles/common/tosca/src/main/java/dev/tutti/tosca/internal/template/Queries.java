@@ -93,8 +93,10 @@ record Queries(Scope scope, @Nullable Entity self) implements Resolver {
         if (scope.paths.startsAtHost(path)) {
             return read(attribute, scope.paths.findOnHost(self, attribute, path.subList(1, path.size())), at);
         }
-        Paths.Reached reached = scope.paths.walk(self, path);
-        if (reached == null) {
+        Paths.Reached reached = scope.registry.isFull() ? null : scope.paths.walk(self, path);
+        if (reached == null
+                || (reached.many()
+                        && !scope.registry.admitsReads(reached.entities().size(), at))) {
             return Expressions.unknown(at);
         }
         return reached.map(
@@ -102,7 +104,8 @@ record Queries(Scope scope, @Nullable Entity self) implements Resolver {
     }
 
     private static Expression read(boolean attribute, Paths.Found found, Element at) {
-        return new Reference.Read(found.entity().provide(attribute, found.name()), found.path(), at.position());
+        Entity holder = found.entity().holderOf(attribute, found.name());
+        return new Reference.Read(holder.provide(attribute, found.name()), found.path(), at.position());
     }
 
     private Expression artifact(List<Value> arguments, Element at) {

@@ -14,6 +14,7 @@ import java.util.Map;
 final class Registry {
     private static final int MAX_NODES = 500_000;
     private static final int MAX_RELATIONSHIPS = 1_000_000;
+    private static final int MAX_READS = 2_000_000;
     private static final int MAX_TRIALS = 20_000_000;
 
     final Map<String, Entity> nodes = new HashMap<>();
@@ -21,6 +22,7 @@ final class Registry {
     final EarlyValues constants = new EarlyValues(this);
 
     private long trials;
+    private long reads;
     private boolean full;
 
     Entity ownerOf(Slot slot) {
@@ -54,6 +56,11 @@ final class Registry {
                 all <= MAX_RELATIONSHIPS - relationships.size(),
                 at,
                 "the model has more than 1,000,000 relationships; lower a count");
+    }
+
+    boolean admitsReads(int more, Element at) {
+        reads += more;
+        return admits(reads <= MAX_READS, at, "paths with ALL lead to more than 2,000,000 values; use it less often");
     }
 
     boolean admitsTrials(int more, Element at) {

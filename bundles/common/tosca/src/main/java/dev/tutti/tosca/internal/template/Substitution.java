@@ -133,6 +133,16 @@ record Substitution(Entity outer, Scope inner, Mappings mappings) {
 
     /** Section 15.3. An attribute reads what the output does, so it has its value whenever that has. */
     void passOutputs(Map<String, Parameter> outputs) {
+        for (Entity capability : outer.capabilities.values()) {
+            Entity mapped = capability.mappedTo;
+            capability.attributes.replaceAll((name, own) ->
+                    mapped != null && mapped.has(true, name) && own.value().equals(Value.NULL)
+                            ? new Parameter(
+                                    own.kind(),
+                                    new Reference.Read(mapped.provide(true, name), List.of(), own.position()),
+                                    own.position())
+                            : own);
+        }
         for (ValueMappings.Flow flow : mappings.values().outputs()) {
             Expression value = flow.parameter().size() == 1
                     ? requireNonNull(outputs.get(flow.parameter().get(0))).value()

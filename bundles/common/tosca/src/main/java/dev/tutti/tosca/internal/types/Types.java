@@ -1,5 +1,7 @@
 package dev.tutti.tosca.internal.types;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.tutti.tosca.internal.grammar.Family;
 import dev.tutti.tosca.internal.load.Declaration;
 import dev.tutti.tosca.internal.load.Library;
@@ -9,7 +11,6 @@ import dev.tutti.tosca.internal.yaml.Problems;
 import dev.tutti.tosca.internal.yaml.Source;
 import java.util.EnumMap;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Optional;
@@ -31,7 +32,7 @@ public final class Types {
     private final Map<Use, Set<String>> visible = new HashMap<>();
     private final Map<Declaration, TypeDefinition> defined = new HashMap<>();
     private final Map<Primitive, TypeDefinition> primitives = new EnumMap<>(Primitive.class);
-    private final Set<Declaration> deriving = new HashSet<>();
+    private final Set<Declaration> deriving = new LinkedHashSet<>();
 
     public Types(Library library) {
         this.library = library;
@@ -139,7 +140,12 @@ public final class Types {
         Declaration above = primitive ? null : library.find(family, body.source(), named.text());
         TypeDefinition parent = null;
         if (deriving.contains(above)) {
-            named.problem(declaration.name() + " derives from itself through " + named.text() + "; break the cycle");
+            String path = deriving.stream()
+                    .dropWhile(each -> !each.equals(above))
+                    .map(Declaration::name)
+                    .collect(joining(" -> "));
+            named.problem(
+                    declaration.name() + " derives from itself: " + path + " -> " + named.text() + "; break the cycle");
         } else if (deriving.size() <= MAX_LINEAGE) {
             parent = find(family, named);
         }

@@ -144,7 +144,8 @@ public final class Clauses {
     private static void judge(Value value, Element clause, Element at, String what, Supplier<Expression> verdict) {
         try {
             if (verdict.get() instanceof Value result && !result.equals(new Value.Bool(true))) {
-                at.problem(what + " is " + value.brief() + ", but must meet " + shown(clause));
+                at.problem(what + " is " + Problems.unlessSecret(what, value.brief()) + ", but must meet "
+                        + shown(clause));
             }
         } catch (EvaluationException e) {
             at.problem(what + " cannot be tested against " + shown(clause) + ": " + e.getMessage());

@@ -144,7 +144,7 @@ public final class Typing {
             return value;
         }
         Value simple = (primitive != null && value instanceof Value constant)
-                ? simple(constant, primitive, schema, at, what)
+                ? simple(unspelled(constant, primitive, at), primitive, schema, at, what)
                 : null;
         if (simple == null) {
             String wanted = primitive == null ? "a map with the properties of " + schema.type() : primitive.wanted();
@@ -163,9 +163,21 @@ public final class Typing {
             } else if (primitive == Primitive.STRING && entries == null && items == null) {
                 advice = "; make it a string, or pass it through concat";
             }
-            at.problem(what + " must be " + wanted + ", but is " + (unquoted ? at.text() : got) + advice);
+            at.problem(what + " must be " + wanted + ", but is "
+                    + Problems.unlessSecret(what, unquoted ? at.text() : got) + advice);
         }
         return simple;
+    }
+
+    /** A number that an input with no type has kept as text, such as 0.50, is one again where a number is wanted. */
+    private static Value unspelled(Value value, Primitive wanted, Element at) {
+        if (!(value instanceof Value.Text text)
+                || at.isScalar()
+                || (wanted != Primitive.INTEGER && wanted != Primitive.FLOAT)) {
+            return value;
+        }
+        Value number = Scalars.resolveOrKeep(text.value());
+        return number.text().equals(text.value()) ? value : number;
     }
 
     private @Nullable Value simple(Value value, Primitive primitive, Schema schema, Element at, String what) {

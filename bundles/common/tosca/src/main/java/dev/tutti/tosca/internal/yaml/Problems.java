@@ -39,6 +39,11 @@ public final class Problems {
         return List.copyOf(obstacles);
     }
 
+    /** A value for a message about it, which may end up in a log. */
+    public static String unlessSecret(String name, String value) {
+        return name.matches("(?is).*(password|secret|token|key)(\\[\\d+])?") ? "***" : value;
+    }
+
     public void throwIfAny() throws InvalidModelException {
         if (!found.isEmpty()) {
             Comparator<Position> order = Comparator.comparing(Position::file)
