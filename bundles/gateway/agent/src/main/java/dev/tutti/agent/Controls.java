@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** The agent, as the gateway's other bundles reach it from their own threads. */
 record Controls(Agent agent, AgentThread thread, Switchboard switchboard, Traffic traffic)
         implements Control, Inspection {
+    private static final Duration LAST_WORDS = Duration.ofSeconds(10);
     private static final long POLL_MILLIS = 20;
     private static final int LOG_BYTES = 256 << 10;
 
@@ -36,8 +37,15 @@ record Controls(Agent agent, AgentThread thread, Switchboard switchboard, Traffi
     }
 
     @Override
-    public boolean drain(Duration patience) throws InterruptedException {
-        return traffic.drain(patience);
+    public boolean drain(Duration patience) throws IOException, InterruptedException {
+        if (!traffic.drain(patience)) {
+            return false;
+        }
+        // The last results are told in the turn between these two, and reach the broker before the echo does.
+        thread.ask(agent.attendance()::isHeard);
+        thread.post(agent.attendance()::askForEcho);
+        awaitConnection(LAST_WORDS);
+        return true;
     }
 
     @Override

@@ -19,10 +19,10 @@ public interface Control {
     CompletableFuture<Void> whenIdle(long bundle);
 
     /**
-     * Starts no more operations, but for those that install plugins, and waits until the others have ended. Returns
-     * whether they did within so long.
+     * Starts no more operations, but for those that install plugins, and waits until the others have ended and
+     * their results have been sent. Returns whether they ended within so long.
      */
-    boolean drain(Duration patience) throws InterruptedException;
+    boolean drain(Duration patience) throws IOException, InterruptedException;
 
     /** Undoes {@link #drain}. */
     void resume();

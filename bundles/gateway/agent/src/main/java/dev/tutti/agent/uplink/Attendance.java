@@ -67,6 +67,14 @@ public final class Attendance {
         heard = false;
     }
 
+    /** Is not heard again until all that it has sent so far has reached the broker. */
+    public void askForEcho() {
+        heard = false;
+        if (presence != null) {
+            uplink.publish(presence);
+        }
+    }
+
     /** Whether this connection has carried the instance's presence to the broker, and back. */
     public boolean isHeard() {
         return heard;
