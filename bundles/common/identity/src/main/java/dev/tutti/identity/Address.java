@@ -27,6 +27,11 @@ public record Address(String name, String organisation) {
         return operatorsOf(organisation);
     }
 
+    /** As it is called within an organisation. */
+    public String nameIn(String ownOrganisation) {
+        return organisation.equals(ownOrganisation) ? name : toString();
+    }
+
     public boolean isOperators() {
         return name.equals(OPERATORS);
     }

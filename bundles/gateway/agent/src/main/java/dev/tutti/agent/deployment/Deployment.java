@@ -8,6 +8,7 @@ import dev.tutti.agent.platform.Platform;
 import dev.tutti.agent.platform.Shelf;
 import dev.tutti.agent.platform.Workshop;
 import dev.tutti.agent.uplink.Uplink;
+import dev.tutti.identity.DeploymentId;
 import dev.tutti.planner.reconcile.Call;
 import dev.tutti.planner.reconcile.Course;
 import dev.tutti.planner.reconcile.Job;
@@ -256,7 +257,11 @@ public final class Deployment {
 
     private void start(Job job) {
         var order = new Workshop.Order(
-                id, job, revisions.treeOf(job.blueprint().revision()), downloads.shelf(), folders.of(job.unit()));
+                DeploymentId.parse(id, uplink.self().address().organisation()),
+                job,
+                revisions.treeOf(job.blueprint().revision()),
+                downloads.shelf(),
+                folders.of(job.unit()));
         cancellers.put(job, platform.workshop().start(order, outcome -> {
             cancellers.remove(job);
             reconciler.finished(job, outcome, platform.now());

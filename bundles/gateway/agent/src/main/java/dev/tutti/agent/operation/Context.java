@@ -76,7 +76,8 @@ record Context(
             inputs.put(name, requireNonNull(value.plain()));
             environment.put(name, value.text());
         });
-        environment.put("TUTTI_DEPLOYMENT", order.deployment());
+        environment.put(
+                "TUTTI_DEPLOYMENT", order.deployment().nameIn(self.address().organisation()));
         environment.put("TUTTI_NODE", job.unit().node());
         environment.put("TUTTI_AGENT", self.address().toString());
         environment.put("TUTTI_INSTANCE", self.name());

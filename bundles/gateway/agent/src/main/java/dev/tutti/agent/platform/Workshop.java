@@ -1,5 +1,6 @@
 package dev.tutti.agent.platform;
 
+import dev.tutti.identity.DeploymentId;
 import dev.tutti.planner.reconcile.Job;
 import dev.tutti.planner.reconcile.Outcome;
 import dev.tutti.tosca.model.Artifact;
@@ -14,7 +15,7 @@ public interface Workshop {
      *
      * @param model the unpacked subgraph that the job's files are in, but for those on the shelf
      */
-    record Order(String deployment, Job job, Path model, Shelf shelf, NodeFolder folder) {
+    record Order(DeploymentId deployment, Job job, Path model, Shelf shelf, NodeFolder folder) {
         public Path pathOf(Artifact artifact) {
             return artifact.url() == null ? model.resolve(artifact.file()) : shelf.fileOf(artifact);
         }

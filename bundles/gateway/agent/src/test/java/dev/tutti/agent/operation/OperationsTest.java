@@ -7,6 +7,7 @@ import dev.tutti.agent.platform.Workshop;
 import dev.tutti.agent.plugin.Switchboard;
 import dev.tutti.api.operation.Executor;
 import dev.tutti.api.operation.OperationContext;
+import dev.tutti.identity.DeploymentId;
 import dev.tutti.identity.Instance;
 import dev.tutti.planner.Care;
 import dev.tutti.planner.reconcile.Job;
@@ -76,7 +77,9 @@ class OperationsTest {
                     return plugin.get();
                 }
             });
-            operations.start(new Workshop.Order("app", job, folder, null, new NodeFolder(folder)), outcome::complete);
+            operations.start(
+                    new Workshop.Order(new DeploymentId("app", "dev"), job, folder, null, new NodeFolder(folder)),
+                    outcome::complete);
             return outcome.orTimeout(30, TimeUnit.SECONDS).join();
         }
     }
