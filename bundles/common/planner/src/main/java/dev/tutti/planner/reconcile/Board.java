@@ -27,6 +27,7 @@ final class Board {
     private final Map<String, Map<String, Signal>> byUnit = new HashMap<>();
     private final Map<String, Map<String, Signal>> local = new LinkedHashMap<>();
     private final Map<String, Map<String, PeerView>> views = new TreeMap<>();
+    private final Map<String, PeerView> deserted = new TreeMap<>();
     private final Map<String, String> known = new LinkedHashMap<>();
     private final Map<String, String> newlyKnown = new LinkedHashMap<>();
     private final Set<String> changed = new LinkedHashSet<>();
@@ -81,8 +82,13 @@ final class Board {
 
     /** Returns whether this is news. */
     boolean hear(PeerView view) {
-        PeerView before =
-                views.computeIfAbsent(view.peer(), any -> new TreeMap<>()).put(view.instance(), view);
+        Map<String, PeerView> instances = views.computeIfAbsent(view.peer(), any -> new TreeMap<>());
+        PeerView before = view.hasLeft() ? instances.remove(view.instance()) : instances.put(view.instance(), view);
+        if (instances.isEmpty()) {
+            deserted.put(view.peer(), view);
+        } else {
+            deserted.remove(view.peer());
+        }
         compare(before == null ? Map.of() : before.signals(), view.signals(), (key, signal) -> fire(key));
         if (before == null || before.revision() != view.revision()) {
             fire(view.peer());
@@ -132,10 +138,24 @@ final class Board {
         return views.getOrDefault(peer, Map.of()).values();
     }
 
-    List<PeerView> views() {
+    @Nullable
+    PeerView viewOf(String instance) {
         return views.values().stream()
-                .flatMap(instances -> instances.values().stream())
-                .toList();
+                .map(instances -> instances.get(instance))
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** Whether a peer has had instances, and all of them have left. */
+    boolean isDeserted(String peer) {
+        return deserted.containsKey(peer);
+    }
+
+    /** All that has to be heard again to make the same board. */
+    List<PeerView> views() {
+        Stream<PeerView> present = views.values().stream().flatMap(instances -> instances.values().stream());
+        return Stream.concat(deserted.values().stream(), present).toList();
     }
 
     /** A signal as peers get it. A hold lingers only if all its holders do. */

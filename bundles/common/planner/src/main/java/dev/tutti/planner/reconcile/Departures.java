@@ -57,6 +57,7 @@ final class Departures {
                 long removal = rules.target().lineage().removals().getOrDefault(peer, 0L);
                 boolean unheard = removal > 0
                         && views.isEmpty()
+                        && !board.isDeserted(peer)
                         && !rules.course().absent().contains(peer);
                 if (unheard || views.stream().anyMatch(view -> view.revision() < removal)) {
                     return new Obstacle("its dependants on " + peer + " to be removed", false);

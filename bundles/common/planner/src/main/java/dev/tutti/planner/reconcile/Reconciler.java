@@ -79,6 +79,17 @@ public final class Reconciler {
         }
     }
 
+    /**
+     * An instance of a peer has left for good: its signals and holds are withdrawn, and nothing waits for it. Hearing
+     * it again brings it back. One that is unknown is passed over.
+     */
+    public void forget(String instance) {
+        PeerView last = board.viewOf(instance);
+        if (last != null) {
+            hear(last.farewell());
+        }
+    }
+
     /** The gateway has been restarted, so nothing that was started runs any more. */
     public void rebooted() {
         for (Installed now : List.copyOf(installation.all())) {
@@ -133,7 +144,7 @@ public final class Reconciler {
         Installed now = requireNonNull(installation.get(id));
         UnitState next = new Aftermath(now, job, course(), alarms, time).of(outcome);
         if (next == null) {
-            forget(now);
+            drop(now);
             return;
         }
         Failure failure = next.failure();
@@ -236,7 +247,7 @@ public final class Reconciler {
             if (move instanceof Move.Become become) {
                 become(now, become.state());
             } else if (move instanceof Move.Forget) {
-                forget(now);
+                drop(now);
             } else {
                 String waitingFor = move instanceof Move.Run run ? begin(now, run.job()) : "";
                 waitingFor = move instanceof Move.Wait wait ? wait.reason() : waitingFor;
@@ -298,7 +309,7 @@ public final class Reconciler {
         return "";
     }
 
-    private void forget(Installed now) {
+    private void drop(Installed now) {
         String id = now.state().id();
         installation.remove(now);
         sidelines.forget(id);
