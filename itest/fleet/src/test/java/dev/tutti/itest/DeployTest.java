@@ -228,15 +228,6 @@ class DeployTest extends FleetTest {
     }
 
     @Test
-    void aDeploymentAcrossOrganisationsIsRefusedByName() {
-        app.node("db", "a").node("api", "b@other");
-
-        assertThat(app.deploy().exits(1).err())
-                .contains("service.yaml:", "b@other", "across organisations are not supported yet");
-        assertThat(app.run("status").exits(1).err()).contains("there is no deployment");
-    }
-
-    @Test
     void whatIsMissingIsNamedBeforeAnythingIsSent() {
         app.node("db", "nobody");
         assertThat(app.deploy().exits(1).err()).contains("there is no agent nobody@dev", "a@dev, b@dev, c@dev");

@@ -3,6 +3,9 @@ package dev.tutti.cli;
 import dev.tutti.cli.print.Terminal;
 import dev.tutti.client.Operator;
 import dev.tutti.mqtt.PahoTransport;
+import dev.tutti.client.model.AgentNames;
+import dev.tutti.planner.split.Placement;
+import org.jspecify.annotations.Nullable;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -27,6 +30,12 @@ abstract class Action implements Callable<Integer> {
 
     Operator dial() throws IOException {
         return Operator.dial(tutti().home, tutti().as, new PahoTransport(), tutti().timeout);
+    }
+
+    /** How a command that needs no fleet reads the names of agents: as the caller would deploy them. */
+    Placement.Agents agents(@Nullable String fallback) throws IOException {
+        String owner = tutti().as != null ? tutti().as : tutti().home.organisations().stream().findFirst().orElse(null);
+        return new Placement.Agents(fallback, new AgentNames(owner));
     }
 
     /** Prints a result in the form that was asked for. */

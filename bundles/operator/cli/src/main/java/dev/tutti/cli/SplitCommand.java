@@ -34,7 +34,7 @@ final class SplitCommand extends Action {
     public Integer call() throws IOException, InvalidModelException {
         splitting.check(spec.commandLine());
         try (Source source = Source.read(model.path, model.profilePath(), model.inputs(Map.of(), false))) {
-            Map<String, Path> files = source.split(splitting.agent, out);
+            Map<String, Path> files = source.split(agents(splitting.agent), out);
             if (files.isEmpty()) {
                 throw new RefusedException(
                         "no node has an agent; put them in groups of type AgentGroupDefinition, or pass --agent");

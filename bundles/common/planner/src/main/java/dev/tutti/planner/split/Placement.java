@@ -35,19 +35,26 @@ import org.jspecify.annotations.Nullable;
  *
  * @param agents by node
  * @param groups each group's agent
+ * @param owner see {@link Spelling#owner}
  */
-public record Placement(Map<String, String> agents, Map<String, String> groups) {
+public record Placement(Map<String, String> agents, Map<String, String> groups, String owner) {
+    /** Gives the one spelling of an agent's name, or throws {@link IllegalArgumentException} to say why it has none. */
+    public interface Spelling extends UnaryOperator<String> {
+        /** The organisation that deploys, whose agents have bare names; empty if it is not known. */
+        default String owner() {
+            return "";
+        }
+    }
+
     /**
      * How to read the names of agents.
      *
      * @param fallback takes the nodes that are in no group and follow no host
-     * @param canonical gives the one spelling of an agent's name, or throws {@link IllegalArgumentException} to say
-     *     why it cannot be used
      */
-    public record Agents(@Nullable String fallback, UnaryOperator<String> canonical) {}
+    public record Agents(@Nullable String fallback, Spelling canonical) {}
 
     public static Placement of(Topology topology, Agents naming, Collection<Problem> problems) {
-        var placement = new Placement(new LinkedHashMap<>(), new LinkedHashMap<>());
+        var placement = new Placement(new LinkedHashMap<>(), new LinkedHashMap<>(), naming.canonical().owner());
         var wholes = new Wholes(topology);
         for (Group group : topology.groups().values()) {
             if (TuttiTypes.isCalled(group.type(), TuttiTypes.AGENT_GROUP)) {

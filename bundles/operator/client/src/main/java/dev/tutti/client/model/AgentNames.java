@@ -1,35 +1,32 @@
 package dev.tutti.client.model;
 
 import dev.tutti.identity.Address;
-import java.util.Objects;
-import java.util.function.UnaryOperator;
+import dev.tutti.identity.Names;
+import dev.tutti.planner.split.Placement;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the names of agents in a model, and keeps a deployment within one organisation. */
-public final class AgentNames implements UnaryOperator<String> {
+/** Spells an agent as a deployment does: bare in the owner's organisation, and {@code name@org} in any other. */
+public final class AgentNames implements Placement.Spelling {
     private static final String UNKNOWN = "unknown";
 
-    private @Nullable String organisation;
+    private final @Nullable String owner;
 
-    /** With no organisation given, the first one that the model names is taken for the caller's. */
-    public AgentNames(@Nullable String organisation) {
-        this.organisation = organisation;
+    /** If the owner is not known, every organisation that the model names counts as another. */
+    public AgentNames(@Nullable String owner) {
+        this.owner = owner == null ? null : Names.check("organisation", owner);
     }
 
-    /** Returns the name without its organisation. */
     @Override
     public String apply(String written) {
-        Address address = Address.parse(written, Objects.requireNonNullElse(organisation, UNKNOWN));
+        Address address = Address.parse(written, owner == null ? UNKNOWN : owner);
         if (address.isOperators()) {
             throw new IllegalArgumentException("'operators' is the address of an organisation's people; name an agent");
         }
-        if (written.contains("@")) {
-            organisation = Objects.requireNonNullElse(organisation, address.organisation());
-            if (!address.organisation().equals(organisation)) {
-                throw new IllegalArgumentException(address + " is not in the organisation '" + organisation
-                        + "', and deployments across organisations are not supported yet: they need consent");
-            }
-        }
-        return address.name();
+        return owner == null ? written : address.nameIn(owner);
+    }
+
+    @Override
+    public String owner() {
+        return owner == null ? "" : owner;
     }
 }

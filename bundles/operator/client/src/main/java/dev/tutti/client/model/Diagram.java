@@ -27,12 +27,12 @@ public record Diagram(List<Box> boxes, List<Arrow> arrows, List<Problem> warning
     /** A relationship. */
     public record Arrow(String source, String requirement, String target, boolean crossesAgents) {}
 
-    /** The fallback is the agent for nodes in no group. */
-    public static Diagram of(Model model, @Nullable String fallback) {
+    
+    public static Diagram of(Model model, Placement.Agents naming) {
         Topology topology = model.topology();
         List<Problem> warnings = new ArrayList<>();
         Map<String, String> agents = Placement.of(
-                        topology, new Placement.Agents(fallback, new AgentNames(null)), warnings)
+                        topology, naming, warnings)
                 .agents();
         warnings.addAll(0, model.obstacles());
         return new Diagram(

@@ -191,10 +191,10 @@ public final class Source implements AutoCloseable {
     /**
      * Writes each group's subgraph into a folder, and returns the files by group.
      *
-     * @param fallback the agent for nodes in no group, whose file bears its own name if it has no group
+     * @param naming the file of its fallback bears that agent's name, if it has no group
      */
-    public Map<String, Path> split(@Nullable String fallback, Path folder) throws IOException, InvalidModelException {
-        Split split = Split.of(topology(), new Placement.Agents(fallback, new AgentNames(null)), digests);
+    public Map<String, Path> split(Placement.Agents naming, Path folder) throws IOException, InvalidModelException {
+        Split split = Split.of(topology(), naming, digests);
         Map<String, String> agents = new LinkedHashMap<>(split.placement().groups());
         Set<String> grouped = Set.copyOf(agents.values());
         split.placement().agents().values().stream()
