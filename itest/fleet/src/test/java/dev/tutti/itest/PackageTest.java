@@ -135,11 +135,12 @@ class PackageTest extends OfflineTest {
         Path lacking = write(
                 "app/lacking.yaml",
                 SIMPLE + "topology_template: {node_templates: {a: {type: Root, artifacts: {a: gone}}}}");
+        Path sound = write("app/sound.yaml", SIMPLE);
         Path out = folder.resolve("out/app.csar");
 
         assertThat(tutti("package", above, "--out", out).exits(1).err()).contains("../types.yaml is outside");
         assertThat(tutti("package", lacking, "--out", out).exits(1).err()).contains("'gone' does not exist");
-        assertThat(tutti("package", above, "--out", above).exits(1).err()).contains("one of the model's own files");
-        assertThat(out.getParent()).isEmptyDirectory();
+        assertThat(tutti("package", sound, "--out", sound).exits(1).err()).contains("one of the model's own files");
+        assertThat(folder).isDirectoryNotContaining("glob:**/out");
     }
 }

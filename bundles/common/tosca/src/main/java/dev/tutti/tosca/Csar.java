@@ -173,7 +173,7 @@ public final class Csar {
     }
 
     private static Path inside(Path root, String name) throws IOException {
-        Location location = new Location(root, "", Location.normalise(name), true);
+        Location location = new Location(root, "", Location.normalise(name));
         if (name.startsWith("/") || location.path().isEmpty() || location.escapes()) {
             throw new IOException(name + " is outside the model's folder");
         }

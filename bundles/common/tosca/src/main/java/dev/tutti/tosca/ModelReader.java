@@ -87,7 +87,7 @@ public final class ModelReader {
         values.bind(inputs.complete());
 
         Catalogue catalogue = new Catalogue(
-                new Shelf(origin.entry(), library, profilePath),
+                new Shelf(origin, library, profilePath),
                 (other, own) -> new Importer(builtIn, profilePath, fetcher, own)
                         .load(other)
                         .partOf(library),

@@ -122,11 +122,27 @@ class FilesTest {
     }
 
     @Test
-    void onlyAPlainFileImportsFromAboveItsFolder() throws Exception {
+    void anImportFromAboveTheFolderNeedsAParentFolderAsTheModel() throws Exception {
         models.write("types.yaml", SIMPLE);
         Path file = models.write("app/a.yaml", SIMPLE + "imports: [../types.yaml]\n" + ONE_NODE);
-        assertThat(Models.read(file, Inputs.NONE).nodes()).containsOnlyKeys("n");
-        assertThat(models.problems(file.getParent(), Inputs.NONE))
+        for (Path model : List.of(file, file.getParent())) {
+            assertThat(models.problems(model, Inputs.NONE))
+                    .singleElement()
+                    .asString()
+                    .startsWith("app/a.yaml:2:")
+                    .contains("outside the model's folder", "TOSCA.meta");
+        }
+
+        models.write("TOSCA.meta", "Entry-Definitions: app/a.yaml");
+        assertThat(Models.read(folder, Inputs.NONE).nodes()).containsOnlyKeys("n");
+    }
+
+    @Test
+    void anImportCannotLeaveTheRootThroughALink() throws Exception {
+        Path file = models.write("app/a.yaml", SIMPLE + "imports: [types.yaml]");
+        Files.createSymbolicLink(folder.resolve("app/types.yaml"), models.write("private.yaml", SIMPLE));
+
+        assertThat(models.problems(file, Inputs.NONE))
                 .singleElement()
                 .asString()
                 .contains("outside the model's folder");

@@ -171,8 +171,10 @@ public final class Importer {
     }
 
     private @Nullable Document local(Location location, Element named) throws IOException {
-        if (location.confined() && location.escapes()) {
-            named.problem("import " + named.text() + " is outside the model's folder; move it inside");
+        if (location.escapes()) {
+            named.problem("import " + named.text()
+                    + " is outside the model's folder; move it inside, or give as MODEL a folder that holds both files,"
+                    + " with a " + Origin.META + " that names the entry file as Entry-Definitions");
         } else if (!location.isFile()) {
             named.problem("there is no file " + location.shown() + "; give its path from the file that imports it");
         } else if (documents.size() >= MAX_FILES

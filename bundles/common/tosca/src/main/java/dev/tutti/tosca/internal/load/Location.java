@@ -14,17 +14,16 @@ import java.util.function.Predicate;
  * @param root the folder of its model or profile
  * @param shownRoot that folder as the user would type it, ready to have a path appended
  * @param path from the root, normalised, with forward slashes
- * @param confined whether its imports have to stay under the root
  * @param opened shared with every location that is resolved from this one
  */
-public record Location(Path root, String shownRoot, String path, boolean confined, Opened opened) {
-    public Location(Path root, String shownRoot, String path, boolean confined) {
-        this(root, shownRoot, path, confined, new Opened());
+public record Location(Path root, String shownRoot, String path, Opened opened) {
+    public Location(Path root, String shownRoot, String path) {
+        this(root, shownRoot, path, new Opened());
     }
 
-    static Location in(Path folder, String path, boolean confined) {
+    static Location in(Path folder, String path) {
         String shown = folder.toString();
-        return new Location(folder, (shown.isEmpty() || shown.endsWith("/")) ? shown : shown + "/", path, confined);
+        return new Location(folder, (shown.isEmpty() || shown.endsWith("/")) ? shown : shown + "/", path);
     }
 
     /** Works on text, because a name in a model need not be one that this machine's locale can encode. */
@@ -57,7 +56,7 @@ public record Location(Path root, String shownRoot, String path, boolean confine
     /** TOSCA 2.0 section 6.8.2.2: relative to this file, or with a leading slash to the root. */
     Location resolve(String other) {
         String folder = other.startsWith("/") ? "" : path.substring(0, path.lastIndexOf('/') + 1);
-        return new Location(root, shownRoot, normalise(folder + other), confined, opened);
+        return new Location(root, shownRoot, normalise(folder + other), opened);
     }
 
     boolean isFile() {

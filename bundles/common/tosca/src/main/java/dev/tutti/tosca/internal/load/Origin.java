@@ -22,9 +22,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * Finds the entry file of a model that is a file, a folder or a CSAR (TOSCA 2.0 section 17).
  *
+ * @param lone whether the model was given as one file, which may lie among files that are not its own
  * @param archive open for as long as the model's files are needed
  */
-public record Origin(Location entry, @Nullable FileSystem archive) implements Closeable {
+public record Origin(Location entry, boolean lone, @Nullable FileSystem archive) implements Closeable {
     public static final String META = "TOSCA.meta";
 
     private static final Pattern SERVICE =
@@ -34,14 +35,14 @@ public record Origin(Location entry, @Nullable FileSystem archive) implements Cl
 
     public static Origin open(Path model) throws InvalidModelException, IOException {
         if (Files.isDirectory(model)) {
-            return new Origin(entryOf(Location.in(model, "", true)), null);
+            return new Origin(entryOf(Location.in(model, "")), false, null);
         } else if (!Files.exists(model)) {
             throw invalid(model.toString(), "there is no such file or folder; check the path");
         }
         String magic = peek(model, 4);
         boolean zip = magic.equals("PK\3\4") || magic.equals("PK\5\6");
         if (!zip && !Tarball.is(model)) {
-            return new Origin(Location.in(model.resolveSibling(""), String.valueOf(model.getFileName()), false), null);
+            return new Origin(Location.in(model.resolveSibling(""), String.valueOf(model.getFileName())), true, null);
         }
         FileSystem archive;
         try {
@@ -50,7 +51,7 @@ public record Origin(Location entry, @Nullable FileSystem archive) implements Cl
             throw invalid(model.toString(), String.valueOf(e.getMessage()));
         }
         try {
-            return new Origin(entryOf(top(new Location(archive.getPath("/"), model + "/", "", true))), archive);
+            return new Origin(entryOf(top(new Location(archive.getPath("/"), model + "/", ""))), false, archive);
         } catch (ZipException | EOFException e) {
             archive.close();
             throw damaged(model);
@@ -86,7 +87,7 @@ public record Origin(Location entry, @Nullable FileSystem archive) implements Cl
                 || !Files.isDirectory(zip.root().resolve(names.get(0)))) {
             return zip;
         }
-        return new Location(zip.root().resolve(names.get(0)), zip.shownRoot() + names.get(0) + "/", "", true);
+        return new Location(zip.root().resolve(names.get(0)), zip.shownRoot() + names.get(0) + "/", "");
     }
 
     private static Location entryOf(Location folder) throws InvalidModelException, IOException {

@@ -51,7 +51,7 @@ final class ProfilePath {
                 if (declared.find()) {
                     found.putIfAbsent(
                             declared.group(1),
-                            Location.in(folder, real.relativize(file).toString(), true));
+                            Location.in(folder, real.relativize(file).toString()));
                 }
             }
         }

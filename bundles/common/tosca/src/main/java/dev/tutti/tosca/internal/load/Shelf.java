@@ -31,14 +31,16 @@ public final class Shelf {
     public record Entry(Location file, String nodeType, boolean belongs) {}
 
     private final Location entry;
+    private final boolean lone;
     private final Library library;
     private final List<Path> profilePath;
     private final Set<Path> seen = new HashSet<>();
     private @Nullable List<Entry> named;
     private @Nullable List<Entry> all;
 
-    public Shelf(Location entry, Library library, List<Path> profilePath) {
-        this.entry = entry;
+    public Shelf(Origin origin, Library library, List<Path> profilePath) {
+        this.entry = origin.entry();
+        this.lone = origin.lone();
         this.library = library;
         this.profilePath = profilePath;
     }
@@ -67,11 +69,11 @@ public final class Shelf {
         if (all == null) {
             List<Entry> found = new ArrayList<>(named());
             for (String path : filesIn(entry.root())) {
-                considerWithin(entry.resolve("/" + path), entry.confined(), found);
+                considerWithin(entry.resolve("/" + path), !lone, found);
             }
             for (Path folder : profilePath) {
                 for (String path : filesIn(folder)) {
-                    considerWithin(Location.in(folder, path, true), false, found);
+                    considerWithin(Location.in(folder, path), false, found);
                 }
             }
             all = found;
