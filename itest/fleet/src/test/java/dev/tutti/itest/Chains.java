@@ -12,6 +12,21 @@ import java.util.stream.IntStream;
 record Chains(List<String> agents, int length, Path folder) {
     static final List<String> OPERATIONS = List.of("create", "configure", "start");
 
+    /** All that comes before the nodes, which are of the type Link. */
+    static final String HEAD = """
+            tosca_definitions_version: tosca_simple_yaml_1_3
+            node_types:
+              Link:
+                derived_from: tosca.nodes.Root
+                properties: {label: {type: string}}
+                interfaces:
+                  Standard:
+                    inputs: {NAME: {type: string, value: {get_property: [SELF, label]}}}
+                    operations: {create: step.sh, configure: step.sh, start: step.sh}
+            topology_template:
+              node_templates:
+            """;
+
     Path script() {
         return folder.resolve("step.sh");
     }
@@ -27,20 +42,7 @@ record Chains(List<String> agents, int length, Path folder) {
     Path write() throws IOException {
         Files.createDirectories(folder);
         Files.writeString(script(), "#!/bin/sh\necho \"$NAME\" >> '" + marks() + "'\n");
-        var text = new StringBuilder("""
-                tosca_definitions_version: tosca_simple_yaml_1_3
-                node_types:
-                  Link:
-                    derived_from: tosca.nodes.Root
-                    properties: {label: {type: string}}
-                    interfaces:
-                      Standard:
-                        inputs: {NAME: {type: string, value: {get_property: [SELF, label]}}}
-                        operations: {create: step.sh, configure: step.sh, start: step.sh}
-                topology_template:
-                  inputs: {last: {type: string, default: last}}
-                  node_templates:
-                """);
+        var text = new StringBuilder(HEAD);
         for (String agent : agents) {
             for (int node = 0; node < length; node++) {
                 String label = node == length - 1 && agent.equals(agents.get(0)) ? "{get_input: last}" : agent + node;
@@ -48,7 +50,7 @@ record Chains(List<String> agents, int length, Path folder) {
                 text.append("    %s%d: {type: Link, properties: {label: %s}%s}\n".formatted(agent, node, label, needs));
             }
         }
-        text.append("  groups:\n");
+        text.append("  inputs: {last: {type: string, default: last}}\n  groups:\n");
         agents.forEach(agent -> text.append("    %s: {type: AgentGroupDefinition, members: %s}\n"
                 .formatted(
                         agent,

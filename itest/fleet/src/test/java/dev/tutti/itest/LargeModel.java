@@ -34,19 +34,7 @@ enum LargeModel {
         }
     },
     /** Each node depends on the one before it, and inherits three operations. */
-    CHAIN("""
-            tosca_definitions_version: tosca_simple_yaml_1_3
-            node_types:
-              Link:
-                derived_from: tosca.nodes.Root
-                properties: {label: {type: string}}
-                interfaces:
-                  Standard:
-                    inputs: {NAME: {type: string, value: {get_property: [SELF, label]}}}
-                    operations: {create: step.sh, configure: step.sh, start: step.sh}
-            topology_template:
-              node_templates:
-            """) {
+    CHAIN(Chains.HEAD) {
         @Override
         String node(int index, Random random) {
             return "    n%d:\n      type: Link\n      properties:\n        label: link %d\n".formatted(index, index)

@@ -1,9 +1,7 @@
 package dev.tutti.cli;
 
-import dev.tutti.client.Operator;
 import dev.tutti.client.deployment.Deployment;
 import dev.tutti.client.deployment.Nodes;
-import dev.tutti.client.session.Requester;
 import dev.tutti.protocol.document.Request;
 import java.io.IOException;
 import java.util.LinkedHashMap;
@@ -27,16 +25,11 @@ final class InvokeCommand extends NodeRequest {
     Map<String, String> inputs = new LinkedHashMap<>();
 
     @Override
-    public Integer call() throws IOException, InterruptedException {
-        try (Operator operator = dial()) {
-            Requester requester = operator.requester();
-            Deployment deployment = operator.deployment(id);
-            var nodes = new Nodes(requester, deployment.status(audience()));
-            // A substituted node has its operations mapped to workflows.
-            String workflow = node + "." + operation;
-            return deployment.hasWorkflow(workflow)
-                    ? WorkflowCommand.conduct(this, nodes, deployment, workflow, inputs)
-                    : ask(nodes, Request.INVOKE, operation, inputs);
-        }
+    int request(Deployment deployment, Nodes nodes) throws IOException, InterruptedException {
+        // A substituted node has its operations mapped to workflows.
+        String workflow = node + "." + operation;
+        return deployment.hasWorkflow(workflow)
+                ? WorkflowCommand.conduct(this, nodes, deployment, workflow, inputs)
+                : ask(nodes, Request.INVOKE, operation, inputs);
     }
 }

@@ -13,9 +13,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Parameters;
 
 /** A command that asks something of each instance that holds a node. */
-abstract class NodeRequest extends Reading {
-    @Parameters(index = "0", paramLabel = "ID", description = "The deployment.")
-    String id;
+abstract class NodeRequest extends Requesting {
 
     @Parameters(index = "1", paramLabel = "NODE", description = "The node.")
     String node;

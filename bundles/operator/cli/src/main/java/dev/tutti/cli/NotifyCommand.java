@@ -1,8 +1,7 @@
 package dev.tutti.cli;
 
-import dev.tutti.client.Operator;
+import dev.tutti.client.deployment.Deployment;
 import dev.tutti.client.deployment.Nodes;
-import dev.tutti.client.session.Requester;
 import dev.tutti.protocol.document.Request;
 import java.io.IOException;
 import java.util.LinkedHashMap;
@@ -23,14 +22,7 @@ final class NotifyCommand extends NodeRequest {
     Map<String, String> outputs = new LinkedHashMap<>();
 
     @Override
-    public Integer call() throws IOException, InterruptedException {
-        try (Operator operator = dial()) {
-            Requester requester = operator.requester();
-            return ask(
-                    new Nodes(requester, operator.deployment(id).status(audience())),
-                    Request.NOTIFY,
-                    notification,
-                    outputs);
-        }
+    int request(Deployment deployment, Nodes nodes) throws IOException, InterruptedException {
+        return ask(nodes, Request.NOTIFY, notification, outputs);
     }
 }

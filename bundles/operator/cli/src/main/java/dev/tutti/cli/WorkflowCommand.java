@@ -3,11 +3,9 @@ package dev.tutti.cli;
 import dev.tutti.cli.print.Shapes;
 import dev.tutti.cli.print.Terminal;
 import dev.tutti.cli.print.Texts;
-import dev.tutti.client.Operator;
 import dev.tutti.client.deployment.Conductor;
 import dev.tutti.client.deployment.Deployment;
 import dev.tutti.client.deployment.Nodes;
-import dev.tutti.client.session.Requester;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -20,9 +18,7 @@ import picocli.CommandLine.Parameters;
         name = "workflow",
         description = "Run one of the model's workflows, each step on the agents that hold its node.",
         footer = "  tutti workflow app backup --input label=nightly")
-final class WorkflowCommand extends Reading {
-    @Parameters(index = "0", paramLabel = "ID", description = "The deployment.")
-    String id;
+final class WorkflowCommand extends Requesting {
 
     @Parameters(index = "1", paramLabel = "NAME", description = "The workflow.")
     String name;
@@ -34,12 +30,8 @@ final class WorkflowCommand extends Reading {
     Map<String, String> inputs = new LinkedHashMap<>();
 
     @Override
-    public Integer call() throws IOException, InterruptedException {
-        try (Operator operator = dial()) {
-            Requester requester = operator.requester();
-            Deployment deployment = operator.deployment(id);
-            return conduct(this, new Nodes(requester, deployment.status(audience())), deployment, name, inputs);
-        }
+    int request(Deployment deployment, Nodes nodes) throws IOException, InterruptedException {
+        return conduct(this, nodes, deployment, name, inputs);
     }
 
     static int conduct(Action command, Nodes nodes, Deployment deployment, String workflow, Map<String, String> inputs)
