@@ -53,7 +53,7 @@ class SelectTest extends FleetTest {
     }
 
     @Test
-    void noneOrSeveralThatFitAreRefusedButAnEarlierChoiceHolds() {
+    void noneOrSeveralThatFitAreRefusedButAnEarlierChoiceHoldsUntilItsNodeHasGone() {
         provider.node("other", "a").deploy().ok();
         selecting().node("guest", "c", "properties: {setting: {get_property: [store, setting]}}");
         assertThat(app.deploy().exits(1).err()).contains("cannot select 'store': its node_filter rules out");
@@ -66,5 +66,9 @@ class SelectTest extends FleetTest {
         assertThat(app.events()).containsExactly("guest create v1", "guest configure first", "guest start");
         assertThat(FLEET.tutti("plan", app.save(), "--name", "another").exits(1).err())
                 .contains("it could be one of " + provider.id + ", two of");
+
+        app.without("store").node("guest", "c").deploy("--yes").ok();
+        provider.run("undeploy", "--yes").ok();
+        assertThat(app.run("rollback").exits(1).err()).contains("the node that store stood for has gone");
     }
 }

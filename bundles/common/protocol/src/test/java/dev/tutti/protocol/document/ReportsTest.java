@@ -38,6 +38,18 @@ class ReportsTest {
     }
 
     @Test
+    void aNodesValuesTravelInOneShard() {
+        var writer = new ReportWriter(1, "key", 5000);
+        assertThat(writer.drain()).hasSize(10);
+
+        IntStream.range(0, 20).forEach(value -> writer.put("value boiler/" + value, new Report.Fact(1, "set")));
+
+        assertThat(writer.drain())
+                .singleElement()
+                .satisfies(shard -> assertThat(shard.facts()).hasSize(20));
+    }
+
+    @Test
     void anOlderReportNeverReplacesANewer() throws IOException {
         assertThat(read("life", 5, saying("new"))).isNotNull();
         assertThat(read("life", 4, saying("old"))).isNull();
