@@ -171,7 +171,8 @@ final class RandomTopology {
         Map<String, Parameter> inputs = Map.of(
                 "$needed", new Parameter(Kind.INTEGER, Value.NULL, NOWHERE),
                 "007", new Parameter(Kind.STRING, new Value.Text(text()), NOWHERE));
-        return new Workflow(name, inputs, Set.of("$needed"), condition(), steps, some(() -> expression(1)), NOWHERE);
+        return new Workflow(
+                name, inputs, Set.of("$needed"), Map.of(), condition(), steps, some(() -> expression(1)), NOWHERE);
     }
 
     private List<Trigger> triggers(List<String> workflows) {

@@ -55,7 +55,8 @@ class RequirementsTest extends GraphTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             requirements: [uses: {count: 4}]                                  | only 3 of 4 nodes fit
-            requirements: [uses: [east, 2]]                                   | east has no node of index 2
+            requirements: [uses: [east, {$length: [[a, b]]}]]                 | east has no node of index 2
+            directives: [select, create]                                      | no directive after select is tried
             requirements: [uses: {node: west, allocation: {slots: 2}}]        | too little left
             requirements: [uses: {node: Cluster, directives: [internal]}]     | no node fits
             requirements: [uses: {node: west, node_filter: {$equal: [$get_property: [SELF, TARGET, zone], x]}}] | does not pass its node_filter
@@ -77,12 +78,26 @@ class RequirementsTest extends GraphTest {
             type: Client, requirements: [uses: {allocation: {slots: many}}]    | must be an integer
             type: Client, requirements: [uses: {directives: [near]}]           | unknown directive near
             type: Client, requirements: [uses: [east]]                         | a name and an index
+            type: Client, requirements: [uses: [east, 2]]                      | east has no node of index 2
+            type: Client, requirements: [uses: [west, 1]]                      | west has no node of index 1
+            type: Client, properties: {zone: {$get_property: [east, 2, zone]}} | finds nothing at index 2
+            type: Client, properties: {note: [a], zone: {$get_property: [SELF, note, 1]}} | c.note has no entry 1
             """)
     void aMistakeIsNamed(String client, String message) throws Exception {
         assertThat(models.problems(service(SERVERS + "c: {" + client + "}")))
                 .singleElement()
                 .asString()
                 .contains(message);
+    }
+
+    @Test
+    void anIndexThatAnotherInputWouldBringInRangeIsValid() throws Exception {
+        String model = service(
+                "s: {type: Server, count: {$get_input: n}}\nc: {type: Client, requirements: [uses: [s, 1]]}",
+                "inputs: {n: {type: integer, default: 1}}");
+
+        assertThat(obstacles(model)).singleElement().asString().contains("s has no node of index 1");
+        assertThat(edges(models.read(model, input("n", 2)))).containsExactly("c>s.1");
     }
 
     @Test

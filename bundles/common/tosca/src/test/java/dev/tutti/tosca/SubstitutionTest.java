@@ -91,6 +91,66 @@ class SubstitutionTest extends GraphTest {
         assertThat(topology.workflows().get("db.Care.backup").inlined()).containsExactly("db.each");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            create | a: {target: db, activities: [call_operation: Standard.create, set_state: created, call_operation: Standard.start]} |
+            create | a: {target: db, activities: [delegate: deploy], on_success: [b]}, b: {target: app, activities: [delegate: deploy]} |
+            delete | a: {target: app, activities: [delegate: undeploy], on_success: [b]}, b: {target: db, activities: [call_operation: Standard.stop]} |
+            create | a: {target: app, activities: [delegate: deploy], on_success: [b]}, b: {target: db, activities: [delegate: deploy]} | the order after its step a
+            create | a: {target: db, activities: [call_operation: Standard.start, call_operation: Standard.create]} | its step a
+            create | a: {target: db, activities: [call_operation: {operation: Standard.create, inputs: {X: 1}}]} | its step a
+            start  | a: {target: db, activities: [call_operation: Standard.stop]} | its step a
+            start  | a: {target: db, filter: [state: [equal: initial]], activities: [delegate: deploy]} | its step a
+            stop   | a: {target: db, activities: [call_operation: Care.backup]} | its step a
+            """)
+    void aMappedLifecycleOperationCannotRunIfAnyOfItsWorkflowWouldBeLost(String operation, String steps, String lost)
+            throws Exception {
+        models.write("inner.yaml", SIMPLE + """
+                interface_types: {Care: {operations: {backup: {}}}}
+                node_types:
+                  Part: {interfaces: {Standard: {create: a.sh, start: a.sh, stop: a.sh}, Care: {type: Care, backup: a.sh}}}
+                topology_template:
+                  substitution_mappings: {node_type: Compute, interfaces: {Standard: {%s: flow}}}
+                  node_templates: {db: {type: Part}, app: {type: Part, requirements: [dependency: db]}}
+                  workflows: {flow: {steps: {%s}}}
+                """.formatted(operation, steps));
+
+        List<String> refusals = models.refusals(
+                SIMPLE + "topology_template: {node_templates: {n: {type: Compute, directives: [substitute]}}}");
+
+        if (lost == null) {
+            assertThat(refusals).isEmpty();
+        } else {
+            assertThat(refusals)
+                    .singleElement()
+                    .asString()
+                    .startsWith("inner.yaml:6:")
+                    .contains(lost + " would be lost");
+        }
+    }
+
+    @Test
+    void anOperationsInputIsHeldToTheConstraintsOfItsWorkflow() throws Exception {
+        models.write(
+                "cluster.yaml",
+                CLUSTER.replace(
+                        "save: {",
+                        "save: {inputs: {copies: {type: integer, validation: {$less_than: [$value, 3]}}}, "));
+        String top = TOP.replace(
+                "directives:",
+                "interfaces: {Care: {operations: {backup: {inputs: {copies: COPIES}}}}}\n      directives:");
+
+        assertThat(runnable(top.replace("COPIES", "2"))
+                        .workflows()
+                        .get("db.Care.backup")
+                        .validations())
+                .containsOnlyKeys("copies");
+        assertThat(obstacles(top.replace("COPIES", "3")))
+                .singleElement()
+                .asString()
+                .contains("input copies of Care.backup");
+    }
+
     @Test
     void aFilterPicksAmongTemplatesWhichMayNest() throws Exception {
         models.write("any.yaml", forCluster("leaf: {type: Server}", "capabilities: {service: [leaf, service]}"));

@@ -16,7 +16,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
@@ -106,14 +105,7 @@ public final class Run {
         }
 
         void begin() {
-            Optional<String> missing = workflow.required().stream()
-                    .filter(name -> !inputs.containsKey(name))
-                    .findFirst();
-            String refusal = missing.isPresent()
-                    ? "the input " + missing.get() + " of " + workflow.name() + " has no value"
-                    : failureOf(() -> holds(workflow.precondition())
-                            ? null
-                            : "the precondition of " + workflow.name() + " does not hold");
+            String refusal = failureOf(this::refusal);
             if (refusal != null || workflow.steps().isEmpty()) {
                 ended.accept(refusal);
                 return;
@@ -125,6 +117,27 @@ public final class Run {
             workflow.steps().keySet().stream()
                     .filter(name -> !awaited.containsKey(name))
                     .forEach(name -> agenda.add(() -> proceed(name, 0)));
+        }
+
+        /** Why it may not begin, or null. */
+        private @Nullable String refusal() {
+            for (Map.Entry<String, Parameter> input : workflow.inputs().entrySet()) {
+                String name = input.getKey();
+                String what = "the input " + name + " of " + workflow.name();
+                Expression validation = workflow.validations().get(name);
+                if (workflow.required().contains(name) && !inputs.containsKey(name)) {
+                    return what + " has no value";
+                } else if (validation != null
+                        && !valueOf(
+                                        inputs.containsKey(name)
+                                                ? inputs.get(name)
+                                                : input.getValue().value())
+                                .equals(Value.NULL)
+                        && !holds(validation)) {
+                    return what + " does not meet its constraints; see its definition in the model";
+                }
+            }
+            return holds(workflow.precondition()) ? null : "the precondition of " + workflow.name() + " does not hold";
         }
 
         private void settle(Workflow.Step step, Edge onSuccess, Edge onFailure) {

@@ -13,12 +13,14 @@ import java.util.function.UnaryOperator;
  *
  * @param inputs its expressions refer to these as inputs; a parameter's value is its default
  * @param required the inputs that must be given
+ * @param validations what an input must meet if it has a value, for those that have constraints
  * @param outputs worked out once it has ended
  */
 public record Workflow(
         String name,
         Map<String, Parameter> inputs,
         Set<String> required,
+        Map<String, Expression> validations,
         Expression precondition,
         Map<String, Step> steps,
         Map<String, Expression> outputs,
@@ -79,7 +81,7 @@ public record Workflow(
     }
 
     public Workflow with(Map<String, Step> otherSteps, Map<String, Expression> otherOutputs) {
-        return new Workflow(name, inputs, required, precondition, otherSteps, otherOutputs, position);
+        return new Workflow(name, inputs, required, validations, precondition, otherSteps, otherOutputs, position);
     }
 
     /** The same, with each expression changed. */
@@ -98,7 +100,14 @@ public record Workflow(
         Map<String, Parameter> presets = new LinkedHashMap<>(inputs);
         presets.replaceAll((any, input) -> new Parameter(input.kind(), change.apply(input.value()), input.position()));
         return new Workflow(
-                name, presets, required, change.apply(precondition), changed, map(outputs, change), position);
+                name,
+                presets,
+                required,
+                map(validations, change),
+                change.apply(precondition),
+                changed,
+                map(outputs, change),
+                position);
     }
 
     /** The same, with a prefix on its name and on those of the workflows that it inlines. */
@@ -116,7 +125,7 @@ public record Workflow(
                 step.onSuccess(),
                 step.onFailure(),
                 step.position()));
-        return new Workflow(prefix + name, inputs, required, precondition, renamed, outputs, position);
+        return new Workflow(prefix + name, inputs, required, validations, precondition, renamed, outputs, position);
     }
 
     private static Map<String, Expression> map(Map<String, Expression> expressions, UnaryOperator<Expression> change) {

@@ -100,6 +100,13 @@ final class Assembly {
         if (!node.selected) {
             return null;
         }
+        List<Directive> directives = node.template().directives();
+        if (!directives.isEmpty() && directives.get(directives.size() - 1) != Directive.SELECT) {
+            node.template()
+                    .get("directives")
+                    .cannotRun(
+                            "no directive after select is tried when nothing is on offer; end the list with select, or leave select out");
+        }
         Element filter = node.template().get("node_filter");
         List<Expression> tests = new ArrayList<>(node.conditions);
         tests.add(NodeFilters.about(node, filter, queries(node), filter::cannotRun));

@@ -154,6 +154,7 @@ public final class Composition {
                 parts.get(0).outputs(),
                 Collections.unmodifiableMap(workflows));
         new Lineages(problems()).check(topology);
+        substitutions.forEach(new MappedLifecycle(topology)::check);
         return topology;
     }
 

@@ -6,6 +6,7 @@ import dev.tutti.tosca.internal.grammar.Family;
 import dev.tutti.tosca.internal.types.TypeDefinition;
 import dev.tutti.tosca.internal.yaml.Element;
 import dev.tutti.tosca.internal.yaml.Problems;
+import dev.tutti.tosca.model.Value;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -187,8 +188,25 @@ final class Linker {
         if (index < nodes.size()) {
             return nodes.get(index.intValue());
         }
-        unmet(demand, name + " has no node of index " + index + "; raise its count");
+        String lack = name + " has no node of index " + index + "; use a lower index, or raise its count";
+        Element written = demand.target().items().get(1);
+        if (isNumber(written) && hasFixedCount(name, nodes)) {
+            written.problem(lack);
+            demand.source().broken = true;
+        } else {
+            unmet(demand, lack);
+        }
         return null;
+    }
+
+    /** Whether neither an input nor a substituted node has a say in how many nodes a template makes. */
+    private boolean hasFixedCount(String name, List<Entity> nodes) {
+        Element count = requireNonNull(scope.blueprint.nodes().get(name)).get("count");
+        return (!count.exists() || isNumber(count)) && nodes.stream().allMatch(node -> node.scope.equals(scope));
+    }
+
+    private static boolean isNumber(Element written) {
+        return written.isScalar() && written.scalar() instanceof Value.Whole;
     }
 
     private @Nullable Link verified(Link link, Criteria criteria) {

@@ -198,16 +198,37 @@ record Substitution(Entity outer, Scope inner, Mappings mappings) {
                     reference -> reference instanceof Reference.Input input && !inputs.containsKey(input.name())
                             ? assigned.getOrDefault(input.name(), reference)
                             : reference));
+            Map<String, Expression> validations = new LinkedHashMap<>(bound.validations());
+            validations.keySet().retainAll(inputs.keySet());
+            validations.forEach((input, test) -> checkAssigned(operation, input, test, assigned));
             mapped.add(new Workflow(
                     nameOf(operation),
                     inputs,
                     required,
+                    validations,
                     bound.precondition(),
                     bound.steps(),
                     bound.outputs(),
                     bound.position()));
         });
         return mapped;
+    }
+
+    private void checkAssigned(
+            List<String> operation, String input, Expression test, Map<String, Expression> assigned) {
+        if (assigned.get(input) instanceof Value value
+                && !value.equals(Value.NULL)
+                && inner.registry.constants.decide(
+                                test,
+                                reference -> reference instanceof Reference.Input read
+                                        ? assigned.getOrDefault(read.name(), reference)
+                                        : reference)
+                        == EarlyValues.Verdict.NO) {
+            outer.at()
+                    .cannotRun(
+                            "input " + input + " of " + String.join(".", operation)
+                                    + " does not meet the constraints of the workflow that this is mapped to; give it a value that does");
+        }
     }
 
     private Map<String, Expression> assignedInputs(List<String> operation) {

@@ -232,6 +232,7 @@ record Triggers(
                         name,
                         Map.of(),
                         Set.of(),
+                        Map.of(),
                         Workflow.ALWAYS,
                         steps,
                         Map.of(),

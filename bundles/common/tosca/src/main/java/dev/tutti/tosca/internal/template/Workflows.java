@@ -63,6 +63,7 @@ record Workflows(
     private Workflow workflow(Element workflow) {
         Map<String, Parameter> inputs = new LinkedHashMap<>();
         Set<String> required = new LinkedHashSet<>();
+        Map<String, Expression> validations = new LinkedHashMap<>();
         for (Element input : workflow.get("inputs").entries()) {
             Property definition = Property.define(null, input, Keynames.PARAMETER, types);
             Expression preset = new Typing(types, clauses, resolvers.apply(null))
@@ -73,6 +74,13 @@ record Workflows(
                             definition.schema().kind(), preset, input.key().position()));
             if (definition.required() && !definition.value().exists()) {
                 required.add(input.name());
+            }
+            Expression validation = Assertions.all(clauses.conditionsOn(
+                    new Reference.Input(input.name(), List.of(), input.position()),
+                    definition.schema(),
+                    scope(workflow, null)));
+            if (!validation.equals(Workflow.ALWAYS)) {
+                validations.put(input.name(), validation);
             }
         }
         Map<String, Workflow.Step> steps = new LinkedHashMap<>();
@@ -96,6 +104,7 @@ record Workflows(
                 workflow.name(),
                 inputs,
                 required,
+                validations,
                 precondition(workflow),
                 steps,
                 outputs,

@@ -26,7 +26,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Tests values against validation clauses (TOSCA 2.0 section 9.10; Simple Profile 1.3 section 3.6.3). */
 public final class Clauses {
-    private static final String SUBJECT = "$value";
+    /** The name of the input that stands for the value under test. */
+    public static final String SUBJECT = "$value";
+
     private static final int MAX_TRIALS = 16;
 
     private record Use(
@@ -85,6 +87,32 @@ public final class Clauses {
                 test.accept(value);
             }
         });
+    }
+
+    /** An index into a property's list can be tested once that property is known. */
+    void checkIndexes(Expression expression, Element at, String what) {
+        if (expression.references().stream().anyMatch(Clauses::hasIndex)) {
+            pending.add(constants -> {
+                try {
+                    expression.reduce(constants::whole);
+                } catch (EvaluationException e) {
+                    at.problem(what + " cannot be worked out: " + e.getMessage()
+                            + "; correct the path, or the value that it reads");
+                }
+            });
+        }
+    }
+
+    private static boolean hasIndex(Reference reference) {
+        return reference instanceof Reference.Read read && read.path().stream().anyMatch(Value.Whole.class::isInstance);
+    }
+
+    /** A definition's clauses as conditions, for a value that comes only when something runs. */
+    public List<Expression> conditionsOn(Reference subject, Schema schema, Resolver surroundings) {
+        schema.allClauses().forEach(clause -> check(clause, schema));
+        return schema.allClauses().stream()
+                .map(clause -> about(subject, read(clause, schema, surroundings)))
+                .toList();
     }
 
     /** Checks a clause's own form. */

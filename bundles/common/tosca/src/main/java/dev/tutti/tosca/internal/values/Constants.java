@@ -2,6 +2,7 @@ package dev.tutti.tosca.internal.values;
 
 import dev.tutti.tosca.model.EvaluationException;
 import dev.tutti.tosca.model.Expression;
+import dev.tutti.tosca.model.Node;
 import dev.tutti.tosca.model.Parameter;
 import dev.tutti.tosca.model.Reference;
 import dev.tutti.tosca.model.Slot;
@@ -45,13 +46,21 @@ final class Constants {
                 .orElse(reference);
     }
 
+    /** Operations set attributes, and a selected node's properties are another deployment's. */
+    private boolean isFixed(Slot slot) {
+        Node node = slot.owner() == Slot.Owner.RELATIONSHIP
+                ? null
+                : topology.nodes().get(slot.entity());
+        return !slot.attribute() && (node == null || node.selector() == null);
+    }
+
     /** Depth first, with a stack of its own since chains are long. A slot counts as unknown while it is on the stack. */
     private void settle(Slot first) {
         record Visit(Slot slot, Expression value, Iterator<Reference> reads) {}
         Deque<Visit> stack = new ArrayDeque<>();
         Consumer<Slot> enter = slot -> {
             Parameter parameter =
-                    known.putIfAbsent(slot, Optional.empty()) != null || slot.attribute() ? null : topology.find(slot);
+                    known.putIfAbsent(slot, Optional.empty()) != null || !isFixed(slot) ? null : topology.find(slot);
             if (parameter != null) {
                 stack.push(new Visit(
                         slot, parameter.value(), parameter.value().references().iterator()));

@@ -71,6 +71,9 @@ public final class Typing {
             return value;
         } else if (value instanceof Reference || value instanceof Expression.Call) {
             checkSource(value, schema, at, what);
+            if (!types.library().isFlattened()) {
+                clauses.checkIndexes(value, at, what);
+            }
             testLater(value, schema, at, what);
             return value;
         }

@@ -1,6 +1,8 @@
 package dev.tutti.tosca.internal.write;
 
+import dev.tutti.tosca.internal.values.Clauses;
 import dev.tutti.tosca.model.Expression;
+import dev.tutti.tosca.model.Reference;
 import dev.tutti.tosca.model.Topology;
 import dev.tutti.tosca.model.Trigger;
 import dev.tutti.tosca.model.Value;
@@ -41,7 +43,9 @@ record Procedures(Topology topology) {
         workflow.inputs().forEach((name, input) -> {
             Block definition = new Block()
                     .put("type", Declarations.typeOf(input.kind()))
-                    .put("required", new Value.Bool(workflow.required().contains(name)));
+                    .put("required", new Value.Bool(workflow.required().contains(name)))
+                    .putAll(condition(
+                            "validation", asClause(name, workflow.validations().getOrDefault(name, Workflow.ALWAYS))));
             inputs.put(
                     name,
                     (input.value() instanceof Value.Null ? definition : definition.put("default", input.value()))
@@ -56,6 +60,13 @@ record Procedures(Topology topology) {
                                 workflow.outputs(),
                                 value -> new Block().put("value", value).map()))
                 .map();
+    }
+
+    private static Expression asClause(String input, Expression validation) {
+        return validation.reduce(reference ->
+                reference instanceof Reference.Input read && read.name().equals(input)
+                        ? new Reference.Input(Clauses.SUBJECT, List.of(), read.position())
+                        : reference);
     }
 
     private Expression step(Workflow.Step step) {

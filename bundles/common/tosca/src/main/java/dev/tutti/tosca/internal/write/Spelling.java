@@ -2,6 +2,7 @@ package dev.tutti.tosca.internal.write;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tutti.tosca.internal.values.Clauses;
 import dev.tutti.tosca.model.Expression;
 import dev.tutti.tosca.model.Reference;
 import dev.tutti.tosca.model.Relationship;
@@ -38,7 +39,9 @@ final class Spelling {
         if (reference instanceof Reference.Read read) {
             return call(read.slot().attribute() ? "get_attribute" : "get_property", path(read.slot()), read.path());
         } else if (reference instanceof Reference.Input input) {
-            return call("get_input", texts(input.name()), input.path());
+            return input.name().equals(Clauses.SUBJECT)
+                    ? call("value", List.of(), input.path())
+                    : call("get_input", texts(input.name()), input.path());
         }
         Reference.ArtifactFile file = (Reference.ArtifactFile) reference;
         return call(
