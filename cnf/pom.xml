@@ -50,6 +50,11 @@
         <version>${project.version}</version>
       </dependency>
       <dependency>
+        <groupId>dev.tutti.common.settings</groupId>
+        <artifactId>tutti-settings</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
         <groupId>dev.tutti.common.wire</groupId>
         <artifactId>tutti-protocol</artifactId>
         <version>${project.version}</version>

@@ -18,6 +18,7 @@
     <module>planner</module>
     <module>storage</module>
     <module>identity</module>
+    <module>settings</module>
     <module>protocol</module>
     <module>mqtt</module>
     <module>terminal</module>

@@ -25,6 +25,10 @@
       <artifactId>tutti-protocol</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.tutti.common.settings</groupId>
+      <artifactId>tutti-settings</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.osgi</groupId>
       <artifactId>osgi.core</artifactId>
     </dependency>

@@ -13,8 +13,10 @@ import dev.tutti.api.request.RequestHandler;
 import dev.tutti.identity.Credentials;
 import dev.tutti.identity.Fleet;
 import dev.tutti.identity.MutualTls;
+import dev.tutti.identity.Settings;
 import dev.tutti.protocol.JoseEnvelopes;
 import dev.tutti.protocol.transport.Transport;
+import dev.tutti.settings.LiveSettings;
 import dev.tutti.storage.Disk;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -28,6 +30,7 @@ import java.time.InstantSource;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.BundleException;
 import org.osgi.framework.Constants;
@@ -51,6 +54,7 @@ public final class AgentComponent {
     private final HttpsCourier courier = new HttpsCourier(thread::post, AgentComponent::log);
     private final Switchboard switchboard = new Switchboard(this::servicesChanged);
     private final PluginHandlers handlers = new PluginHandlers(switchboard, thread::post);
+    final Supplier<Settings> settings;
     private final Operations operations;
     private final Agent agent;
     private final Dialling dialling;
@@ -65,6 +69,7 @@ public final class AgentComponent {
             Fleet fleet = Fleet.readFrom(home);
             Credentials credentials = Credentials.readFrom(home);
             SelfTest.runIfNew(home.resolve("state"));
+            settings = new LiveSettings(home, AgentComponent::log);
             String boot = Gateway.boot();
             operations = new Operations(credentials.instance(), boot, processes, switchboard, thread::post, WIND_DOWN);
             var platform = new Platform(

@@ -1,0 +1,85 @@
+package dev.tutti.settings;
+
+import dev.tutti.identity.Names;
+import dev.tutti.identity.Settings;
+import dev.tutti.identity.Settings.Privilege;
+import dev.tutti.identity.Settings.Terms;
+import dev.tutti.tosca.Yaml;
+import dev.tutti.tosca.model.InvalidModelException;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The grammar of {@code agent.yaml}. */
+public final class SettingsFile {
+    public static final String NAME = "agent.yaml";
+
+    private static final Pattern USER = Pattern.compile("[A-Za-z0-9_][A-Za-z0-9_.@-]*\\$?");
+    private static final List<String> PRIVILEGES =
+            Stream.of(Privilege.values()).map(SettingsFile::wordFor).toList();
+
+    private SettingsFile() {}
+
+    public static Settings read(Path file) throws IOException, InvalidModelException {
+        return read(file.toString(), Files.readAllBytes(file));
+    }
+
+    static Settings read(String name, byte[] content) throws IOException, InvalidModelException {
+        return Yaml.read(name, new ByteArrayInputStream(content), SettingsFile::settings);
+    }
+
+    /** As the file spells it. */
+    public static String wordFor(Privilege privilege) {
+        return privilege.name().toLowerCase(Locale.ROOT);
+    }
+
+    private static Settings settings(Yaml file) {
+        file.allowOnly(List.of("four_eyes", "organisations"));
+        return new Settings(file.get("four_eyes").flag(false), organisations(file.get("organisations")));
+    }
+
+    private static Map<String, Terms> organisations(Yaml section) {
+        Map<String, Terms> terms = new HashMap<>();
+        for (Yaml organisation : section.entries()) {
+            try {
+                Names.check("organisation", organisation.name());
+            } catch (IllegalArgumentException e) {
+                organisation.key().problem(String.valueOf(e.getMessage()));
+            }
+            organisation.allowOnly(List.of("delegate", "user", "grant"));
+            terms.put(
+                    organisation.name(),
+                    new Terms(
+                            organisation.get("delegate").flag(false),
+                            user(organisation.get("user")),
+                            grants(organisation.get("grant"))));
+        }
+        return terms;
+    }
+
+    private static @Nullable String user(Yaml user) {
+        String name = user.text().orElse(null);
+        if (name != null && !USER.matcher(name).matches()) {
+            user.problem("'" + name + "' cannot be a user; give the name or the number of a user of this gateway");
+        }
+        return name;
+    }
+
+    private static Set<Privilege> grants(Yaml list) {
+        Set<Privilege> grants = EnumSet.noneOf(Privilege.class);
+        for (Yaml item : list.items()) {
+            item.oneOf("grant", PRIVILEGES).ifPresent(word -> grants.add(Privilege.valueOf(word.toUpperCase(Locale.ROOT))));
+        }
+        return grants;
+    }
+}

@@ -1,0 +1,100 @@
+package dev.tutti.settings;
+
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tutti.identity.Settings;
+import dev.tutti.identity.Settings.Privilege;
+import dev.tutti.identity.Settings.Terms;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class SettingsTest {
+    private static final String TEXT = """
+            four_eyes: true
+            organisations:
+              acme: {delegate: true, user: tutti-acme, grant: [containers, logs]}
+              shop: {user: 1200, grant: secrets}
+              idle:
+            """;
+    private static final Settings READ = new Settings(
+            true,
+            Map.of(
+                    "acme", new Terms(true, "tutti-acme", Set.of(Privilege.CONTAINERS, Privilege.LOGS)),
+                    "shop", new Terms(false, "1200", Set.of(Privilege.SECRETS)),
+                    "idle", Terms.NONE));
+
+    @TempDir
+    Path home;
+
+    private final List<String> log = new ArrayList<>();
+
+    @Test
+    void aFileIsReadHoweverItWasSaved() throws Exception {
+        assertThat(SettingsFile.read("f", TEXT.getBytes(UTF_8))).isEqualTo(READ);
+        assertThat(SettingsFile.read("f", TEXT.replace("\n", "\r\n").getBytes(UTF_16))).isEqualTo(READ);
+        assertThat(SettingsFile.read("f", "# nothing yet\n".getBytes(UTF_8))).isEqualTo(Settings.USUAL);
+    }
+
+    @Test
+    void allProblemsAreToldWithTheirPlaces() {
+        byte[] text = """
+                four_eyes: yes
+                organizations: {}
+                organisations:
+                  acme: {user: a b, grant: [container], delegat: true}
+                """.getBytes(UTF_8);
+        assertThatThrownBy(() -> SettingsFile.read("f", text)).hasMessage("""
+                f:1:12: four_eyes must be true or false
+                f:2:1: unknown key organizations in the file; did you mean organisations?
+                f:4:16: 'a b' cannot be a user; give the name or the number of a user of this gateway
+                f:4:29: unknown grant container; did you mean containers?
+                f:4:41: unknown key delegat in acme; did you mean delegate?""");
+    }
+
+    @Test
+    void aChangeIsTakenUpAndABrokenOneIsToldOnce() throws IOException {
+        var live = new LiveSettings(home, log::add);
+        assertThat(live.get()).isEqualTo(Settings.USUAL);
+        save(TEXT);
+        assertThat(live.get()).isEqualTo(READ);
+        save("four_eyes: [");
+        assertThat(List.of(live.get(), live.get())).containsOnly(READ);
+        assertThat(log).filteredOn(line -> line.contains("agent.yaml:1:")).hasSize(1);
+    }
+
+    @Test
+    void aFileThatIsBeingSavedLiftsNoRule() throws IOException {
+        save(TEXT);
+        var live = new LiveSettings(home, log::add);
+        Files.delete(home.resolve(SettingsFile.NAME));
+        assertThat(live.get()).isEqualTo(READ);
+        Files.setLastModifiedTime(home, FileTime.fromMillis(0));
+        assertThat(live.get()).isEqualTo(Settings.USUAL);
+    }
+
+    @Test
+    void aFileThatIsBrokenAtTheStartAllowsNothingAndKeepsTheUsers() throws IOException {
+        save(TEXT);
+        assertThat(new LiveSettings(home, log::add).get()).isEqualTo(READ);
+        save("for_eyes: false");
+        Settings strict = new LiveSettings(home, log::add).get();
+        assertThat(strict.fourEyes()).isTrue();
+        assertThat(strict.termsOf("acme")).isEqualTo(new Terms(false, "tutti-acme", Set.of()));
+        assertThat(log).singleElement().asString().contains("nothing is delegated", "did you mean four_eyes?");
+    }
+
+    private void save(String text) throws IOException {
+        Files.writeString(home.resolve(SettingsFile.NAME), text);
+    }
+}

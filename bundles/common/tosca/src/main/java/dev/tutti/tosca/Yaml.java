@@ -1,0 +1,100 @@
+package dev.tutti.tosca;
+
+import dev.tutti.tosca.internal.yaml.Composer;
+import dev.tutti.tosca.internal.yaml.Element;
+import dev.tutti.tosca.internal.yaml.Problems;
+import dev.tutti.tosca.internal.yaml.Source;
+import dev.tutti.tosca.model.InvalidModelException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * A piece of a YAML file that is not TOSCA, read as a model is. Asking it for a shape that it does not have records a
+ * problem and gives an empty answer, so that one run finds every mistake.
+ */
+public final class Yaml {
+    private final Element element;
+
+    private Yaml(Element element) {
+        this.element = element;
+    }
+
+    /** What the reader makes of the stream, which is closed. {@code name} is the file's, for messages. */
+    public static <T> T read(String name, InputStream stream, Function<Yaml, T> reader)
+            throws IOException, InvalidModelException {
+        var source = new Source(name, new Problems());
+        T result = reader.apply(new Yaml(Composer.compose(source, stream).orElseGet(() -> Element.nothing(source))));
+        source.problems().throwIfAny();
+        return result;
+    }
+
+    /** The key that this is the value of. */
+    public String name() {
+        return element.name();
+    }
+
+    public Yaml key() {
+        return new Yaml(element.key());
+    }
+
+    /** The value of a key, which need not exist. */
+    public Yaml get(String key) {
+        return new Yaml(element.get(key));
+    }
+
+    public boolean exists() {
+        return element.exists();
+    }
+
+    /** The values of a map. */
+    public List<Yaml> entries() {
+        return element.entries().stream().map(Yaml::new).toList();
+    }
+
+    /** Demands a map with no keys but these, or nothing. */
+    public void allowOnly(Collection<String> keys) {
+        for (Yaml entry : entries()) {
+            if (!keys.contains(entry.name())) {
+                entry.key()
+                        .problem("unknown key " + entry.name() + " in " + name() + "; "
+                                + Problems.choices(entry.name(), keys));
+            }
+        }
+    }
+
+    /** The items of a list, where a scalar stands for a list of one. */
+    public List<Yaml> items() {
+        return element.isScalar()
+                ? List.of(this)
+                : element.items().stream().map(Yaml::new).toList();
+    }
+
+    public boolean flag(boolean otherwise) {
+        return element.flag(otherwise);
+    }
+
+    /** A scalar as it is written; empty if the key is left out. */
+    public Optional<String> text() {
+        if (exists() && !element.isScalar()) {
+            problem(name() + (element.isEmpty() ? " has no value; give it one, or remove it" : " must be one value"));
+        }
+        return element.isScalar() ? Optional.of(element.text()) : Optional.empty();
+    }
+
+    /** A scalar that has to be one of some words. {@code what} names their kind. */
+    public Optional<String> oneOf(String what, Collection<String> words) {
+        Optional<String> word = text();
+        if (word.isPresent() && !words.contains(word.get())) {
+            problem("unknown " + what + " " + word.get() + "; " + Problems.choices(word.get(), words));
+        }
+        return word.filter(words::contains);
+    }
+
+    public void problem(String message) {
+        element.problem(message);
+    }
+}
