@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.attribute.PosixFilePermissions;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -38,6 +39,7 @@ final class App {
         stage = folder.resolve("stage");
         try {
             Files.createFile(Files.createDirectories(stage).resolve("events"));
+            openStage();
             for (String name : List.of("parts.yaml", "step.sh")) {
                 try (InputStream text = App.class.getResourceAsStream(name)) {
                     file(name, new String(text.readAllBytes(), UTF_8));
@@ -46,6 +48,16 @@ final class App {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** On another organisation's agent, operations run as another user. */
+    private void openStage() throws IOException {
+        Path temporary = Path.of(System.getProperty("java.io.tmpdir"));
+        for (Path above = stage.getParent(); above.startsWith(temporary) && !above.equals(temporary); above = above.getParent()) {
+            above.toFile().setExecutable(true, false);
+        }
+        Files.setPosixFilePermissions(stage, PosixFilePermissions.fromString("rwxrwxrwx"));
+        Files.setPosixFilePermissions(stage.resolve("events"), PosixFilePermissions.fromString("rw-rw-rw-"));
     }
 
     /** Adds or replaces a node. Each of {@code keys} is a line of its template. */

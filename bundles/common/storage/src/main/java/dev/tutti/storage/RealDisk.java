@@ -76,13 +76,26 @@ final class RealDisk implements Disk {
     @Override
     public void delete(Path path) throws IOException {
         if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
-            // Scripts leave read-only folders behind.
-            path.toFile().setWritable(true);
+            seize(path);
             for (Path entry : Disk.list(path)) {
                 delete(entry);
             }
         }
         Files.deleteIfExists(path);
+    }
+
+    /**
+     * Scripts leave read-only folders behind. And a folder that root empties must first be root's alone, or its user
+     * could swap an entry for a link between the look at it and the descent into it.
+     */
+    private static void seize(Path folder) throws IOException {
+        try {
+            Files.setAttribute(folder, "unix:uid", 0, LinkOption.NOFOLLOW_LINKS);
+        } catch (IOException notRoot) {
+            folder.toFile().setWritable(true);
+            return;
+        }
+        Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx------"));
     }
 
     private static void makeFolder(Path folder) throws IOException {

@@ -1,5 +1,6 @@
 package dev.tutti.agent;
 
+import dev.tutti.api.operation.Reach;
 import dev.tutti.api.operation.Executor;
 import dev.tutti.api.operation.OperationContext;
 import dev.tutti.planner.TuttiTypes;
@@ -19,6 +20,11 @@ final class AddressExecutor implements Executor {
     @Override
     public Set<String> artifactTypes() {
         return Set.of(TuttiTypes.ADDRESS);
+    }
+
+    @Override
+    public Reach reach() {
+        return Reach.USER;
     }
 
     @Override

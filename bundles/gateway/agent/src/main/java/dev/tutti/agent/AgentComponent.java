@@ -54,7 +54,7 @@ public final class AgentComponent {
     private final HttpsCourier courier = new HttpsCourier(thread::post, AgentComponent::log);
     private final Switchboard switchboard = new Switchboard(this::servicesChanged);
     private final PluginHandlers handlers = new PluginHandlers(switchboard, thread::post);
-    final Supplier<Settings> settings;
+    private final Supplier<Settings> settings;
     private final Operations operations;
     private final Agent agent;
     private final Dialling dialling;
@@ -71,7 +71,7 @@ public final class AgentComponent {
             SelfTest.runIfNew(home.resolve("state"));
             settings = new LiveSettings(home, AgentComponent::log);
             String boot = Gateway.boot();
-            operations = new Operations(credentials.instance(), boot, processes, switchboard, thread::post, WIND_DOWN);
+            operations = new Operations(credentials.instance(), home, settings, boot, processes, switchboard, thread::post, WIND_DOWN);
             var platform = new Platform(
                     Disk.REAL,
                     home.resolve("state"),
@@ -90,7 +90,7 @@ public final class AgentComponent {
             throw e;
         }
         for (Executor own : List.of(new SelectionExecutor(agent, thread), new AddressExecutor())) {
-            switchboard.add(context.getBundle().getBundleId(), own.artifactTypes(), own);
+            switchboard.add(context.getBundle().getBundleId(), own);
         }
         thread.start(agent, this::broken);
         controls = context.registerService(
@@ -101,7 +101,7 @@ public final class AgentComponent {
 
     @Reference(cardinality = ReferenceCardinality.MULTIPLE, policy = ReferencePolicy.DYNAMIC)
     void addExecutor(Executor executor, ServiceReference<?> reference) {
-        switchboard.add(reference.getBundle().getBundleId(), executor.artifactTypes(), executor);
+        switchboard.add(reference.getBundle().getBundleId(), executor);
     }
 
     void removeExecutor(Executor executor) {

@@ -1,5 +1,6 @@
 package dev.tutti.agent;
 
+import dev.tutti.api.operation.Reach;
 import dev.tutti.api.operation.Executor;
 import dev.tutti.api.operation.OperationContext;
 import dev.tutti.api.operation.OperationFailedException;
@@ -25,16 +26,27 @@ record SelectionExecutor(Agent agent, AgentThread thread) implements Executor {
     }
 
     @Override
+    public Reach reach() {
+        return Reach.USER;
+    }
+
+    @Override
     public Map<String, String> execute(OperationContext operation)
             throws OperationFailedException, InterruptedException {
         Map<String, String> inputs = operation.environment();
         String deployment = inputs.getOrDefault(StandIn.DEPLOYMENT, "");
+        // An id is one of the owner's, whichever organisation this agent is in.
+        String own = inputs.getOrDefault("TUTTI_DEPLOYMENT", "");
+        if (deployment.contains("@")) {
+            throw new OperationFailedException("a node can be selected only from a deployment of the same organisation");
+        }
+        String selected = deployment + own.replaceFirst("^[^@]*", "");
         String node = inputs.getOrDefault(StandIn.NODE, "");
         Set<String> wanted = operation.outputs();
         boolean starting = operation.operation().equals("start");
         var news = new CompletableFuture<Map<String, String>>();
         thread.post(() -> agent.watch(() -> {
-            Map<String, String> values = outputsOf(agent.readIfUp(deployment, node), wanted);
+            Map<String, String> values = outputsOf(agent.readIfUp(selected, node), wanted);
             if (values != null
                     && (starting
                             || values.entrySet().stream()

@@ -102,6 +102,7 @@ final class Roster {
         Path own = agent(instance).folder();
         fleet().writeTo(own);
         labels.writeTo(own);
+        DevSettings.writeTo(own, charter().organisations());
         // Last, because with this file the instance counts.
         Authority.open(home.authorityOf(address.organisation())).enrol(instance).writeTo(own);
         return instance;

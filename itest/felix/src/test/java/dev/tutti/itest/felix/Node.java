@@ -2,6 +2,8 @@ package dev.tutti.itest.felix;
 
 import static org.awaitility.Awaitility.await;
 
+import java.util.Optional;
+import dev.tutti.api.operation.User;
 import dev.tutti.api.operation.OperationContext;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -153,6 +155,11 @@ final class Node implements OperationContext {
     @Override
     public Path stateFolder() {
         return root.resolve("state");
+    }
+
+    @Override
+    public Optional<User> user() {
+        return Optional.empty();
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.tutti.ansible.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tutti.api.operation.User;
 import dev.tutti.api.operation.OperationContext;
 import dev.tutti.api.operation.OperationFailedException;
 import dev.tutti.api.process.Processes;
@@ -23,8 +24,8 @@ record Ansible(Path program) {
     private static final String ASK_FOR_PYTHON =
             "\"$0\" --version | sed -n 's/^ *python version = .* (\\(\\/.*\\))$/python=\\1/p' >\"$TUTTI_OUTPUTS\"";
 
-    static Ansible onThePath() throws OperationFailedException {
-        String path = System.getenv().getOrDefault("PATH", "/bin:/usr/bin");
+    static Ansible onThePathOf(OperationContext operation) throws OperationFailedException {
+        String path = operation.user().isPresent() ? User.PATH : System.getenv().getOrDefault("PATH", "/bin:/usr/bin");
         return Stream.of(path.split(":"))
                 .map(folder -> Path.of(folder, "ansible-playbook").toAbsolutePath())
                 .filter(file -> Files.isRegularFile(file) && Files.isExecutable(file))
@@ -32,7 +33,7 @@ record Ansible(Path program) {
                 .map(Ansible::new)
                 .orElseThrow(() -> new OperationFailedException(
                         "Ansible is not installed on this gateway; install ansible-core, so that ansible-playbook is"
-                                + " on the agent's PATH " + path));
+                                + " on the " + (operation.user().isPresent() ? "user's" : "agent's") + " PATH " + path));
     }
 
     /** The command that starts its Python. A wrapper, such as pyenv's, has to be asked. */

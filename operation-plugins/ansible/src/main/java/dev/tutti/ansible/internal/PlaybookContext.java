@@ -1,5 +1,7 @@
 package dev.tutti.ansible.internal;
 
+import java.util.Optional;
+import dev.tutti.api.operation.User;
 import dev.tutti.api.operation.OperationContext;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -88,6 +90,11 @@ record PlaybookContext(OperationContext given) implements OperationContext {
     @Override
     public Path stateFolder() {
         return given.stateFolder();
+    }
+
+    @Override
+    public Optional<User> user() {
+        return given.user();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.tutti.ansible.internal;
 
+import dev.tutti.api.operation.Reach;
 import dev.tutti.api.operation.Executor;
 import dev.tutti.api.operation.OperationContext;
 import dev.tutti.api.operation.OperationFailedException;
@@ -43,16 +44,23 @@ public final class PlaybookExecutor implements Executor {
     }
 
     @Override
+    public Reach reach() {
+        return Reach.USER;
+    }
+
+    @Override
     public Map<String, String> execute(OperationContext operation)
             throws OperationFailedException, IOException, InterruptedException {
         var context = new PlaybookContext(operation);
-        Ansible ansible = Ansible.onThePath();
+        Ansible ansible = Ansible.onThePathOf(operation);
         List<String> command = new ArrayList<>(ansible.python(processes, context));
         Path config = operation.artifacts().get("ansible.cfg");
+        // The loaded Ansible is the agent's, and runs whatever it is asked to, so another user loads its own.
+        boolean alone = operation.user().isPresent();
         Stream.of(
-                        runner.main(),
+                        alone ? runner.copyIn(operation.stateFolder()) : runner.main(),
                         "client",
-                        ProcessHandle.current().pid(),
+                        alone ? "" : ProcessHandle.current().pid(),
                         idleSeconds,
                         ansible.program(),
                         operation.log().toAbsolutePath(),

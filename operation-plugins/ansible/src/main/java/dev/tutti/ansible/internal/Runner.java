@@ -2,6 +2,7 @@ package dev.tutti.ansible.internal;
 
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 
+import java.util.stream.Stream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URL;
@@ -28,6 +29,25 @@ final class Runner {
             // The loaded Ansible listens in here, and runs whatever it is asked to.
             Files.setPosixFilePermissions(
                     Files.createDirectories(folder), PosixFilePermissions.fromString("rwx------"));
+            unpack(folder);
+            unpacked = true;
+        }
+        return folder.resolve("main.py");
+    }
+
+    /** For a user who cannot see the agent's copy. */
+    Path copyIn(Path notes) throws IOException {
+        Path folder = notes.toAbsolutePath().resolve("python");
+        unpack(folder);
+        try (Stream<Path> tree = Files.walk(folder)) {
+            for (Path path : tree.toList()) {
+                Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rwxr-xr-x"));
+            }
+        }
+        return folder.resolve("main.py");
+    }
+
+    private void unpack(Path folder) throws IOException {
             for (URL resource : Collections.list(bundle.getBundle().findEntries(RESOURCES, "*.py", true))) {
                 Path file = folder.resolve(resource.getPath().substring(RESOURCES.length()));
                 Files.createDirectories(file.resolveSibling(""));
@@ -35,8 +55,5 @@ final class Runner {
                     Files.copy(in, file, REPLACE_EXISTING);
                 }
             }
-            unpacked = true;
-        }
-        return folder.resolve("main.py");
     }
 }

@@ -2,6 +2,7 @@ package dev.tutti.docker.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tutti.api.operation.Reach;
 import dev.tutti.api.operation.Executor;
 import dev.tutti.api.operation.OperationContext;
 import dev.tutti.api.operation.OperationFailedException;
@@ -34,6 +35,11 @@ public final class ContainerExecutor implements Executor {
     @Override
     public Set<String> artifactTypes() {
         return Set.of(BUILTIN, SERVICE, IMAGE);
+    }
+
+    @Override
+    public Reach reach() {
+        return Reach.CONTAINERS;
     }
 
     @Override

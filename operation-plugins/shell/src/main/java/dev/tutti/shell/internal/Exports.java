@@ -3,6 +3,8 @@ package dev.tutti.shell.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.tutti.api.operation.OperationContext;
+import java.io.InputStream;
 import dev.tutti.api.operation.OperationFailedException;
 import java.io.Closeable;
 import java.io.IOException;
@@ -11,7 +13,6 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Outputs that a shell script leaves in variables. The shell that sourced it writes them to a file as it ends. */
@@ -42,9 +43,18 @@ final class Exports implements Closeable {
     private final List<String> names;
     private final Path file;
 
-    Exports(Set<String> outputs, Path folder) throws IOException {
-        names = outputs.stream().filter(VARIABLE.asMatchPredicate()).toList();
-        file = Files.createTempFile(folder, "exports-", "");
+    Exports(OperationContext operation) throws IOException {
+        names = operation.outputs().stream().filter(VARIABLE.asMatchPredicate()).toList();
+        file = fileFor(operation, "exports-");
+    }
+
+    /** A new file that the operation's processes can read and write. */
+    static Path fileFor(OperationContext operation, String prefix) throws IOException {
+        Path file = Files.createTempFile(operation.stateFolder(), prefix, "");
+        if (operation.user().isPresent()) {
+            operation.user().get().give(file);
+        }
+        return file;
     }
 
     /** A shell program that sources the script, saves its values and exits as the script does. */
@@ -56,11 +66,15 @@ final class Exports implements Closeable {
     }
 
     Map<String, String> read() throws OperationFailedException, IOException {
-        if (Files.size(file) > MAX_BYTES) {
+        byte[] bytes;
+        try (InputStream in = Files.newInputStream(file)) {
+            bytes = in.readNBytes(MAX_BYTES + 1);
+        }
+        if (bytes.length > MAX_BYTES) {
             throw new OperationFailedException("the exported outputs are larger than 64 KiB");
         }
         Map<String, String> values = new LinkedHashMap<>();
-        for (String entry : new String(Files.readAllBytes(file), UTF_8).split("\0", -1)) {
+        for (String entry : new String(bytes, UTF_8).split("\0", -1)) {
             int equals = entry.indexOf('=');
             if (equals > 0) {
                 values.put(entry.substring(0, equals), entry.substring(equals + 1));

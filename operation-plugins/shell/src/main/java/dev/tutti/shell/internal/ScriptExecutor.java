@@ -1,5 +1,6 @@
 package dev.tutti.shell.internal;
 
+import dev.tutti.api.operation.Reach;
 import dev.tutti.api.operation.Executor;
 import dev.tutti.api.operation.OperationContext;
 import dev.tutti.api.operation.OperationFailedException;
@@ -35,6 +36,11 @@ public final class ScriptExecutor implements Executor {
     }
 
     @Override
+    public Reach reach() {
+        return Reach.USER;
+    }
+
+    @Override
     public Map<String, String> execute(OperationContext operation)
             throws OperationFailedException, IOException, InterruptedException {
         Script script = Script.at(operation.artifact());
@@ -46,7 +52,7 @@ public final class ScriptExecutor implements Executor {
         if (script.isClean()) {
             return source(script.file(), script, interpreter, operation);
         }
-        Path copy = Files.createTempFile(operation.stateFolder(), "script-", "");
+        Path copy = Exports.fileFor(operation, "script-");
         try {
             script.writeCleanCopy(copy);
             return source(copy, script, interpreter, operation);
@@ -58,7 +64,7 @@ public final class ScriptExecutor implements Executor {
     /** Has the shell read {@code text} while {@code $0} names the script, and collects what it exports. */
     private Map<String, String> source(Path text, Script script, Interpreter shell, OperationContext operation)
             throws OperationFailedException, IOException, InterruptedException {
-        try (Exports exports = new Exports(operation.outputs(), operation.stateFolder())) {
+        try (Exports exports = new Exports(operation)) {
             List<String> command =
                     shell.with("-c", exports.programAround(text), script.file().toString());
             Map<String, String> written = processes.run(command, operation);

@@ -11,4 +11,9 @@ public interface Executor extends Implementation {
      * executor.
      */
     Set<String> artifactTypes();
+
+    /** How far a model gets through this executor, asked once. */
+    default Reach reach() {
+        return Reach.AGENT;
+    }
 }

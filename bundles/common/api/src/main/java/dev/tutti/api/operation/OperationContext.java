@@ -1,5 +1,6 @@
 package dev.tutti.api.operation;
 
+import java.util.Optional;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -42,6 +43,9 @@ public interface OperationContext {
      * path and content for as long as the node lasts. A running node's health check gets an empty one, in memory.
      */
     Path stateFolder();
+
+    /** Whom {@code Processes} runs this operation's commands as; empty for the agent's own user. */
+    Optional<User> user();
 
     /** The node's log. Open it for appending only: the agent shortens it in place when it passes its cap. */
     Path log();

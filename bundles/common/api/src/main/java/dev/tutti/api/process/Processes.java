@@ -1,5 +1,6 @@
 package dev.tutti.api.process;
 
+import java.util.function.IntPredicate;
 import dev.tutti.api.operation.OperationContext;
 import dev.tutti.api.operation.OperationFailedException;
 import java.io.IOException;
@@ -8,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import org.osgi.annotation.versioning.ProviderType;
 
-/** Runs commands for executors. Safe to call from several threads. */
+/** Runs commands for executors, each as its operation's {@link OperationContext#user user}. Safe to call from several threads. */
 @ProviderType
 public interface Processes {
     /**
@@ -45,8 +46,11 @@ public interface Processes {
     boolean anyRunning(Map<String, String> variables);
 
     /**
-     * Ends every process whose environment has all these variables, and all others in its session: first politely,
+     * Ends every process of the agent's user whose environment has all these variables, and all others in its session: first politely,
      * then by force. Blocks until they have gone.
      */
     void endAll(Map<String, String> variables) throws IOException;
+
+    /** The same for the processes of some users, by real uid. Any process can give itself any variables. */
+    void endAll(Map<String, String> variables, IntPredicate users) throws IOException;
 }

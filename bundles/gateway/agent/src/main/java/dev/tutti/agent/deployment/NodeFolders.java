@@ -50,12 +50,21 @@ public final class NodeFolders {
 
     /** Its copies of the model's files can be large, and are not the only ones, so they go at once. */
     void retire(Unit node) throws IOException {
+        NodeFolder folder = of(node);
+        if (folder.isLent()) {
+            // The notes go first, or after a crash they would pass for the agent's own copies.
+            platform.disk().delete(folder.notes());
+            platform.disk().delete(folder.work());
+        }
         for (Step step : node.steps()) {
             for (String place : step.files().keySet()) {
-                platform.disk().delete(of(node).work().resolve(place));
+                // A place may be anywhere, so what the agent has not put there itself is not its to remove.
+                if (Files.exists(folder.noteOfCopy(place))) {
+                    platform.disk().delete(folder.work().resolve(place));
+                }
             }
         }
-        retire(of(node).path(), node.node());
+        retire(folder.path(), node.node());
     }
 
     private void retire(Path folder, String node) throws IOException {

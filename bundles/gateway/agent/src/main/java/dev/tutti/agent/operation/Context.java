@@ -1,8 +1,9 @@
 package dev.tutti.agent.operation;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import java.util.Optional;
+import dev.tutti.api.operation.User;
 import dev.tutti.agent.platform.NodeFolder;
 import dev.tutti.agent.platform.Workshop;
 import dev.tutti.api.operation.OperationContext;
@@ -11,15 +12,12 @@ import dev.tutti.planner.TuttiTypes;
 import dev.tutti.planner.reconcile.Job;
 import dev.tutti.planner.unit.Phase;
 import dev.tutti.planner.unit.Step;
-import dev.tutti.storage.Digests;
-import dev.tutti.storage.Disk;
 import dev.tutti.tosca.model.Artifact;
 import dev.tutti.tosca.model.Trigger;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,7 +26,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** A job as its executor sees it, in a folder that has been made ready for it. */
 record Context(
@@ -42,6 +39,7 @@ record Context(
         Set<String> outputs,
         Path workFolder,
         Path stateFolder,
+        Optional<User> user,
         Path log,
         Duration timeout,
         long begun,
@@ -55,7 +53,7 @@ record Context(
     private static final Duration CHECK_TIMEOUT = Duration.ofSeconds(30);
 
     /** {@code stateFolder} is for the executor's notes. */
-    static Context prepare(Workshop.Order order, Instance self, Path stateFolder, BooleanSupplier cancelled)
+    static Context prepare(Workshop.Order order, Instance self, Path stateFolder, Optional<User> user, BooleanSupplier cancelled)
             throws IOException {
         long begun = System.nanoTime();
         Job job = order.job();
@@ -66,10 +64,7 @@ record Context(
             }
         }
         Map<String, Path> artifacts = new LinkedHashMap<>();
-        for (Map.Entry<String, Artifact> file : job.step().files().entrySet()) {
-            artifacts.put(file.getKey(), folder.work().resolve(file.getKey()));
-            place(order, file.getKey(), file.getValue());
-        }
+        job.step().files().keySet().forEach(place -> artifacts.put(place, folder.work().resolve(place)));
         Map<String, Object> inputs = new LinkedHashMap<>();
         Map<String, String> environment = new LinkedHashMap<>();
         job.inputs(place -> folder.work().resolve(place).toString()).forEach((name, value) -> {
@@ -97,10 +92,16 @@ record Context(
                         .collect(Collectors.toUnmodifiableSet()),
                 folder.work(),
                 stateFolder,
+                user,
                 folder.log(),
                 timeoutOf(job.step()),
                 begun,
                 cancelled);
+    }
+
+    /** The same, for an executor whose commands only the agent's user can run. */
+    Context asTheAgent() {
+        return new Context(operation, artifactTypes, artifact, artifactName, artifacts, inputs, environment, outputs, workFolder, stateFolder, Optional.empty(), log, timeout, begun, cancelled);
     }
 
     @Override
@@ -119,33 +120,5 @@ record Context(
                 ? CHECK_TIMEOUT
                 : step.phase() == Phase.LISTEN ? LISTEN_TIMEOUT : USUAL_TIMEOUT;
         return Objects.requireNonNullElse(step.operation().timeout(), usual);
-    }
-
-    /** A file is copied only when the model's has changed, so what one operation does to it lasts for the next. */
-    private static void place(Workshop.Order order, String place, Artifact artifact) throws IOException {
-        Path copy = order.folder().work().resolve(place);
-        Path note = order.folder().notes().resolve("copy-" + Digests.of(place).substring(0, 16));
-        byte[] digest = order.job().blueprint().digestOf(artifact).getBytes(UTF_8);
-        if (Files.exists(copy) && Files.exists(note) && Arrays.equals(Files.readAllBytes(note), digest)) {
-            return;
-        }
-        Path source = order.pathOf(artifact);
-        // A notification runs beside the node's operations.
-        Path draft = order.folder()
-                .notes()
-                .resolve(order.job().listens() ? "copying-" + order.job().step().fingerprint() : "copying");
-        Disk.REAL.delete(draft);
-        if (artifact.url() != null) {
-            Files.createLink(draft, source);
-        } else {
-            try (Stream<Path> tree = Files.walk(source)) {
-                for (Path each : tree.toList()) {
-                    Files.copy(each, draft.resolve(source.relativize(each)));
-                }
-            }
-        }
-        Disk.REAL.delete(copy);
-        Disk.REAL.publish(draft, copy);
-        Disk.REAL.replace(note, digest);
     }
 }

@@ -1,5 +1,11 @@
 package dev.tutti.agent.operation;
 
+import java.util.function.Supplier;
+import dev.tutti.planner.unit.Blueprint;
+import dev.tutti.identity.Settings;
+import dev.tutti.agent.tenant.Grants;
+import dev.tutti.agent.tenant.Users;
+import dev.tutti.api.operation.Reach;
 import dev.tutti.agent.platform.NodeFolder;
 import dev.tutti.agent.platform.Workshop;
 import dev.tutti.agent.plugin.Switchboard;
@@ -45,6 +51,8 @@ public final class Operations implements Workshop, AutoCloseable {
     private final Duration windDown;
     private final Consumer<Runnable> agentThread;
     private final Switchboard switchboard;
+    private final Users users;
+    private final Grants grants;
     private final Traffic traffic = new Traffic();
     private final Set<String> listened = ConcurrentHashMap.newKeySet();
     private final ExecutorService threads = Executors.newCachedThreadPool(daemons("tutti-operation"));
@@ -54,11 +62,15 @@ public final class Operations implements Workshop, AutoCloseable {
     /** An executor has {@code windDown} to end its work, once its time is up or it has been told to. */
     public Operations(
             Instance self,
+            Path home,
+            Supplier<Settings> settings,
             String boot,
             Processes processes,
             Switchboard switchboard,
             Consumer<Runnable> agentThread,
-            Duration windDown) {
+            Duration windDown) throws IOException {
+        users = new Users(home, self.address().organisation(), settings);
+        grants = new Grants(self.address(), settings, switchboard);
         this.switchboard = switchboard;
         this.windDown = windDown;
         this.self = self;
@@ -76,6 +88,11 @@ public final class Operations implements Workshop, AutoCloseable {
     @Override
     public boolean canRun(Type artifact) {
         return artifact.equals(TuttiTypes.NO_SCRIPT) || switchboard.has(Executor.class, artifact.lineage());
+    }
+
+    @Override
+    public void checkGranted(String owner, Blueprint revision) throws IOException {
+        grants.check(owner, revision);
     }
 
     @Override
@@ -164,7 +181,7 @@ public final class Operations implements Workshop, AutoCloseable {
                 if (job.listens()
                         && listened.add(order.folder().path() + " " + job.step().title())) {
                     // Its notes are in memory, so nothing else knows of one that an earlier agent has left.
-                    processes.endAll(Map.of(
+                    endAll(Map.of(
                             Context.DATA,
                             order.folder().data().toString(),
                             Context.OPERATION,
@@ -173,7 +190,7 @@ public final class Operations implements Workshop, AutoCloseable {
                 if (job.listens() || (job.routine() && Files.isWritable(MEMORY))) {
                     return checkInMemory();
                 }
-                Context context = Context.prepare(order, self, order.folder().notes(), this::isCancelled);
+                Context context = prepare(order.folder().notes());
                 if (job.step().phase() != Phase.CHECK) {
                     log.note(job.step().title());
                     from = log.size();
@@ -189,6 +206,16 @@ public final class Operations implements Workshop, AutoCloseable {
             } catch (Exception | Error e) {
                 return failed(e.toString(), null, from);
             }
+        }
+
+        private Context prepare(Path notes) throws OperationFailedException, IOException, InterruptedException {
+            Context context = Context.prepare(order, self, notes, users.moveIn(order), this::isCancelled);
+            new Copies(order, context, processes).place();
+            return context;
+        }
+
+        private void endAll(Map<String, String> variables) throws IOException {
+            processes.endAll(variables, users.possibleFor(order.deployment().owner()));
         }
 
         private Outcome counted(Context context) throws OperationFailedException, IOException, InterruptedException {
@@ -213,7 +240,7 @@ public final class Operations implements Workshop, AutoCloseable {
                             : Files.createDirectories(order.folder().notes()),
                     "tutti-check");
             try {
-                return handOver(Context.prepare(order, self, notes, this::isCancelled));
+                return handOver(prepare(notes));
             } finally {
                 Disk.REAL.delete(notes);
             }
@@ -221,9 +248,12 @@ public final class Operations implements Workshop, AutoCloseable {
 
         private Outcome handOver(Context context) throws OperationFailedException, IOException, InterruptedException {
             try (Switchboard.Lease<Executor> executor = switchboard.take(Executor.class, context.artifactTypes())) {
-                return executor == null
-                        ? new Outcome.Cancelled()
-                        : new Outcome.Succeeded(Map.copyOf(executor.service().execute(context)));
+                if (executor == null) {
+                    return new Outcome.Cancelled();
+                }
+                grants.check(order, executor.reach());
+                Context given = executor.reach() == Reach.CONTAINERS ? context.asTheAgent() : context;
+                return new Outcome.Succeeded(Map.copyOf(executor.service().execute(given)));
             }
         }
 
@@ -245,9 +275,9 @@ public final class Operations implements Workshop, AutoCloseable {
             try {
                 if ((phase == Phase.STOP || order.job().callsOwn("stop"))
                         && !order.job().unit().isLink()) {
-                    processes.endAll(Map.of(Context.DATA, data, Context.OPERATION, "start"));
+                    endAll(Map.of(Context.DATA, data, Context.OPERATION, "start"));
                 } else if (phase == Phase.DELETE && !order.job().unit().isLink()) {
-                    processes.endAll(Map.of(Context.DATA, data));
+                    endAll(Map.of(Context.DATA, data));
                     logCap.forget(log);
                 }
                 return result;

@@ -1,5 +1,8 @@
 package dev.tutti.agent.platform;
 
+import java.nio.file.Files;
+import java.io.IOException;
+import dev.tutti.storage.Digests;
 import java.nio.file.Path;
 
 /** All that one node has on the gateway. It keeps its place when the node is renamed. */
@@ -20,5 +23,15 @@ public record NodeFolder(Path path) {
 
     public Path log() {
         return path.resolve("log");
+    }
+
+    /** Says what has been copied to a place in the work folder. */
+    public Path noteOfCopy(String place) {
+        return notes().resolve("copy-" + Digests.of(place).substring(0, 16));
+    }
+
+    /** Whether the work folder is another user's. The agent must then follow no path into it. */
+    public boolean isLent() throws IOException {
+        return Files.exists(work()) && !Files.getOwner(work()).equals(Files.getOwner(path));
     }
 }

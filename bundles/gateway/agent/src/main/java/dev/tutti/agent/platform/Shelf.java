@@ -39,13 +39,17 @@ public record Shelf(Path deployment) {
     }
 
     /**
-     * Shelves the same content from under another name or deployment, or one whose seal is broken though its bytes are
+     * Shelves the same content from under another name or another of the owner's deployments, or one whose seal is broken though its bytes are
      * whole. Returns whether there was any.
      */
     public boolean borrow(Artifact artifact) throws IOException {
         Path file = fileOf(artifact);
         String checksum = requireNonNull(artifact.checksum());
         for (Path other : Disk.list(requireNonNull(deployment.getParent()))) {
+            if (!ownerOf(other).equals(ownerOf(deployment))) {
+                // Knowing a checksum is no right to the file.
+                continue;
+            }
             for (Path twin : Disk.list(new Shelf(other).folder().resolve(checksum))) {
                 if (isSealed(twin) || Digests.of(twin).equals(checksum)) {
                     // Not by way of the draft, which a later download would write to.
@@ -83,6 +87,10 @@ public record Shelf(Path deployment) {
     private void unlink(Object fileKey) throws IOException {
         for (String kept : List.of("nodes", "deleted")) {
             for (Path node : Disk.list(deployment.resolve(kept))) {
+                if (new NodeFolder(node).isLent()) {
+                    // It has copies, and no links.
+                    continue;
+                }
                 // Two deep, for namesakes lie in folders of their own.
                 Files.walkFileTree(new NodeFolder(node).work(), Set.of(), 2, new SimpleFileVisitor<Path>() {
                     @Override
@@ -102,11 +110,15 @@ public record Shelf(Path deployment) {
         }
     }
 
+    private static String ownerOf(Path deployment) {
+        return String.valueOf(deployment.getFileName()).replaceFirst("^[^@]*", "");
+    }
+
     private static boolean isSealed(Path file) {
         return file.toFile().lastModified() == SEAL.toMillis();
     }
 
-    private Path folder() {
+    public Path folder() {
         return deployment.resolve("downloads");
     }
 }

@@ -1,5 +1,7 @@
 package dev.tutti.agent.platform;
 
+import dev.tutti.planner.unit.Blueprint;
+import java.io.IOException;
 import dev.tutti.identity.DeploymentId;
 import dev.tutti.planner.reconcile.Job;
 import dev.tutti.planner.reconcile.Outcome;
@@ -22,6 +24,9 @@ public interface Workshop {
     }
 
     boolean canRun(Type artifact);
+
+    /** Throws if a revision needs what its owner may not use here. The message says which setting would allow it. */
+    default void checkGranted(String owner, Blueprint revision) throws IOException {}
 
     /** Looks after the log of a node that may have been running since before the agent started. */
     void lookAfter(NodeFolder folder);

@@ -1,5 +1,9 @@
 package dev.tutti.agent.plugin;
 
+import static java.util.Objects.requireNonNull;
+import java.util.Optional;
+import dev.tutti.api.operation.Executor;
+import dev.tutti.api.operation.Reach;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -12,11 +16,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Which of the other bundles' services gets the next piece of work, and which still have some. It calls into none of
- * them, so a plugin cannot hold it up. Safe to call from any thread.
+ * them under its lock, so a plugin cannot hold it up. Safe to call from any thread.
  */
 public final class Switchboard {
     /** {@code keys} say what the service is for, such as the artifact types of an executor. */
-    private record Plug(long bundle, Set<String> keys, Object service) {}
+    private record Plug(long bundle, Set<String> keys, Object service, Reach reach) {}
 
     private final Runnable changed;
     private final List<Plug> newestFirst = new ArrayList<>();
@@ -30,7 +34,15 @@ public final class Switchboard {
     }
 
     public void add(long bundle, Set<String> keys, Object service) {
-        var plug = new Plug(bundle, Set.copyOf(keys), service);
+        add(new Plug(bundle, Set.copyOf(keys), service, Reach.AGENT));
+    }
+
+    /** The one time that it is asked about itself, on the caller's thread. */
+    public void add(long bundle, Executor executor) {
+        add(new Plug(bundle, Set.copyOf(executor.artifactTypes()), executor, requireNonNull(executor.reach())));
+    }
+
+    private void add(Plug plug) {
         change(() -> {
             newestFirst.add(0, plug);
             newestFirst.sort(Comparator.comparingLong(Plug::bundle).reversed());
@@ -61,6 +73,11 @@ public final class Switchboard {
         return find(type, keys) != null;
     }
 
+    /** That of the executor for these artifact types, if there is one. */
+    public synchronized Optional<Reach> reachOf(List<String> artifactTypes) {
+        return Optional.ofNullable(find(Executor.class, artifactTypes)).map(Plug::reach);
+    }
+
     /** The service for the first of these keys that has one, or null. */
     public synchronized <T> @Nullable Lease<T> take(Class<T> type, List<String> keys) {
         Plug plug = find(type, keys);
@@ -68,7 +85,7 @@ public final class Switchboard {
             return null;
         }
         leases.merge(plug.bundle(), 1, Integer::sum);
-        return new Lease<>(type.cast(plug.service()), plug.bundle(), this);
+        return new Lease<>(type.cast(plug.service()), plug.bundle(), plug.reach(), this);
     }
 
     private @Nullable Plug find(Class<?> type, List<String> keys) {
@@ -100,7 +117,7 @@ public final class Switchboard {
     }
 
     /** A service that is at work, until this is closed. */
-    public record Lease<T>(T service, long bundle, Switchboard owner) implements AutoCloseable {
+    public record Lease<T>(T service, long bundle, Reach reach, Switchboard owner) implements AutoCloseable {
         @Override
         public void close() {
             owner.release(bundle);

@@ -2,6 +2,11 @@ package dev.tutti.agent.operation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tutti.identity.Settings.Privilege;
+import dev.tutti.identity.Settings.Terms;
+import java.nio.file.Files;
+import dev.tutti.identity.Settings;
+import java.io.IOException;
 import dev.tutti.agent.platform.NodeFolder;
 import dev.tutti.agent.platform.Workshop;
 import dev.tutti.agent.plugin.Switchboard;
@@ -36,12 +41,16 @@ class OperationsTest {
     @TempDir
     Path folder;
 
-    private Outcome outcomeOf(Supplier<Map<String, String>> plugin) {
+    private Outcome outcomeOf(Supplier<Map<String, String>> plugin) throws IOException {
+        return outcomeOf(plugin, "org", Settings.USUAL);
+    }
+
+    private Outcome outcomeOf(Supplier<Map<String, String>> plugin, String owner, Settings settings) throws IOException {
         var position = new Position("model", 1, 1);
         var operation = new Operation(
                 new Artifact(Type.of("Plugin"), "file", position),
                 List.of(),
-                Duration.ofMillis(50),
+                Duration.ofMillis(owner.equals("org") ? 50 : 20_000),
                 Map.of(),
                 Map.of(),
                 position);
@@ -65,8 +74,8 @@ class OperationsTest {
         var outcome = new CompletableFuture<Outcome>();
         var switchboard = new Switchboard(() -> {});
         try (var operations = new Operations(
-                Instance.parse("a/1@org"), "boot", null, switchboard, Runnable::run, Duration.ofMillis(500))) {
-            switchboard.add(1, Set.of("Plugin"), new Executor() {
+                Instance.parse("a/1@org"), folder, () -> settings, "boot", null, switchboard, Runnable::run, Duration.ofMillis(500))) {
+            switchboard.add(1, new Executor() {
                 @Override
                 public Set<String> artifactTypes() {
                     return Set.of("Plugin");
@@ -78,14 +87,14 @@ class OperationsTest {
                 }
             });
             operations.start(
-                    new Workshop.Order(new DeploymentId("app", "dev"), job, folder, null, new NodeFolder(folder)),
+                    new Workshop.Order(new DeploymentId("app", owner), job, folder, null, new NodeFolder(folder)),
                     outcome::complete);
             return outcome.orTimeout(30, TimeUnit.SECONDS).join();
         }
     }
 
     @Test
-    void aPluginThatThrowsFailsItsOperation() {
+    void aPluginThatThrowsFailsItsOperation() throws IOException {
         assertThat(outcomeOf(() -> {
                     throw new NoClassDefFoundError("some/Library");
                 }))
@@ -95,7 +104,7 @@ class OperationsTest {
     }
 
     @Test
-    void aPluginThatHangsAndIgnoresInterruptsFailsItsOperation() {
+    void aPluginThatHangsAndIgnoresInterruptsFailsItsOperation() throws IOException {
         var never = new CompletableFuture<Map<String, String>>();
 
         assertThat(outcomeOf(never::join))
@@ -104,5 +113,18 @@ class OperationsTest {
                         failed -> assertThat(failed.message()).contains("hung"));
 
         never.complete(Map.of());
+    }
+
+    @Test
+    void aPluginsExecutorServesAnotherOrganisationOnlyOnceItsNodeHasBeenGrantedBundles() throws IOException {
+        String me = Files.getAttribute(folder, "unix:uid").toString();
+        var denying = new Settings(false, Map.of("acme", new Terms(false, me, Set.of(Privilege.CONTAINERS))));
+        var granting = new Settings(false, Map.of("acme", new Terms(false, me, Set.of(Privilege.BUNDLES))));
+        assertThat(outcomeOf(Map::of, "acme", denying))
+                .isInstanceOfSatisfying(
+                        Outcome.Failed.class,
+                        failed -> assertThat(failed.message()).contains("add bundles to organisations.acme.grant"));
+        assertThat(outcomeOf(Map::of, "acme", granting)).isInstanceOf(Outcome.Succeeded.class);
+        assertThat(outcomeOf(Map::of, "acme", denying)).isInstanceOf(Outcome.Succeeded.class);
     }
 }

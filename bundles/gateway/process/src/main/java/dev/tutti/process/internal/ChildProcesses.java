@@ -1,5 +1,6 @@
 package dev.tutti.process.internal;
 
+import java.util.function.IntPredicate;
 import dev.tutti.api.operation.OperationContext;
 import dev.tutti.api.operation.OperationFailedException;
 import dev.tutti.api.process.Processes;
@@ -56,14 +57,23 @@ public final class ChildProcesses implements Processes {
 
     @Override
     public boolean anyRunning(Map<String, String> variables) {
-        return !Session.allWith(variables).isEmpty();
+        return !Session.allWith(variables, ChildProcesses::isOwn).isEmpty();
     }
 
     @Override
     public void endAll(Map<String, String> variables) throws IOException {
-        for (Session session : Session.allWith(variables)) {
+        endAll(variables, ChildProcesses::isOwn);
+    }
+
+    @Override
+    public void endAll(Map<String, String> variables, IntPredicate users) throws IOException {
+        for (Session session : Session.allWith(variables, users)) {
             session.end();
         }
+    }
+
+    private static boolean isOwn(int uid) {
+        return ProcessStatus.of(ProcessHandle.current().pid()).orElseThrow().belongsTo(own -> own == uid);
     }
 
     private static Map<String, String> finish(Run run, OperationContext operation)

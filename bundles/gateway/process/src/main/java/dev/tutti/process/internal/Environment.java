@@ -25,11 +25,14 @@ final class Environment {
 
     private Environment() {}
 
-    /** Turns a copy of the agent's variables into the child's. */
-    static void prepare(Map<String, String> variables, Map<String, String> inputs, Path outputs)
-            throws OperationFailedException {
+    /** Leaves, in a copy of the agent's variables, those that a child of the same user gets. */
+    static void inherit(Map<String, String> variables) {
         // By the entries, since a name that is not valid text cannot be looked up.
         variables.entrySet().removeIf(variable -> NOT_INHERITED.contains(variable.getKey()));
+    }
+
+    static void add(Map<String, String> variables, Map<String, String> inputs, Path outputs)
+            throws OperationFailedException {
         for (Map.Entry<String, String> input : inputs.entrySet()) {
             check(input.getKey(), input.getValue());
         }

@@ -15,39 +15,58 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** All that it takes to start a command, in a form that can be stored. */
-record Launch(List<String> command, Map<String, String> environment, String workFolder, String log) {
+record Launch(List<String> command, Map<String, String> environment, String workFolder, String log, @Nullable Confinement confinement) {
     static Launch of(List<String> command, Map<String, String> environment, OperationContext operation) {
         return new Launch(
                 command,
                 environment,
                 operation.workFolder().toAbsolutePath().toString(),
-                operation.log().toAbsolutePath().toString());
+                operation.log().toAbsolutePath().toString(),
+ operation.user().map(Confinement::of).orElse(null));
     }
 
     /** Starts the command as the leader of a new session. No pipe ties it to the agent. */
     Process spawn(Path outputs, Consumer<ProcessBuilder> redirection) throws OperationFailedException {
-        List<String> words = new ArrayList<>(List.of("setsid", "--"));
-        words.addAll(command);
-        ProcessBuilder builder = new ProcessBuilder(words)
-                .directory(new File(workFolder))
+        if (command.stream().anyMatch(word -> word.contains("\0"))) {
+            throw new OperationFailedException("the command holds a NUL character");
+        }
+        ProcessBuilder builder = new ProcessBuilder()
                 .redirectInput(new File("/dev/null"))
                 .redirectOutput(Redirect.appendTo(new File(log)))
                 .redirectErrorStream(true);
         redirection.accept(builder);
-        Environment.prepare(builder.environment(), environment, outputs);
-        checkProgram(builder.environment().getOrDefault("PATH", "/bin:/usr/bin"));
+        Map<String, String> variables = builder.environment();
+        List<String> words = new ArrayList<>(List.of("setsid", "--"));
         try {
-            return builder.start();
+            if (confinement == null) {
+                Environment.inherit(variables);
+                Environment.add(variables, environment, outputs);
+                checkProgram(variables.getOrDefault("PATH", "/bin:/usr/bin"));
+                words.addAll(command);
+                builder.directory(new File(workFolder));
+            } else {
+                confinement.reset(variables);
+                Environment.add(variables, environment, outputs);
+                words.addAll(confinement.around(command, variables, workFolder, outputs.resolveSibling("")));
+                // Not the user's folder, where a relative PATH of the agent's would find the user's setsid.
+                builder.directory(new File("/"));
+            }
+            return builder.command(words).start();
         } catch (IOException e) {
             throw cannotRun(e.getMessage());
         }
     }
 
+    /** Lets the command write to a file in a folder of the agent's. */
+    void share(Path file) throws IOException {
+        if (confinement != null) {
+            confinement.user().admitTo(file.resolveSibling(""));
+            confinement.user().give(file);
+        }
+    }
+
     /** All that setsid would tell of these faults is an exit code. */
     private void checkProgram(String searchPath) throws OperationFailedException {
-        if (command.stream().anyMatch(word -> word.contains("\0"))) {
-            throw new OperationFailedException("the command holds a NUL character");
-        }
         String program = command.get(0);
         Path here = Path.of(workFolder);
         if (!program.contains("/")) {

@@ -2,6 +2,7 @@ package dev.tutti.process.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tutti.api.operation.Reach;
 import dev.tutti.api.operation.Executor;
 import dev.tutti.api.operation.OperationContext;
 import dev.tutti.api.operation.OperationFailedException;
@@ -50,6 +51,11 @@ public final class ProcessExecutor implements Executor {
     @Override
     public Set<String> artifactTypes() {
         return Set.of("tutti.artifacts.Process");
+    }
+
+    @Override
+    public Reach reach() {
+        return Reach.USER;
     }
 
     @Override

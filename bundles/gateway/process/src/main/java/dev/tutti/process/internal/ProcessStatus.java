@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import java.util.function.IntPredicate;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -37,6 +38,14 @@ record ProcessStatus(long pid, long group, long session, long started, boolean r
                 .filter(name -> Character.isDigit(name.charAt(0)))
                 .flatMap(name -> of(Long.parseLong(name)).stream())
                 .filter(ProcessStatus::running);
+    }
+
+    /** By its real uid. The owner of its files in /proc is root for any process that asks not to be dumped. */
+    boolean belongsTo(IntPredicate users) {
+        return read(pid, "status").stream()
+                .flatMap(bytes -> Stream.of(new String(bytes, ISO_8859_1).split("\n", -1)))
+                .filter(line -> line.startsWith("Uid:"))
+                .anyMatch(line -> users.test(Integer.parseUnsignedInt(line.split("\t", -1)[1])));
     }
 
     boolean wasStartedWith(String variable) {

@@ -47,6 +47,7 @@ final class Run {
         Run run;
         try {
             Disk.REAL.write(noteIn(folder), Json.write(new Note(outputs.toString(), null)));
+            launch.share(outputs);
             Process child = launch.spawn(outputs, redirection);
             run = new Run(folder, outputs, Session.ledBy(child.pid()), child);
         } catch (OperationFailedException | IOException e) {

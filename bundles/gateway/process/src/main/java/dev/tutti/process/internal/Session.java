@@ -1,5 +1,6 @@
 package dev.tutti.process.internal;
 
+import java.util.function.IntPredicate;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.ProcessBuilder.Redirect;
@@ -42,13 +43,14 @@ record Session(long id, long started, String boot) {
                 .map(leader -> ledBy(leader.pid()));
     }
 
-    /** The sessions that have a process with all these variables, but never the agent's own. */
-    static List<Session> allWith(Map<String, String> variables) {
+    /** The sessions that have a process of these users with all these variables, but never the agent's own. */
+    static List<Session> allWith(Map<String, String> variables, IntPredicate users) {
         long own = ProcessStatus.of(ProcessHandle.current().pid()).orElseThrow().session();
         return ProcessStatus.allRunning()
                 .filter(process -> process.session() != own)
                 .filter(process -> variables.entrySet().stream()
                         .allMatch(each -> process.wasStartedWith(each.getKey() + "=" + each.getValue())))
+                .filter(process -> process.belongsTo(users))
                 .map(ProcessStatus::session)
                 .distinct()
                 .map(Session::ledBy)

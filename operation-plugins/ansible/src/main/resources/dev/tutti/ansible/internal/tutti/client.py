@@ -19,10 +19,10 @@ def main(agent, idle, program, log, notes, playbook, config, *model_folders):
         inputs={**take(environment, "TUTTI_TEXT_", str), **take(environment, "TUTTI_JSON_", json.loads)},
         outputs=environment.pop("TUTTI_OUTPUTS"), environment=environment,
         log=log, notes=notes, playbook=playbook, config=config, model_folders=model_folders)
-    # Sockets are named from here, since a whole path may be too long for one.
-    os.chdir(os.path.dirname(MAIN))
+    # Sockets are named from here, since a whole path may be too long for one. Ansible has to be able to write here.
+    os.chdir(os.path.dirname(MAIN) if agent else os.environ["HOME"])
     # Ansible reads its configuration as it loads, so one that is loaded is of no use with another.
-    if not config:
+    if agent and not config:
         follow(warm(agent, idle, program), request)
     follow(cold(), request)
     sys.exit("the playbook could not be started")

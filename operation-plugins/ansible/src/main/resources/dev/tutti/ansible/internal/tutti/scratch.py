@@ -15,7 +15,7 @@ PLAIN = re.compile(r"[\w/@.+-]+")
 
 @contextlib.contextmanager
 def folder_in(notes):
-    parent = notes if PLAIN.fullmatch(notes) else tempfile.gettempdir()
+    parent = notes if PLAIN.fullmatch(notes) and os.access(notes, os.W_OK) else tempfile.gettempdir()
     prefix = "tutti-ansible-%08x-" % zlib.crc32(os.fsencode(notes))
     try:
         yield tempfile.mkdtemp(prefix=prefix, dir=parent)
