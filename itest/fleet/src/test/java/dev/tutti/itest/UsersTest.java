@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import java.util.jar.Manifest;
+import java.util.jar.JarOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -106,7 +108,7 @@ class UsersTest {
         String container = "box: {type: tutti.nodes.Container, properties: {image: localhost/none}}\n";
         assertThat(deploy("dev", "shop", changed + container).exits(1).err())
                 .contains("box needs containers", "add containers to organisations.dev.grant");
-        String plugin = "plugin: {type: tutti.nodes.Plugin, artifacts: {bundle: {file: greeting.txt, type: File}}}\n";
+        String plugin = "plugin: {type: tutti.nodes.Plugin, artifacts: {bundle: gauge.jar}}\n";
         assertThat(deploy("dev", "shop", changed + plugin).exits(1).err())
                 .contains("plugin needs bundles", "add bundles to organisations.dev.grant");
         assertThat(runs("shop@dev")).singleElement().matches(run -> Await.isRunning(pidOf(run)));
@@ -132,6 +134,9 @@ class UsersTest {
             }
         }
         Files.writeString(model.resolve("greeting.txt"), "hello from the model\n");
+        try (var jar = new JarOutputStream(Files.newOutputStream(model.resolve("gauge.jar")), new Manifest())) {
+            jar.finish();
+        }
         Path service = Files.writeString(model.resolve("service.yaml"), MODEL.formatted(nodes.indent(4)));
         return fleet.tutti("--as", organisation, "deploy", service, "--name", id, "--agent", AGENT, "--yes", "--timeout", 60);
     }

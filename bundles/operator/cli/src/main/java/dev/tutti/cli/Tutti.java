@@ -127,6 +127,8 @@ public final class Tutti {
                 .toList();
         (named.isEmpty() ? COMMANDS : named).forEach(line::addSubcommand);
         return line.setExpandAtFiles(false)
+                // The default organisation is called dev, as a command is.
+                .setAllowSubcommandsAsOptionParameters(true)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setOverwrittenOptionsAllowed(true)
                 .setOut(terminal.out())
