@@ -60,10 +60,11 @@ class UsersTest {
     @Test
     void allThatAnotherOrganisationRunsIsConfinedToAUserOfItsOwn() throws IOException {
         settle("");
-        deploy("third", "app", WORKER).ok();
         deploy("dev", "app", GUEST + WORKER).ok();
 
         Path data = dataOf("app@dev", "guest");
+        // It passes itself off as one of the guest's processes.
+        deploy("third", "app", WORKER.replace("exec", "exec env \"TUTTI_DATA=" + data + "\"")).ok();
         String uid = Files.getAttribute(data, "unix:uid").toString();
         assertThat(uid).isNotEqualTo("0");
         assertThat(runs("app@third").get(0)).doesNotStartWith("0 ").doesNotStartWith(uid + " ");
@@ -97,7 +98,7 @@ class UsersTest {
                 .contains("the user tutti-dev cannot put greeting.txt at");
         fleet.tutti("undeploy", "app", "--yes").ok();
         assertThat(precious).hasContent("root's");
-        assertThat(Await.processesMentioning(data.toString())).isEmpty();
+        assertThat(Await.processesMentioning(data.toString())).containsExactly(pidOf(runs("app@third").get(0)));
     }
 
     @Test

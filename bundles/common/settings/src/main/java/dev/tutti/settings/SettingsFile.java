@@ -78,7 +78,8 @@ public final class SettingsFile {
     private static Set<Privilege> grants(Yaml list) {
         Set<Privilege> grants = EnumSet.noneOf(Privilege.class);
         for (Yaml item : list.items()) {
-            item.oneOf("grant", PRIVILEGES).ifPresent(word -> grants.add(Privilege.valueOf(word.toUpperCase(Locale.ROOT))));
+            item.oneOf("grant", PRIVILEGES)
+                    .ifPresent(word -> grants.add(Privilege.valueOf(word.toUpperCase(Locale.ROOT))));
         }
         return grants;
     }

@@ -42,7 +42,8 @@ class SettingsTest {
     @Test
     void aFileIsReadHoweverItWasSaved() throws Exception {
         assertThat(SettingsFile.read("f", TEXT.getBytes(UTF_8))).isEqualTo(READ);
-        assertThat(SettingsFile.read("f", TEXT.replace("\n", "\r\n").getBytes(UTF_16))).isEqualTo(READ);
+        assertThat(SettingsFile.read("f", TEXT.replace("\n", "\r\n").getBytes(UTF_16)))
+                .isEqualTo(READ);
         assertThat(SettingsFile.read("f", "# nothing yet\n".getBytes(UTF_8))).isEqualTo(Settings.USUAL);
     }
 

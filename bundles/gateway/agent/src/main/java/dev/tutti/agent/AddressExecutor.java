@@ -1,8 +1,8 @@
 package dev.tutti.agent;
 
-import dev.tutti.api.operation.Reach;
 import dev.tutti.api.operation.Executor;
 import dev.tutti.api.operation.OperationContext;
+import dev.tutti.api.operation.Reach;
 import dev.tutti.planner.TuttiTypes;
 import java.io.IOException;
 import java.net.Inet4Address;

@@ -71,7 +71,8 @@ public final class AgentComponent {
             SelfTest.runIfNew(home.resolve("state"));
             settings = new LiveSettings(home, AgentComponent::log);
             String boot = Gateway.boot();
-            operations = new Operations(credentials.instance(), home, settings, boot, processes, switchboard, thread::post, WIND_DOWN);
+            operations = new Operations(
+                    credentials.instance(), home, settings, boot, processes, switchboard, thread::post, WIND_DOWN);
             var platform = new Platform(
                     Disk.REAL,
                     home.resolve("state"),

@@ -1,9 +1,9 @@
 package dev.tutti.agent;
 
-import dev.tutti.api.operation.Reach;
 import dev.tutti.api.operation.Executor;
 import dev.tutti.api.operation.OperationContext;
 import dev.tutti.api.operation.OperationFailedException;
+import dev.tutti.api.operation.Reach;
 import dev.tutti.planner.TuttiTypes;
 import dev.tutti.planner.reconcile.Sidelines;
 import dev.tutti.planner.select.StandIn;
@@ -38,7 +38,8 @@ record SelectionExecutor(Agent agent, AgentThread thread) implements Executor {
         // An id is one of the owner's, whichever organisation this agent is in.
         String own = inputs.getOrDefault("TUTTI_DEPLOYMENT", "");
         if (deployment.contains("@")) {
-            throw new OperationFailedException("a node can be selected only from a deployment of the same organisation");
+            throw new OperationFailedException(
+                    "a node can be selected only from a deployment of the same organisation");
         }
         String selected = deployment + own.replaceFirst("^[^@]*", "");
         String node = inputs.getOrDefault(StandIn.NODE, "");

@@ -2,14 +2,14 @@ package dev.tutti.cli;
 
 import dev.tutti.cli.print.Terminal;
 import dev.tutti.client.Operator;
-import dev.tutti.mqtt.PahoTransport;
 import dev.tutti.client.model.AgentNames;
+import dev.tutti.mqtt.PahoTransport;
 import dev.tutti.planner.split.Placement;
-import org.jspecify.annotations.Nullable;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
@@ -34,7 +34,9 @@ abstract class Action implements Callable<Integer> {
 
     /** How a command that needs no fleet reads the names of agents: as the caller would deploy them. */
     Placement.Agents agents(@Nullable String fallback) throws IOException {
-        String owner = tutti().as != null ? tutti().as : tutti().home.organisations().stream().findFirst().orElse(null);
+        String owner = tutti().as != null
+                ? tutti().as
+                : tutti().home.organisations().stream().findFirst().orElse(null);
         return new Placement.Agents(fallback, new AgentNames(owner));
     }
 

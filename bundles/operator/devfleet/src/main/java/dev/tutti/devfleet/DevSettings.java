@@ -19,7 +19,8 @@ final class DevSettings {
             return;
         }
         Object uid = Files.getAttribute(folder, "unix:uid");
-        var text = new StringBuilder("# This agent cannot switch users, so all operations run as you.\norganisations:\n");
+        var text =
+                new StringBuilder("# This agent cannot switch users, so all operations run as you.\norganisations:\n");
         organisations.forEach(name -> text.append("  " + name + ":\n    user: " + uid + "\n"));
         Disk.REAL.replace(folder.resolve("agent.yaml"), text.toString().getBytes(UTF_8));
     }

@@ -2,9 +2,9 @@ package dev.tutti.ansible.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tutti.api.operation.User;
 import dev.tutti.api.operation.OperationContext;
 import dev.tutti.api.operation.OperationFailedException;
+import dev.tutti.api.operation.User;
 import dev.tutti.api.process.Processes;
 import java.io.IOException;
 import java.io.InputStream;
@@ -33,7 +33,8 @@ record Ansible(Path program) {
                 .map(Ansible::new)
                 .orElseThrow(() -> new OperationFailedException(
                         "Ansible is not installed on this gateway; install ansible-core, so that ansible-playbook is"
-                                + " on the " + (operation.user().isPresent() ? "user's" : "agent's") + " PATH " + path));
+                                + " on the " + (operation.user().isPresent() ? "user's" : "agent's") + " PATH "
+                                + path));
     }
 
     /** The command that starts its Python. A wrapper, such as pyenv's, has to be asked. */

@@ -1,13 +1,13 @@
 package dev.tutti.ansible.internal;
 
-import java.util.Optional;
-import dev.tutti.api.operation.User;
 import dev.tutti.api.operation.OperationContext;
+import dev.tutti.api.operation.User;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 

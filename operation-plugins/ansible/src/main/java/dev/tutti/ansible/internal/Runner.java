@@ -2,7 +2,6 @@ package dev.tutti.ansible.internal;
 
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 
-import java.util.stream.Stream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URL;
@@ -10,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Collections;
+import java.util.stream.Stream;
 import org.osgi.framework.BundleContext;
 
 /** This bundle's Python files, unpacked for the first playbook. They go when the bundle is uninstalled. */
@@ -48,12 +48,12 @@ final class Runner {
     }
 
     private void unpack(Path folder) throws IOException {
-            for (URL resource : Collections.list(bundle.getBundle().findEntries(RESOURCES, "*.py", true))) {
-                Path file = folder.resolve(resource.getPath().substring(RESOURCES.length()));
-                Files.createDirectories(file.resolveSibling(""));
-                try (InputStream in = resource.openStream()) {
-                    Files.copy(in, file, REPLACE_EXISTING);
-                }
+        for (URL resource : Collections.list(bundle.getBundle().findEntries(RESOURCES, "*.py", true))) {
+            Path file = folder.resolve(resource.getPath().substring(RESOURCES.length()));
+            Files.createDirectories(file.resolveSibling(""));
+            try (InputStream in = resource.openStream()) {
+                Files.copy(in, file, REPLACE_EXISTING);
             }
+        }
     }
 }

@@ -2,10 +2,10 @@ package dev.tutti.docker.internal;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tutti.api.operation.Reach;
 import dev.tutti.api.operation.Executor;
 import dev.tutti.api.operation.OperationContext;
 import dev.tutti.api.operation.OperationFailedException;
+import dev.tutti.api.operation.Reach;
 import dev.tutti.api.process.Processes;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -1,9 +1,9 @@
 package dev.tutti.shell.internal;
 
-import dev.tutti.api.operation.Reach;
 import dev.tutti.api.operation.Executor;
 import dev.tutti.api.operation.OperationContext;
 import dev.tutti.api.operation.OperationFailedException;
+import dev.tutti.api.operation.Reach;
 import dev.tutti.api.process.Processes;
 import java.io.File;
 import java.io.IOException;

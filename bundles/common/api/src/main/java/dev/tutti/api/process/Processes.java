@@ -1,12 +1,12 @@
 package dev.tutti.api.process;
 
-import java.util.function.IntPredicate;
 import dev.tutti.api.operation.OperationContext;
 import dev.tutti.api.operation.OperationFailedException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntPredicate;
 import org.osgi.annotation.versioning.ProviderType;
 
 /** Runs commands for executors, each as its operation's {@link OperationContext#user user}. Safe to call from several threads. */

@@ -54,7 +54,8 @@ public record Placement(Map<String, String> agents, Map<String, String> groups, 
     public record Agents(@Nullable String fallback, Spelling canonical) {}
 
     public static Placement of(Topology topology, Agents naming, Collection<Problem> problems) {
-        var placement = new Placement(new LinkedHashMap<>(), new LinkedHashMap<>(), naming.canonical().owner());
+        var placement = new Placement(
+                new LinkedHashMap<>(), new LinkedHashMap<>(), naming.canonical().owner());
         var wholes = new Wholes(topology);
         for (Group group : topology.groups().values()) {
             if (TuttiTypes.isCalled(group.type(), TuttiTypes.AGENT_GROUP)) {

@@ -199,7 +199,8 @@ public final class Deployment {
             if (intake != null && !intake.proceed()) {
                 return;
             }
-            String owner = DeploymentId.parse(id, uplink.self().address().organisation()).owner();
+            String owner = DeploymentId.parse(id, uplink.self().address().organisation())
+                    .owner();
             platform.workshop().checkGranted(owner, revisions.load(revision));
             if (!downloads.procure(revisions.load(revision))) {
                 intake = null;

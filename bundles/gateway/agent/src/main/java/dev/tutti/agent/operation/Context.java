@@ -2,11 +2,10 @@ package dev.tutti.agent.operation;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.Optional;
-import dev.tutti.api.operation.User;
 import dev.tutti.agent.platform.NodeFolder;
 import dev.tutti.agent.platform.Workshop;
 import dev.tutti.api.operation.OperationContext;
+import dev.tutti.api.operation.User;
 import dev.tutti.identity.Instance;
 import dev.tutti.planner.TuttiTypes;
 import dev.tutti.planner.reconcile.Job;
@@ -23,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
@@ -53,7 +53,8 @@ record Context(
     private static final Duration CHECK_TIMEOUT = Duration.ofSeconds(30);
 
     /** {@code stateFolder} is for the executor's notes. */
-    static Context prepare(Workshop.Order order, Instance self, Path stateFolder, Optional<User> user, BooleanSupplier cancelled)
+    static Context prepare(
+            Workshop.Order order, Instance self, Path stateFolder, Optional<User> user, BooleanSupplier cancelled)
             throws IOException {
         long begun = System.nanoTime();
         Job job = order.job();
@@ -64,7 +65,10 @@ record Context(
             }
         }
         Map<String, Path> artifacts = new LinkedHashMap<>();
-        job.step().files().keySet().forEach(place -> artifacts.put(place, folder.work().resolve(place)));
+        job.step()
+                .files()
+                .keySet()
+                .forEach(place -> artifacts.put(place, folder.work().resolve(place)));
         Map<String, Object> inputs = new LinkedHashMap<>();
         Map<String, String> environment = new LinkedHashMap<>();
         job.inputs(place -> folder.work().resolve(place).toString()).forEach((name, value) -> {
@@ -101,7 +105,22 @@ record Context(
 
     /** The same, for an executor whose commands only the agent's user can run. */
     Context asTheAgent() {
-        return new Context(operation, artifactTypes, artifact, artifactName, artifacts, inputs, environment, outputs, workFolder, stateFolder, Optional.empty(), log, timeout, begun, cancelled);
+        return new Context(
+                operation,
+                artifactTypes,
+                artifact,
+                artifactName,
+                artifacts,
+                inputs,
+                environment,
+                outputs,
+                workFolder,
+                stateFolder,
+                Optional.empty(),
+                log,
+                timeout,
+                begun,
+                cancelled);
     }
 
     @Override

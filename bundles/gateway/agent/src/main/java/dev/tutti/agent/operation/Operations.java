@@ -1,21 +1,20 @@
 package dev.tutti.agent.operation;
 
-import java.util.function.Supplier;
-import dev.tutti.planner.unit.Blueprint;
-import dev.tutti.identity.Settings;
-import dev.tutti.agent.tenant.Grants;
-import dev.tutti.agent.tenant.Users;
-import dev.tutti.api.operation.Reach;
 import dev.tutti.agent.platform.NodeFolder;
 import dev.tutti.agent.platform.Workshop;
 import dev.tutti.agent.plugin.Switchboard;
+import dev.tutti.agent.tenant.Grants;
+import dev.tutti.agent.tenant.Users;
 import dev.tutti.api.operation.Executor;
 import dev.tutti.api.operation.OperationFailedException;
+import dev.tutti.api.operation.Reach;
 import dev.tutti.api.process.Processes;
 import dev.tutti.identity.Instance;
+import dev.tutti.identity.Settings;
 import dev.tutti.planner.TuttiTypes;
 import dev.tutti.planner.reconcile.Job;
 import dev.tutti.planner.reconcile.Outcome;
+import dev.tutti.planner.unit.Blueprint;
 import dev.tutti.planner.unit.Phase;
 import dev.tutti.storage.Disk;
 import dev.tutti.tosca.model.EvaluationException;
@@ -35,6 +34,7 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The workshop of a real gateway. An executor that throws or hangs fails its operation, and nothing else. */
@@ -68,7 +68,8 @@ public final class Operations implements Workshop, AutoCloseable {
             Processes processes,
             Switchboard switchboard,
             Consumer<Runnable> agentThread,
-            Duration windDown) throws IOException {
+            Duration windDown)
+            throws IOException {
         users = new Users(home, self.address().organisation(), settings);
         grants = new Grants(self.address(), settings, switchboard);
         this.switchboard = switchboard;

@@ -1,8 +1,8 @@
 package dev.tutti.agent.platform;
 
-import java.nio.file.Files;
-import java.io.IOException;
 import dev.tutti.storage.Digests;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** All that one node has on the gateway. It keeps its place when the node is renamed. */

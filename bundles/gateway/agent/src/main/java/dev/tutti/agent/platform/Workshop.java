@@ -1,12 +1,12 @@
 package dev.tutti.agent.platform;
 
-import dev.tutti.planner.unit.Blueprint;
-import java.io.IOException;
 import dev.tutti.identity.DeploymentId;
 import dev.tutti.planner.reconcile.Job;
 import dev.tutti.planner.reconcile.Outcome;
+import dev.tutti.planner.unit.Blueprint;
 import dev.tutti.tosca.model.Artifact;
 import dev.tutti.tosca.model.Type;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 

@@ -1,7 +1,7 @@
 package dev.tutti.agent.plugin;
 
 import static java.util.Objects.requireNonNull;
-import java.util.Optional;
+
 import dev.tutti.api.operation.Executor;
 import dev.tutti.api.operation.Reach;
 import java.util.ArrayList;
@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;

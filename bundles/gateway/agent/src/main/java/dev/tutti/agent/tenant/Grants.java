@@ -28,7 +28,8 @@ public record Grants(Address agent, Supplier<Settings> settings, Switchboard swi
         for (Unit unit : revision.units().values()) {
             for (Step step : unit.steps()) {
                 Type type = TuttiTypes.typeOf(step.operation().primary());
-                Optional<Reach> reach = step.isNothing() ? Optional.of(Reach.USER) : switchboard.reachOf(type.lineage());
+                Optional<Reach> reach =
+                        step.isNothing() ? Optional.of(Reach.USER) : switchboard.reachOf(type.lineage());
                 Optional<Privilege> lacking =
                         neededFor(reach.orElse(Reach.AGENT)).filter(needed -> !now.grants(agent, owner, needed));
                 if (lacking.isPresent()) {

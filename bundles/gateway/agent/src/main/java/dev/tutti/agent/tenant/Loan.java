@@ -42,7 +42,8 @@ record Loan(Workshop.Order order) {
     void makeTo(User user) throws OperationFailedException, IOException, InterruptedException {
         for (Artifact artifact : artifacts().toList()) {
             Path path = order.pathOf(artifact).normalize();
-            Path within = (artifact.url() == null ? order.model() : order.shelf().folder()).normalize();
+            Path within =
+                    (artifact.url() == null ? order.model() : order.shelf().folder()).normalize();
             if (!path.startsWith(within) || (artifact.url() != null && path.equals(within))) {
                 throw new OperationFailedException("the artifact " + artifact.file() + " is outside its model");
             }

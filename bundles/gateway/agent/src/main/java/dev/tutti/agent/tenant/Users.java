@@ -105,7 +105,8 @@ public final class Users {
             return;
         }
         String refusal = "this agent cannot run operations of " + organisation + " as another user, since ";
-        String instead = "; or, to run them with all the agent's rights, set " + setting(organisation) + " to " + ownUid;
+        String instead =
+                "; or, to run them with all the agent's rights, set " + setting(organisation) + " to " + ownUid;
         if (ownUid != 0) {
             throw new OperationFailedException(refusal + "it is not root. Run it as root" + instead);
         }

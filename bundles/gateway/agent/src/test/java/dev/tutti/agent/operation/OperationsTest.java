@@ -2,11 +2,6 @@ package dev.tutti.agent.operation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tutti.identity.Settings.Privilege;
-import dev.tutti.identity.Settings.Terms;
-import java.nio.file.Files;
-import dev.tutti.identity.Settings;
-import java.io.IOException;
 import dev.tutti.agent.platform.NodeFolder;
 import dev.tutti.agent.platform.Workshop;
 import dev.tutti.agent.plugin.Switchboard;
@@ -14,6 +9,9 @@ import dev.tutti.api.operation.Executor;
 import dev.tutti.api.operation.OperationContext;
 import dev.tutti.identity.DeploymentId;
 import dev.tutti.identity.Instance;
+import dev.tutti.identity.Settings;
+import dev.tutti.identity.Settings.Privilege;
+import dev.tutti.identity.Settings.Terms;
 import dev.tutti.planner.Care;
 import dev.tutti.planner.reconcile.Job;
 import dev.tutti.planner.reconcile.Outcome;
@@ -26,6 +24,8 @@ import dev.tutti.tosca.model.Artifact;
 import dev.tutti.tosca.model.Operation;
 import dev.tutti.tosca.model.Position;
 import dev.tutti.tosca.model.Type;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -45,7 +45,8 @@ class OperationsTest {
         return outcomeOf(plugin, "org", Settings.USUAL);
     }
 
-    private Outcome outcomeOf(Supplier<Map<String, String>> plugin, String owner, Settings settings) throws IOException {
+    private Outcome outcomeOf(Supplier<Map<String, String>> plugin, String owner, Settings settings)
+            throws IOException {
         var position = new Position("model", 1, 1);
         var operation = new Operation(
                 new Artifact(Type.of("Plugin"), "file", position),
@@ -74,7 +75,14 @@ class OperationsTest {
         var outcome = new CompletableFuture<Outcome>();
         var switchboard = new Switchboard(() -> {});
         try (var operations = new Operations(
-                Instance.parse("a/1@org"), folder, () -> settings, "boot", null, switchboard, Runnable::run, Duration.ofMillis(500))) {
+                Instance.parse("a/1@org"),
+                folder,
+                () -> settings,
+                "boot",
+                null,
+                switchboard,
+                Runnable::run,
+                Duration.ofMillis(500))) {
             switchboard.add(1, new Executor() {
                 @Override
                 public Set<String> artifactTypes() {

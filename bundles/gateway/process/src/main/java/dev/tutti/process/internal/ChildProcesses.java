@@ -1,6 +1,5 @@
 package dev.tutti.process.internal;
 
-import java.util.function.IntPredicate;
 import dev.tutti.api.operation.OperationContext;
 import dev.tutti.api.operation.OperationFailedException;
 import dev.tutti.api.process.Processes;
@@ -11,6 +10,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntPredicate;
 import org.osgi.service.component.annotations.Component;
 
 /** Runs the commands that an operation waits for. */

@@ -15,14 +15,19 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** All that it takes to start a command, in a form that can be stored. */
-record Launch(List<String> command, Map<String, String> environment, String workFolder, String log, @Nullable Confinement confinement) {
+record Launch(
+        List<String> command,
+        Map<String, String> environment,
+        String workFolder,
+        String log,
+        @Nullable Confinement confinement) {
     static Launch of(List<String> command, Map<String, String> environment, OperationContext operation) {
         return new Launch(
                 command,
                 environment,
                 operation.workFolder().toAbsolutePath().toString(),
                 operation.log().toAbsolutePath().toString(),
- operation.user().map(Confinement::of).orElse(null));
+                operation.user().map(Confinement::of).orElse(null));
     }
 
     /** Starts the command as the leader of a new session. No pipe ties it to the agent. */

@@ -2,10 +2,10 @@ package dev.tutti.process.internal;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tutti.api.operation.Reach;
 import dev.tutti.api.operation.Executor;
 import dev.tutti.api.operation.OperationContext;
 import dev.tutti.api.operation.OperationFailedException;
+import dev.tutti.api.operation.Reach;
 import dev.tutti.storage.Digests;
 import dev.tutti.storage.Disk;
 import java.io.IOException;

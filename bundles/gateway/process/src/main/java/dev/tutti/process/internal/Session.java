@@ -1,6 +1,5 @@
 package dev.tutti.process.internal;
 
-import java.util.function.IntPredicate;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.ProcessBuilder.Redirect;
@@ -14,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.function.IntPredicate;
 
 /**
  * A command and all that it has started. This is wider than its process group, which programs such as {@code timeout}

@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What a picture of a model shows. One that cannot be deployed yet has a picture too.
@@ -27,13 +26,10 @@ public record Diagram(List<Box> boxes, List<Arrow> arrows, List<Problem> warning
     /** A relationship. */
     public record Arrow(String source, String requirement, String target, boolean crossesAgents) {}
 
-    
     public static Diagram of(Model model, Placement.Agents naming) {
         Topology topology = model.topology();
         List<Problem> warnings = new ArrayList<>();
-        Map<String, String> agents = Placement.of(
-                        topology, naming, warnings)
-                .agents();
+        Map<String, String> agents = Placement.of(topology, naming, warnings).agents();
         warnings.addAll(0, model.obstacles());
         return new Diagram(
                 topology.nodes().values().stream()

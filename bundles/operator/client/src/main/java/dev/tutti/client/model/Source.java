@@ -40,7 +40,6 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** A model that has been read, with the files that its artifacts name. It is open until it is closed. */
 public final class Source implements AutoCloseable {
