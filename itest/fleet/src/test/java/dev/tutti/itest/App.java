@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.nio.file.attribute.PosixFilePermissions;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -53,7 +53,9 @@ final class App {
     /** On another organisation's agent, operations run as another user. */
     private void openStage() throws IOException {
         Path temporary = Path.of(System.getProperty("java.io.tmpdir"));
-        for (Path above = stage.getParent(); above.startsWith(temporary) && !above.equals(temporary); above = above.getParent()) {
+        for (Path above = stage.getParent();
+                above.startsWith(temporary) && !above.equals(temporary);
+                above = above.getParent()) {
             above.toFile().setExecutable(true, false);
         }
         Files.setPosixFilePermissions(stage, PosixFilePermissions.fromString("rwxrwxrwx"));

@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import java.util.jar.Manifest;
-import java.util.jar.JarOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -64,7 +64,8 @@ class UsersTest {
 
         Path data = dataOf("app@dev", "guest");
         // It passes itself off as one of the guest's processes.
-        deploy("third", "app", WORKER.replace("exec", "exec env \"TUTTI_DATA=" + data + "\"")).ok();
+        deploy("third", "app", WORKER.replace("exec", "exec env \"TUTTI_DATA=" + data + "\""))
+                .ok();
         String uid = Files.getAttribute(data, "unix:uid").toString();
         assertThat(uid).isNotEqualTo("0");
         assertThat(runs("app@third").get(0)).doesNotStartWith("0 ").doesNotStartWith(uid + " ");
@@ -98,7 +99,8 @@ class UsersTest {
                 .contains("the user tutti-dev cannot put greeting.txt at");
         fleet.tutti("undeploy", "app", "--yes").ok();
         assertThat(precious).hasContent("root's");
-        assertThat(Await.processesMentioning(data.toString())).containsExactly(pidOf(runs("app@third").get(0)));
+        assertThat(Await.processesMentioning(data.toString()))
+                .containsExactly(pidOf(runs("app@third").get(0)));
     }
 
     @Test
@@ -131,7 +133,8 @@ class UsersTest {
         for (String name : List.of("guest.yaml", "guest.sh", "guest-play.yaml")) {
             try (InputStream text = UsersTest.class.getResourceAsStream(name)) {
                 Files.writeString(
-                        model.resolve(name), new String(text.readAllBytes(), UTF_8).replace("CLOSED", closed.toString()));
+                        model.resolve(name),
+                        new String(text.readAllBytes(), UTF_8).replace("CLOSED", closed.toString()));
             }
         }
         Files.writeString(model.resolve("greeting.txt"), "hello from the model\n");
@@ -139,7 +142,8 @@ class UsersTest {
             jar.finish();
         }
         Path service = Files.writeString(model.resolve("service.yaml"), MODEL.formatted(nodes.indent(4)));
-        return fleet.tutti("--as", organisation, "deploy", service, "--name", id, "--agent", AGENT, "--yes", "--timeout", 60);
+        return fleet.tutti(
+                "--as", organisation, "deploy", service, "--name", id, "--agent", AGENT, "--yes", "--timeout", 60);
     }
 
     private static Path dataOf(String deployment, String node) throws IOException {

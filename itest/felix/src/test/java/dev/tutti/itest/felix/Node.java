@@ -2,9 +2,8 @@ package dev.tutti.itest.felix;
 
 import static org.awaitility.Awaitility.await;
 
-import java.util.Optional;
-import dev.tutti.api.operation.User;
 import dev.tutti.api.operation.OperationContext;
+import dev.tutti.api.operation.User;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,6 +11,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.awaitility.core.ConditionFactory;
