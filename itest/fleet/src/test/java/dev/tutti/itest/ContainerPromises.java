@@ -3,6 +3,7 @@ package dev.tutti.itest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -43,6 +44,31 @@ abstract class ContainerPromises {
     @AfterAll
     void shutDown() {
         host.close();
+    }
+
+    @Test
+    void theEngineServesADeploymentWhoseUserCannotReachIt() throws IOException {
+        Path settings =
+                Path.of(host.tutti("dev", "ps", "--json").json().items().get(0).text("dir"), "agent.yaml");
+        host.write("lent/page.txt", "the page");
+        Files.writeString(settings, "organisations: {dev: {user: nobody}}");
+        try {
+            deploy("lent", """
+                    web:
+                      type: tutti.nodes.Container
+                      artifacts: {page: page.txt}
+                      properties:
+                        image: box:1
+                        environment: {SCRIPT: "cat /page; echo; ls -ln /page; exec sleep 1000"}
+                        volumes: ["./page.txt:/page"]
+                        networks: [none]
+                        stop_timeout: 0
+                    """).ok();
+            Await.until(() -> assertThat(logs("lent")).contains("the page", " 65534 "));
+            host.tutti("undeploy", "lent", "--yes").ok();
+        } finally {
+            Files.writeString(settings, "organisations: {}");
+        }
     }
 
     @Test

@@ -1,6 +1,7 @@
 package dev.tutti.itest;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.tutti.itest.FileServer.Served;
 import dev.tutti.storage.Digests;
@@ -89,6 +90,25 @@ class HttpsArtifactTest {
         List<Path> names = filesNamed("image.bin");
         assertThat(names).hasSize(5);
         assertThat(Files.getAttribute(names.get(0), "unix:nlink")).isEqualTo(5);
+    }
+
+    @Test
+    void anotherUserRunsADownloadAndGetsACopyThatIsItsOwn() throws Exception {
+        assumeTrue(System.getProperty("user.name").equals("root"), "only root can switch users");
+        Served text = server.serve("lent.txt", "as served");
+        Served script = server.serve("lent.sh", "echo by $USER >> lent.txt; cp lent.txt '" + app.staged("seen") + "'");
+        Files.writeString(agent.resolve("agent.yaml"), "organisations: {dev: {user: nobody}}");
+        try {
+            String create = "interfaces: {Standard: {operations: {create: {implementation: {primary: %s}}}}}";
+            app.node("db", "a", holding(text.definition()), create.formatted(script.definition()))
+                    .deploy()
+                    .ok();
+        } finally {
+            Files.writeString(agent.resolve("agent.yaml"), "organisations: {}");
+        }
+
+        assertThat(app.read("seen")).isEqualTo("as servedby nobody\n");
+        assertThat(filesNamed("lent.txt")).map(Files::readString).contains("as served");
     }
 
     @Test
