@@ -1,5 +1,6 @@
 package dev.tutti.simulation;
 
+import dev.tutti.identity.Instance;
 import dev.tutti.planner.reconcile.Job;
 import dev.tutti.planner.unit.Phase;
 import java.util.ArrayList;
@@ -61,7 +62,7 @@ final class Judge {
     }
 
     static String identityOf(Job job) {
-        return job.blueprint().revision() + " " + job.inputs(place -> place);
+        return job.blueprint().revision() + " " + job.inputs(place -> place) + " " + (job.news() == null ? "" : job.news().batch());
     }
 
     void begins(Gateway gateway, Job job, Workloads.Thing thing) {
@@ -207,6 +208,18 @@ final class Judge {
             gateway.workloads.things.values().stream()
                     .filter(thing -> thing.who != null)
                     .forEach(thing -> checkPeer(edition, thing));
+            gateway.workloads.things.values().forEach(this::checkMembers);
+        }
+    }
+
+    private void checkMembers(Workloads.Thing link) {
+        for (String member : link.members) {
+            List<String> all = gateways.stream()
+                    .map(each -> each.instance)
+                    .filter(each -> each.address().equals(Instance.parse(member).address()))
+                    .map(Instance::toString)
+                    .toList();
+            Violation.unless(link.members.containsAll(all), () -> "convergence: a link has " + link.members + " and not " + all);
         }
     }
 

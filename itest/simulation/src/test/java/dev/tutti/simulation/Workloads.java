@@ -1,5 +1,7 @@
 package dev.tutti.simulation;
 
+import java.util.Set;
+import java.util.TreeSet;
 import dev.tutti.agent.platform.NodeFolder;
 import dev.tutti.agent.platform.Workshop;
 import dev.tutti.planner.reconcile.Job;
@@ -26,6 +28,9 @@ final class Workloads implements Workshop {
         String address;
         boolean running;
         boolean checked;
+
+/** The instances of another agent that a link has been told of. */
+final Set<String> members = new TreeSet<>();
 
         /** What has finished and been written down, since there last was a reason to run it again. */
         final Map<String, String> finished = new TreeMap<>();
@@ -116,7 +121,11 @@ final class Workloads implements Workshop {
             case STOP -> thing.running = false;
             default -> {}
         }
-        if (phase == Phase.DELETE || (ending && job.unit().isLink())) {
+        if (job.news() != null) {
+            job.news().batch().instances().forEach(ending ? thing.members::remove : thing.members::add);
+            thing.running = !thing.members.isEmpty();
+        }
+        if (phase == Phase.DELETE || (ending && job.unit().isLink() && thing.members.isEmpty())) {
             things.remove(job.unit().id());
         }
         if (!job.routine()) {

@@ -87,6 +87,10 @@ group_types:
       count:
         type: integer
         required: false
+      retire_after:
+        type: integer
+        required: false
+        description: Seconds without a heartbeat after which an instance has left. By default, none leaves by itself.
 
 policy_types:
   tutti.policies.Visibility:

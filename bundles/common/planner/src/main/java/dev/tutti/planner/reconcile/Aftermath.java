@@ -7,7 +7,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What the end of a job does to its unit. Null stands for a unit that is gone. */
-record Aftermath(Installed now, Job job, Course course, Alarms alarms, long time) {
+record Aftermath(Installed now, Job job, Course course, Alarms alarms, Rolls rolls, long time) {
 
     private static final Outcome.Failed CANCELLED = new Outcome.Failed("it was cancelled", null, "");
 
@@ -21,6 +21,9 @@ record Aftermath(Installed now, Job job, Course course, Alarms alarms, long time
             } catch (EvaluationException e) {
                 return failed(new Outcome.Failed(String.valueOf(e.getMessage()), null, ""));
             }
+        }
+        if (job.batch() != null && now.state().stage().mayBeRunning()) {
+            return idle();
         }
         boolean ending = job.step().phase().compareTo(Phase.STOP) >= 0;
         if (ending && course.force()) {
@@ -37,6 +40,13 @@ record Aftermath(Installed now, Job job, Course course, Alarms alarms, long time
 
     private @Nullable UnitState succeeded(Map<String, String> values) {
         UnitState state = idle().knowing(values, job.readings());
+        Batch batch = job.batch();
+        if (batch != null) {
+            rolls.of(state.id()).settle(batch);
+            // Only the first batch is a step on the link's way up, and it is down when the rules find no more to
+            // remove.
+            return state.stage() == Stage.STARTING && batch.phase() == Phase.CONNECT ? state.after(job.step()) : state;
+        }
         return switch (job.step().phase()) {
             case CREATE, CONFIGURE, START, CONNECT -> state.after(job.step());
             case CHECK -> {
@@ -55,8 +65,18 @@ record Aftermath(Installed now, Job job, Course course, Alarms alarms, long time
     private @Nullable UnitState failed(Outcome.Failed how) {
         UnitState state = idle();
         Phase phase = job.step().phase();
-        if (phase == Phase.STOP) {
-            boolean passOver = state.stage() == Stage.CLEARING || course.force() || course.turnedBack();
+        Batch batch = job.batch();
+        if (batch != null && state.stage() == Stage.UP) {
+            // The other instances stay as they are.
+            rolls.of(state.id()).doubt(batch);
+            alarms.backOff(state.id(), time);
+            return state.failing(failure(how, 0));
+        } else if (phase == Phase.STOP) {
+            boolean passOver = state.stage() != Stage.STOPPING || course.force() || course.turnedBack();
+            if (passOver && batch != null) {
+                rolls.of(state.id()).settle(batch);
+                return state;
+            }
             return passOver ? state.at(Stage.DOWN) : state.failing(failure(how, course.attempt()));
         } else if (phase == Phase.DELETE) {
             boolean neverCreated = state.done().size() < now.unit().stepsBefore(Phase.CONFIGURE);

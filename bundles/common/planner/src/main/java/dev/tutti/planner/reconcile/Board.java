@@ -9,9 +9,9 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -26,14 +26,15 @@ final class Board {
 
     private final Map<String, Map<String, Signal>> byUnit = new HashMap<>();
     private final Map<String, Map<String, Signal>> local = new LinkedHashMap<>();
-    private final Map<String, Map<String, PeerView>> views = new TreeMap<>();
-    private final Map<String, PeerView> deserted = new TreeMap<>();
+    private final Map<String, Replicas> peers = new TreeMap<>();
+    private final Set<String> awaitingCensus = new TreeSet<>();
     private final Map<String, String> known = new LinkedHashMap<>();
     private final Map<String, String> newlyKnown = new LinkedHashMap<>();
     private final Set<String> changed = new LinkedHashSet<>();
     private final Map<String, Set<String>> watchers = new HashMap<>();
     private final Set<String> woken = new LinkedHashSet<>();
     private String reader = "";
+    private long time;
 
     void wake(String unit) {
         woken.add(unit);
@@ -82,12 +83,9 @@ final class Board {
 
     /** Returns whether this is news. */
     boolean hear(PeerView view) {
-        Map<String, PeerView> instances = views.computeIfAbsent(view.peer(), any -> new TreeMap<>());
-        PeerView before = view.hasLeft() ? instances.remove(view.instance()) : instances.put(view.instance(), view);
-        if (instances.isEmpty()) {
-            deserted.put(view.peer(), view);
-        } else {
-            deserted.remove(view.peer());
+        PeerView before = replicas(view.peer()).put(view);
+        if (watchers.containsKey(censusKey(view.peer()))) {
+            awaitingCensus.add(view.peer());
         }
         compare(before == null ? Map.of() : before.signals(), view.signals(), (key, signal) -> fire(key));
         if (before == null || before.revision() != view.revision()) {
@@ -119,43 +117,71 @@ final class Board {
         return local.getOrDefault(key, Map.of()).values();
     }
 
-    /** A signal as a peer's instances give it. */
-    List<Signal> remote(String key, String peer) {
+    /** The instances of a peer, to be asked about one signal. */
+    Replicas remote(String key, String peer) {
         watch(key);
-        return views.getOrDefault(peer, Map.of()).values().stream()
-                .map(view -> view.signals().get(key))
-                .filter(Objects::nonNull)
-                .toList();
+        return replicas(peer);
+    }
+
+    /** The instances of a peer, to be asked how far they are. */
+    Replicas progressOf(String peer) {
+        return remote(peer, peer);
+    }
+
+    private Replicas replicas(String peer) {
+        return peers.computeIfAbsent(peer, any -> new Replicas());
+    }
+
+    /** It may be a moment old. The reader is woken for the next. */
+    Census census(String peer) {
+        Replicas replicas = remote(censusKey(peer), peer);
+        Census census = replicas.census(time);
+        if (replicas.censusDue() != Long.MAX_VALUE) {
+            awaitingCensus.add(peer);
+        }
+        return census;
+    }
+
+    private static String censusKey(String peer) {
+        return "census " + peer;
+    }
+
+    void ring(long now) {
+        time = now;
+        for (String peer : List.copyOf(awaitingCensus)) {
+            long due = replicas(peer).censusDue();
+            if (due <= now) {
+                fire(censusKey(peer));
+            }
+            if (due <= now || due == Long.MAX_VALUE) {
+                awaitingCensus.remove(peer);
+            }
+        }
+    }
+
+    long nextAlarm() {
+        return awaitingCensus.stream()
+                .mapToLong(peer -> Math.max(time, replicas(peer).censusDue()))
+                .min()
+                .orElse(Long.MAX_VALUE);
     }
 
     boolean givenAnywhere(String key, long since) {
-        return Stream.concat(local(key).stream(), views.keySet().stream().flatMap(peer -> remote(key, peer).stream()))
-                .anyMatch(signal -> signal.revision() >= since);
-    }
-
-    Collection<PeerView> viewsOf(String peer) {
-        watch(peer);
-        return views.getOrDefault(peer, Map.of()).values();
+        Stream<Signal> remote = peers.values().stream().flatMap(each -> Stream.ofNullable(each.newest(key)));
+        return Stream.concat(local(key).stream(), remote).anyMatch(signal -> signal.revision() >= since);
     }
 
     @Nullable
     PeerView viewOf(String instance) {
-        return views.values().stream()
-                .map(instances -> instances.get(instance))
-                .filter(Objects::nonNull)
+        return peers.values().stream()
+                .flatMap(each -> Stream.ofNullable(each.viewOf(instance)))
                 .findFirst()
                 .orElse(null);
     }
 
-    /** Whether a peer has had instances, and all of them have left. */
-    boolean isDeserted(String peer) {
-        return deserted.containsKey(peer);
-    }
-
     /** All that has to be heard again to make the same board. */
     List<PeerView> views() {
-        Stream<PeerView> present = views.values().stream().flatMap(instances -> instances.values().stream());
-        return Stream.concat(deserted.values().stream(), present).toList();
+        return peers.values().stream().flatMap(Replicas::views).toList();
     }
 
     /** A signal as peers get it. A hold lingers only if all its holders do. */

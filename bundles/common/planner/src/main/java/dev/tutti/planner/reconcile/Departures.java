@@ -10,7 +10,8 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What holds up the removal of a unit that is no longer wanted. */
@@ -28,12 +29,14 @@ final class Departures {
     private final Rules rules;
     private final Board board;
     private final Blueprint head;
+    private final Set<String> absent;
     private final Map<String, Unit> wantedNodes = new HashMap<>();
 
     Departures(Rules rules, Blueprint head) {
         this.head = head;
         this.rules = rules;
         this.board = rules.board();
+        absent = new HashSet<>(rules.course().absent());
         rules.target().units().values().stream()
                 .filter(unit -> !unit.isLink())
                 .forEach(node -> wantedNodes.put(Lineage.firstName(node.id()), node));
@@ -53,21 +56,18 @@ final class Departures {
                 return unready;
             }
             for (String peer : now.blueprint().dependantsOf(unit.id())) {
-                List<PeerView> views = presentViews(peer);
+                if (absent.contains(peer)) {
+                    continue;
+                }
+                Replicas replicas = board.progressOf(peer);
+                PeerView hindmost = replicas.hindmost(absent);
                 long removal = rules.target().lineage().removals().getOrDefault(peer, 0L);
-                boolean unheard = removal > 0
-                        && views.isEmpty()
-                        && !board.isDeserted(peer)
-                        && !rules.course().absent().contains(peer);
-                if (unheard || views.stream().anyMatch(view -> view.revision() < removal)) {
+                if (hindmost == null ? removal > 0 && !replicas.isDeserted() : hindmost.revision() < removal) {
                     return new Obstacle("its dependants on " + peer + " to be removed", false);
                 }
-                board.watch(hold);
                 holds.put(
                         "on " + peer,
-                        views.stream()
-                                .map(view -> view.signals().get(hold))
-                                .filter(Objects::nonNull)
+                        Stream.ofNullable(board.remote(hold, peer).least(hold, absent))
                                 .toList());
             }
         }
@@ -110,12 +110,5 @@ final class Departures {
             return reason == null ? null : new Obstacle(reason, true);
         }
         return null;
-    }
-
-    private List<PeerView> presentViews(String peer) {
-        List<String> absent = rules.course().absent();
-        return board.viewsOf(peer).stream()
-                .filter(view -> !absent.contains(peer) && !absent.contains(view.instance()))
-                .toList();
     }
 }

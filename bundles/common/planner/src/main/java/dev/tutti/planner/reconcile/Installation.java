@@ -25,11 +25,13 @@ final class Installation {
     private final Set<String> unsaved = new LinkedHashSet<>();
     private final Set<String> unproven = new HashSet<>();
     private final List<Unit> deletedNodes = new ArrayList<>();
+    private final Rolls rolls;
     private Course course = Course.NONE;
     private Course savedCourse;
 
     Installation(Progress journal, LongFunction<Blueprint> blueprints) {
         this.blueprints = blueprints;
+        rolls = new Rolls(journal.members());
         savedCourse = journal.course() == null ? Course.NONE : journal.course();
         steer(savedCourse);
         journal.units().forEach(this::put);
@@ -42,6 +44,10 @@ final class Installation {
 
     Blueprint blueprint(long revision) {
         return revision == 0 ? new Blueprint(0, Lineage.of("", Map.of())) : blueprints.apply(revision);
+    }
+
+    Rolls rolls() {
+        return rolls;
     }
 
     Collection<Installed> all() {
@@ -74,6 +80,9 @@ final class Installation {
             unsaved.add(state.id());
         }
         track(state);
+        if (state.stage() == Stage.DOWN) {
+            rolls.drop(state.id());
+        }
         if (state.stage() == Stage.DELETING
                 && !course.deleted()
                 && !installed.unit().isLink()
@@ -86,6 +95,7 @@ final class Installation {
     void remove(Installed installed) {
         String id = installed.state().id();
         units.remove(id);
+        rolls.drop(id);
         unproven.remove(id);
         unsaved.add(id);
         if (!installed.unit().isLink()) {
@@ -142,7 +152,12 @@ final class Installation {
 
     Progress snapshot(List<PeerView> peers, Map<String, String> known) {
         return new Progress(
-                course, units.values().stream().map(Installed::state).toList(), List.of(), peers, known);
+                course,
+                units.values().stream().map(Installed::state).toList(),
+                List.of(),
+                peers,
+                known,
+                rolls.snapshot());
     }
 
     List<Unit> drainDeletedNodes() {
@@ -163,7 +178,8 @@ final class Installation {
             }
         }
         unsaved.clear();
-        var progress = new Progress(course.equals(savedCourse) ? null : course, states, forgotten, peers, known);
+        var progress = new Progress(
+                course.equals(savedCourse) ? null : course, states, forgotten, peers, known, rolls.drain());
         savedCourse = course;
         return progress;
     }

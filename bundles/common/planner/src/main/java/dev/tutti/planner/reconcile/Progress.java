@@ -4,6 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -18,10 +19,21 @@ public record Progress(
         List<UnitState> units,
         List<String> forgotten,
         List<PeerView> peers,
-        Map<String, String> known) {
+        Map<String, String> known,
+        List<Member> members) {
+
+    public Progress {
+        // Earlier journals have none.
+        members = Objects.requireNonNullElse(members, List.of());
+    }
 
     public boolean saysNothing() {
-        return course == null && units.isEmpty() && forgotten.isEmpty() && peers.isEmpty() && known.isEmpty();
+        return course == null
+                && units.isEmpty()
+                && forgotten.isEmpty()
+                && peers.isEmpty()
+                && known.isEmpty()
+                && members.isEmpty();
     }
 
     /** The revisions whose blueprints it refers to. */
@@ -39,6 +51,7 @@ public record Progress(
         Set<String> forgotten = new LinkedHashSet<>();
         Map<String, PeerView> peers = new LinkedHashMap<>();
         Map<String, String> known = new LinkedHashMap<>();
+        Map<List<String>, Member> members = new LinkedHashMap<>();
         for (Progress entry : entries) {
             course = entry.course != null ? entry.course : course;
             entry.forgotten.forEach(units::remove);
@@ -46,8 +59,14 @@ public record Progress(
             entry.units.forEach(unit -> units.put(unit.id(), unit));
             entry.peers.forEach(view -> peers.put(view.instance(), view));
             known.putAll(entry.known);
+            entry.members.forEach(member -> members.put(member.key(), member));
         }
         return new Progress(
-                course, List.copyOf(units.values()), List.copyOf(forgotten), List.copyOf(peers.values()), known);
+                course,
+                List.copyOf(units.values()),
+                List.copyOf(forgotten),
+                List.copyOf(peers.values()),
+                known,
+                List.copyOf(members.values()));
     }
 }

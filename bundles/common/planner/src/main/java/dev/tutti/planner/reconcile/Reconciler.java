@@ -117,6 +117,7 @@ public final class Reconciler {
                 target,
                 installation.blueprint(course.good()),
                 board,
+                installation.rolls(),
                 missing,
                 id -> installation.get(id) != null);
         departures = new Departures(rules, installation.blueprint(course.head()));
@@ -142,7 +143,7 @@ public final class Reconciler {
             return;
         }
         Installed now = requireNonNull(installation.get(id));
-        UnitState next = new Aftermath(now, job, course(), alarms, time).of(outcome);
+        UnitState next = new Aftermath(now, job, course(), alarms, installation.rolls(), time).of(outcome);
         if (next == null) {
             drop(now);
             return;
@@ -165,6 +166,7 @@ public final class Reconciler {
     public Turn advance(long time) {
         alarms.ring(time, board::wake);
         sidelines.ring(time);
+        board.ring(time);
         while (true) {
             String id = board.nextWoken();
             String queued = id == null ? turns.next() : null;
@@ -196,7 +198,23 @@ public final class Reconciler {
 
     /** When {@link #advance} next has something to do by itself. */
     public long nextAlarm() {
-        return Math.min(alarms.next(), sidelines.nextAlarm());
+        return Math.min(Math.min(alarms.next(), board.nextAlarm()), sidelines.nextAlarm());
+    }
+
+    /** What an instance of a peer last said, unless it has left. */
+    public @Nullable PeerView viewOf(String instance) {
+        return board.viewOf(instance);
+    }
+
+    /** What the instances of peers last said. */
+    public List<PeerView> views() {
+        return board.views().stream().filter(view -> !view.hasLeft()).toList();
+    }
+
+    /** After how many seconds of silence this instance has left; 0 for never. It holds until an undeploy is over. */
+    public long retireAfter() {
+        Blueprint head = installation.blueprint(course().head());
+        return (head.units().isEmpty() ? installation.blueprint(course().good()) : head).retireAfter();
     }
 
     public Map<String, Status> statuses() {
@@ -292,6 +310,10 @@ public final class Reconciler {
         }
         running.put(id, job);
         started.add(job);
+        Batch batch = job.batch();
+        if (batch != null) {
+            installation.rolls().of(id).begin(batch);
+        }
         if (job.step().phase() != Phase.CHECK && !job.isCall()) {
             alarms.endGrace(id);
         }
@@ -300,7 +322,8 @@ public final class Reconciler {
             installation.put(
                     switch (job.step().phase()) {
                         case CREATE, CONFIGURE -> state.at(Stage.DOWN);
-                        case START, CONNECT -> state.at(Stage.STARTING);
+                        case START, CONNECT ->
+                            batch != null && state.stage() == Stage.UP ? state : state.at(Stage.STARTING);
                         case CHECK -> state.at(Stage.STARTING).running("");
                         case CHANGE, STOP, DELETE -> state;
                         case CALL, LISTEN -> Pause.before(job, now);

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +32,7 @@ final class Reflexes {
     private final Consumer<Call> calls;
     private final Function<String, String> states;
     private final Map<String, Firing> firing = new LinkedHashMap<>();
+    private final Map<String, Census> seenThrough = new LinkedHashMap<>();
     private final List<Turn.Remark> remarks = new ArrayList<>();
 
     /** {@code states} gives a node's by its name. */
@@ -46,15 +48,40 @@ final class Reflexes {
         String id = unit.state().id();
         var sight = new Sight(board, unit.blueprint(), Sight.Freshness.ANY);
         for (Reflex reflex : unit.blueprint().automation().reflexes().getOrDefault(id, List.of())) {
-            Map<String, String> counts = sight.offersByInstance(reflex.count());
-            if (!counts.isEmpty() && !unit.state().values().containsKey(key(reflex))) {
-                // What has happened before it first hears of the source is not for a new node or instance to act on.
-                note(id, Map.of(key(reflex), ""));
-                counts.forEach((instance, count) -> note(id, Map.of(key(reflex) + " at " + instance, count)));
+            String peer = unit.blueprint().sourceOf(reflex.count().signal());
+            Census census = peer == null ? null : board.census(peer);
+            boolean first = !unit.state().values().containsKey(key(reflex));
+            if (first || census == null || !census.equals(seenThrough.get(key(reflex)))) {
+                look(id, reflex, countsOf(reflex, census, sight), first, sight);
+                boolean through = census != null && unit.state().proven() && !firing.containsKey(key(reflex));
+                seenThrough.compute(key(reflex), (key, any) -> through ? census : null);
             }
-            counts.forEach((instance, count) ->
-                    consider(requireNonNull(installation.get(id)), reflex, instance, count, sight));
         }
+    }
+
+    /** By instance. This one is called nothing. */
+    private static Map<String, String> countsOf(Reflex reflex, @Nullable Census census, Sight sight) {
+        Map<String, String> counts = new LinkedHashMap<>();
+        if (census == null) {
+            counts.computeIfAbsent("", own -> sight.offeredBy(own, reflex.count()));
+        } else {
+            census.views()
+                    .forEach((instance, view) -> Stream.ofNullable(
+                                    view.signals().get(reflex.count().signal()))
+                            .forEach(count -> counts.put(instance, count.value())));
+        }
+        return counts;
+    }
+
+    private void look(String id, Reflex reflex, Map<String, String> counts, boolean first, Sight sight) {
+        if (first && !counts.isEmpty()) {
+            // What has happened before it first hears of the source is not for a new node or instance to act on.
+            Map<String, String> past = new LinkedHashMap<>(Map.of(key(reflex), ""));
+            counts.forEach((instance, count) -> past.put(key(reflex) + " at " + instance, count));
+            note(id, past);
+        }
+        counts.forEach(
+                (instance, count) -> consider(requireNonNull(installation.get(id)), reflex, instance, count, sight));
     }
 
     private void consider(Installed now, Reflex reflex, String instance, String count, Sight sight) {
@@ -153,10 +180,8 @@ final class Reflexes {
             if (attribute == null) {
                 throw new EvaluationException(slot + " is not known here");
             }
-            Map<String, String> offers = sight.offersByInstance(attribute);
-            String json = offers.containsKey(source)
-                    ? offers.get(source)
-                    : offers.values().stream().findFirst().orElse(board.known().get(attribute.signal()));
+            String offer = sight.offeredBy(source, attribute);
+            String json = offer != null ? offer : board.known().get(attribute.signal());
             return json == null ? Value.NULL : Value.fromJson(json);
         }
 

@@ -31,6 +31,7 @@ record Rules(
         Blueprint target,
         Blueprint good,
         Board board,
+        Rolls rolls,
         @Nullable String missingExecutor,
         Predicate<String> exists) {
 
@@ -50,15 +51,23 @@ record Rules(
             return new Move.Wait("the next attempt");
         } else if (state.stage() == Stage.STOPPING || state.stage() == Stage.CLEARING) {
             Step mended = state.failure() == null ? null : now.mendedStop(wanted);
-            return mended != null
-                    ? run(new Installed(state, requireNonNull(wanted), target), mended)
-                    : runOr(now, Phase.STOP, new Move.Become(state.at(Stage.DOWN)));
+            return end(mended != null ? new Installed(state, requireNonNull(wanted), target) : now);
         } else if (state.stage() == Stage.PAUSED && !state.proven()) {
             return new Move.Become(state.at(Stage.DOWN));
         } else if (wanted == null) {
             return remove(now, due, obstacle);
         }
         return outdated ? change(now, wanted, due) : maintain(now, due);
+    }
+
+    private Move end(Installed now) {
+        var down = new Move.Become(now.state().at(Stage.DOWN));
+        Tidings tidings = now.unit().step(Phase.STOP) == null ? null : Tidings.of(now, sightOf(now), rolls);
+        if (tidings == null) {
+            return runOr(now, Phase.STOP, down);
+        }
+        Batch batch = tidings.nextToRemove();
+        return batch == null ? down : tell(now, tidings, batch);
     }
 
     private Move remove(Installed now, boolean due, Departures.@Nullable Obstacle obstacle) {
@@ -78,7 +87,7 @@ record Rules(
         // Following an attribute that this revision has changed is part of the update, and so is failing at it.
         boolean differs = now.runsAgainAs(wanted)
                 || (wanted.step(Phase.CHANGE) == null
-                        && !sight.changes(wanted, state).isEmpty());
+                        && (!sight.changes(wanted, state).isEmpty() || losesAllMembers(now, wanted, sight)));
         boolean noticeDue = !differs && hasTargetChanged(now, wanted);
         String reason = state.proven() || course.turnedBack() ? gate(now, wanted, differs || noticeDue, sight) : null;
         if (reason != null) {
@@ -92,8 +101,14 @@ record Rules(
         return new Move.Become(state.following(target.revision(), same || course.turnedBack())
                 .having(Lane.of(wanted).stillDone(state.done(), Lane.of(now.unit())))
                 .readingOnly(wanted.followed())
-                .knowing(Map.of(), noticeDue ? Map.of(NOTICE, "due") : Map.of())
+                .knowing(Map.of(), noticeDue && sight.farPeerOf(wanted) == null ? Map.of(NOTICE, "due") : Map.of())
                 .failing(same ? state.failure() : null));
+    }
+
+    /** A link that keeps some of its instances stays up while it removes and adds the others. */
+    private boolean losesAllMembers(Installed now, Unit wanted, Sight sight) {
+        Tidings tidings = Tidings.of(new Installed(now.state(), wanted, target), sight, rolls);
+        return tidings != null && (now.state().stage() == Stage.DOWN || tidings.outdatesAll());
     }
 
     /** An update changes a link's target if it runs that again, or changes what the link's notice would be given. */
@@ -131,7 +146,7 @@ record Rules(
         // For the values themselves, entangled units would each wait for the other to go first.
         return target.isEntangled(wanted)
                 ? sight.waitForOwners(wanted.reads())
-                : sight.waitForValues(wanted.reads(), now.state());
+                : sight.waitForValues(wanted.reads(), wanted, now.state());
     }
 
     /** A proven unit is kept running as it was, however long it has to wait. */
@@ -147,8 +162,16 @@ record Rules(
         }
         Sight sight = sightOf(now);
         Map<Attribute, String> changes = sight.changes(now.unit(), state);
-        if (!changes.isEmpty() || (state.stage() == Stage.UP && isNoticeDue(state))) {
-            return follow(now, changes);
+        Map<Attribute, String> tables = sight.changedTables(now.unit(), state);
+        Tidings tidings = state.stage() == Stage.UP ? Tidings.of(now, sight, rolls) : null;
+        if (tidings != null) {
+            return changes.isEmpty() && tables.isEmpty()
+                    ? keepTold(now, sight, tidings, due)
+                    : new Move.Become(state.informed(changes, tables));
+        } else if (!changes.isEmpty() || (state.stage() == Stage.UP && isNoticeDue(state))) {
+            return follow(now, changes, tables);
+        } else if (!tables.isEmpty() && (state.stage() == Stage.UP || isBeforeReading(now, tables))) {
+            return regather(now, tables);
         } else if (state.stage() != Stage.UP) {
             return bringUp(now, sight, due);
         } else if (now.unit().step(Phase.CHECK) == null) {
@@ -158,13 +181,10 @@ record Rules(
     }
 
     /** Brings a unit in line with attributes that have changed since it read them. */
-    private Move follow(Installed now, Map<Attribute, String> changes) {
-        Map<String, String> readings = new HashMap<>();
-        changes.forEach((attribute, value) -> readings.put(attribute.name(), value));
-        if (isNoticeDue(now.state())) {
-            readings.put(NOTICE, "");
-        }
-        UnitState informed = now.state().knowing(Map.of(), readings);
+    private Move follow(Installed now, Map<Attribute, String> changes, Map<Attribute, String> tables) {
+        UnitState informed = now.state()
+                .informed(changes, now.state().stage() == Stage.UP ? tables : Map.of())
+                .knowing(Map.of(), isNoticeDue(now.state()) ? Map.of(NOTICE, "") : Map.of());
         Step notice = now.unit().step(Phase.CHANGE);
         if (notice != null && now.state().stage() == Stage.UP) {
             return run(now.with(informed), notice);
@@ -172,6 +192,51 @@ record Rules(
             return stop(now, false);
         }
         return new Move.Become(informed.rewoundTo(now.reconfigureFrom(List.copyOf(changes.keySet()))));
+    }
+
+    /** A unit that is on its way up gets there first, or instances that keep coming would keep it down. */
+    private static boolean isBeforeReading(Installed now, Map<Attribute, String> tables) {
+        return now.state().stage() == Stage.DOWN
+                && now.state().done().size() <= now.reconfigureFrom(List.copyOf(tables.keySet()));
+    }
+
+    private Move regather(Installed now, Map<Attribute, String> tables) {
+        UnitState state = now.state();
+        if (state.stage() != Stage.UP) {
+            return new Move.Become(state.informed(Map.of(), tables));
+        }
+        return now.unit().step(Phase.CHANGE) != null
+                ? follow(now, Map.of(), tables)
+                : new Move.Become(state.rewoundTo(now.reconfigureFrom(List.copyOf(tables.keySet())))
+                        .at(Stage.CLEARING));
+    }
+
+    /** News waits while the link's own end is down. */
+    private Move keepTold(Installed now, Sight sight, Tidings tidings, boolean due) {
+        if (!now.unit().awaits().stream().filter(exists).allMatch(sight::isUp)) {
+            return Move.REST;
+        }
+        Batch batch = tidings.next();
+        if (batch == null) {
+            return now.isUp() ? Move.REST : new Move.Become(now.state().risen());
+        }
+        return batch.retry() && !due ? new Move.Wait("the next attempt") : tell(now, tidings, batch);
+    }
+
+    /** A link comes up with its first batch. One that has been up before waits for no peer. */
+    private Move connect(Installed now, Tidings tidings, Step step) {
+        Batch batch = tidings.next();
+        if (batch != null) {
+            return tell(now, tidings, batch);
+        }
+        return now.state().proven()
+                ? new Move.Become(now.state().after(step))
+                : new Move.Wait(
+                        now.blueprint().describe(requireNonNull(now.unit().farEnd())) + " to start");
+    }
+
+    private Move tell(Installed now, Tidings tidings, Batch batch) {
+        return new Move.Run(tidings.about(batch, job(now, requireNonNull(tidings.stepFor(batch.phase())))));
     }
 
     private Move bringUp(Installed now, Sight sight, boolean due) {
@@ -190,16 +255,18 @@ record Rules(
         }
         String reason = sight.waitForUnits(unit.awaits(), exists);
         if (reason == null) {
-            reason = sight.waitForValues(next == null ? unit.reads() : unit.foreignReads(next), state);
+            reason = sight.waitForValues(next == null ? unit.reads() : unit.foreignReads(next), unit, state);
         }
         if (reason != null) {
             return new Move.Wait(reason);
         } else if (!due) {
             return new Move.Wait(next == null ? "its health check to pass" : "the next attempt");
         } else if (next != null) {
-            return run(now, next);
+            Tidings tidings = Tidings.of(now, sight, rolls);
+            return tidings == null ? run(now, next) : connect(now, tidings, next);
         }
-        UnitState ready = state.knowing(Map.of(), valuesOf(unit.followed(), now));
+        UnitState ready = state.knowing(Map.of(), valuesOf(unit.followed(), now))
+                .knowing(Map.of(), tablesOf(unit.gathered(), now));
         return runOr(now.with(ready), Phase.CHECK, new Move.Become(ready.risen()));
     }
 
@@ -215,14 +282,29 @@ record Rules(
     }
 
     Move.Run run(Installed now, Step step) {
+        Tidings tidings = Tidings.of(now, sightOf(now), rolls);
+        return new Move.Run(tidings == null ? job(now, step) : tidings.about(Batch.NONE, job(now, step)));
+    }
+
+    private Job job(Installed now, Step step) {
+        Map<String, String> tables = tablesOf(step.gathered(), now);
         Map<String, String> attributes = valuesOf(step.reads().values(), now);
+        attributes.putAll(tables);
         Map<String, String> readings = new HashMap<>(now.state().readings());
         if (step.phase().compareTo(Phase.STOP) < 0 && step.phase() != Phase.CHECK) {
             readings.putAll(valuesOf(now.unit().foreignReads(step), now));
+            readings.putAll(tables);
         }
         boolean routine = step.phase() == Phase.LISTEN
                 || (step.phase() == Phase.CHECK && now.state().stage() == Stage.UP);
-        return new Move.Run(new Job(now.blueprint(), now.unit(), step, attributes, readings, routine));
+        return new Job(now.blueprint(), now.unit(), step, attributes, readings, routine, null);
+    }
+
+    private Map<String, String> tablesOf(List<Attribute> attributes, Installed now) {
+        Map<String, String> tables = new HashMap<>();
+        attributes.forEach(each -> tables.computeIfAbsent(
+                Table.nameOf(each), any -> sightOf(now).tableFor(each, now.unit(), now.state())));
+        return tables;
     }
 
     private Map<String, String> valuesOf(Collection<Attribute> attributes, Installed now) {

@@ -4,10 +4,10 @@ import dev.tutti.planner.unit.Attribute;
 import dev.tutti.planner.unit.Blueprint;
 import dev.tutti.planner.unit.Signals;
 import dev.tutti.planner.unit.Unit;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -32,16 +32,27 @@ record Sight(Board board, Blueprint blueprint, Freshness freshness) {
         }
     }
 
-    private List<Signal> signals(String key) {
+    /** A signal as it counts here. Among replicas, one with the preferred value comes first. */
+    private @Nullable Signal signal(String key, @Nullable String preferred) {
         String peer = blueprint.sourceOf(key);
-        long oldest = peer == null ? 0 : oldest(key, peer);
-        return peer == null
-                ? board.local(key).stream()
-                        .filter(signal -> freshness == Freshness.ANY || signal.revision() == blueprint.revision())
-                        .toList()
-                : board.remote(key, peer).stream()
-                        .filter(signal -> signal.revision() >= oldest)
-                        .toList();
+        if (peer == null) {
+            return board.local(key).stream()
+                    .filter(signal -> freshness == Freshness.ANY || signal.revision() == blueprint.revision())
+                    .min(Comparator.comparing(signal -> !signal.value().equals(preferred)))
+                    .orElse(null);
+        }
+        Replicas replicas = board.remote(key, peer);
+        long oldest = oldest(key, peer);
+        Signal liked = preferred == null ? null : replicas.newest(key, preferred);
+        Signal signal = liked != null && liked.revision() >= oldest ? liked : replicas.newest(key);
+        return signal != null && signal.revision() >= oldest ? signal : null;
+    }
+
+    /** One instance's signal, if it is new enough. */
+    @Nullable
+    Signal counted(PeerView view, String key) {
+        Signal signal = view.signals().get(key);
+        return signal != null && signal.revision() >= oldest(key, view.peer()) ? signal : null;
     }
 
     private long oldest(String key, String peer) {
@@ -50,10 +61,8 @@ record Sight(Board board, Blueprint blueprint, Freshness freshness) {
     }
 
     private boolean hasTurnedBack(String peer, long since) {
-        List<Signal> turned = board.remote(Signals.TURNED_BACK, peer);
-        return !turned.isEmpty()
-                && turned.size() == board.viewsOf(peer).size()
-                && turned.stream().allMatch(signal -> signal.revision() >= since);
+        board.watch(peer);
+        return board.remote(Signals.TURNED_BACK, peer).allHaveTurnedBack(since);
     }
 
     /** The first of these attributes whose peer is not at work on the revision that changes it, in the user's words. */
@@ -64,8 +73,7 @@ record Sight(Board board, Blueprint blueprint, Freshness freshness) {
             long changed = peer == null ? 0 : oldest(attribute.signal(), peer);
             if (peer != null
                     && changed > 0
-                    && (hasTurnedBack(peer, changed)
-                            || board.viewsOf(peer).stream().allMatch(view -> view.revision() < changed))) {
+                    && (hasTurnedBack(peer, changed) || !board.progressOf(peer).anyHasTakenUp(changed))) {
                 return "the attribute " + blueprint.describe(attribute);
             }
         }
@@ -73,7 +81,7 @@ record Sight(Board board, Blueprint blueprint, Freshness freshness) {
     }
 
     boolean isUp(String unit) {
-        return !signals(Signals.up(unit)).isEmpty();
+        return signal(Signals.up(unit), null) != null;
     }
 
     /** The first of these units that has to be waited for, in the user's words. */
@@ -91,45 +99,42 @@ record Sight(Board board, Blueprint blueprint, Freshness freshness) {
 
     /** The first of these attributes that has to be waited for, in the user's words. */
     @Nullable
-    String waitForValues(List<Attribute> attributes, UnitState state) {
+    String waitForValues(List<Attribute> attributes, Unit unit, UnitState state) {
         for (Attribute attribute : attributes) {
             String value = freshness.waitsForPeers() ? offered(attribute, state) : valueFor(attribute, state);
-            if (value == null) {
+            String peer = blueprint.sourceOf(attribute.signal());
+            boolean lacking = value == null;
+            if (peer != null && !peer.equals(farPeerOf(unit)) && unit.gathered().contains(attribute)) {
+                // The census can be a moment behind. Of a peer whose instances have all left, the list is just empty.
+                lacking = board.progressOf(peer).isDeserted()
+                        ? lacking && !unit.onlyGathers(attribute)
+                        : lacking
+                                || (freshness.waitsForPeers()
+                                        && Table.EMPTY.equals(gather(attribute, peer, unit, state)));
+            }
+            if (lacking) {
                 return "the attribute " + blueprint.describe(attribute);
             }
         }
         return null;
     }
 
-    /** JSON of an attribute, from each instance that has it. */
-    List<String> offers(Attribute attribute) {
-        return signals(attribute.signal()).stream().map(Signal::value).toList();
-    }
-
-    /** JSON of an attribute, by the instance that offers it. This one is called nothing. */
-    Map<String, String> offersByInstance(Attribute attribute) {
+    /** JSON of an attribute as one instance offers it, or else as any does. */
+    @Nullable
+    String offeredBy(String instance, Attribute attribute) {
         String peer = blueprint.sourceOf(attribute.signal());
-        Map<String, String> offers = new TreeMap<>();
-        // Asked for a peer's too, since that is what has the reader woken by a change.
-        List<String> all = offers(attribute);
-        if (peer == null && !all.isEmpty()) {
-            offers.put("", all.get(0));
-        }
-        for (PeerView view : peer == null ? List.<PeerView>of() : board.viewsOf(peer)) {
-            Signal signal = view.signals().get(attribute.signal());
-            if (signal != null) {
-                offers.put(view.instance(), signal.value());
-            }
-        }
-        return offers;
+        PeerView view =
+                peer == null ? null : board.remote(attribute.signal(), peer).viewOf(instance);
+        Signal signal = view == null ? null : counted(view, attribute.signal());
+        signal = signal != null ? signal : signal(attribute.signal(), null);
+        return signal == null ? null : signal.value();
     }
 
     /** Among replicas, the value that the unit already has is preferred. */
     @Nullable
     String offered(Attribute attribute, UnitState state) {
-        List<String> offers = offers(attribute);
-        String read = state.readings().get(attribute.name());
-        return offers.isEmpty() ? null : read != null && offers.contains(read) ? read : offers.get(0);
+        Signal signal = signal(attribute.signal(), state.readings().get(attribute.name()));
+        return signal == null ? null : signal.value();
     }
 
     /** What a step is given: the same as the steps before it, so that a unit is never set up with a mixture. */
@@ -148,10 +153,64 @@ record Sight(Board board, Blueprint blueprint, Freshness freshness) {
             String offer = read == null ? null : offered(attribute, state);
             if (offer != null
                     && !offer.equals(read)
+                    && !isByInstance(attribute, unit)
                     && (!unit.awaits().contains(attribute.owner()) || isUp(attribute.owner()))) {
                 changes.put(attribute, offer);
             }
         }
         return changes;
+    }
+
+    /** The agent at a link's far end, if the link is told of instances and they are another agent's. */
+    @Nullable
+    String farPeerOf(Unit unit) {
+        String farEnd = unit.farEnd();
+        return farEnd == null ? null : blueprint.sourceOf(Signals.up(farEnd));
+    }
+
+    private boolean isByInstance(Attribute attribute, Unit unit) {
+        String peer = blueprint.sourceOf(attribute.signal());
+        return peer != null && (peer.equals(farPeerOf(unit)) || unit.onlyGathers(attribute));
+    }
+
+    /** The {@link Table} that a step is given; null if the attribute is this agent's, or the link's roll has it. */
+    @Nullable
+    String tableFor(Attribute attribute, Unit unit, UnitState state) {
+        String peer = blueprint.sourceOf(attribute.signal());
+        String read = state.readings().get(Table.nameOf(attribute));
+        return peer == null || peer.equals(farPeerOf(unit))
+                ? null
+                : read != null ? read : gather(attribute, peer, unit, state);
+    }
+
+    /** The tables that the unit has read, and that are now different. */
+    Map<Attribute, String> changedTables(Unit unit, UnitState state) {
+        Map<Attribute, String> changes = new LinkedHashMap<>();
+        for (Attribute attribute : unit.gathered()) {
+            String peer = blueprint.sourceOf(attribute.signal());
+            String read = state.readings().get(Table.nameOf(attribute));
+            String table = peer == null || read == null ? null : gather(attribute, peer, unit, state);
+            if (table != null && !table.equals(read)) {
+                changes.put(attribute, table);
+            }
+        }
+        return changes;
+    }
+
+    /** An instance that restarts has not left, so it keeps the value that it had until it has another. */
+    private String gather(Attribute attribute, String peer, Unit unit, UnitState state) {
+        String read = state.readings().getOrDefault(Table.nameOf(attribute), Table.EMPTY);
+        String proof = unit.awaits().contains(attribute.owner()) ? Signals.up(attribute.owner()) : attribute.signal();
+        Census census = board.census(peer);
+        return census.once(List.of(attribute.signal(), proof, read), () -> {
+            Map<String, String> before = Table.read(read);
+            Map<String, String> rows = new LinkedHashMap<>();
+            census.views().forEach((instance, view) -> {
+                Signal offer =
+                        view.signals().containsKey(proof) ? view.signals().get(attribute.signal()) : null;
+                rows.computeIfAbsent(instance, any -> offer != null ? offer.value() : before.get(instance));
+            });
+            return rows.equals(before) ? read : Table.write(rows);
+        });
     }
 }

@@ -73,9 +73,20 @@ public record UnitState(
                 id, revision, stage, done, merged(values, set), merged(readings, read), proven, begun, failure);
     }
 
+    /** With newer readings of single values, and of {@link Table}s. */
+    UnitState informed(Map<Attribute, String> singles, Map<Attribute, String> tables) {
+        Map<String, String> read = new TreeMap<>();
+        singles.forEach((attribute, value) -> read.put(attribute.name(), value));
+        tables.forEach((attribute, table) -> read.put(Table.nameOf(attribute), table));
+        return knowing(Map.of(), read);
+    }
+
     UnitState readingOnly(List<Attribute> attributes) {
         Map<String, String> kept = new TreeMap<>(readings);
-        kept.keySet().retainAll(attributes.stream().map(Attribute::name).collect(Collectors.toSet()));
+        kept.keySet()
+                .retainAll(attributes.stream()
+                        .flatMap(each -> Stream.of(each.name(), Table.nameOf(each)))
+                        .collect(Collectors.toSet()));
         return new UnitState(id, revision, stage, done, values, kept, proven, begun, failure);
     }
 

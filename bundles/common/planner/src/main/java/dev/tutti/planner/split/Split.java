@@ -50,6 +50,7 @@ public final class Split {
     private final Units units;
     private final Waits waits;
     private final Duties duties;
+    private final Map<String, Map<String, Parameter>> retiring;
     private final Map<String, Map<String, Exchange>> exchanges = new HashMap<>();
     private final Map<String, Parameter> outputs = new LinkedHashMap<>();
     private final Map<String, Subgraph> subgraphs = new TreeMap<>();
@@ -93,6 +94,7 @@ public final class Split {
         units.problems().addAll(List.copyOf(asWritten.problems()));
         waits = new Waits(model, units, units.problems());
         waits.check();
+        retiring = Retirement.of(model, placement, units.problems());
         OperationHosts.check(model, placement.agents(), units.problems());
         units.byId().values().forEach(this::exchangeFor);
         model.outputs().forEach(this::exchangeFor);
@@ -263,7 +265,12 @@ public final class Split {
                 ? Map.of()
                 : Map.of(
                         agent,
-                        new Group(agent, Type.of(TuttiTypes.AGENT_GROUP), List.copyOf(own), Map.of(), Terms.NOWHERE));
+                        new Group(
+                                agent,
+                                Type.of(TuttiTypes.AGENT_GROUP),
+                                List.copyOf(own),
+                                retiring.getOrDefault(agent, Map.of()),
+                                Terms.NOWHERE));
         return new Topology(
                 part.inputs(), part.nodes(), part.relationships(), groups, policies, part.outputs(), part.workflows());
     }

@@ -1,6 +1,9 @@
 package dev.tutti.planner.unit;
 
+import dev.tutti.planner.TuttiTypes;
 import dev.tutti.tosca.model.Artifact;
+import dev.tutti.tosca.model.Group;
+import dev.tutti.tosca.model.Parameter;
 import dev.tutti.tosca.model.Topology;
 import dev.tutti.tosca.model.Value;
 import java.util.HashMap;
@@ -27,6 +30,7 @@ public final class Blueprint {
     private final Map<List<String>, Parts> released = new HashMap<>();
     private final Set<String> peers = new TreeSet<>();
     private Automation automation = Automation.NONE;
+    private long retireAfter;
 
     /** Nothing at all. */
     public Blueprint(long revision, Lineage lineage) {
@@ -52,6 +56,12 @@ public final class Blueprint {
         var units = new Units(subgraph, terms.scope(), lineage);
         var blueprint = new Blueprint(revision, lineage, units.byId(), terms.entangled(), terms.digests());
         blueprint.automation = Automation.of(subgraph, units, lineage);
+        for (Group group : subgraph.groups().values()) {
+            Parameter given = group.properties().get(TuttiTypes.RETIRE_AFTER);
+            if (given != null && given.value() instanceof Value.Whole seconds) {
+                blueprint.retireAfter = seconds.value();
+            }
+        }
         terms.exchanges().forEach((peer, exchange) -> blueprint.add(peer, exchange, units));
         lineage.announcements().forEach((id, agents) -> agents.forEach(agent -> blueprint.send(Signals.up(id), agent)));
         return blueprint;
@@ -101,6 +111,11 @@ public final class Blueprint {
 
     public Automation automation() {
         return automation;
+    }
+
+    /** After how many seconds of silence an instance has left; 0 for never. */
+    public long retireAfter() {
+        return retireAfter;
     }
 
     public Set<String> peers() {

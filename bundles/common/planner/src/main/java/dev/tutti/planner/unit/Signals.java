@@ -7,6 +7,9 @@ public final class Signals {
     /** The instance has given up its newest revision, so the changes in it are not coming. */
     public static final String TURNED_BACK = "turned back";
 
+    /** The instance sends heartbeats, and has left once it has been silent for so many seconds. */
+    public static final String RETIRE_AFTER = "retire after";
+
     private Signals() {}
 
     /** The unit has started. */

@@ -6,8 +6,12 @@ import dev.tutti.tosca.model.Expression;
 import dev.tutti.tosca.model.Operation;
 import dev.tutti.tosca.model.Slot;
 import dev.tutti.tosca.model.Value;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * An operation, ready to run once the attributes that it reads are known.
@@ -33,6 +37,27 @@ public record Step(
     public String name() {
         String own = title.split(" of ", 2)[0];
         return own.substring(own.lastIndexOf('.') + 1);
+    }
+
+    /** The attributes that it reads from all instances. */
+    public List<Attribute> gathered() {
+        return readsBy(Gathering::gatheredIn);
+    }
+
+    /** The attributes that it reads from one instance. */
+    public List<Attribute> picked() {
+        return readsBy(Gathering::pickedIn);
+    }
+
+    private List<Attribute> readsBy(Function<Expression, Stream<Slot>> slots) {
+        return reads.isEmpty()
+                ? List.of()
+                : operation.inputs().values().stream()
+                        .flatMap(slots)
+                        .map(reads::get)
+                        .filter(Objects::nonNull)
+                        .distinct()
+                        .toList();
     }
 
     /** Whether there is no implementation to run. */

@@ -37,6 +37,36 @@ public record Unit(
         Care care,
         Position position) {
 
+    /** How the id of a link ends that is told of its target, or of its source. */
+    static final String ABOUT_TARGET = " target";
+
+    static final String ABOUT_SOURCE = " source";
+
+    /** The id of the node whose instances this link is told of; null for any other unit. */
+    public @Nullable String farEnd() {
+        return id.endsWith(ABOUT_TARGET) ? ends.get(1) : id.endsWith(ABOUT_SOURCE) ? ends.get(0) : null;
+    }
+
+    /** The attributes that it is set up with, and reads from all instances. */
+    public List<Attribute> gathered() {
+        return reads.isEmpty()
+                ? List.of()
+                : settingUp()
+                        .flatMap(step -> step.gathered().stream())
+                        .distinct()
+                        .toList();
+    }
+
+    /** Whether it reads an attribute from all instances, and never from just one. */
+    public boolean onlyGathers(Attribute attribute) {
+        return gathered().contains(attribute)
+                && settingUp().noneMatch(step -> step.picked().contains(attribute));
+    }
+
+    private Stream<Step> settingUp() {
+        return Stream.concat(lane.stream(), Stream.ofNullable(step(Phase.CHANGE)));
+    }
+
     public boolean isLink() {
         return !id.equals(nodeId);
     }

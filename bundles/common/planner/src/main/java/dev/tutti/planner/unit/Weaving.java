@@ -131,7 +131,7 @@ final class Weaving {
         add(own, relationship, STANDARD, "stop", Phase.STOP);
         add(own, relationship, STANDARD, "delete", Phase.DELETE);
 
-        Draft notice = link(relationship, " target", relationship.source());
+        Draft notice = link(relationship, Unit.ABOUT_TARGET, relationship.source());
         add(notice, relationship, CONFIGURE, "add_target", Phase.CONNECT);
         add(notice, relationship, CONFIGURE, "target_changed", Phase.CHANGE);
         add(notice, relationship, CONFIGURE, "remove_target", Phase.STOP);
@@ -147,7 +147,7 @@ final class Weaving {
     }
 
     private void weaveAtTarget(Relationship relationship) {
-        Draft notice = link(relationship, " source", relationship.target());
+        Draft notice = link(relationship, Unit.ABOUT_SOURCE, relationship.target());
         add(notice, relationship, CONFIGURE, "add_source", Phase.CONNECT);
         add(notice, relationship, CONFIGURE, "remove_source", Phase.STOP);
         keep(notice);

@@ -35,6 +35,7 @@ class ReflexesTest {
 
     private final Map<Long, Blueprint> blueprints = new HashMap<>();
     private Reconciler reconciler;
+    private long time;
 
     @BeforeEach
     void deploy(@TempDir Path folder) throws Exception {
@@ -67,7 +68,8 @@ class ReflexesTest {
     }
 
     private Turn turn() {
-        Turn turn = reconciler.advance(0);
+        time += 1_000;
+        Turn turn = reconciler.advance(time);
         turn.answers().forEach(Call.Answer::deliver);
         return turn;
     }

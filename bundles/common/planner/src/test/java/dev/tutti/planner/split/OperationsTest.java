@@ -81,7 +81,7 @@ class OperationsTest {
         String port = create.reads().values().iterator().next().name();
 
         assertThat(create.files()).containsKeys("app.conf", "etc/app/app.conf", "var/seed.bin");
-        assertThat(new Value.Entries(new Job(blueprint, app, create, Map.of(port, "\"5432\""), Map.of(), false)
+        assertThat(new Value.Entries(new Job(blueprint, app, create, Map.of(port, "\"5432\""), Map.of(), false, null)
                         .inputs(place -> "/work/" + place)))
                 .isEqualTo(Value.fromJson("""
                         {"MODE": "fast", "OWN": "operation", "CONF": "/work/etc/app/app.conf", "DATA": "/work/var/seed.bin",

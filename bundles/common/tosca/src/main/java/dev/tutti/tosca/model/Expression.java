@@ -18,6 +18,9 @@ public sealed interface Expression permits Value, Reference, Expression.ListOf, 
 
     /** A built-in function, by its TOSCA 2.0 name without the dollar. */
     record Call(String function, List<Expression> arguments) implements Expression {
+        /** See {@link Expression#ofEachInstance}. */
+        public static final String EACH = "each.of";
+
         /** Whether this function can be worked out from its arguments alone. */
         public static boolean isBuiltIn(String function) {
             return Functions.exists(function);
@@ -55,6 +58,16 @@ public sealed interface Expression permits Value, Reference, Expression.ListOf, 
      */
     static Expression call(String function, List<Expression> arguments) {
         return Functions.call(function, arguments);
+    }
+
+    /**
+     * For an item of the list that {@code get_attribute} gives with {@code ALL}, what it reads; else null. Whoever runs
+     * several instances of the node puts an item for each in its place. Left alone, it is just the one value.
+     */
+    default @Nullable Expression ofEachInstance() {
+        return this instanceof Call call && call.function().equals(Call.EACH)
+                ? call.arguments().get(0)
+                : null;
     }
 
     /** The entry of a map or the item of a list; null if there is none. */

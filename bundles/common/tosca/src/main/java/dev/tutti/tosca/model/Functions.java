@@ -34,7 +34,7 @@ final class Functions {
         define(2, 2, "has_suffix has_prefix contains has_entry has_all_entries has_any_entry");
         define(2, 2, "has_key has_all_keys has_any_key difference quotient remainder");
         // Those with a dot are the reader's own, for what a template says by its types or by its form.
-        define(1, 1, "as.version as.instant as.bound as.byte_count");
+        define(1, 1, "as.version as.instant as.bound as.byte_count each.of");
         define(2, 2, "as.number map.of");
         define(3, 3, "as.scalar");
         define(2, MANY, "part.of");
@@ -116,6 +116,7 @@ final class Functions {
             case "ceil" -> rounded(in, RoundingMode.CEILING);
             case "map.of" -> mapOf(new Arguments(in.list(0)), in.list(1));
             case "part.of" -> partOf(in);
+            case Expression.Call.EACH -> in.get(0);
             default ->
                 function.startsWith("as.")
                         ? Conversions.apply(function, in)

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -75,6 +76,7 @@ final class Reduction {
                             : ((Reference.Read) reference).slot().toString();
                     throw new EvaluationException(name + " has no entry " + step.brief());
                 }
+                part = Objects.requireNonNullElse(part.ofEachInstance(), part);
             }
         }
         return part;

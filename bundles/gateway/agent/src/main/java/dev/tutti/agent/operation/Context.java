@@ -75,6 +75,7 @@ record Context(
             inputs.put(name, requireNonNull(value.plain()));
             environment.put(name, value.text());
         });
+        InstanceFiles.write(job, self, folder, inputs, environment);
         environment.put(
                 "TUTTI_DEPLOYMENT", order.deployment().nameIn(self.address().organisation()));
         environment.put("TUTTI_NODE", job.unit().node());

@@ -71,7 +71,7 @@ class OperationsTest {
                 Map.of(),
                 Care.DEFAULT,
                 position);
-        var job = new Job(new Blueprint(1, Lineage.of("1", Map.of())), unit, step, Map.of(), Map.of(), false);
+        var job = new Job(new Blueprint(1, Lineage.of("1", Map.of())), unit, step, Map.of(), Map.of(), false, null);
         var outcome = new CompletableFuture<Outcome>();
         var switchboard = new Switchboard(() -> {});
         try (var operations = new Operations(

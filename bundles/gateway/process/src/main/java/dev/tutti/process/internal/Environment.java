@@ -48,7 +48,9 @@ final class Environment {
             throw unfit(name, "its value holds a NUL character");
         }
         if ((name + "=" + value).getBytes(UTF_8).length >= MAX_BYTES) {
-            throw unfit(name, "it is larger than 128 KiB; pass it as an artifact");
+            throw unfit(
+                    name,
+                    "it is larger than 128 KiB; pass it as an artifact, or if it reads ALL, end its name in _FILE");
         }
     }
 

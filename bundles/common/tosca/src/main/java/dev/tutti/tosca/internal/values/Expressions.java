@@ -185,6 +185,17 @@ public final class Expressions {
         return Operand.untyped(unknown(at));
     }
 
+    /** Only a path with ALL has a list for an answer. */
+    private static Expression marked(String function, Expression answer) {
+        return function.equals("get_attribute") && answer instanceof Expression.ListOf all
+                ? Expression.list(all.items().stream()
+                        .map(item -> item instanceof Reference.Read
+                                ? Expression.call(Expression.Call.EACH, List.of(item))
+                                : item)
+                        .toList())
+                : answer;
+    }
+
     /** Section 10.2.1. The way to a value must be known now, but the way on into it need not be. */
     private static Operand query(String function, List<Expression> arguments, Element at, Resolver resolver) {
         List<Value> known = arguments.stream()
@@ -192,7 +203,7 @@ public final class Expressions {
                 .map(Value.class::cast)
                 .toList();
         if (known.size() == arguments.size()) {
-            Expression answer = resolver.resolve(function, known, at);
+            Expression answer = marked(function, resolver.resolve(function, known, at));
             Expression asked = function.equals("get_input") && !known.isEmpty()
                     ? new Reference.Input(known.get(0).text(), known.subList(1, known.size()), at.position())
                     : answer;

@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Holds values to their definitions, and fills in the defaults of data types (TOSCA 2.0 sections 9.1 to 9.8). */
@@ -70,7 +71,7 @@ public final class Typing {
         if (value instanceof Value.Null) {
             return value;
         } else if (value instanceof Reference || value instanceof Expression.Call) {
-            checkSource(value, schema, at, what);
+            checkSource(Objects.requireNonNullElse(value.ofEachInstance(), value), schema, at, what);
             if (!types.library().isFlattened()) {
                 clauses.checkIndexes(value, at, what);
             }
