@@ -43,7 +43,8 @@ enum Fault {
                 this == NO_CHANGE_MARKS ? Map.of() : right.changes(),
                 this == NO_REMOVAL_MARKS ? Map.of() : right.removals(),
                 this == NO_SUCCESSORS ? Map.of() : right.successors(),
-                right.announcements());
+                right.announcements(),
+                right.fingerprints());
         String lineage = new String(Json.write(wrong), UTF_8);
         return new Letter(
                 letter.topic(),

@@ -9,11 +9,16 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What the Update and Health policies ask for one node. Where two set the same property, the later one wins. */
 public record Care(Map<String, Value> properties) {
     public static final Care DEFAULT = new Care(Map.of());
+
+    /** Those of the policies that mean something. */
+    public static final Set<String> PROPERTIES =
+            Set.of("replace", "rollback", "renamed_from", "protect", "interval", "grace", "heal");
 
     /** By node; a node that no policy targets is left out. */
     public static Map<String, Care> of(Topology topology) {

@@ -97,8 +97,14 @@ policy_types:
     derived_from: tosca.policies.Root
     description: Lets other organisations read values of its targets.
     properties:
-      values: {type: list, entry_schema: string}
-      to: {type: list, entry_schema: string}
+      values:
+        type: list
+        entry_schema: string
+        description: Properties and attributes; of a capability or requirement as in endpoint.port; or "*" for all.
+      to:
+        type: list
+        entry_schema: string
+        description: Organisations, or addresses.
 
   tutti.policies.Update:
     derived_from: tosca.policies.Update

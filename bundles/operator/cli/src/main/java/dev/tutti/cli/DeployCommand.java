@@ -28,11 +28,12 @@ final class DeployCommand extends Revising {
 
     @Override
     public Integer call() throws IOException, InterruptedException, InvalidModelException {
-        splitting.check(spec.commandLine());
+
         try (Operator operator = dial()) {
             Deployment deployment = operator.deployment(id);
             try (var ahead = new ModelAhead(model, deployment, terminal())) {
-                return conclude(deployment, deployment.deploy(ahead, splitting.agent, this::confirm));
+                return conclude(
+                        deployment, deployment.deploy(ahead, splitting.agent, splitting.strategy, this::confirm));
             }
         }
     }

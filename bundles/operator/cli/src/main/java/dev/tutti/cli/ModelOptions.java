@@ -1,6 +1,8 @@
 package dev.tutti.cli;
 
-import dev.tutti.client.RefusedException;
+import static java.util.stream.Collectors.joining;
+
+import dev.tutti.planner.split.Strategy;
 import dev.tutti.tosca.Inputs;
 import dev.tutti.tosca.model.Value;
 import java.nio.file.Path;
@@ -13,16 +15,11 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
 /** A model and its inputs, as several commands take them. */
 final class ModelOptions {
-    private static final String STRATEGY = "reduced-proxy";
-    private static final List<String> LATER_STRATEGIES =
-            List.of("full", "proxy-replacement", "separated", "separated-network");
-
     @Parameters(index = "0", paramLabel = "MODEL", description = "A YAML file, a folder or a CSAR.")
     Path path;
 
@@ -63,15 +60,23 @@ final class ModelOptions {
         @Option(
                 names = "--strategy",
                 paramLabel = "S",
-                description = "What an agent gets of other agents' nodes: " + STRATEGY + ".")
-        String strategy = STRATEGY;
+                converter = StrategyWord.class,
+                description =
+                        "What an agent gets of other agents' nodes: full, proxy-replacement, reduced-proxy (the default),"
+                                + " separated or separated-network. An update that leaves it out keeps it.")
+        @Nullable
+        Strategy strategy;
+    }
 
-        void check(CommandLine command) throws RefusedException {
-            if (LATER_STRATEGIES.contains(strategy)) {
-                throw new RefusedException("the strategy '" + strategy + "' is not supported yet; use " + STRATEGY);
-            } else if (!strategy.equals(STRATEGY)) {
-                throw new ParameterException(command, "there is no strategy '" + strategy + "'; use " + STRATEGY);
-            }
+    static final class StrategyWord implements CommandLine.ITypeConverter<Strategy> {
+        @Override
+        public Strategy convert(String word) {
+            return Stream.of(Strategy.values())
+                    .filter(each -> each.word().equals(word))
+                    .findFirst()
+                    .orElseThrow(() -> new CommandLine.TypeConversionException("there is no strategy '" + word
+                            + "'; use one of "
+                            + Stream.of(Strategy.values()).map(Strategy::word).collect(joining(", "))));
         }
     }
 }

@@ -27,11 +27,11 @@ final class PlanCommand extends Action {
 
     @Override
     public Integer call() throws IOException, InterruptedException, InvalidModelException {
-        splitting.check(spec.commandLine());
+
         try (Operator operator = dial()) {
             Deployment deployment = operator.deployment(id);
             try (var ahead = new ModelAhead(model, deployment, terminal())) {
-                Proposal proposal = deployment.deploy(ahead, splitting.agent, any -> false);
+                Proposal proposal = deployment.deploy(ahead, splitting.agent, splitting.strategy, any -> false);
                 String organisation = operator.session().self().address().organisation();
                 return print(() -> Shapes.of(id, organisation, proposal), () -> PlanText.of(id, proposal));
             }

@@ -121,6 +121,9 @@ public final class Reconciler {
                 missing,
                 id -> installation.get(id) != null);
         departures = new Departures(rules, installation.blueprint(course.head()));
+        Map<String, Signal> constants = new LinkedHashMap<>();
+        target.constants().forEach((signal, json) -> constants.put(signal, new Signal(target.revision(), json)));
+        board.post("constants", constants);
         target.units().keySet().forEach(this::admit);
         for (Installed now : installation.all()) {
             post(now, null);

@@ -87,6 +87,7 @@ final class Reflexes {
     private void consider(Installed now, Reflex reflex, String instance, String count, Sight sight) {
         String key = key(reflex) + " at " + instance;
         if (!now.state().proven()
+                || lacksProperty(now, sight)
                 || firing.containsKey(key(reflex))
                 || count.equals(now.state().values().getOrDefault(key, "0"))) {
             return;
@@ -100,6 +101,11 @@ final class Reflexes {
         } else {
             note(now.state().id(), Map.of(key, count));
         }
+    }
+
+    private boolean lacksProperty(Installed now, Sight sight) {
+        return now.blueprint().automation().attributes().values().stream()
+                .anyMatch(each -> Attribute.carriesProperty(each.slot()) && sight.valueFor(each, now.state()) == null);
     }
 
     private boolean holds(Run run, Reflex reflex, Installed now) {

@@ -15,6 +15,7 @@ import dev.tutti.tosca.model.Workflow;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -52,6 +53,21 @@ final class Duties {
 
     Map<String, Duty> byAgent() {
         return byAgent;
+    }
+
+    Repertoire repertoire() {
+        return repertoire;
+    }
+
+    /** The workflows as far as the operators work them out: of a trigger's, just the outputs that its agent is not given. */
+    List<Workflow> ofOperators() {
+        Set<String> assigned = new HashSet<>();
+        byAgent.values().forEach(duty -> assigned.addAll(duty.workflows().keySet()));
+        return model.workflows().values().stream()
+                .map(each -> assigned.contains(each.name())
+                        ? each.map(any -> Workflow.ALWAYS).with(Map.of(), each.outputs())
+                        : each)
+                .toList();
     }
 
     private void assign(Policy policy, Trigger trigger, Collection<Problem> problems) {

@@ -3,6 +3,7 @@ package dev.tutti.planner.split;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.tutti.planner.unit.Aliases;
 import dev.tutti.planner.unit.Attribute;
 import dev.tutti.planner.unit.Exchange;
 import dev.tutti.planner.unit.Lane;
@@ -27,6 +28,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -57,23 +59,30 @@ public final class Plan {
     public record Basis(Ledger before, Ledger restored, int number, long rank) {}
 
     /** An empty topology plans an undeploy. */
-    public static Plan of(Basis basis, Topology written, Placement.Agents agents, Map<String, String> digests)
+    public static Plan of(
+            Basis basis, Topology written, Placement.Agents agents, Map<String, String> digests, Strategy strategy)
             throws InvalidModelException {
         Placement placement = Split.place(written, agents);
         Topology model = Split.completed(written, placement);
-        var plan = new Plan(basis, model, placement, digests, new Kinship(basis, model, placement, Set.of()));
+        var plan = new Plan(basis, model, placement, digests, strategy, new Kinship(basis, model, placement, Set.of()));
         Set<String> replaced = plan.replacedByPolicy();
         return replaced.isEmpty()
                 ? plan
-                : new Plan(basis, model, placement, digests, new Kinship(basis, model, placement, replaced));
+                : new Plan(basis, model, placement, digests, strategy, new Kinship(basis, model, placement, replaced));
     }
 
-    private Plan(Basis basis, Topology model, Placement placement, Map<String, String> digests, Kinship kinship)
+    private Plan(
+            Basis basis,
+            Topology model,
+            Placement placement,
+            Map<String, String> digests,
+            Strategy strategy,
+            Kinship kinship)
             throws InvalidModelException {
         before = basis.before();
         rank = basis.rank();
         this.kinship = kinship;
-        split = new Split(model, placement, digests, kinship.lineage());
+        split = new Split(model, placement, digests, kinship.lineage(), strategy);
         Map<String, List<Unit>> byNode = new LinkedHashMap<>();
         units().forEach(unit ->
                 byNode.computeIfAbsent(unit.node(), any -> new ArrayList<>()).add(unit));
@@ -149,19 +158,18 @@ public final class Plan {
     /** What an agent, or {@link Exchange#OPERATORS}, needs to know beside its subgraph. */
     public Lineage lineageFor(String agent) {
         Subgraph subgraph = split.subgraphs().get(agent);
-        Set<String> known =
-                subgraph == null ? Set.of() : subgraph.topology().nodes().keySet();
+        Lineage own = subgraph == null ? Lineage.of("", Map.of()) : subgraph.lineage();
         Map<String, Exchange> exchanges =
                 subgraph == null ? Map.of() : subgraph.terms().exchanges();
-        Map<String, String> ids = new TreeMap<>();
-        known.stream().filter(split.lineage().ids()::containsKey).forEach(node -> ids.put(node, idOf(node)));
 
         Map<String, Long> changes = new TreeMap<>();
         Set<String> awaited = new HashSet<>();
         for (Exchange exchange : exchanges.values()) {
             awaited.addAll(exchange.awaits());
             exchange.awaits().forEach(node -> changes.put(Signals.up(idOf(node)), changed(idOf(node))));
-            for (Slot slot : exchange.reads()) {
+            for (Slot slot : exchange.reads().stream()
+                    .filter(split.units().expansion()::isDynamic)
+                    .toList()) {
                 Attribute attribute = split.units().attribute(slot);
                 Ledger.Release release = requireNonNull(after.releases().get(agent + " " + attribute.signal()));
                 changes.put(
@@ -188,8 +196,10 @@ public final class Plan {
         Map<String, List<String>> announcements = new TreeMap<>();
         for (Ledger.Move move : after.moves()) {
             boolean movedHere = requireNonNull(nodes.get(move.node())).agent().equals(agent);
-            if (move.agent().equals(agent) || movedHere || awaited.contains(move.node())) {
-                successors.put(move.id(), idOf(move.node()));
+            boolean party = move.agent().equals(agent) || movedHere;
+            if (party || awaited.contains(move.node())) {
+                UnaryOperator<String> told = !party && split.strategy().hidesNames() ? Aliases::ofId : id -> id;
+                successors.put(told.apply(move.id()), told.apply(idOf(move.node())));
                 changes.put(Signals.up(idOf(move.node())), changed(idOf(move.node())));
             }
             if (movedHere) {
@@ -199,7 +209,7 @@ public final class Plan {
             }
         }
         changes.values().removeIf(revision -> revision == 0);
-        return new Lineage(after.birth(), ids, changes, removals, successors, announcements);
+        return new Lineage(after.birth(), own.ids(), changes, removals, successors, announcements, own.fingerprints());
     }
 
     private Set<String> replacedByPolicy() {

@@ -18,7 +18,6 @@ import dev.tutti.planner.unit.Units;
 import dev.tutti.planner.workflow.Repertoire;
 import dev.tutti.tosca.model.Artifact;
 import dev.tutti.tosca.model.Expression;
-import dev.tutti.tosca.model.Group;
 import dev.tutti.tosca.model.Interface;
 import dev.tutti.tosca.model.InvalidModelException;
 import dev.tutti.tosca.model.Node;
@@ -28,18 +27,14 @@ import dev.tutti.tosca.model.Policy;
 import dev.tutti.tosca.model.Problem;
 import dev.tutti.tosca.model.Reference;
 import dev.tutti.tosca.model.Topology;
-import dev.tutti.tosca.model.Trigger;
-import dev.tutti.tosca.model.Type;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 
 /** A model that is fit to run, cut into a subgraph for each agent, and one that gives operators the outputs. */
 public final class Split {
@@ -49,17 +44,21 @@ public final class Split {
     private final Lineage lineage;
     private final Units units;
     private final Waits waits;
-    private final Duties duties;
-    private final Map<String, Map<String, Parameter>> retiring;
+    private final Strategy strategy;
     private final Map<String, Map<String, Exchange>> exchanges = new HashMap<>();
     private final Map<String, Parameter> outputs = new LinkedHashMap<>();
-    private final Map<String, Subgraph> subgraphs = new TreeMap<>();
+    private final Map<String, Subgraph> subgraphs;
 
-    /** Splits a model that has no past. {@code digests} has an entry for each of {@link #artifactsOf}. */
     public static Split of(Topology written, Placement.Agents agents, Map<String, String> digests)
             throws InvalidModelException {
+        return of(written, agents, digests, Strategy.DEFAULT);
+    }
+
+    /** Splits a model that has no past. {@code digests} has an entry for each of {@link #artifactsOf}. */
+    public static Split of(Topology written, Placement.Agents agents, Map<String, String> digests, Strategy strategy)
+            throws InvalidModelException {
         Placement placement = place(written, agents);
-        return new Split(completed(written, placement), placement, digests, Lineage.of("", Map.of()));
+        return new Split(completed(written, placement), placement, digests, Lineage.of("", Map.of()), strategy);
     }
 
     /** The model, with what the standard leaves to the orchestrator. */
@@ -81,8 +80,9 @@ public final class Split {
         return placement;
     }
 
-    Split(Topology written, Placement placement, Map<String, String> digests, Lineage lineage)
+    Split(Topology written, Placement placement, Map<String, String> digests, Lineage lineage, Strategy strategy)
             throws InvalidModelException {
+        this.strategy = strategy;
         this.placement = placement;
         this.lineage = lineage;
         scope = new Scope(placement.agents().keySet(), Set.of(), Set.of(), Waits.cyclicConnections(written), digests);
@@ -94,16 +94,21 @@ public final class Split {
         units.problems().addAll(List.copyOf(asWritten.problems()));
         waits = new Waits(model, units, units.problems());
         waits.check();
-        retiring = Retirement.of(model, placement, units.problems());
         OperationHosts.check(model, placement.agents(), units.problems());
         units.byId().values().forEach(this::exchangeFor);
         model.outputs().forEach(this::exchangeFor);
-        duties = new Duties(model, placement, units);
+        var duties = new Duties(model, placement, units);
         duties.byAgent()
                 .forEach((agent, duty) -> duty.expressions()
                         .forEach(each -> Expansion.reads(Repertoire.prepare(each, units.expansion(), Terms.NOWHERE))
                                 .forEach(read -> release(read, agent))));
-        cut();
+        var borders = new Borders(written, placement, units, waits);
+        var parts = new Subgraphs(this, duties, borders, waits.entangled());
+        duties.ofOperators().forEach(workflow -> borders.checkWorkflow(workflow, duties.repertoire(), strategy));
+        // These come first and alone, since a function that fails quotes what it was given.
+        refuse(borders.problems());
+        refuse(units.problems());
+        subgraphs = parts.all();
         refuse(units.problems());
     }
 
@@ -155,7 +160,6 @@ public final class Split {
                 .toList();
     }
 
-    /** Visibility holds by itself within one organisation, and deployments do not yet go beyond one. */
     private static boolean isHeeded(Policy policy) {
         return Care.concerns(policy)
                 || !policy.triggers().isEmpty()
@@ -213,66 +217,29 @@ public final class Split {
         }
     }
 
-    private Exchange exchange(String agent, String peer) {
+    Exchange exchange(String agent, String peer) {
         return exchanges.computeIfAbsent(agent, any -> new TreeMap<>()).computeIfAbsent(peer, any -> Exchange.empty());
     }
 
-    private void cut() {
-        Map<String, Set<String>> members = new TreeMap<>(Map.of(Exchange.OPERATORS, new LinkedHashSet<>()));
-        Map<String, Set<String>> entangled = new HashMap<>();
-        Set<String> allEntangled = waits.entangled();
-        for (Unit unit : units.byId().values()) {
-            String agent = placement.agentOf(unit);
-            members.computeIfAbsent(agent, any -> new LinkedHashSet<>()).add(unit.node());
-            if (allEntangled.contains(unit.name())) {
-                entangled.computeIfAbsent(agent, any -> new TreeSet<>()).add(unit.name());
-            }
-        }
-        var index = new ModelIndex(model);
-        members.forEach((agent, own) -> {
-            var proxies = new ReducedProxies(index, units.expansion(), own);
-            Duties.Duty duty = duties.byAgent().getOrDefault(agent, Duties.Duty.none());
-            Topology part = proxies.cut(agent.equals(Exchange.OPERATORS) ? outputs : Map.of(), duty);
-            Terms terms = terms(part, agent, own, entangled.getOrDefault(agent, Set.of()));
-            subgraphs.put(agent, new Subgraph(withPolicies(part, agent, terms, duty), terms, proxies.foreignValues()));
-        });
+    Map<String, Exchange> exchangesOf(String agent) {
+        return exchanges.getOrDefault(agent, Map.of());
     }
 
-    private Terms terms(Topology part, String agent, Set<String> own, Set<String> entangled) {
-        var digests = new TreeMap<String, String>();
-        artifactsOf(part)
-                .forEach(file ->
-                        digests.put(file.file(), requireNonNull(scope.digests().get(file.file()))));
-        Set<String> cyclic = new TreeSet<>(part.relationships().keySet());
-        cyclic.retainAll(scope.cyclic());
-        return new Terms(own, cyclic, entangled, digests, exchanges.getOrDefault(agent, Map.of()));
+    Topology model() {
+        return model;
     }
 
-    private Topology withPolicies(Topology part, String agent, Terms terms, Duties.Duty duty) {
-        Set<String> own = terms.own();
+    Strategy strategy() {
+        return strategy;
+    }
 
-        List<Policy> policies = new ArrayList<>(terms.policies());
-        for (Policy policy : model.policies()) {
-            List<String> targets =
-                    Care.targets(policy, model).stream().filter(own::contains).toList();
-            List<Trigger> triggers = duty.triggers().getOrDefault(policy.name(), List.of());
-            if ((Care.concerns(policy) && !targets.isEmpty()) || !triggers.isEmpty()) {
-                policies.add(new Policy(
-                        policy.name(), policy.type(), targets, policy.properties(), triggers, policy.position()));
-            }
-        }
-        Map<String, Group> groups = own.isEmpty()
-                ? Map.of()
-                : Map.of(
-                        agent,
-                        new Group(
-                                agent,
-                                Type.of(TuttiTypes.AGENT_GROUP),
-                                List.copyOf(own),
-                                retiring.getOrDefault(agent, Map.of()),
-                                Terms.NOWHERE));
-        return new Topology(
-                part.inputs(), part.nodes(), part.relationships(), groups, policies, part.outputs(), part.workflows());
+    Scope scope() {
+        return scope;
+    }
+
+    /** The model's, worked out as far as they can be. */
+    Map<String, Parameter> outputs() {
+        return outputs;
     }
 
     Lineage lineage() {

@@ -69,8 +69,12 @@ final class Waits {
                 .collect(Collectors.toSet());
     }
 
+    List<Unit> settersOf(Attribute attribute) {
+        return requireNonNull(setters.get(attribute));
+    }
+
     Unit setterOf(Attribute attribute) {
-        List<Unit> all = requireNonNull(setters.get(attribute));
+        List<Unit> all = settersOf(attribute);
         if (all.size() > 1) {
             problems.add(new Problem(
                     all.get(1).position(),

@@ -28,6 +28,7 @@ public final class Blueprint {
     private final Map<String, String> remoteNames = new HashMap<>();
     private final Map<String, Set<String>> dependants = new HashMap<>();
     private final Map<List<String>, Parts> released = new HashMap<>();
+    private final Map<String, String> constants = new LinkedHashMap<>();
     private final Set<String> peers = new TreeSet<>();
     private Automation automation = Automation.NONE;
     private long retireAfter;
@@ -81,6 +82,11 @@ public final class Blueprint {
                     .add(peer);
         }
         exchange.reads().forEach(slot -> sources.put(all.attribute(slot).signal(), peer));
+        exchange.sends().forEach((slot, value) -> {
+            String signal = Signals.value(lineage.idOf(slot.entity()), slot);
+            send(signal, peer);
+            constants.put(signal, value.json());
+        });
         exchange.releases().forEach((slot, parts) -> {
             send(all.attribute(slot).signal(), peer);
             released.put(List.of(all.attribute(slot).signal(), peer), parts);
@@ -120,6 +126,11 @@ public final class Blueprint {
 
     public Set<String> peers() {
         return peers;
+    }
+
+    /** JSON of the fixed values that peers are sent, by signal. They wait for no unit. */
+    public Map<String, String> constants() {
+        return constants;
     }
 
     /** The peers that get each signal. */

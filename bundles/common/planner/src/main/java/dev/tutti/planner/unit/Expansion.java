@@ -12,6 +12,7 @@ import dev.tutti.tosca.model.Slot;
 import dev.tutti.tosca.model.Topology;
 import dev.tutti.tosca.model.Value;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
@@ -20,22 +21,28 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** Works out all that is known before anything runs, and leaves the attributes that operations set. */
 public final class Expansion {
     private final Topology topology;
-    private final Set<Slot> dynamic;
+    private final Predicate<Slot> dynamic;
     private final Collection<Problem> problems;
     private final Map<Slot, Expression> expanded = new HashMap<>();
 
-    Expansion(Topology topology, Set<Slot> dynamic, Collection<Problem> problems) {
+    Expansion(Topology topology, Predicate<Slot> dynamic, Collection<Problem> problems) {
         this.topology = topology;
         this.dynamic = dynamic;
         this.problems = problems;
     }
 
+    /** One that also leaves the values outside some part of the topology. It finds no problem that this would not. */
+    public Expansion within(Predicate<Slot> inside) {
+        return new Expansion(topology, dynamic.or(inside.negate()), new ArrayList<>());
+    }
+
     public boolean isDynamic(Slot slot) {
-        return dynamic.contains(slot);
+        return dynamic.test(slot);
     }
 
     public Expression expand(Expression expression, Position position) {

@@ -23,8 +23,7 @@ public final class Gathering {
 
     public static Stream<Slot> gatheredIn(Expression expression) {
         return expression.ofEachInstance() != null
-                ? Expansion.reads(expression).stream().map(Reference.Read::slot)
-                : partsOf(expression).stream().flatMap(Gathering::gatheredIn);
+                ? Expansion.reads(expression).stream().map(Reference.Read::slot).filter(slot -> !Attribute.carriesProperty(slot)) : partsOf(expression).stream().flatMap(Gathering::gatheredIn);
     }
 
     static Stream<Slot> pickedIn(Expression expression) {
@@ -32,7 +31,7 @@ public final class Gathering {
             return Stream.of(read.slot());
         }
         return expression.ofEachInstance() != null
-                ? Stream.empty()
+                ? Expansion.reads(expression).stream().map(Reference.Read::slot).filter(Attribute::carriesProperty)
                 : partsOf(expression).stream().flatMap(Gathering::pickedIn);
     }
 

@@ -15,6 +15,7 @@ import java.util.Map;
  * @param removals for a peer, the last revision in which it lost a unit
  * @param successors for the id of a node that has moved, the id that it has now
  * @param announcements for the id of a node that has moved here, the agents that wait for it to start
+ * @param fingerprints for that of a step which is sent a property, the one that it has with the property at hand
  */
 public record Lineage(
         String birth,
@@ -22,10 +23,19 @@ public record Lineage(
         Map<String, Long> changes,
         Map<String, Long> removals,
         Map<String, String> successors,
-        Map<String, List<String>> announcements) {
+        Map<String, List<String>> announcements,
+        Map<String, String> fingerprints) {
 
     public static Lineage of(String birth, Map<String, String> ids) {
-        return new Lineage(birth, ids, Map.of(), Map.of(), Map.of(), Map.of());
+        return new Lineage(birth, ids, Map.of(), Map.of(), Map.of(), Map.of(), Map.of());
+    }
+
+    public Lineage withFingerprints(Map<String, String> others) {
+        return new Lineage(birth, ids, changes, removals, successors, announcements, others);
+    }
+
+    String fingerprintFor(String own) {
+        return fingerprints.getOrDefault(own, own);
     }
 
     public static String id(String firstName, String birth) {

@@ -28,12 +28,12 @@ final class Naming {
     }
 
     String id(Relationship relationship) {
-        return between(relationship, this::id);
+        return between(relationship, node -> Aliases.ofId(id(node)));
     }
 
-    /** Unlike an id, this also outlasts a replacement. */
+    /** Unlike an id, this also outlasts a replacement. It is an alias. */
     String firstName(String node) {
-        return Lineage.firstName(id(node));
+        return Lineage.firstName(Aliases.ofId(id(node)));
     }
 
     String firstName(Relationship relationship) {

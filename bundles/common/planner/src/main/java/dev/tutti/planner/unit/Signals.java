@@ -1,5 +1,7 @@
 package dev.tutti.planner.unit;
 
+import dev.tutti.tosca.model.Slot;
+
 /** The names of the facts that units wait for, on one agent or between two. */
 public final class Signals {
     private static final String VALUE = "value ";
@@ -14,12 +16,12 @@ public final class Signals {
 
     /** The unit has started. */
     public static String up(String unit) {
-        return "up " + unit;
+        return "up " + Aliases.ofId(unit);
     }
 
     /** Something that is itself on its way out still needs the unit. */
     public static String hold(String unit) {
-        return "hold " + unit;
+        return "hold " + Aliases.ofId(unit);
     }
 
     /** A node of this first name is still to be removed. */
@@ -27,8 +29,9 @@ public final class Signals {
         return "leaving " + firstName;
     }
 
-    static String value(String attribute) {
-        return VALUE + attribute;
+    /** An attribute of the node or relationship with this id has a value. */
+    static String value(String owner, Slot slot) {
+        return VALUE + Aliases.ofId(owner) + "/" + slot.capability() + "/" + slot.name();
     }
 
     public static boolean isValue(String signal) {

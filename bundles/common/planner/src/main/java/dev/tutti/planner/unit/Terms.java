@@ -53,13 +53,12 @@ public record Terms(
                                 items(policy, "awaits", Value::text),
                                 items(policy, "reads", Terms::slot),
                                 items(policy, "announces", Value::text),
-                                releases(policy)));
+                                releases(policy),
+                                sends(policy)));
             }
         }
         Set<String> own = new LinkedHashSet<>();
-        subgraph.nodes().values().stream()
-                .filter(node -> !node.type().isA(PROXY.name()))
-                .forEach(node -> own.add(node.name()));
+        subgraph.groups().values().forEach(group -> own.addAll(group.members()));
         Map<String, String> digests = new HashMap<>();
         if (property(general, "digests") instanceof Value.Entries listed) {
             listed.entries().forEach((file, digest) -> digests.put(file, digest.text()));
@@ -101,6 +100,9 @@ public record Terms(
             exchange.releases()
                     .forEach((slot, parts) -> parts.paths().forEach(path -> releases.add(value(slot, path))));
             put(properties, "releases", releases, release -> release);
+            Set<Value> sends = new LinkedHashSet<>();
+            exchange.sends().forEach((slot, sent) -> sends.add(value(slot, List.of(sent))));
+            put(properties, "sends", sends, send -> send);
             policies.add(new Policy("tutti.exchange." + peer, EXCHANGE, List.of(), properties, List.of(), NOWHERE));
         });
         return policies;
@@ -137,7 +139,14 @@ public record Terms(
         return releases;
     }
 
-    /** A slot, and then a path into its value. */
+    private static Map<Slot, Value> sends(Policy policy) {
+        Map<Slot, Value> sends = new LinkedHashMap<>();
+        items(policy, "sends", Value.Items.class::cast)
+                .forEach(send -> sends.put(slot(send), send.items().get(SLOT_WORDS)));
+        return sends;
+    }
+
+    /** A slot, and then a path into its value, or the value itself. */
     private static Value value(Slot slot, List<Value> path) {
         Stream<Value> words = Stream.of(slot.owner().name(), slot.entity(), slot.capability(), slot.name())
                 .map(Value.Text::new);

@@ -38,9 +38,9 @@ public record Unit(
         Position position) {
 
     /** How the id of a link ends that is told of its target, or of its source. */
-    static final String ABOUT_TARGET = " target";
+    public static final String ABOUT_TARGET = " target";
 
-    static final String ABOUT_SOURCE = " source";
+    public static final String ABOUT_SOURCE = " source";
 
     /** The id of the node whose instances this link is told of; null for any other unit. */
     public @Nullable String farEnd() {

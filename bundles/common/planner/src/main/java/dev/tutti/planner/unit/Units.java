@@ -25,6 +25,7 @@ import java.util.TreeMap;
 public final class Units {
     private final Topology topology;
     private final Scope scope;
+    private final Lineage lineage;
     private final Naming naming;
     private final Expansion expansion;
     private final UndeclaredOutputs undeclared;
@@ -35,6 +36,7 @@ public final class Units {
     public Units(Topology topology, Scope scope, Lineage lineage) {
         this.topology = topology;
         this.scope = scope;
+        this.lineage = lineage;
         naming = new Naming(topology, lineage);
         List<Draft> drafts = Weaving.of(topology, scope, naming);
         Set<Slot> dynamic = new HashSet<>(scope.remoteAttributes());
@@ -42,7 +44,7 @@ public final class Units {
                 entry -> dynamic.addAll(entry.operation().outputs().values())));
         undeclared = new UndeclaredOutputs(topology, drafts, dynamic);
         dynamic.addAll(undeclared.all());
-        expansion = new Expansion(topology, dynamic, problems);
+        expansion = new Expansion(topology, dynamic::contains, problems);
 
         var hosts = new Hosts(topology);
         Map<String, Care> care = Care.of(topology);
@@ -96,7 +98,7 @@ public final class Units {
                             + " give it a fixed value, or none"));
         }
         Value value = initial instanceof Value fixed ? fixed : Value.NULL;
-        return new Attribute(slot, Signals.value(owner + within), lasting + within, owner, parameter.kind(), value);
+        return new Attribute(slot, Signals.value(owner, slot), lasting + within, owner, parameter.kind(), value);
     }
 
     private Unit unit(Draft draft, Hosts hosts, Care care) {
@@ -120,9 +122,10 @@ public final class Units {
                 int settled = step.phase() == Phase.CHECK ? lane.size() + 1 : 0;
                 settledBy(step).forEach(output -> sets.merge(output, settled, Math::max));
             }
-            if (step.phase().compareTo(Phase.STOP) < 0) {
-                reads.addAll(step.reads().values());
-            }
+            // A property has to be at hand for whichever operation runs later.
+            step.reads().values().stream()
+                    .filter(read -> step.phase().compareTo(Phase.STOP) < 0 || Attribute.carriesProperty(read.slot()))
+                    .forEach(reads::add);
         }
         reads.removeAll(sets.keySet());
         return new Unit(
@@ -184,7 +187,7 @@ public final class Units {
                 entry.title(),
                 entry.phase(),
                 woven,
-                fingerprint.finish(),
+                lineage.fingerprintFor(fingerprint.finish()),
                 written.with(inputs),
                 files,
                 folder.places(),

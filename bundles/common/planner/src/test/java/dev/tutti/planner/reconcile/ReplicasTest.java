@@ -1,5 +1,7 @@
 package dev.tutti.planner.reconcile;
 
+import dev.tutti.planner.unit.Aliases;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -53,7 +55,7 @@ class ReplicasTest {
     private static final String ONE = "V: {get_attribute: [TARGET, degrees]}";
     private static final String ALL = "V: {get_attribute: [web, ALL, degrees]}";
     private static final String WEB = Signals.up("web#");
-    private static final String DEGREES = "value web#//degrees";
+    private static final String DEGREES = "value " + Aliases.ofId("web#") + "//degrees";
 
     @TempDir
     Path folder;

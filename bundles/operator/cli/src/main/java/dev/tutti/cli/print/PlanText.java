@@ -2,12 +2,14 @@ package dev.tutti.cli.print;
 
 import dev.tutti.client.deployment.Proposal;
 import dev.tutti.planner.split.Change;
+import dev.tutti.planner.split.Strategy;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 
 /** A proposal as lines. */
 public final class PlanText {
@@ -36,11 +38,15 @@ public final class PlanText {
                                 Objects.toString(difference.to(), "none")));
             }
         }
-        Map<String, List<String>> learned = proposal.disclosures().stream()
-                .collect(Collectors.groupingBy(
-                        Proposal.Disclosure::to,
-                        TreeMap::new,
-                        Collectors.mapping(Proposal.Disclosure::value, Collectors.toList())));
+        Map<String, Set<String>> learned = new TreeMap<>();
+        for (Proposal.Disclosure each : proposal.disclosures()) {
+            String mark = each.crossesOrganisations() ? " (from another organisation)" : "";
+            learned.computeIfAbsent(each.to(), any -> new LinkedHashSet<>()).add(each.value() + mark);
+        }
+        Strategy strategy = proposal.details().strategy();
+        if (strategy != Strategy.DEFAULT) {
+            lines.add("\nStrategy: " + strategy.word());
+        }
         if (!learned.isEmpty()) {
             lines.add("\nWho learns which value:");
             learned.forEach((reader, values) -> lines.add("  " + reader + ": " + String.join(", ", values)));

@@ -5,9 +5,11 @@ import dev.tutti.client.deployment.History;
 import dev.tutti.client.deployment.InstanceStatus;
 import dev.tutti.client.deployment.Logs;
 import dev.tutti.client.deployment.Proposal;
+import dev.tutti.client.model.Comparison;
 import dev.tutti.client.model.Diagram;
 import dev.tutti.client.session.Inventory;
 import dev.tutti.devfleet.Member;
+import dev.tutti.identity.Address;
 import dev.tutti.planner.reconcile.Failure;
 import dev.tutti.planner.reconcile.Status;
 import dev.tutti.planner.split.Change;
@@ -84,28 +86,54 @@ public final class Shapes {
 
     public static Map<String, @Nullable Object> of(String id, String organisation, Proposal proposal) {
         return object(
-                "id", id,
-                "revision", proposal.revision(),
+                "id",
+                id,
+                "revision",
+                proposal.revision(),
+                "strategy",
+                proposal.details().strategy().word(),
                 "nodes",
-                        proposal.changes().stream()
-                                .map(change -> of(change, organisation))
-                                .toList(),
+                proposal.changes().stream()
+                        .map(change -> of(change, organisation))
+                        .toList(),
                 "disclosures",
-                        proposal.disclosures().stream()
-                                .map(each -> object(
-                                        "to",
-                                        each.to() + "@" + organisation,
-                                        "value",
-                                        each.value(),
-                                        "attribute",
-                                        each.attribute()))
-                                .toList());
+                proposal.disclosures().stream()
+                        .map(each -> object(
+                                "to",
+                                Address.parse(each.to(), organisation).toString(),
+                                "value",
+                                each.value(),
+                                "attribute",
+                                each.attribute(),
+                                "crossesOrganisations",
+                                each.crossesOrganisations()))
+                        .toList());
+    }
+
+    public static Map<String, @Nullable Object> of(Comparison comparison) {
+        return object(
+                "strategy",
+                comparison.strategy().word(),
+                "agents",
+                comparison.costs().stream()
+                        .map(cost -> object(
+                                "agent",
+                                cost.agent(),
+                                "bytes",
+                                cost.bytes(),
+                                "values",
+                                cost.values(),
+                                "messages",
+                                cost.messages()))
+                        .toList(),
+                "problems",
+                comparison.problems().stream().map(Problem::toString).toList());
     }
 
     private static Map<String, @Nullable Object> of(Change change, String organisation) {
         return object(
                 "name", change.node(),
-                "agent", change.agent() + "@" + organisation,
+                "agent", Address.parse(change.agent(), organisation).toString(),
                 "action", change.action().toString(),
                 "irreversible", change.action() == Change.Action.DELETED,
                 "reason", orNull(change.reason()),

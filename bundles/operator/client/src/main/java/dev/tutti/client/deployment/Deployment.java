@@ -9,6 +9,7 @@ import dev.tutti.identity.Instance;
 import dev.tutti.planner.select.Selections;
 import dev.tutti.planner.split.Ledger;
 import dev.tutti.planner.split.Outputs;
+import dev.tutti.planner.split.Strategy;
 import dev.tutti.protocol.content.Content;
 import dev.tutti.protocol.document.Head;
 import dev.tutti.storage.Disk;
@@ -80,8 +81,14 @@ public final class Deployment {
         return history == null || !archive.isAtHand(history.current().details()) ? Map.of() : inputs(details(history));
     }
 
-    /** An input or fallback agent that is left out keeps its value. */
     public Proposal deploy(ModelSupplier model, @Nullable String fallback, Decision decision)
+            throws IOException, InterruptedException, InvalidModelException {
+        return deploy(model, fallback, null, decision);
+    }
+
+    /** An input, fallback agent or strategy that is left out keeps its value. */
+    public Proposal deploy(
+            ModelSupplier model, @Nullable String fallback, @Nullable Strategy strategy, Decision decision)
             throws IOException, InterruptedException, InvalidModelException {
         return revise(decision, (drafter, before) -> {
             Source source = model.read(inputs(before));
@@ -91,7 +98,9 @@ public final class Deployment {
             Map<String, String> inputs = new TreeMap<>();
             source.givenInputs().forEach((name, value) -> inputs.put(name, value.json()));
             String agent = fallback != null ? fallback : before.fallback();
-            return drafter.draft(new Drafter.Aim("deploy", source, inputs, agent, Ledger.EMPTY, Head.Urgency.NONE));
+            Strategy way = strategy != null ? strategy : before.strategy();
+            return drafter.draft(
+                    new Drafter.Aim("deploy", source, inputs, agent, way, Ledger.EMPTY, Head.Urgency.NONE));
         });
     }
 
@@ -121,14 +130,17 @@ public final class Deployment {
         History history = history();
         Content model = entry == null ? null : entry.model();
         if (entry == null || model == null) {
-            return drafter.draft(new Drafter.Aim(action, null, Map.of(), null, Ledger.EMPTY, urgency));
+            return drafter.draft(
+                    new Drafter.Aim(action, null, Map.of(), null, Strategy.DEFAULT, Ledger.EMPTY, urgency));
         }
         Details then = archive.details(history, entry);
         neighbours.checkOffered(then.uses());
+        // An earlier strategy could disclose more than the deployment does now.
+        Strategy strategy = details(history).strategy();
         return archive.inScratch(scratch -> {
             try (Source source = archive.source(history, model, scratch)) {
-                return drafter.draft(
-                        new Drafter.Aim(action, source, then.inputs(), then.fallback(), then.ledger(), urgency));
+                return drafter.draft(new Drafter.Aim(
+                        action, source, then.inputs(), then.fallback(), strategy, then.ledger(), urgency));
             }
         });
     }

@@ -1,6 +1,7 @@
 package dev.tutti.client.deployment;
 
 import dev.tutti.planner.split.Ledger;
+import dev.tutti.planner.split.Strategy;
 import dev.tutti.planner.unit.Lineage;
 import dev.tutti.protocol.content.Content;
 import dev.tutti.protocol.document.Head;
@@ -27,6 +28,7 @@ public record Details(
         Ledger ledger,
         Map<String, String> inputs,
         @Nullable String fallback,
+        Strategy strategy,
         Map<String, Head> heads,
         Map<String, Long> owed,
         String outputs,
@@ -40,6 +42,7 @@ public record Details(
             Ledger.EMPTY,
             Map.of(),
             null,
+            Strategy.DEFAULT,
             Map.of(),
             Map.of(),
             "",

@@ -15,7 +15,7 @@ import dev.tutti.planner.split.Change;
 import dev.tutti.planner.split.Ledger;
 import dev.tutti.planner.split.Placement;
 import dev.tutti.planner.split.Plan;
-import dev.tutti.planner.split.Split;
+import dev.tutti.planner.split.Strategy;
 import dev.tutti.planner.split.Subgraph;
 import dev.tutti.planner.unit.Exchange;
 import dev.tutti.planner.unit.Lineage;
@@ -27,7 +27,6 @@ import dev.tutti.tosca.TemplateWriter;
 import dev.tutti.tosca.model.InvalidModelException;
 import dev.tutti.tosca.model.Topology;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -54,6 +53,7 @@ final class Drafter {
             @Nullable Source source,
             Map<String, String> inputs,
             @Nullable String fallback,
+            Strategy strategy,
             Ledger restored,
             Head.Urgency urgency) {}
 
@@ -93,7 +93,8 @@ final class Drafter {
                 new Plan.Basis(before.ledger(), aim.restored(), revision.number(), revision.rank()),
                 source == null ? Topology.NOTHING : source.topology(),
                 new Placement.Agents(aim.fallback(), names),
-                source == null ? Map.of() : source.digests());
+                source == null ? Map.of() : source.digests(),
+                aim.strategy());
         List<String> protectedNodes = plan.protectedDeletions();
         if (!protectedNodes.isEmpty()) {
             throw new RefusedException("this would delete " + String.join(", ", protectedNodes)
@@ -104,9 +105,10 @@ final class Drafter {
         boolean same = history != null
                 && Objects.equals(model, history.current().model())
                 && plan.ledger().nodes().equals(before.ledger().nodes())
+                && aim.strategy() == before.strategy()
                 && aim.inputs().equals(before.inputs());
         if (same && aim.action().equals("deploy")) {
-            return new Proposal(changes, disclosures(plan.split()), false, requireNonNull(history), before);
+            return new Proposal(changes, Proposal.Disclosure.in(plan.split()), false, requireNonNull(history), before);
         }
         History earlier = history == null ? new History(salt, List.of()) : history.beforeAdding(source == null);
         Details details = details(
@@ -122,7 +124,7 @@ final class Drafter {
                 summary(changes),
                 model,
                 archive.add(details));
-        return new Proposal(changes, disclosures(plan.split()), true, earlier.with(entry), details);
+        return new Proposal(changes, Proposal.Disclosure.in(plan.split()), true, earlier.with(entry), details);
     }
 
     private Details details(Aim aim, Plan plan, List<Content> keptForOperators) throws IOException {
@@ -158,6 +160,7 @@ final class Drafter {
                 plan.ledger(),
                 aim.inputs(),
                 aim.fallback(),
+                aim.strategy(),
                 heads,
                 owed,
                 outputs.outputs().isEmpty() ? "" : new String(TemplateWriter.write(outputs), UTF_8),
@@ -203,15 +206,6 @@ final class Drafter {
 
     private static List<String> without(Collection<String> chunks, Set<String> kept) {
         return chunks.stream().filter(chunk -> !kept.contains(chunk)).toList();
-    }
-
-    private static List<Proposal.Disclosure> disclosures(Split split) {
-        List<Proposal.Disclosure> disclosures = new ArrayList<>();
-        split.subgraphs()
-                .forEach((agent, subgraph) -> subgraph.foreignValues()
-                        .forEach(slot ->
-                                disclosures.add(new Proposal.Disclosure(agent, slot.toString(), slot.attribute()))));
-        return disclosures;
     }
 
     private static String summary(List<Change> changes) {

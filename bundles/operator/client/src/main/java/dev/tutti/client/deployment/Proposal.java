@@ -1,7 +1,10 @@
 package dev.tutti.client.deployment;
 
 import dev.tutti.planner.split.Change;
+import dev.tutti.planner.split.Split;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * A revision that has been worked out, and not yet published.
@@ -11,8 +14,26 @@ import java.util.List;
  */
 public record Proposal(
         List<Change> changes, List<Disclosure> disclosures, boolean isNew, History history, Details details) {
-    /** An agent, or the operators, get a value that belongs to another agent's node. */
-    public record Disclosure(String to, String value, boolean attribute) {}
+    /**
+     * An agent, or the operators, get a value that belongs to another agent's node.
+     *
+     * @param crossesOrganisations such a value is listed also if only something that is made of it crosses
+     */
+    public record Disclosure(String to, String value, boolean attribute, boolean crossesOrganisations) {
+        static List<Disclosure> in(Split split) {
+            List<Disclosure> all = new ArrayList<>();
+            split.subgraphs()
+                    .forEach((agent, subgraph) -> Stream.concat(
+                                    subgraph.foreignValues().stream(), subgraph.crossing().stream())
+                            .distinct()
+                            .forEach(slot -> all.add(new Disclosure(
+                                    agent,
+                                    slot.toString(),
+                                    slot.attribute(),
+                                    subgraph.crossing().contains(slot)))));
+            return all;
+        }
+    }
 
     public int revision() {
         return history.current().revision().number();

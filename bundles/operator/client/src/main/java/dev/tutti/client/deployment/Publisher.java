@@ -173,7 +173,7 @@ final class Publisher {
                 var agents = new Placement.Agents(
                         details.fallback(),
                         new AgentNames(session.self().address().organisation()));
-                for (Subgraph subgraph : Split.of(source.topology(), agents, source.digests())
+                for (Subgraph subgraph : Split.of(source.topology(), agents, source.digests(), details.strategy())
                         .subgraphs()
                         .values()) {
                     archive.chunks().add(out -> source.pack(subgraph.topology(), false, out));

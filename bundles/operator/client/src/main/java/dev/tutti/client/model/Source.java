@@ -6,6 +6,7 @@ import dev.tutti.client.RefusedException;
 import dev.tutti.client.plugin.KnownTypes;
 import dev.tutti.planner.split.Placement;
 import dev.tutti.planner.split.Split;
+import dev.tutti.planner.split.Strategy;
 import dev.tutti.planner.split.Subgraph;
 import dev.tutti.planner.unit.Companion;
 import dev.tutti.storage.Digests;
@@ -192,8 +193,9 @@ public final class Source implements AutoCloseable {
      *
      * @param naming the file of its fallback bears that agent's name, if it has no group
      */
-    public Map<String, Path> split(Placement.Agents naming, Path folder) throws IOException, InvalidModelException {
-        Split split = Split.of(topology(), naming, digests);
+    public Map<String, Path> split(Placement.Agents naming, Strategy strategy, Path folder)
+            throws IOException, InvalidModelException {
+        Split split = Split.of(topology(), naming, digests, strategy);
         Map<String, String> agents = new LinkedHashMap<>(split.placement().groups());
         Set<String> grouped = Set.copyOf(agents.values());
         split.placement().agents().values().stream()
