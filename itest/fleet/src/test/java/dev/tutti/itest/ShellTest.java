@@ -275,7 +275,7 @@ class ShellTest {
             var presence = new AtomicReference<Letter>();
             own.session().read(Topic.Kind.PRESENCE, (topic, message) -> {
                 if (topic.from().equals(target)) {
-                    presence.set(own.session().envelopes().open(message));
+                    presence.set(own.session().keyring().open(message));
                 }
             });
             own.session().sync();
@@ -310,11 +310,11 @@ class ShellTest {
                 presence.stamp().incarnation(),
                 now,
                 now + 600,
-                signer.credentials().own().publicKey(),
+                signer.keyring().ownKey(),
                 Map.of("shell", call.formatted(word).replace('\'', '"')));
         Instance to = presence.topic().from();
         Letter letter = sender.letter(to.address(), to.name(), Topic.Kind.REQUEST, word, request);
-        return signer.envelopes().passing(letter, presence.read(Presence.class).instanceKey());
+        return signer.keyring().passing(letter, presence.read(Presence.class).instanceKey());
     }
 
     @Test

@@ -32,17 +32,17 @@ final class Desk {
 
     private final World world;
     private final Network network;
-    private final Credentials credentials;
-    private final List<Authority.Enrolled> enrolled;
+    private final Instance instance;
+    private final List<Instance> enrolled;
     private final Path folder;
     private boolean busy;
 
-    Desk(World world, Network network, Instance instance, List<Authority.Enrolled> enrolled, Path folder) {
+    Desk(World world, Network network, Instance instance, List<Instance> enrolled, Path folder) {
         this.world = world;
         this.network = network;
         this.enrolled = enrolled;
         this.folder = folder;
-        credentials = PlainEnvelopes.credentialsOf(instance);
+        this.instance = instance;
         disk = new FaultyDisk(world, Fault.NONE);
     }
 
@@ -56,18 +56,17 @@ final class Desk {
 
     /** Returns nothing if the command was refused, or cut short after so long. */
     <T> Optional<T> run(String name, long timeout, Command<T> command) {
-        world.trace(credentials.instance(), "runs " + name);
+        world.trace(instance, "runs " + name);
         var session = new Session(
                 new DeskLine(),
-                credentials,
-                () -> new PlainEnvelopes(credentials, Fault.NONE),
+                PlainEnvelopes.keyringOf(instance, Fault.NONE, disk, folder),
                 new Random(world.random.nextLong()),
                 Duration.ofMillis(timeout));
         busy = true;
         try (var operator = new Operator(session, enrolled, disk, folder)) {
             return Optional.of(command.run(operator.deployment("app")));
         } catch (RefusedException | TimeIsUpException e) {
-            world.trace(credentials.instance(), "is told: " + e.getMessage());
+            world.trace(instance, "is told: " + e.getMessage());
             return Optional.empty();
         } catch (IOException | InterruptedException | InvalidModelException e) {
             throw new IllegalStateException(e);

@@ -55,7 +55,7 @@ enum Fault {
                         head.subgraph(),
                         head.salt(),
                         lineage,
-                        head.peerKeys(),
+                        head.peers(), head.author(),
                         head.urgency()));
     }
 }

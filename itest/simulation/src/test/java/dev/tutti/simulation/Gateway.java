@@ -1,5 +1,7 @@
 package dev.tutti.simulation;
 
+import dev.tutti.identity.Settings;
+
 import dev.tutti.agent.Agent;
 import dev.tutti.agent.platform.Platform;
 import dev.tutti.identity.Credentials;
@@ -46,7 +48,7 @@ final class Gateway {
         }
         world.trace(instance, "starts");
         disk.revive();
-        Credentials credentials = PlainEnvelopes.credentialsOf(instance);
+        
         String boot = "boot" + (fault == Fault.REBOOT_UNNOTICED ? 0 : boots);
         var platform = new Platform(
                 disk,
@@ -59,9 +61,9 @@ final class Gateway {
                 (artifacts, shelf, news) -> {
                     throw new Violation("no simulated model has an artifact at a URL");
                 },
-                this::log);
+                () -> Settings.USUAL, this::log);
         try {
-            agent = new Agent(credentials, new PlainEnvelopes(credentials, fault), Map.of(), platform, kind -> null);
+            agent = new Agent(PlainEnvelopes.keyringOf(instance, fault, disk, state), Map.of(), platform, kind -> null);
         } catch (Crash crash) {
             die(world.chance(0.5));
             return;

@@ -48,11 +48,11 @@ final class Scenario {
         network = new Network(world);
         mayFail = world.chance(0.4);
         agents = List.of("a", "b", "c").subList(0, world.random.nextInt(2, 4));
-        List<Authority.Enrolled> enrolled = new ArrayList<>();
+        List<Instance> enrolled = new ArrayList<>();
         for (String agent : agents) {
             var address = new Address(agent, "org");
             List<String> names = world.chance(0.15) ? List.of("1", "2") : List.of("1");
-            enrolled.add(new Authority.Enrolled(address.toString(), List.of(new Keys(address.toString(), "")), names));
+            names.forEach(name -> enrolled.add(new Instance(address, name)));
             names.forEach(name -> gateways.add(new Gateway(
                     world, network, judge, fault, new Instance(address, name), root.resolve(agent + name))));
         }

@@ -1,30 +1,29 @@
 package dev.tutti.identity;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tutti.storage.Disk;
 import dev.tutti.storage.Json;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import static java.util.Objects.requireNonNull;
 
 /**
  * All that one instance keeps secret.
  *
  * @param signing signs its messages and its TLS handshakes
+ * @param lobby a second chain for that key, which lasts, and is good only for fetching a renewal; or none
  * @param own opens what is sealed to this instance alone
- * @param shared opens what is sealed to its address: one key for each epoch, the newest last
- * @param operatorsKey seals messages to its organisation's operators
+ * @param shared opens what is sealed to its address: one key for each epoch
  */
-public record Credentials(String name, Certified signing, Keys own, List<Keys> shared, String operatorsKey) {
+public record Credentials(String name, Certified signing, List<String> lobby, Keys own, List<Keys> shared) {
     public static final String FILE = "credentials.json";
 
     public Credentials {
         Instance.parse(name);
         requireNonNull(signing);
+        lobby = List.copyOf(lobby);
         requireNonNull(own);
         shared = List.copyOf(shared);
-        requireNonNull(operatorsKey);
     }
 
     public static Credentials readFrom(Path folder) throws IOException {
@@ -37,10 +36,5 @@ public record Credentials(String name, Certified signing, Keys own, List<Keys> s
 
     public Instance instance() {
         return Instance.parse(name);
-    }
-
-    /** The public key with which others seal messages to this instance's address. */
-    public String addressKey() {
-        return shared.get(shared.size() - 1).publicKey();
     }
 }

@@ -1,5 +1,7 @@
 package dev.tutti.identity;
 
+import dev.tutti.storage.Digests;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.tutti.storage.Disk;
@@ -54,36 +56,22 @@ public record Fleet(List<String> brokers, String brokerRoot, Map<String, String>
      * Says whose chain this is. An address counts only under the root of its own organisation. The chain is judged
      * as of the day it was issued, so that neither a wrong clock nor a later expiry undoes what it signed.
      */
-    public Instance identify(List<X509Certificate> chain) throws GeneralSecurityException {
-        if (chain.isEmpty()) {
-            throw new CertificateException("there is no certificate");
-        }
-        Instance claimed = subject(chain.get(0));
-        String organisation = claimed.address().organisation();
-        String root = organisations.get(organisation);
-        if (root == null) {
-            throw new CertificateException("the organisation '" + organisation + "' is not in the fleet");
-        }
-        var parameters = new PKIXParameters(Set.of(new TrustAnchor(Keys.decodeCertificate(root), null)));
-        parameters.setRevocationEnabled(false);
-        parameters.setDate(chain.get(0).getNotBefore());
-        CertPathValidator.getInstance("PKIX")
-                .validate(CertificateFactory.getInstance("X.509").generateCertPath(chain), parameters);
-        return claimed;
-    }
+public Identity identify(List<X509Certificate> chain) throws GeneralSecurityException {
+ Identity claimed = Identity.of(chain);
+ X509Certificate root = rootOf(claimed.organisation());
+ var parameters = new PKIXParameters(Set.of(new TrustAnchor(root, null)));
+ parameters.setRevocationEnabled(false);
+ parameters.setDate(chain.get(0).getNotBefore());
+ CertPathValidator.getInstance("PKIX").validate(CertificateFactory.getInstance("X.509").generateCertPath(chain), parameters);
+ return claimed;
+}
 
-    private static Instance subject(X509Certificate certificate) throws CertificateException {
-        String subject = certificate.getSubjectX500Principal().getName();
-        try {
-            Map<String, String> parts = new HashMap<>();
-            for (Rdn part : new LdapName(subject).getRdns()) {
-                if (part.size() > 1 || parts.put(part.getType(), part.getValue().toString()) != null) {
-                    throw new InvalidNameException("it is ambiguous");
-                }
-            }
-            return new Instance(Address.parse(parts.getOrDefault("CN", "")), parts.getOrDefault("OU", ""));
-        } catch (InvalidNameException | IllegalArgumentException e) {
-            throw new CertificateException("'" + subject + "' names no instance", e);
-        }
-    }
+/** Short enough to read out over the telephone. */
+public static String fingerprintOf(String root) { return Digests.of(root).substring(0, 32).replaceAll("(.{4})(?!$)", "$1-"); }
+
+public X509Certificate rootOf(String organisation) throws GeneralSecurityException {
+ String root = organisations.get(organisation);
+ if (root == null) { throw new CertificateException("the organisation '" + organisation + "' is not in the fleet"); }
+ return Keys.decodeCertificate(root);
+}
 }

@@ -1,5 +1,7 @@
 package dev.tutti.identity;
 
+import dev.tutti.storage.Digests;
+
 import java.io.ByteArrayInputStream;
 import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
@@ -33,7 +35,12 @@ public record Keys(String publicKey, String privateKey) {
         return Base64.getEncoder().encodeToString(der);
     }
 
-    public static ECPublicKey decodePublic(String key) throws GeneralSecurityException {
+    /** Names a public key, in a directory or a topic. */
+public static String idOf(String publicKey) { return Digests.of(publicKey).substring(0, 20); }
+
+public static String idOf(X509Certificate certificate) { return idOf(encode(certificate.getPublicKey().getEncoded())); }
+
+public static ECPublicKey decodePublic(String key) throws GeneralSecurityException {
         return (ECPublicKey) KeyFactory.getInstance("EC").generatePublic(new X509EncodedKeySpec(decode(key)));
     }
 

@@ -16,8 +16,10 @@ public final class MutualTls {
     private MutualTls() {}
 
     public static SSLContext client(Credentials credentials, Fleet fleet) throws GeneralSecurityException {
-        return context(credentials.signing(), List.of(fleet.brokerRoot()));
-    }
+        return client(credentials.signing(), fleet); }
+
+public static SSLContext client(Certified own, Fleet fleet) throws GeneralSecurityException {
+return context(own, List.of(fleet.brokerRoot())); }
 
     public static SSLContext broker(Certified broker, Fleet fleet) throws GeneralSecurityException {
         return context(broker, fleet.organisations().values());

@@ -74,7 +74,7 @@ class PahoTransportTest implements Transport.Listener {
         var own = new Certified(keys, List.of(certificate));
         var fleet = new Fleet(List.of("unused"), certificate, Map.of("dev", certificate));
         brokerTls = MutualTls.broker(own, fleet);
-        clientTls = MutualTls.client(new Credentials("a/1@dev", own, keys, List.of(), ""), fleet);
+        clientTls = MutualTls.client(own, fleet);
     }
 
     @BeforeEach

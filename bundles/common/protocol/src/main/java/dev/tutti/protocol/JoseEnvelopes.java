@@ -1,5 +1,7 @@
 package dev.tutti.protocol;
 
+import dev.tutti.identity.Identity;
+
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -34,17 +36,19 @@ import java.util.stream.Stream;
  * <pre>envelope = format LF seal(deflate(jws-header LF signature LF body))</pre>
  */
 public final class JoseEnvelopes implements Envelopes {
-    private record Sender(Instance instance, ECDSAVerifier verifier) {}
+    private record Sender(Identity identity, ECDSAVerifier verifier) {}
 
     private final Fleet fleet;
     private final ECDSASigner signer;
     private final List<String> chain;
+private final Identity identity;
     private final Seals seals;
     private final Recent<Sender> senders = new Recent<>();
 
     public JoseEnvelopes(Credentials credentials, Fleet fleet) throws GeneralSecurityException {
         this.fleet = fleet;
         chain = credentials.signing().chain();
+identity = Identity.of(Certified.decode(chain));
         try {
             signer = new ECDSASigner(
                     Keys.decodePrivate(credentials.signing().keys().privateKey()));
@@ -56,7 +60,9 @@ public final class JoseEnvelopes implements Envelopes {
     }
 
     @Override
-    public byte[] seal(Letter letter, String recipientKey) {
+public Identity identity() { return identity; }
+
+@Override public byte[] seal(Letter letter, String recipientKey) {
         try {
             return Frames.join(seals.seal(Frames.deflate(sign(letter)), recipientKey), Json.FORMAT);
         } catch (JOSEException | GeneralSecurityException e) {
@@ -99,14 +105,14 @@ public final class JoseEnvelopes implements Envelopes {
                 sender(header.getX509CertChain().stream().map(Object::toString).toList());
         if (!sender.verifier().verify(header, signingInput(json, body), signature)) {
             throw new IOException("its signature is wrong");
-        } else if (!sender.instance().equals(topic.from())) {
-            throw new IOException("it is signed by " + sender.instance());
+        } else if (!sender.identity().instance().equals(topic.from())) {
+            throw new IOException("it is signed by " + sender.identity().name());
         } else if (!topic.toString().equals(header.getCustomParam("topic"))) {
             throw new IOException("it is signed for another topic");
         }
         String incarnation = requireNonNull((String) header.getCustomParam("incarnation"));
         return new Letter(
-                topic, new Stamp(incarnation, Long.parseLong((String) header.getCustomParam("sequence"))), body);
+                topic, new Stamp(incarnation, Long.parseLong((String) header.getCustomParam("sequence"))), body, sender.identity());
     }
 
     private Sender sender(List<String> certificates) throws GeneralSecurityException, JOSEException {

@@ -1,13 +1,29 @@
 package dev.tutti.protocol;
 
+import dev.tutti.identity.Identity;
 import dev.tutti.storage.Json;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
 
-/** What an envelope holds. Once opened, it is known to be from the topic's sender, and meant for that topic. */
+/**
+ * What an envelope holds. Once opened, it is known to be from the topic's sender, and meant for that topic.
+ *
+ * @param signedBy null until it has been sealed and opened
+ */
 @SuppressWarnings("ArrayRecordComponent") // Bodies are large, and never compared or changed.
-public record Letter(Topic topic, Stamp stamp, byte[] body) {
+public record Letter(Topic topic, Stamp stamp, byte[] body, @Nullable Identity signedBy) {
+    public Letter(Topic topic, Stamp stamp, byte[] body) {
+        this(topic, stamp, body, null);
+    }
+
     public Letter(Topic topic, Stamp stamp, Record document) {
         this(topic, stamp, Json.write(document));
+    }
+
+    /** Of a letter that has been opened. */
+    public Identity signer() {
+        return requireNonNull(signedBy);
     }
 
     public <T extends Record> T read(Class<T> document) throws IOException {

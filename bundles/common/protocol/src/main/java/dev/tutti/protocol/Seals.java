@@ -50,7 +50,7 @@ final class Seals {
 
     Seals(List<Keys> own) throws GeneralSecurityException, JOSEException {
         for (Keys keys : own) {
-            ownKeys.put(keyId(keys.publicKey()), new ECDHDecrypter(Keys.decodePrivate(keys.privateKey())));
+            ownKeys.put(Keys.idOf(keys.publicKey()), new ECDHDecrypter(Keys.decodePrivate(keys.privateKey())));
         }
     }
 
@@ -68,7 +68,7 @@ final class Seals {
         byte[] secret = new byte[KEY_BYTES];
         random.nextBytes(secret);
         JWEHeader header = new JWEHeader.Builder(JWEAlgorithm.ECDH_ES, EncryptionMethod.A256GCM)
-                .keyID(keyId(recipientKey))
+                .keyID(Keys.idOf(recipientKey))
                 .build();
         var wrapped = new JWEObject(header, new Payload(secret));
         wrapped.encrypt(new ECDHEncrypter(Keys.decodePublic(recipientKey)));
@@ -96,9 +96,5 @@ final class Seals {
         }
         wrapped.decrypt(own);
         return new DirectDecrypter(wrapped.getPayload().toBytes());
-    }
-
-    private static String keyId(String publicKey) {
-        return Digests.of(publicKey).substring(0, 12);
     }
 }

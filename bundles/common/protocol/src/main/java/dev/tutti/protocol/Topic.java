@@ -1,5 +1,7 @@
 package dev.tutti.protocol;
 
+import dev.tutti.identity.DeploymentId;
+
 import dev.tutti.identity.Address;
 import dev.tutti.identity.Instance;
 import java.util.List;
@@ -27,8 +29,7 @@ public record Topic(Address to, String toInstance, Instance from, Kind kind, Str
         RECORD,
         PRESENCE,
         BEACON,
-        REQUEST,
-        REPLY;
+        REQUEST, REPLY, VERDICT, PASS, GRANT, REGISTER;
 
         @Override
         public String toString() {
@@ -50,7 +51,10 @@ public record Topic(Address to, String toInstance, Instance from, Kind kind, Str
                 levels[6]);
     }
 
-    /** Matches messages of one kind from any instance at an address. The key may hold wildcards. */
+    /** Whether a topic is one of the directory's, which has another form. */
+public static boolean isDirectory(String topic) { return topic.startsWith(DIRECTORY.replace("#", "")); }
+
+/** Matches messages of one kind from any instance at an address. The key may hold wildcards. */
     public static String filter(Address to, String toInstance, Address from, Kind kind, String key) {
         return levels(to, from, kind, toInstance, "+", key);
     }
@@ -60,9 +64,7 @@ public record Topic(Address to, String toInstance, Instance from, Kind kind, Str
         return levels(to, "+", kind, toInstance, "+", key);
     }
 
-    /** Matches the messages of one kind that an address has sent, to all instances of anyone. */
-    public static String filterOfSent(Address from, Kind kind, String key) {
-        return levels("+", from, kind, Instance.ALL, "+", key);
+    /** Matches the messages of one kind that an address has sent, to anyone. */ public static String filterOfSent(Address from, Kind kind, String key) { return levels("+", from, kind, "+", "+", key);
     }
 
     /** The key's first level: the deployment, for the kinds that belong to one. */
@@ -70,9 +72,10 @@ public record Topic(Address to, String toInstance, Instance from, Kind kind, Str
         return key.split("/", 2)[0];
     }
 
-    @Override
-    public String toString() {
-        return levels(to, from.address(), kind, toInstance, from.name(), key);
+    /** Throws {@link IllegalArgumentException} if the topic belongs to none. */
+public DeploymentId deployment() { return DeploymentId.parse(subject(), ""); }
+
+@Override public String toString() { return levels(to, from.address(), kind, toInstance, from.name(), key);
     }
 
     private static String levels(Object to, Object from, Kind kind, String toInstance, String sender, String key) {

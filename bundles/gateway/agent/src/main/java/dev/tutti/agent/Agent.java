@@ -1,7 +1,6 @@
 package dev.tutti.agent;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.tutti.agent.consent.Access;
 import dev.tutti.agent.control.Inspection;
 import dev.tutti.agent.deployment.Deployment;
 import dev.tutti.agent.journal.Incarnation;
@@ -10,21 +9,18 @@ import dev.tutti.agent.request.LogsHandler;
 import dev.tutti.agent.request.NodeHandlers;
 import dev.tutti.agent.request.Requests;
 import dev.tutti.agent.uplink.Attendance;
+import dev.tutti.agent.uplink.Siblings;
 import dev.tutti.agent.uplink.Uplink;
 import dev.tutti.identity.Address;
 import dev.tutti.identity.Credentials;
-import dev.tutti.identity.Instance;
-import dev.tutti.identity.Names;
 import dev.tutti.planner.reconcile.Sidelines;
-import dev.tutti.protocol.Envelopes;
 import dev.tutti.protocol.Letter;
-import dev.tutti.protocol.Topic;
-import dev.tutti.protocol.Topic.Kind;
 import dev.tutti.protocol.document.Request;
 import dev.tutti.protocol.transport.Connection;
 import dev.tutti.protocol.transport.LinkEvent;
 import dev.tutti.protocol.transport.Message;
-import dev.tutti.storage.Disk;
+import dev.tutti.protocol.trust.Directories;
+import dev.tutti.protocol.trust.Keyring;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -34,38 +30,44 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Hands each message to the part that it concerns, and gives every part its turn. One thread owns it. */
 public final class Agent {
-    /** Peers may report on a deployment before its head is here, but not on any number of them. */
-    private static final int MOST_WITHOUT_HEAD = 256;
-
     private static final long COMPLAIN_EVERY = 60_000;
+    private static final int LONGEST_COMPLAINT = 400;
     private static final String CONNECTED = "connected";
 
     private final Platform platform;
+    private final Keyring keyring;
+    private final Doorkeeper doorkeeper;
     private final Uplink uplink;
     private final Attendance attendance;
+    private final Access access;
     private final Requests requests;
-    private final Map<String, Deployment> deployments = new TreeMap<>();
+    private final Deployments deployments;
     private final List<BooleanSupplier> watchers = new ArrayList<>();
+    private Runnable redial = () -> {};
     private String linkState = "not connected yet";
     private long linkSince;
+    private long relayAt = Platform.NEVER;
     private long dropped;
     private long complainAt;
 
     /** Takes up whatever the state folder holds. It needs no broker for that. */
-    public Agent(
-            Credentials credentials,
-            Envelopes envelopes,
-            Map<String, String> facts,
-            Platform platform,
-            Requests.Handlers plugins)
+    public Agent(Keyring keyring, Map<String, String> facts, Platform platform, Requests.Handlers plugins)
             throws IOException {
+        Address self = keyring.self().address();
+        if (keyring.keyOf(self) == null || keyring.keyOf(self.operators()) == null) {
+            throw new IOException(Directories.FILE + " is missing or damaged; enrol this gateway again");
+        }
         this.platform = platform;
-        uplink = new Uplink(credentials, envelopes, Incarnation.next(platform));
+        this.keyring = keyring;
+        doorkeeper = new Doorkeeper(keyring);
+        uplink = new Uplink(keyring, Incarnation.next(platform));
         attendance = new Attendance(uplink, platform, facts);
+        deployments = new Deployments(platform, uplink);
         var nodes = new NodeHandlers(deployments::get);
         Map<String, Requests.Handler> own = Map.of(
                 Request.LOGS,
@@ -76,19 +78,19 @@ public final class Agent {
                 nodes::notify,
                 Request.READ,
                 nodes::read);
-        requests = new Requests(platform, uplink, kind -> own.containsKey(kind) ? own.get(kind) : plugins.of(kind));
-        for (Path folder : Disk.list(platform.state().resolve("deployments"))) {
-            try {
-                deployment(String.valueOf(folder.getFileName()).split("@", 2)[0]);
-            } catch (IOException | RuntimeException e) {
-                platform.log(folder + " cannot be opened, and is left as it is: " + e.getMessage());
-            }
-        }
+        access = new Access(platform, keyring);
+        requests = new Requests(
+                platform, uplink, access, kind -> own.containsKey(kind) ? own.get(kind) : plugins.of(kind));
     }
 
     /** The will for the next connection. Safe to call from any thread. */
     public Message will() {
         return attendance.will();
+    }
+
+    /** What is called when the connection is to be made again, with a new certificate. */
+    void onRenewal(Runnable action) {
+        redial = action;
     }
 
     public void handle(LinkEvent event) {
@@ -97,6 +99,7 @@ public final class Agent {
             logLink(CONNECTED);
         } else if (event instanceof LinkEvent.Down down) {
             uplink.use(null);
+            relayAt = Platform.NEVER;
             attendance.disconnected();
             logLink("not connected: " + down.reason());
         } else if (event instanceof LinkEvent.Received received) {
@@ -105,7 +108,7 @@ public final class Agent {
     }
 
     public void executorsChanged() {
-        deployments.values().forEach(Deployment::executorsChanged);
+        deployments.all().forEach(Deployment::executorsChanged);
     }
 
     /** Asks a watcher after each turn, until it says that it is done. */
@@ -114,7 +117,7 @@ public final class Agent {
     }
 
     Sidelines.@Nullable Reading readIfUp(String id, String node) {
-        Deployment deployment = deployments.get(id);
+        Deployment deployment = deployments.named(id);
         return deployment == null ? null : deployment.sidelines().readIfUp(node);
     }
 
@@ -129,21 +132,26 @@ public final class Agent {
                 uplink.connection() != null,
                 linkState,
                 Duration.ofMillis(platform.now() - linkSince),
-                deployments.values().stream()
+                dropped,
+                deployments.all().stream()
                         .filter(Deployment::hasHead)
                         .map(Deployment::view)
                         .toList());
     }
 
     SortedMap<String, Path> logsOf(String id) throws IOException {
-        Deployment deployment = deployments.get(id);
+        Deployment deployment = deployments.named(id);
         return deployment == null ? new TreeMap<>() : deployment.logs();
     }
 
     /** Does all that can be done now, and returns when there is next something to do. */
     public long turn() {
-        long due = attendance.turn();
-        for (Deployment deployment : deployments.values()) {
+        if (platform.now() >= relayAt) {
+            relayAt = Platform.NEVER;
+            keyring.unpublished().forEach(uplink::publish);
+        }
+        long due = Math.min(relayAt, attendance.turn());
+        for (Deployment deployment : deployments.all()) {
             due = Math.min(due, deployment.turn());
         }
         watchers.removeIf(BooleanSupplier::getAsBoolean);
@@ -151,19 +159,12 @@ public final class Agent {
     }
 
     private void connected(Connection connection) {
-        Address me = uplink.self().address();
-        Address operators = me.operators();
-        String instance = uplink.self().name();
         uplink.use(connection);
-        uplink.subscribe(
-                Topic.filter(me, Instance.ALL, operators, Kind.HEAD, "#"),
-                Topic.filter(me, Instance.ALL, Kind.REPORT, "#"),
-                Topic.filter(me, Instance.ALL, me, Kind.WANT, "#"),
-                Topic.filter(me, Instance.ALL, operators, Kind.BEACON, "#"),
-                Topic.filter(me, instance, me, Kind.BEACON, "#"),
-                Topic.filter(me, instance, operators, Kind.REQUEST, "#"));
+        uplink.subscribe(Stream.concat(keyring.connected().stream(), doorkeeper.filters().stream())
+                .toList());
+        relayAt = platform.now() + Siblings.WINDOW + Siblings.delay(platform.random());
         attendance.connected();
-        deployments.values().forEach(Deployment::connected);
+        deployments.all().forEach(Deployment::connected);
     }
 
     private void receive(Message message) {
@@ -172,64 +173,49 @@ public final class Agent {
             return;
         }
         try {
-            Letter letter = uplink.envelopes().open(message);
-            Topic topic = letter.topic();
-            checkEntitled(topic);
-            switch (topic.kind()) {
+            Credentials before = keyring.credentials();
+            if (keyring.hear(message)) {
+                follow(before, keyring.credentials());
+                return;
+            }
+            Letter letter = doorkeeper.open(message);
+            switch (letter.topic().kind()) {
                 case BEACON -> attendance.hear(letter);
+                case PASS -> access.hear(letter);
                 case REQUEST -> requests.receive(letter);
                 default -> {
-                    if (!topic.from().equals(uplink.self())) {
-                        deployment(topic.subject()).receive(letter, message);
+                    if (!letter.topic().from().equals(uplink.self())) {
+                        deployments.receive(letter, message);
                     }
                 }
             }
         } catch (IOException | RuntimeException e) {
-            dropped++;
-            if (platform.now() >= complainAt) {
-                complainAt = platform.now() + COMPLAIN_EVERY;
-                platform.log(
-                        "dropped a message on " + message.topic() + " (" + dropped + " so far): " + e.getMessage());
-            }
+            drop(message, e);
         }
     }
 
-    /** The broker's rules are only the first fence, so nothing is taken on trust from a subscription. */
-    private void checkEntitled(Topic topic) throws IOException {
-        Instance self = uplink.self();
-        Address from = topic.from().address();
-        if (!from.organisation().equals(self.address().organisation())) {
-            throw new IOException("deployments across organisations are not supported yet");
-        }
-        boolean entitled = switch (topic.kind()) {
-            case HEAD -> from.isOperators();
-            case REQUEST -> from.isOperators() && topic.toInstance().equals(self.name());
-            case CHUNK, BEACON -> from.isOperators() || from.equals(self.address());
-            case WANT -> from.equals(self.address());
-            case REPORT -> !from.isOperators();
-            case RECORD, PRESENCE, REPLY -> false;
-        };
-        if (!entitled || !topic.to().equals(self.address())) {
-            throw new IOException(topic.from() + " may not send that here");
+    private void follow(Credentials before, Credentials now) {
+        attendance.reconsider();
+        if (!before.signing().equals(now.signing())) {
+            redial.run();
+        } else if (!before.shared().equals(now.shared())) {
+            // Something may have been sealed to the new key before it was here.
+            uplink.subscribe(doorkeeper.filters());
         }
     }
 
-    private Deployment deployment(String id) throws IOException {
-        Deployment deployment = deployments.get(id);
-        if (deployment == null) {
-            List<String> headless = deployments.keySet().stream()
-                    .filter(each -> !requireNonNull(deployments.get(each)).hasHead())
-                    .toList();
-            if (headless.size() >= MOST_WITHOUT_HEAD) {
-                deployments.remove(headless.get(0));
-            }
-            String name = Names.check("deployment", id) + "@"
-                    + uplink.self().address().organisation();
-            deployment =
-                    new Deployment(id, platform.state().resolve("deployments").resolve(name), platform, uplink);
-            deployments.put(id, deployment);
+    private void drop(Message message, Exception why) {
+        dropped++;
+        if (platform.now() >= complainAt) {
+            complainAt = platform.now() + COMPLAIN_EVERY;
+            platform.log("dropped a message on " + brief(message.topic()) + " (" + dropped + " so far): "
+                    + brief(String.valueOf(why.getMessage())));
         }
-        return deployment;
+    }
+
+    /** Its sender has chosen the text, and must not fill the log with it, or forge a line there. */
+    private static String brief(String text) {
+        return text.substring(0, Math.min(text.length(), LONGEST_COMPLAINT)).replaceAll("\\p{C}", "?");
     }
 
     private void logLink(String state) {

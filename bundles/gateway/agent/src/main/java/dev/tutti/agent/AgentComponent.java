@@ -1,5 +1,7 @@
 package dev.tutti.agent;
 
+import dev.tutti.protocol.trust.Keyring;
+
 import dev.tutti.agent.control.Control;
 import dev.tutti.agent.control.Inspection;
 import dev.tutti.agent.download.HttpsCourier;
@@ -54,7 +56,7 @@ public final class AgentComponent {
     private final HttpsCourier courier = new HttpsCourier(thread::post, AgentComponent::log);
     private final Switchboard switchboard = new Switchboard(this::servicesChanged);
     private final PluginHandlers handlers = new PluginHandlers(switchboard, thread::post);
-    private final Supplier<Settings> settings;
+    
     private final Operations operations;
     private final Agent agent;
     private final Dialling dialling;
@@ -62,17 +64,16 @@ public final class AgentComponent {
 
     @Activate
     public AgentComponent(BundleContext context, @Reference Processes processes)
-            throws IOException, GeneralSecurityException {
+            throws IOException {
         this.context = context;
         try {
             Path home = Path.of(context.getProperty("tutti.agent.home")).toAbsolutePath();
-            Fleet fleet = Fleet.readFrom(home);
-            Credentials credentials = Credentials.readFrom(home);
+            Keyring keyring = Keyring.ofAgent(home, AgentComponent::log);
             SelfTest.runIfNew(home.resolve("state"));
-            settings = new LiveSettings(home, AgentComponent::log);
+            Supplier<Settings> settings = new LiveSettings(home, AgentComponent::log);
             String boot = Gateway.boot();
             operations = new Operations(
-                    credentials.instance(), home, settings, boot, processes, switchboard, thread::post, WIND_DOWN);
+                    keyring.self(), home, settings, boot, processes, switchboard, thread::post, WIND_DOWN);
             var platform = new Platform(
                     Disk.REAL,
                     home.resolve("state"),
@@ -81,12 +82,11 @@ public final class AgentComponent {
                     new SecureRandom(),
                     boot,
                     operations,
-                    courier,
-                    AgentComponent::log);
+                    courier, settings, AgentComponent::log);
             agent = new Agent(
-                    credentials, new JoseEnvelopes(credentials, fleet), Gateway.facts(home), platform, handlers);
-            dialling = new Dialling(fleet.brokers(), MutualTls.client(credentials, fleet), agent, thread);
-        } catch (IOException | GeneralSecurityException | RuntimeException | LinkageError e) {
+                    keyring, Gateway.facts(home), platform, handlers);
+            dialling = new Dialling(keyring, agent, thread);
+        } catch (IOException | RuntimeException | LinkageError e) {
             giveUp(context, "cannot start: " + e);
             throw e;
         }

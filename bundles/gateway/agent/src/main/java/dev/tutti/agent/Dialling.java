@@ -1,5 +1,8 @@
 package dev.tutti.agent;
 
+import dev.tutti.protocol.trust.Keyring;
+import dev.tutti.protocol.trust.Login;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.tutti.agent.plugin.Switchboard;
@@ -14,17 +17,14 @@ import org.jspecify.annotations.Nullable;
 final class Dialling implements AutoCloseable {
     static final String TRANSPORT = "transport";
 
-    private final List<String> brokers;
-    private final SSLContext tls;
+    private final Keyring keyring;
     private final Agent agent;
     private final AgentThread thread;
     private Switchboard.@Nullable Lease<Transport> transport;
     private @Nullable Link link;
     private boolean closed;
 
-    Dialling(List<String> brokers, SSLContext tls, Agent agent, AgentThread thread) {
-        this.brokers = brokers;
-        this.tls = tls;
+    Dialling(Keyring keyring, Agent agent, AgentThread thread) { this.keyring = keyring;
         this.agent = agent;
         this.thread = thread;
     }
@@ -39,7 +39,9 @@ final class Dialling implements AutoCloseable {
         transport = wanted;
         if (wanted != null) {
             Link.Sink sink = event -> thread.postWhenThereIsRoom(() -> agent.handle(event));
-            link = new Link(wanted.service(), brokers, tls, agent::will, sink);
+            var current = new Link(new Login(wanted.service(), keyring, agent::will), keyring.fleet().brokers(), sink);
+thread.post(() -> agent.onRenewal(() -> current.redial("it has a new certificate")));
+link = current;
         }
     }
 

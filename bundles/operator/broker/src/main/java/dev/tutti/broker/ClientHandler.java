@@ -124,7 +124,7 @@ final class ClientHandler extends MQTTProtocolHandler {
         }
         Rules client;
         try {
-            client = new Rules(exchange.fleet().identify(chain()).address());
+            client = new Rules(exchange.fleet().identify(chain()).instance().address());
         } catch (GeneralSecurityException e) {
             refuse(MqttConnectReturnCode.CONNECTION_REFUSED_NOT_AUTHORIZED_5, e.toString());
             return;

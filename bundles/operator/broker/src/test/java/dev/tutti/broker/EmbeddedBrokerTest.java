@@ -1,5 +1,7 @@
 package dev.tutti.broker;
 
+import dev.tutti.client.enrolment.Issuer;
+
 import static dev.tutti.broker.Client.eventually;
 import static dev.tutti.broker.Client.retained;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -41,9 +43,9 @@ class EmbeddedBrokerTest extends BrokerPromises {
 
     @Test
     void oneOrganisationCannotLogInUnderAnothersAddress(@TempDir Path keys) throws Exception {
-        var other = Json.read(Authority.Issuer.class, fleet.folder.resolve("other/issuer.json"));
+        var other = Json.read(Issuer.class, fleet.folder.resolve("other/issuer.json"));
         Files.write(
-                keys.resolve("issuer.json"), Json.write(new Authority.Issuer("dev", other.root(), other.signing())));
+                keys.resolve("issuer.json"), Json.write(new Issuer("dev", other.root(), other.signing())));
         var dial = new Dial(
                 fleet.url, MutualTls.client(Authority.open(keys).enrol(Instance.parse("a/1@dev")), fleet.fleet), null);
         fleet.connect("a").close();

@@ -37,7 +37,7 @@ final class LogsCommand extends Reading {
         }
         try (Operator operator = dial()) {
             Requester requester = operator.requester();
-            Logs.Result result = Logs.of(requester, operator.deployment(id).status(audience()), node, lines);
+            Logs.Result result = Logs.of(requester, operator.ownOrHosted(id).status(audience()), node, lines);
             print(() -> result.logs().stream().map(Shapes::of).toList(), () -> Texts.logs(result.logs()));
             result.missing().forEach(why -> terminal().note("tutti: " + why));
             return result.missing().isEmpty() || !result.logs().isEmpty() ? Tutti.DONE : Tutti.FAILED;

@@ -1,5 +1,11 @@
 package dev.tutti.cli;
 
+import dev.tutti.client.RefusedException;
+import dev.tutti.client.deployment.Approvable;
+import dev.tutti.identity.Identity;
+import java.time.Duration;
+import java.time.Instant;
+
 import dev.tutti.cli.print.Shapes;
 import dev.tutti.cli.print.StatusText;
 import dev.tutti.client.Operator;
@@ -18,7 +24,9 @@ import picocli.CommandLine.Parameters;
         description = "Show the nodes of one deployment, or list all deployments.",
         footer = "  tutti status app")
 final class StatusCommand extends Reading {
-    @Parameters(paramLabel = "ID", arity = "0..1", description = "The deployment.")
+    private static final Duration NOTICE = Duration.ofDays(90);
+
+@Parameters(paramLabel = "ID", arity = "0..1", description = "The deployment.")
     @Nullable
     String id;
 
@@ -26,18 +34,30 @@ final class StatusCommand extends Reading {
     public Integer call() throws IOException, InterruptedException {
         try (Operator operator = dial()) {
             if (id != null) {
-                DeploymentStatus status = operator.deployment(id).status(audience());
+                DeploymentStatus status = operator.ownOrHosted(id).status(audience());
+warnOfExpiry(operator);
                 return print(() -> Shapes.of(status), () -> StatusText.of(status));
             }
-            List<Deployment> deployments = new ArrayList<>();
-            for (String each : operator.deploymentIds()) {
-                deployments.add(operator.deployment(each));
-            }
+            List<Approvable> deployments = new ArrayList<>();
+            for (String each : operator.deploymentIds()) { deployments.add(operator.deployment(each)); }
+for (String each : operator.hostedIds()) { deployments.add(operator.ownOrHosted(each)); }
             List<DeploymentStatus> all = new ArrayList<>();
-            for (Deployment deployment : deployments) {
-                all.add(deployment.status(Audience.USUAL));
-            }
+            for (Approvable deployment : deployments) {
+ try { all.add(deployment.status(Audience.USUAL)); } catch (RefusedException e) {
+   // One that cannot be read, as another organisation's may well be, does not hide the rest.
+   terminal().note("tutti: " + e.getMessage());
+ } }
+warnOfExpiry(operator);
             return print(() -> all.stream().map(Shapes::of).toList(), () -> StatusText.overview(all));
         }
     }
+
+private void warnOfExpiry(Operator operator) throws IOException, InterruptedException {
+ List<Identity> ending = operator.roster().expiringBefore(Instant.now().plus(NOTICE));
+ if (!ending.isEmpty()) {
+  Instant first = Instant.ofEpochSecond(ending.get(0).expires());
+  terminal().note("warning: the certificate of %s %s %s%s; an admin mends that with `tutti org renew`".formatted(ending.get(0).name(),
+    first.isBefore(Instant.now()) ? "expired at" : "expires at", first, ending.size() == 1 ? "" : ", and " + (ending.size() - 1) + " more within " + NOTICE.toDays() + " days"));
+ }
+}
 }

@@ -66,7 +66,7 @@ public final class Tutti {
             RollbackCommand.class,
             UndeployCommand.class,
             PluginCommand.class,
-            AgentsCommand.class);
+            ApproveCommand.class, RejectCommand.class, EvictCommand.class, AllowCommand.class, AgentsCommand.class, AgentCommand.class, OrgCommand.class);
 
     @Option(
             names = "--as",

@@ -46,7 +46,7 @@ public final class Correspondent {
 
     /** It never picks among replicas: the user must know which gateway answers. */
     private Instance find(Roster roster) throws RefusedException {
-        roster.keyOf(agent);
+        operator.session().keyOf(agent);
         List<Instance> all = roster.instancesOf(agent);
         List<Instance> named = all.stream()
                 .filter(each -> !name.contains("/") || each.toString().equals(name))

@@ -1,5 +1,11 @@
 package dev.tutti.client;
 
+import dev.tutti.client.deployment.Approvable;
+import dev.tutti.client.deployment.Hosted;
+import dev.tutti.client.enrolment.Administration;
+import dev.tutti.identity.DeploymentId;
+import dev.tutti.protocol.trust.Keyring;
+
 import dev.tutti.client.deployment.Deployment;
 import dev.tutti.client.enrolment.Authority;
 import dev.tutti.client.session.BrokerLine;
@@ -29,10 +35,12 @@ public final class Operator implements AutoCloseable {
     private final Session session;
     private final Roster roster;
     private final Disk disk;
-    private final Path deployments;
+    private final Path folder;
+private final Path deployments;
 
     /** {@code folder} holds the organisation's records. */
-    public Operator(Session session, List<Authority.Enrolled> enrolled, Disk disk, Path folder) {
+    public Operator(Session session, List<Instance> enrolled, Disk disk, Path folder) {
+this.folder = folder;
         this.session = session;
         this.disk = disk;
         roster = new Roster(session, enrolled);
@@ -42,21 +50,10 @@ public final class Operator implements AutoCloseable {
     /** Starts dialling, as an organisation or as the home's first. No wait goes on past the timeout, if given. */
     public static Operator dial(Home home, @Nullable String as, Transport transport, @Nullable Duration timeout)
             throws IOException {
-        List<String> organisations = home.organisations();
-        if (organisations.isEmpty()) {
-            throw new RefusedException(
-                    "there is no fleet in " + home.folder() + "; start one with `tutti dev up --agents a,b`");
-        }
-        String organisation = as != null ? as : organisations.get(0);
-        if (!organisations.contains(organisation)) {
-            throw new RefusedException("there is no identity for '" + organisation + "' here, only for "
-                    + String.join(", ", organisations));
-        }
-        Credentials credentials = Credentials.readFrom(home.folderOf(organisation));
-        Fleet fleet = Fleet.readFrom(home.folder());
-        List<Authority.Enrolled> enrolled = Authority.agents(home.authorityOf(organisation));
-        var line = new BrokerLine(transport, credentials, fleet);
-        var session = new Session(line, credentials, line::envelopes, new SecureRandom(), timeout);
+String organisation = home.organisation(as);
+Keyring keyring = home.keyringOf(organisation);
+var session = new Session(new BrokerLine(transport, keyring), keyring, new SecureRandom(), timeout);
+List<Instance> enrolled = Authority.gatewaysIn(home.authorityOf(organisation));
         return new Operator(session, enrolled, Disk.REAL, home.folderOf(organisation));
     }
 
@@ -74,17 +71,42 @@ public final class Operator implements AutoCloseable {
         return new Requester(session, roster);
     }
 
-    /** By {@code id} or {@code id@organisation}. It need not exist yet. */
-    public Deployment deployment(String name) throws IOException {
-        String organisation = session.self().address().organisation();
-        String[] parts = name.split("@", 2);
-        if (parts.length > 1 && !parts[1].equals(organisation)) {
-            throw new RefusedException(
-                    name + " belongs to another organisation than '" + organisation + "'; pass --as " + parts[1]);
-        }
-        String id = Names.check("deployment", parts[0]);
-        return new Deployment(id, session, roster, disk, deployments.resolve(id), () -> deploymentsBut(id));
-    }
+/** The caller closes it. Throws unless the caller is an admin. */
+public Administration administration() throws IOException { return new Administration(session, folder.resolve(Home.AUTHORITY)); }
+
+public String organisation() { return session.self().address().organisation(); }
+
+/** By {@code id} or {@code id@organisation}. It need not exist yet. */
+public Deployment deployment(String name) throws IOException {
+ DeploymentId id = DeploymentId.parse(name, organisation());
+ if (!id.owner().equals(organisation())) {
+  throw new RefusedException(name + " belongs to another organisation than '" + organisation() + "'; pass --as " + id.owner());
+ }
+ return new Deployment(id, session, roster, disk, deployments.resolve(id.id()), () -> deploymentsBut(id.id()));
+}
+
+/** One of the organisation's own, or another's that is on its agents. */
+public Approvable ownOrHosted(String name) throws IOException {
+ DeploymentId id = DeploymentId.parse(name, organisation());
+ return id.owner().equals(organisation()) ? deployment(name) : new Hosted(id, session, roster, disk, folder.resolve("hosted").resolve(id.toString()));
+}
+
+/** Holds what was last approved of a deployment from this machine. */
+public Path approvalsOf(DeploymentId id) { return folder.resolve("approved").resolve(id.toString()); }
+
+/** Other organisations' deployments that are, or want to be, on this one's agents. */
+public SortedSet<String> hostedIds() throws IOException, InterruptedException {
+ SortedSet<String> ids = new TreeSet<>();
+ Runnable stop = session.read(Topic.Kind.HEAD, (topic, message) -> {
+   if (topic.to().equals(session.self().address()) && session.keyring().open(message).signer().mayDeploy(topic.deployment())) {
+     ids.add(topic.subject());
+   }
+ });
+ session.subscribe(Topic.filter(session.self().address(), Instance.ALL, Topic.Kind.HEAD, "#"));
+ session.sync();
+ stop.run();
+ return ids;
+}
 
     private List<Deployment> deploymentsBut(String id) throws IOException, InterruptedException {
         List<Deployment> others = new ArrayList<>();
@@ -107,7 +129,7 @@ public final class Operator implements AutoCloseable {
         Runnable stop = session.read(
                 Topic.Kind.RECORD,
                 (topic, message) ->
-                        ids.add(session.envelopes().open(message).topic().subject()));
+                        ids.add(session.keyring().open(message).topic().deployment().id()));
         session.subscribe(Topic.filter(operators, Instance.ALL, operators, Topic.Kind.RECORD, "#"));
         session.sync();
         stop.run();

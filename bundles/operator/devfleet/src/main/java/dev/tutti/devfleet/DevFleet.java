@@ -151,7 +151,7 @@ public final class DevFleet {
 
     private static Address agentAddress(String name) {
         Address address = Address.parse(name, ORGANISATION);
-        if (address.isOperators() || address.name().equals(Member.BROKER)) {
+        if (!address.isAgent() || address.name().equals(Member.BROKER)) {
             throw new IllegalArgumentException("'" + address.name() + "' is reserved: give the agent another name");
         }
         return address;

@@ -1,5 +1,10 @@
 package dev.tutti.devfleet;
 
+import dev.tutti.client.Locks;
+import dev.tutti.client.enrolment.AgentFolder;
+import dev.tutti.protocol.trust.Directories;
+import java.io.Closeable;
+
 import dev.tutti.broker.Broker;
 import dev.tutti.broker.BrokerSettings;
 import dev.tutti.client.Home;
@@ -70,9 +75,7 @@ final class Roster {
                 charterFile(), Json.write(new Charter(broker, root.chain().get(0), organisations)));
         Map<String, String> roots = new HashMap<>();
         for (String organisation : organisations) {
-            Authority authority = Authority.create(home.authorityOf(organisation), organisation);
-            home.add(authority.enrol(new Instance(Address.operatorsOf(organisation), "1")));
-            roots.put(organisation, authority.root());
+            roots.put(organisation, home.found(organisation, "1").issuer().root());
         }
         String host = InetAddress.getLoopbackAddress().getHostAddress();
         int port = freePort();
@@ -99,13 +102,17 @@ final class Roster {
                 .max()
                 .orElse(0);
         var instance = new Instance(address, Integer.toString(last + 1));
-        Path own = agent(instance).folder();
-        fleet().writeTo(own);
-        labels.writeTo(own);
-        DevSettings.writeTo(own, charter().organisations());
-        // Last, because with this file the instance counts.
-        Authority.open(home.authorityOf(address.organisation())).enrol(instance).writeTo(own);
-        return instance;
+
+Path keys = home.authorityOf(address.organisation());
+Closeable lock = Locks.on(keys);
+try (lock) {
+ Authority authority = Authority.open(keys);
+ Credentials credentials = authority.enrol(instance, labels.values(), Authority.USUAL_LIFE);
+ authority.save();
+ home.learn(authority.directory(home.directories()));
+ AgentFolder.write(agent(instance).folder(), credentials, labels, fleet(), home.directories()); }
+DevSettings.writeTo(agent(instance).folder(), charter().organisations());
+return instance;
     }
 
     List<Instance> instances() throws IOException {
@@ -147,8 +154,8 @@ final class Roster {
         Path fleetFile = home.folder().resolve(Fleet.FILE);
         if (Files.exists(fleetFile)
                 && Fleet.readFrom(home.folder()).brokerRoot().equals(charter.brokerRoot())) {
-            Files.delete(fleetFile);
-        }
+            Files.delete(fleetFile); }
+Disk.REAL.delete(home.folder().resolve(Directories.FILE));
         Disk.REAL.delete(agents());
         Disk.REAL.delete(broker().folder());
         Disk.REAL.delete(folder);

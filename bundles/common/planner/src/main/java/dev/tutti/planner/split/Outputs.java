@@ -1,5 +1,7 @@
 package dev.tutti.planner.split;
 
+import java.util.HashMap;
+
 import dev.tutti.planner.unit.Lineage;
 import dev.tutti.planner.unit.Terms;
 import dev.tutti.planner.unit.Units;
@@ -15,9 +17,13 @@ import java.util.Map;
 public final class Outputs {
     private Outputs() {}
 
-    /** An output is null while an attribute that it reads is not known. {@code values} holds JSON, by signal. */
-    public static Map<String, Value> of(Topology subgraph, Lineage lineage, Map<String, String> values) {
-        var units = new Units(subgraph, Terms.of(subgraph).scope(), lineage);
+    /** An output is null while an attribute that it reads is not known. {@code reported} holds JSON, by agent and signal. */
+public static Map<String, Value> of(Topology subgraph, Lineage lineage, Map<String, Map<String, String>> reported) {
+Terms terms = Terms.of(subgraph);
+var units = new Units(subgraph, terms.scope(), lineage);
+// Only a value's owner is believed about it.
+Map<String, String> values = new HashMap<>();
+terms.exchanges().forEach((agent, exchange) -> exchange.reads().forEach(slot -> values.computeIfAbsent(units.attribute(slot).signal(), reported.getOrDefault(agent, Map.of())::get)));
         Map<String, Value> outputs = new LinkedHashMap<>();
         subgraph.outputs().forEach((name, output) -> {
             try {

@@ -1,5 +1,7 @@
 package dev.tutti.protocol.content;
 
+import dev.tutti.identity.DeploymentId;
+
 import dev.tutti.identity.Address;
 import dev.tutti.identity.Instance;
 import dev.tutti.protocol.Topic;
@@ -10,7 +12,7 @@ import dev.tutti.storage.Digests;
  *
  * @param salt hides the digests from the broker, which could otherwise test guesses at what a chunk holds
  */
-public record ChunkTopics(Address to, String deployment, String salt) {
+public record ChunkTopics(Address to, DeploymentId deployment, String salt) {
     public Topic topic(Instance from, String digest) {
         return new Topic(to, Instance.ALL, from, Topic.Kind.CHUNK, key(digest));
     }

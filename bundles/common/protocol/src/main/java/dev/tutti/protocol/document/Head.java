@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param subgraph a CSAR; null if the agent is to run nothing, which only a head can say
  * @param lineage the planner's, as JSON
- * @param peerKeys seal reports to the peers that the subgraph names
+ * @param peers all the agents that this one has had dealings with
+ * @param author the person who made the revision, whoever has published it since
  */
 public record Head(
         Revision revision,
@@ -21,16 +22,18 @@ public record Head(
         @Nullable Content subgraph,
         String salt,
         String lineage,
-        Map<String, String> peerKeys,
+        List<String> peers, String author,
         Urgency urgency) {
 
     public Head {
         requireNonNull(revision);
         requireNonNull(salt);
         requireNonNull(lineage);
-        peerKeys = new TreeMap<>(peerKeys);
-        requireNonNull(urgency);
-    }
+        peers = List.copyOf(peers); requireNonNull(author); requireNonNull(urgency); }
+
+/** What an approval holds for: that of the subgraph, or nothing. */
+public String digest() { return subgraph == null ? "" : subgraph.digest(); }
+
 
     /**
      * What a revision does not wait for.

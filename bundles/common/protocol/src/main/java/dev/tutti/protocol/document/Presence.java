@@ -12,13 +12,13 @@ import java.util.TreeMap;
  * @param trouble what is wrong with the instance as a whole, or nothing
  */
 public record Presence(
-        boolean online, String instanceKey, String addressKey, Map<String, String> facts, String trouble) {
+        boolean online, String instanceKey,  Map<String, String> facts, String trouble) {
     /** The key of the topics for presence and for beacons. */
     public static final String KEY = "now";
 
     public Presence {
         requireNonNull(instanceKey);
-        requireNonNull(addressKey);
+        
         facts = new TreeMap<>(facts);
         requireNonNull(trouble);
     }

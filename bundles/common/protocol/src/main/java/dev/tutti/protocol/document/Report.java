@@ -10,9 +10,9 @@ import java.util.TreeMap;
  * One shard of all that an instance has to say to one address about one deployment.
  *
  * @param revision the rank of the newest revision that the instance has taken up
- * @param replyKey seals reports to the sender's address
+ * @param instanceKey seals requests to the sender, for an owner who does not get its presence; else nothing
  */
-public record Report(long revision, int shard, int shards, String replyKey, Map<String, Fact> facts) {
+public record Report(long revision, int shard, int shards, String instanceKey, Map<String, Fact> facts) {
     /** Begins the name of a fact for operators that holds a unit's status. */
     public static final String UNIT = "unit ";
 
@@ -28,7 +28,13 @@ public record Report(long revision, int shard, int shards, String replyKey, Map<
     /** For operators: the digests of chunks that the broker does not seem to have. */
     public static final String WANTED = "wanted";
 
-    /** Something that holds now, as of a revision. */
+    /** For operators: whose approval a revision waits for. */
+public static final String AWAITING = "awaiting";
+
+/** For operators: why a revision is not going to be approved. */
+public static final String REFUSED = "refused";
+
+/** Something that holds now, as of a revision. */
     public record Fact(long revision, String value) {
         public Fact {
             requireNonNull(value);
@@ -39,7 +45,7 @@ public record Report(long revision, int shard, int shards, String replyKey, Map<
         if (shard < 0 || shard >= shards) {
             throw new IllegalArgumentException("there is no such shard");
         }
-        requireNonNull(replyKey);
+        requireNonNull(instanceKey);
         facts = new TreeMap<>(facts);
         facts.values().forEach(Objects::requireNonNull);
     }

@@ -15,7 +15,7 @@ public final class ReportReader {
      *
      * @param stamp that of its newest shard
      */
-    public record Whole(Stamp stamp, long revision, String replyKey, Map<String, Report.Fact> facts) {}
+    public record Whole(Stamp stamp, long revision, String instanceKey, Map<String, Report.Fact> facts) {}
 
     private record Shard(Stamp stamp, Report report) {}
 
@@ -51,6 +51,6 @@ public final class ReportReader {
             facts.putAll(part.report().facts());
         }
         return new Whole(
-                latest.stamp(), latest.report().revision(), latest.report().replyKey(), facts);
+                latest.stamp(), latest.report().revision(), latest.report().instanceKey(), facts);
     }
 }

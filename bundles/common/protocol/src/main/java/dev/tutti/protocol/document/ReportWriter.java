@@ -13,14 +13,14 @@ public final class ReportWriter {
     private static final int FACTS_PER_SHARD = 512;
 
     private final long revision;
-    private final String replyKey;
+    private final String instanceKey;
     private final List<Map<String, Report.Fact>> shards = new ArrayList<>();
     private final BitSet unsent = new BitSet();
 
     /** {@code weight} is how many small facts there may come to be; a large one counts as several. */
-    public ReportWriter(long revision, String replyKey, int weight) {
+    public ReportWriter(long revision, String instanceKey, int weight) {
         this.revision = revision;
-        this.replyKey = replyKey;
+        this.instanceKey = instanceKey;
         for (int covered = 0; covered <= weight; covered += FACTS_PER_SHARD) {
             shards.add(new HashMap<>());
         }
@@ -48,7 +48,7 @@ public final class ReportWriter {
 
     public List<Report> drain() {
         List<Report> reports = unsent.stream()
-                .mapToObj(shard -> new Report(revision, shard, shards.size(), replyKey, shards.get(shard)))
+                .mapToObj(shard -> new Report(revision, shard, shards.size(), instanceKey, shards.get(shard)))
                 .toList();
         unsent.clear();
         return reports;

@@ -1,5 +1,8 @@
 package dev.tutti.protocol.document;
 
+import dev.tutti.identity.DeploymentId;
+import java.util.HexFormat;
+
 /**
  * One version of a deployment.
  *
@@ -14,11 +17,13 @@ public record Revision(int number, String digest) {
 
     /** Reads what {@link #key} has made. */
     public static Revision ofKey(String key) {
-        String[] parts = key.substring(key.indexOf('/') + 1).split("-", 2);
+        String[] parts = key.substring(key.lastIndexOf('/') + 1).split("-", 2);
         return new Revision(Integer.parseInt(parts[0]), parts[parts.length - 1]);
     }
 
-    public static int numberOf(long rank) {
+    public static Revision ofRank(long rank) { return new Revision(numberOf(rank), HexFormat.of().toHexDigits((int) rank)); }
+
+public static int numberOf(long rank) {
         return (int) (rank >> 32);
     }
 
@@ -28,7 +33,7 @@ public record Revision(int number, String digest) {
     }
 
     /** Each revision has topics of its own, so that no writer can overwrite a higher one. */
-    public String key(String deployment) {
+    public String key(DeploymentId deployment) {
         return deployment + "/" + number + "-" + digest;
     }
 }

@@ -25,7 +25,10 @@ public final class Link implements AutoCloseable {
         void accept(LinkEvent event) throws InterruptedException;
     }
 
-    /** Time as the link knows it. */
+    /** Makes one attempt, as {@link Transport#connect} does. */
+public interface Dialler { Connection connect(URI broker, Transport.Listener listener) throws IOException, InterruptedException; }
+
+/** Time as the link knows it. */
     interface Timer {
         default long nanos() {
             return System.nanoTime();
@@ -36,40 +39,29 @@ public final class Link implements AutoCloseable {
         }
     }
 
-    private final Timer timer;
-    private final Transport transport;
-    private final List<String> brokers;
-    private final SSLContext tls;
-    private final Supplier<@Nullable Message> wills;
-    private final Sink sink;
-    private final Backoff backoff = new Backoff(FIRST_DELAY, LONGEST_DELAY, new Random());
-    private final Thread thread;
+private final Timer timer;
+private final Dialler dialler;
+private final List<String> brokers;
+private final Sink sink;
+private final Backoff backoff = new Backoff(FIRST_DELAY, LONGEST_DELAY, new Random());
+private final Thread thread;
+private volatile Relay relay = new Relay();
 
-    /** Starts dialling. {@code wills} gives the will for each attempt. */
-    public Link(
-            Transport transport, List<String> brokers, SSLContext tls, Supplier<@Nullable Message> wills, Sink sink) {
-        this(transport, brokers, tls, wills, sink, new Timer() {});
-    }
+/** Starts dialling. */
+public Link(Dialler dialler, List<String> brokers, Sink sink) { this(dialler, brokers, sink, new Timer() {}); }
 
-    Link(
-            Transport transport,
-            List<String> brokers,
-            SSLContext tls,
-            Supplier<@Nullable Message> wills,
-            Sink sink,
-            Timer timer) {
-        this.timer = timer;
-        this.transport = transport;
-        this.brokers = brokers;
-        this.tls = tls;
-        this.wills = wills;
+Link(Dialler dialler, List<String> brokers, Sink sink, Timer timer) {
+this.timer = timer; this.dialler = dialler; this.brokers = brokers;
         this.sink = sink;
         thread = new Thread(this::keepConnected, "tutti-link");
         thread.setDaemon(true);
         thread.start();
     }
 
-    private void keepConnected() {
+    /** Ends the connection, and makes another. */
+public void redial(String reason) { relay.lost(reason); }
+
+private void keepConnected() {
         try {
             while (true) {
                 List<String> reasons = new ArrayList<>();
@@ -91,8 +83,8 @@ public final class Link implements AutoCloseable {
 
     /** Passes on one connection's messages, and returns why it ended. */
     private String serve(URI broker) throws IOException, InterruptedException {
-        var relay = new Relay();
-        try (Connection connection = transport.connect(new Transport.Dial(broker, tls, wills.get()), relay)) {
+        relay = new Relay();
+        try (Connection connection = dialler.connect(broker, relay)) {
             long since = timer.nanos();
             sink.accept(new LinkEvent.Up(connection));
             String reason = relay.loss.take();

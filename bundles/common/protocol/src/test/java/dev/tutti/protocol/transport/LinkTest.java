@@ -74,7 +74,7 @@ class LinkTest {
         }
 
         List<Long> delays() throws Exception {
-            var link = new Link(this, brokers, SSLContext.getInstance("TLS"), () -> null, this::hear, this);
+            var link = new Link((broker, listener) -> connect(new Dial(broker, null, null), listener), brokers, this::hear, this);
             try (link) {
                 return end.get(10, TimeUnit.SECONDS);
             }

@@ -18,13 +18,14 @@ public interface Inspection {
      *
      * @param link "connected", or why not
      * @param linkAge for how long it has been connected, or not
+ * @param dropped how many messages it has found unsound since it started
      */
     record View(
             String instance,
             Map<String, String> facts,
             boolean connected,
             String link,
-            Duration linkAge,
+            Duration linkAge, long dropped,
             List<Deployment> deployments) {}
 
     /**

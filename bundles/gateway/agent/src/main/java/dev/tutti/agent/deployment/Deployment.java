@@ -1,5 +1,12 @@
 package dev.tutti.agent.deployment;
 
+import dev.tutti.agent.consent.Consent;
+import dev.tutti.identity.Address;
+import dev.tutti.identity.Identity;
+import dev.tutti.identity.Instance;
+import dev.tutti.protocol.Topic;
+import dev.tutti.protocol.trust.Directories;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.tutti.agent.control.Inspection;
@@ -44,7 +51,7 @@ public final class Deployment {
     private static final long RETRY_AFTER = 2_000;
     private static final long SWEEP_EVERY = Duration.ofHours(6).toMillis();
 
-    private final String id;
+    private final DeploymentId id;
     private final Platform platform;
     private final Uplink uplink;
     private final Memory memory;
@@ -52,32 +59,45 @@ public final class Deployment {
     private final Revisions revisions;
     private final NodeFolders folders;
     private final Reports reports;
-    private final Refill refill;
+    private final Consent consent;
+private final Admission admission;
+private final Refill refill;
     private final Backoff intakeBackoff;
     private final Downloads downloads;
     private final IdentityHashMap<Job, Runnable> cancellers = new IdentityHashMap<>();
-    private @Nullable Intake intake;
+    private Directories directories = Directories.NONE;
+private @Nullable Intake intake;
     private @Nullable Turn unsaved;
     private String intakeTrouble = "";
     private long intakeAt;
     private long sweepAt;
 
-    public Deployment(String id, Path folder, Platform platform, Uplink uplink) throws IOException {
+    public Deployment(DeploymentId id, Path folder, Platform platform, Uplink uplink) throws IOException {
         this.id = id;
         this.platform = platform;
         this.uplink = uplink;
-        memory = new Memory(platform, folder);
+        memory = new Memory(platform, folder, new Peers(id, uplink.self().address()));
         reconciler = memory.reconciler();
         revisions = memory.revisions();
         folders = new NodeFolders(platform, folder);
-        reports = new Reports(uplink, id);
+        reports = new Reports(uplink, id, platform.settings());
+consent = new Consent(platform, uplink.keyring(), id, folder);
+admission = new Admission(consent, revisions, reconciler);
         intakeBackoff = new Backoff(Duration.ofMillis(RETRY_AFTER), Duration.ofSeconds(30), platform.random());
-        refill = new Refill(platform, uplink, id, revisions);
+        refill = new Refill(platform, uplink, id, revisions, consent);
         downloads = new Downloads(platform.courier(), new Shelf(folder), revisions, reconciler);
         reconciler.nodes().forEach(node -> platform.workshop().lookAfter(folders.of(node)));
     }
 
-    public boolean hasHead() {
+    public DeploymentId id() { return id; }
+
+/** The bytes of heads that it holds with nobody's consent. */
+public long unapproved() { return admission.unapproved(); }
+
+public boolean isVouchedFor() { return consent.isVouchedFor(); }
+
+/** Whether one has been admitted. */
+public boolean hasHead() {
         return revisions.newest() != null;
     }
 
@@ -97,8 +117,7 @@ public final class Deployment {
 
     public Inspection.Deployment view() {
         Course course = reconciler.course();
-        return new Inspection.Deployment(
-                id,
+        return new Inspection.Deployment(id.nameIn(uplink.self().address().organisation()),
                 requireNonNull(revisions.newest()).head().revision().number(),
                 Revision.numberOf(course.target()),
                 course.setback(),
@@ -113,34 +132,58 @@ public final class Deployment {
     /** Throws if the letter is not what its topic says. */
     public void receive(Letter letter, Message message) throws IOException {
         switch (letter.topic().kind()) {
-            case HEAD -> receive(new SignedHead(letter.read(Head.class), message));
-            case CHUNK -> receiveChunk(letter.body());
-            case WANT -> refill.hear(letter.topic().from(), letter.read(Want.class));
-            default -> {
-                PeerView view = memory.peers().read(letter);
-                if (view != null) {
-                    reconciler.hear(view);
-                }
-            }
-        }
-    }
+case HEAD -> receive(new SignedHead(letter.read(Head.class), message), letter.signer());
+case VERDICT -> consent.hear(letter, message);
+case CHUNK -> receiveChunk(letter.body());
+case WANT -> refill.hear(letter.topic().from(), letter.read(Want.class));
+default -> {
+ if (isPeer(letter.topic().from().address())) { receiveReport(letter); } } } }
 
-    private void receive(SignedHead head) {
-        SignedHead newest = revisions.newest();
-        if (newest == null || head.rank() >= newest.rank()) {
-            refill.brokerHasNewestHead();
-        }
-        if (newest == null || head.rank() > newest.rank()) {
-            memory.add(head);
-            downloads.abandon();
-            pauseIntake();
-            intake = null;
-            intakeAt = 0;
-            intakeBackoff.reset();
-        }
-    }
+/** Where nothing was ever approved, a peer is told that nothing runs here, and takes up no room. */
+private void receiveReport(Letter letter) throws IOException {
+ if (!consent.isVouchedFor()) { memory.peers().heard().add(id.nameOf(letter.topic().from().address())); return; }
+ PeerView view = memory.peers().read(letter);
+ if (view != null) { reconciler.hear(view); }
+}
 
-    private void receiveChunk(byte[] chunk) {
+
+/** One of another organisation is heard only once an admitted head has named it. */
+private boolean isPeer(Address sender) {
+ SignedHead newest = revisions.newest();
+ return sender.organisation().equals(uplink.self().address().organisation())
+   || (newest != null && newest.head().peers().contains(id.nameOf(sender)));
+}
+
+private void receive(SignedHead head, Identity signer) throws IOException {
+ if (head.rank() >= admission.rank()) { refill.brokerHasNewestHead(); }
+ head.head().peers().forEach(id::addressOf);
+ admission.offer(head, signer);
+ admit();
+}
+
+private void admit() {
+ SignedHead head = admission.admit();
+ if (head != null) {
+fetchUnheard(head.head());
+memory.add(head);
+  downloads.abandon();
+  pauseIntake();
+  intake = null;
+  intakeAt = 0;
+  intakeBackoff.reset();
+ }
+}
+
+    /** Call before the head is added: the reports of those who become peers with it have been dropped so far. */
+private void fetchUnheard(Head next) {
+ Address self = uplink.self().address();
+ SignedHead last = revisions.newest();
+ boolean mayHaveDroppedAll = !id.owner().equals(self.organisation()) && (last == null || last.head().subgraph() == null);
+ uplink.fetch(next.peers().stream().map(id::addressOf).filter(peer -> mayHaveDroppedAll || !isPeer(peer))
+     .map(peer -> Topic.filter(self, Instance.ALL, peer, Topic.Kind.REPORT, id + "/#")).toList());
+}
+
+private void receiveChunk(byte[] chunk) {
         try {
             if (intake != null) {
                 intake.receive(chunk);
@@ -152,11 +195,19 @@ public final class Deployment {
 
     /** Does all that can be done now, and returns when it next has something to do. */
     public long turn() {
-        SignedHead newest = revisions.newest();
-        if (newest == null) {
-            return Platform.NEVER;
-        }
-        long now = platform.now();
+ long now = platform.now();
+ admit();
+ reports.objection(admission.objection(), admission.rank());
+ if (!directories.equals(uplink.keyring().directories())) {
+   directories = uplink.keyring().directories();
+   memory.peers().forgetRevoked(directories).forEach(reconciler::forget);
+ }
+ SignedHead newest = revisions.newest();
+ long due = newest == null ? Platform.NEVER : advance(newest, now);
+ return Math.min(due, Math.min(admission.nextDue(now), reports.flush(now)));
+}
+
+private long advance(SignedHead newest, long now) {
         if (unsaved == null
                 && newest.rank() > reconciler.course().head()
                 && now >= intakeAt
@@ -172,17 +223,15 @@ public final class Deployment {
             due = unsaved != null && behind ? now : due;
             unsaved = null;
             act(turn, now);
-            reports.note(Report.TROUBLE, intakeTrouble + downloads.trouble(), newest.rank());
+            reports.trouble(intakeTrouble + downloads.trouble(), newest.rank());
         } catch (IOException e) {
             unsaved = turn;
             due = now + RETRY_AFTER;
-            reports.note(Report.TROUBLE, "cannot write its journal, and waits until it can: " + e.getMessage());
+            reports.trouble("cannot write its journal, and waits until it can: " + e.getMessage(), 0);
         }
-        reports.note(
-                Report.FETCHING, behind ? "revision " + newest.head().revision().number() + downloads.progress() : "");
-        reports.note(Report.WANTED, intake == null ? "" : String.join(" ", intake.wanted()));
-        long reportsDue = reports.flush(now, memory.peers().keys());
-        return LongStream.of(due, reportsDue, refill.turn(), reconciler.nextAlarm(), unsaved == null ? sweepAt : due)
+reports.fetching(behind ? "revision " + newest.head().revision().number() : "", behind ? downloads.progress() : "");
+reports.wanted(intake == null ? List.of() : intake.wanted());
+        return LongStream.of(due, refill.turn(), reconciler.nextAlarm(), unsaved == null ? sweepAt : due)
                 .min()
                 .orElseThrow();
     }
@@ -199,7 +248,7 @@ public final class Deployment {
             if (intake != null && !intake.proceed()) {
                 return;
             }
-            String owner = DeploymentId.parse(id, uplink.self().address().organisation())
+            String owner = id
                     .owner();
             platform.workshop().checkGranted(owner, revisions.load(revision));
             if (!downloads.procure(revisions.load(revision))) {
@@ -260,7 +309,7 @@ public final class Deployment {
 
     private void start(Job job) {
         var order = new Workshop.Order(
-                DeploymentId.parse(id, uplink.self().address().organisation()),
+                id,
                 job,
                 revisions.treeOf(job.blueprint().revision()),
                 downloads.shelf(),

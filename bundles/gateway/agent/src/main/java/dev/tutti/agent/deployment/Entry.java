@@ -10,7 +10,7 @@ import java.util.Map;
  *
  * @param boot in which it was written
  * @param stamps of the peers' reports in {@code progress}, by instance
- * @param keys seal reports, by peer
+ * @param keys the ids of the keys that signed them
  */
 public record Entry(
         String boot, List<SignedHead> heads, Progress progress, Map<String, Stamp> stamps, Map<String, String> keys) {}

@@ -1,5 +1,7 @@
 package dev.tutti.agent.deployment;
 
+import dev.tutti.identity.DeploymentId;
+
 import dev.tutti.agent.platform.Platform;
 import dev.tutti.agent.uplink.Uplink;
 import dev.tutti.identity.Instance;
@@ -22,13 +24,13 @@ final class Intake {
 
     private final Platform platform;
     private final Uplink uplink;
-    private final String deployment;
+    private final DeploymentId deployment;
     private final Download download;
     private final Backoff patience;
     private long askAt = Platform.NEVER;
     private List<String> wanted = List.of();
 
-    Intake(Platform platform, Uplink uplink, String deployment, ChunkStore store, String salt, Content subgraph) {
+    Intake(Platform platform, Uplink uplink, DeploymentId deployment, ChunkStore store, String salt, Content subgraph) {
         this.platform = platform;
         this.uplink = uplink;
         this.deployment = deployment;
@@ -77,7 +79,7 @@ final class Intake {
         wanted = chunks;
         askAt = Platform.NEVER;
         Letter letter =
-                uplink.letter(uplink.self().address(), Instance.ALL, Topic.Kind.WANT, deployment, new Want(chunks));
-        uplink.publish(uplink.envelopes().passing(letter, uplink.credentials().addressKey()));
+                uplink.letter(uplink.self().address(), Instance.ALL, Topic.Kind.WANT, deployment.toString(), new Want(chunks));
+        uplink.tell(letter);
     }
 }

@@ -16,12 +16,13 @@ final class Memory {
     private final Platform platform;
     private final Journal<Entry> journal;
     private final Revisions revisions;
-    private final Peers peers = new Peers();
+    private final Peers peers;
     private final Reconciler reconciler;
     private final List<SignedHead> unsavedHeads = new ArrayList<>();
     private String savedBoot = "";
 
-    Memory(Platform platform, Path folder) throws IOException {
+    Memory(Platform platform, Path folder, Peers peers) throws IOException {
+this.peers = peers;
         this.platform = platform;
         journal = new Journal<>(platform.disk(), folder.resolve("journal"), Entry.class);
         revisions = new Revisions(platform.disk(), folder);
@@ -41,7 +42,7 @@ final class Memory {
             journal.setAside();
             progress = Progress.merge(List.of());
             unsavedHeads.addAll(revisions.heads());
-            peers.learn(Map.copyOf(peers.keys()));
+            
         }
         reconciler = new Reconciler(progress, revisions::blueprint, platform.workshop()::canRun);
         if (!savedBoot.equals(platform.boot())) {
@@ -64,17 +65,17 @@ final class Memory {
     void add(SignedHead head) {
         revisions.add(head);
         unsavedHeads.add(head);
-        peers.learn(head.head().peerKeys());
+        
     }
 
     /** Returns once all is safe. With nothing new it writes nothing. */
     void save(Progress progress) throws IOException {
         if (!progress.saysNothing()
                 || !unsavedHeads.isEmpty()
-                || !peers.unsavedKeys().isEmpty()) {
-            journal.append(entry(unsavedHeads, progress, peers.unsavedKeys()));
+                ) {
+            journal.append(entry(unsavedHeads, progress));
             unsavedHeads.clear();
-            peers.unsavedKeys().clear();
+            
         }
     }
 
@@ -84,14 +85,14 @@ final class Memory {
             revisions.keepOnly(reconciler.revisionsInUse());
         }
         if (journal.isBloated()) {
-            journal.compact(List.of(entry(revisions.heads(), reconciler.snapshot(), peers.keys())));
+            journal.compact(List.of(entry(revisions.heads(), reconciler.snapshot())));
         }
         if (courseChanged) {
             revisions.sweep();
         }
     }
 
-    private Entry entry(List<SignedHead> heads, Progress progress, Map<String, String> keys) {
-        return new Entry(platform.boot(), heads, progress, peers.stampsFor(progress), keys);
+    private Entry entry(List<SignedHead> heads, Progress progress) {
+        return new Entry(platform.boot(), heads, progress, peers.stampsFor(progress), peers.keysFor(progress));
     }
 }

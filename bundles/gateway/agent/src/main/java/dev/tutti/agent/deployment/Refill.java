@@ -1,5 +1,9 @@
 package dev.tutti.agent.deployment;
 
+import dev.tutti.agent.consent.Consent;
+import dev.tutti.agent.uplink.Siblings;
+import dev.tutti.identity.DeploymentId;
+
 import dev.tutti.agent.platform.Platform;
 import dev.tutti.agent.uplink.Uplink;
 import dev.tutti.identity.Instance;
@@ -14,18 +18,19 @@ import java.util.Map;
 
 /** Gives back what a wiped broker has lost, so that a new instance of this address can join with no operator. */
 final class Refill {
-    private static final long WINDOW = 2_000;
-    private static final double MOST_SIBLINGS = 10_000;
+    
 
     private final Platform platform;
     private final Uplink uplink;
-    private final String deployment;
+    private final DeploymentId deployment;
     private final Revisions revisions;
+private final Consent consent;
     private final Map<Instance, List<String>> wants = new LinkedHashMap<>();
     private long headAt = Platform.NEVER;
     private long chunksAt = Platform.NEVER;
 
-    Refill(Platform platform, Uplink uplink, String deployment, Revisions revisions) {
+    Refill(Platform platform, Uplink uplink, DeploymentId deployment, Revisions revisions, Consent consent) {
+this.consent = consent;
         this.platform = platform;
         this.uplink = uplink;
         this.deployment = deployment;
@@ -33,7 +38,7 @@ final class Refill {
     }
 
     void connected() {
-        headAt = platform.now() + WINDOW + delay();
+        headAt = platform.now() + Siblings.WINDOW + Siblings.delay(platform.random());
     }
 
     void brokerHasNewestHead() {
@@ -42,7 +47,7 @@ final class Refill {
 
     void hear(Instance sibling, Want want) {
         wants.put(sibling, want.chunks());
-        chunksAt = platform.now() + delay();
+        chunksAt = platform.now() + Siblings.delay(platform.random());
     }
 
     /** Returns when it next has something to do. */
@@ -50,7 +55,8 @@ final class Refill {
         SignedHead newest = revisions.newest();
         if (newest != null && platform.now() >= headAt) {
             headAt = Platform.NEVER;
-            uplink.publish(newest.message());
+            consent.messages().forEach(uplink::publish);
+if (!newest.isEviction()) { uplink.publish(newest.message()); }
         }
         if (newest != null && platform.now() >= chunksAt) {
             chunksAt = Platform.NEVER;
@@ -69,17 +75,10 @@ final class Refill {
                         topics.topic(uplink.self(), digest),
                         Stamp.NONE,
                         revisions.chunks().read(digest));
-                uplink.publish(
-                        uplink.envelopes().passing(letter, uplink.credentials().addressKey()));
+                uplink.tell(letter);
             }
         } catch (IOException e) {
             platform.log(deployment + ": " + e.getMessage());
         }
-    }
-
-    /** Most draws are near the window's end, so however many siblings there are, few answer before the rest hear. */
-    private long delay() {
-        double share = 1 + Math.log(1 - platform.random().nextDouble()) / Math.log(MOST_SIBLINGS);
-        return (long) (WINDOW * Math.max(0, share));
     }
 }

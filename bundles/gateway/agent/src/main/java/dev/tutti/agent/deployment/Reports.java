@@ -1,12 +1,12 @@
 package dev.tutti.agent.deployment;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
+import dev.tutti.agent.consent.Consent;
 import dev.tutti.agent.platform.Platform;
 import dev.tutti.agent.uplink.Uplink;
 import dev.tutti.identity.Address;
+import dev.tutti.identity.DeploymentId;
 import dev.tutti.identity.Instance;
+import dev.tutti.identity.Settings;
 import dev.tutti.planner.reconcile.Course;
 import dev.tutti.planner.reconcile.Reconciler;
 import dev.tutti.planner.reconcile.Signal;
@@ -15,47 +15,50 @@ import dev.tutti.planner.reconcile.Turn;
 import dev.tutti.planner.unit.Blueprint;
 import dev.tutti.planner.unit.Exchange;
 import dev.tutti.planner.unit.Signals;
-import dev.tutti.protocol.Letter;
 import dev.tutti.protocol.Topic;
 import dev.tutti.protocol.document.Report;
 import dev.tutti.protocol.document.ReportWriter;
-import dev.tutti.storage.Json;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
 
-/** Tells each peer the signals that the subgraph lists for it, and operators how every unit is doing. */
+/**
+ * Tells each peer the signals that the subgraph lists for it. The agent's own operators get a {@link Briefing}, and
+ * so does the deployment's owner if that is another organisation.
+ */
 final class Reports {
-    /** News for operators is gathered for so long, unless it is the last word. Peers are told at once. */
-    private static final long OPERATORS_GAP = 500;
-
     private static final int VALUE_WEIGHT = 16;
 
     private final Uplink uplink;
-    private final String deployment;
+    private final DeploymentId id;
     private final Map<String, ReportWriter> writers = new TreeMap<>();
+    private final Map<String, Briefing> briefings = new TreeMap<>();
     private final Map<String, Map<String, UnaryOperator<String>>> audiences = new HashMap<>();
-    private final Map<String, Report.Fact> notes = new TreeMap<>();
     private final Set<String> unsettled = new HashSet<>();
-    private final Map<String, Optional<Status>> untold = new LinkedHashMap<>();
-    private ReportWriter operators;
     private List<Object> basis = List.of();
-    private long operatorsAt = Platform.NEVER;
-    private int lastShards = 1;
-    private boolean urgent;
 
-    Reports(Uplink uplink, String deployment) {
+    Reports(Uplink uplink, DeploymentId id, Supplier<Settings> settings) {
         this.uplink = uplink;
-        this.deployment = deployment;
-        operators = writer(0, 0);
-        writers.put(Exchange.OPERATORS, operators);
+        this.id = id;
+        Address self = uplink.self().address();
+        brief(id.nameOf(self.operators()), () -> true);
+        if (!id.owner().equals(self.organisation())) {
+            brief(Exchange.OPERATORS, () -> settings.get().grants(self, id.owner(), Settings.Privilege.LOGS));
+        }
+    }
+
+    private void brief(String operators, BooleanSupplier open) {
+        ReportWriter first = writer(operators, 0, 0);
+        writers.put(operators, first);
+        briefings.put(operators, new Briefing(first, uplink.self().address().organisation(), open));
     }
 
     /** Call only while the journal holds all that the reconciler knows. */
@@ -69,13 +72,13 @@ final class Reports {
             basis = current;
             rewrite(reconciler, revisions, heard);
         }
-        note(Report.SETBACK, course.setback() == null ? "" : json(course.setback()));
+        briefings.values().forEach(briefing -> briefing.setback(course.setback()));
     }
 
     private void rewrite(Reconciler reconciler, Revisions revisions, Set<String> heard) {
         Course course = reconciler.course();
-        Map<String, Integer> weights =
-                new TreeMap<>(Map.of(Exchange.OPERATORS, reconciler.statuses().size()));
+        Map<String, Integer> weights = new TreeMap<>();
+        briefings.keySet().forEach(operators -> weights.put(operators, reconciler.statuses().size()));
         heard.forEach(peer -> weights.putIfAbsent(peer, 0));
         audiences.clear();
         for (long revision : reconciler.revisionsInUse()) {
@@ -95,30 +98,26 @@ final class Reports {
         }
         // A peer that is no longer needed is told once more, or the broker would keep what it was last told.
         writers.keySet().forEach(peer -> weights.putIfAbsent(peer, 0));
-        weights.forEach((peer, weight) -> writers.put(peer, writer(course.head(), weight)));
-        operators = requireNonNull(writers.get(Exchange.OPERATORS));
+        weights.forEach((peer, weight) -> writers.put(peer, writer(peer, course.head(), weight)));
+        briefings.forEach((operators, briefing) -> briefing.use(requireNonNull(writers.get(operators))));
         audiences.keySet().forEach(signal -> put(signal, reconciler));
         if (course.setback() != null) {
             writers.values().forEach(writer -> writer.put(Signals.TURNED_BACK, new Report.Fact(course.head(), "")));
         }
         unsettled.clear();
-        untold.clear();
         reconciler.statuses().forEach(this::put);
-        notes.forEach(operators::put);
     }
 
     private void put(String name, Reconciler reconciler) {
         audiences.getOrDefault(name, Map.of()).forEach((peer, release) -> {
             Signal signal = reconciler.signal(name);
             requireNonNull(writers.get(peer))
-                    .put(
-                            name,
-                            signal == null ? null : new Report.Fact(signal.revision(), release.apply(signal.value())));
+                    .put(name, signal == null ? null : new Report.Fact(signal.revision(), release.apply(signal.value())));
         });
     }
 
     private void put(String unit, @Nullable Status status) {
-        untold.put(unit, Optional.ofNullable(status));
+        briefings.values().forEach(briefing -> briefing.put(unit, status));
         if (status == null || status.settled()) {
             unsettled.remove(unit);
         } else {
@@ -126,67 +125,61 @@ final class Reports {
         }
     }
 
-    /** Tells operators something about the deployment as a whole. No text withdraws it. */
-    void note(String name, String text) {
-        note(name, text, 0);
+    /** With a revision, it is something that a newer one may well mend. No text withdraws it. */
+    void trouble(String text, long revision) {
+        briefings.values().forEach(briefing -> briefing.trouble(text, revision));
     }
 
-    /** The same, for something that a newer revision than this may well mend. */
-    void note(String name, String text, long revision) {
-        Report.Fact fact = text.isEmpty() ? null : new Report.Fact(revision, text);
-        Report.Fact before = fact == null ? notes.remove(name) : notes.put(name, fact);
-        urgent |= name.equals(Report.TROUBLE) && fact != null && !fact.equals(before);
-        operators.put(name, fact);
+    void fetching(String revision, String progress) {
+        briefings.values()
+                .forEach(briefing -> briefing.note(
+                        Report.FETCHING, revision + (progress.isEmpty() || briefing.isOpen() ? progress : ""), 0));
+    }
+
+    void wanted(List<String> chunks) {
+        briefings.values().forEach(briefing -> briefing.note(Report.WANTED, String.join(" ", chunks), 0));
+    }
+
+    void objection(Consent.@Nullable Objection objection, long revision) {
+        for (Briefing briefing : briefings.values()) {
+            briefing.note(Report.AWAITING, objection != null && !objection.refused() ? objection.text() : "", revision);
+            briefing.note(Report.REFUSED, objection != null && objection.refused() ? objection.text() : "", revision);
+        }
     }
 
     void sendAgain() {
         writers.values().forEach(ReportWriter::sendAgain);
     }
 
-    /** Sends what is new, and returns when there is more to send. */
-    long flush(long now, Map<String, String> keys) {
+    /** Sends what is new, and returns when there is more to send. Peers are told at once. */
+    long flush(long now) {
         // Until the first update, a report would claim that this instance has nothing.
-        if (uplink.connection() == null || (basis.isEmpty() && !notes.containsKey(Report.TROUBLE))) {
+        if (uplink.connection() == null || (basis.isEmpty() && briefings.values().stream().noneMatch(Briefing::hasAlarm))) {
             return Platform.NEVER;
         }
         writers.forEach((peer, writer) -> {
-            String key = keys.get(peer);
-            if (key != null && !peer.equals(Exchange.OPERATORS)) {
-                send(peer, writer, key);
+            if (!briefings.containsKey(peer) && writer.hasNews()) {
+                send(peer, writer);
             }
         });
-        boolean finished = unsettled.isEmpty() && !notes.containsKey(Report.FETCHING);
-        boolean hasNews = operators.hasNews() || !untold.isEmpty();
-        if (hasNews && (now >= operatorsAt || finished || urgent)) {
-            untold.forEach((unit, status) -> operators.put(
-                    Report.UNIT + unit,
-                    status.map(each -> new Report.Fact(0, json(each))).orElse(null)));
-            untold.clear();
-            urgent = false;
-            operatorsAt = Platform.NEVER;
-            lastShards = Math.max(
-                    1, send(Exchange.OPERATORS, operators, uplink.credentials().operatorsKey()));
-        } else if (hasNews) {
-            operatorsAt = Math.min(operatorsAt, now + OPERATORS_GAP * lastShards);
-        }
-        return operatorsAt;
+        return briefings.entrySet().stream()
+                .mapToLong(each -> each.getValue().flush(now, unsettled.isEmpty(), writer -> send(each.getKey(), writer)))
+                .reduce(Platform.NEVER, Math::min);
     }
 
-    private int send(String peer, ReportWriter writer, String key) {
-        List<Report> shards = writer.drain();
+    /** The key is the directory's and never the owner's word, or an owner could read what is meant for a peer. */
+    private int send(String peer, ReportWriter writer) {
+        Address to = id.addressOf(peer);
+        List<Report> shards = uplink.keyring().keyOf(to) == null ? List.of() : writer.drain();
         for (Report shard : shards) {
-            Address to = Address.parse(peer, uplink.self().address().organisation());
-            Letter letter = uplink.letter(to, Instance.ALL, Topic.Kind.REPORT, deployment + "/" + shard.shard(), shard);
-            uplink.publish(uplink.envelopes().retained(letter, key));
+            uplink.state(uplink.letter(to, Instance.ALL, Topic.Kind.REPORT, id + "/" + shard.shard(), shard));
         }
         return shards.size();
     }
 
-    private ReportWriter writer(long revision, int weight) {
-        return new ReportWriter(revision, uplink.credentials().addressKey(), weight);
-    }
-
-    private static String json(Record value) {
-        return new String(Json.write(value), UTF_8);
+    private ReportWriter writer(String peer, long revision, int weight) {
+        boolean foreignOwner = peer.equals(Exchange.OPERATORS)
+                && !id.owner().equals(uplink.self().address().organisation());
+        return new ReportWriter(revision, foreignOwner ? uplink.keyring().ownKey() : "", weight);
     }
 }

@@ -85,7 +85,7 @@ final class Revisions {
         }
         Blueprint blueprint = blueprints.get(revision);
         if (blueprint == null) {
-            Lineage lineage = Json.read(Lineage.class, signed.head().lineage().getBytes(UTF_8));
+            Lineage lineage = signed.lineage();
             Content subgraph = signed.head().subgraph();
             blueprint = subgraph == null
                     ? new Blueprint(revision, lineage)

@@ -1,5 +1,8 @@
 package dev.tutti.agent.platform;
 
+import dev.tutti.identity.Settings;
+import java.util.function.Supplier;
+
 import dev.tutti.storage.Disk;
 import java.nio.file.Path;
 import java.time.InstantSource;
@@ -15,6 +18,7 @@ import java.util.function.LongSupplier;
  * @param clock tells the date, and may be wrong
  * @param millis counts time, and never goes back
  * @param boot differs whenever all workloads have ended at once, as in a reboot
+ * @param settings as they are now
  * @param log takes lines for whoever looks after the gateway
  */
 public record Platform(
@@ -25,7 +29,7 @@ public record Platform(
         Random random,
         String boot,
         Workshop workshop,
-        Courier courier,
+        Courier courier, Supplier<Settings> settings,
         Consumer<String> log) {
 
     public static final long NEVER = Long.MAX_VALUE;

@@ -1,5 +1,8 @@
 package dev.tutti.agent.request;
 
+import dev.tutti.identity.DeploymentId;
+import dev.tutti.protocol.document.Request;
+
 import dev.tutti.agent.deployment.Deployment;
 import dev.tutti.agent.operation.NodeLog;
 import dev.tutti.identity.Instance;
@@ -18,19 +21,19 @@ public final class LogsHandler implements Requests.Handler {
     /** Even if every character had to be escaped, a page would fit a message. */
     private static final int PAGE = 600 << 10;
 
-    private final Function<String, @Nullable Deployment> deployments;
+    private final Function<DeploymentId, @Nullable Deployment> deployments;
 
-    public LogsHandler(Function<String, @Nullable Deployment> deployments) {
+    public LogsHandler(Function<DeploymentId, @Nullable Deployment> deployments) {
         this.deployments = deployments;
     }
 
     @Override
     public void answer(Instance from, Map<String, String> arguments, Consumer<Reply> reply) throws IOException {
-        reply.accept(page(arguments));
+        reply.accept(page(Request.deploymentIn(arguments, from.address().organisation()), arguments));
     }
 
-    private Reply page(Map<String, String> arguments) throws IOException {
-        Deployment deployment = deployments.apply(arguments.getOrDefault("deployment", ""));
+    private Reply page(DeploymentId id, Map<String, String> arguments) throws IOException {
+        Deployment deployment = deployments.apply(id);
         SortedMap<String, Path> logs = deployment == null ? new TreeMap<>() : deployment.logs();
         String only = arguments.get("node");
         int lines = Integer.parseInt(arguments.getOrDefault("lines", "0"));

@@ -1,5 +1,7 @@
 package dev.tutti.agent.request;
 
+import dev.tutti.identity.DeploymentId;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.tutti.agent.deployment.Deployment;
@@ -20,27 +22,27 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Answers the requests that are about one node: to run an operation, to take a notification, to say how it is. */
-public record NodeHandlers(Function<String, @Nullable Deployment> deployments) {
+public record NodeHandlers(Function<DeploymentId, @Nullable Deployment> deployments) {
     public void invoke(Instance from, Map<String, String> arguments, Consumer<Reply> reply) throws IOException {
-        sidelines(arguments).call(call(arguments, reply));
+        sidelines(from, arguments).call(call(arguments, reply));
     }
 
     public void notify(Instance from, Map<String, String> arguments, Consumer<Reply> reply) throws IOException {
-        sidelines(arguments).notify(call(arguments, reply));
+        sidelines(from, arguments).notify(call(arguments, reply));
     }
 
     public void read(Instance from, Map<String, String> arguments, Consumer<Reply> reply) throws IOException {
-        Sidelines.Reading reading = sidelines(arguments).read(arguments.getOrDefault("node", ""));
+        Sidelines.Reading reading = sidelines(from, arguments).read(arguments.getOrDefault("node", ""));
         Map<String, String> parts = new HashMap<>(Map.of(Request.STATE, reading.state()));
         reading.attributes().forEach((slot, json) -> parts.put(slot.toString(), json));
         reply.accept(Reply.done(parts));
     }
 
-    private Sidelines sidelines(Map<String, String> arguments) throws IOException {
-        String id = arguments.getOrDefault("deployment", "");
+    private Sidelines sidelines(Instance from, Map<String, String> arguments) throws IOException {
+        DeploymentId id = Request.deploymentIn(arguments, from.address().organisation());
         Deployment deployment = deployments.apply(id);
         if (deployment == null || !deployment.hasHead()) {
-            throw new IOException("it has no deployment '" + id + "'");
+            throw new IOException("it has no deployment '" + id.nameIn(from.address().organisation()) + "'");
         }
         return deployment.sidelines();
     }

@@ -1,5 +1,8 @@
 package dev.tutti.agent.request;
 
+import dev.tutti.agent.consent.Access;
+import dev.tutti.identity.Identity;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.tutti.agent.journal.Journal;
@@ -26,7 +29,10 @@ import org.jspecify.annotations.Nullable;
 /** Runs each request at most once, however often it arrives, and answers it. */
 public final class Requests {
     private static final long CLOCK_TOLERANCE_SECONDS = 300;
-    private static final int MOST_REMEMBERED = 500;
+    /** A later expiry would, once it is forgotten, shut out every request until then. */
+private static final long LONGEST_VALID_SECONDS = 1800;
+
+private static final int MOST_REMEMBERED = 500;
 
     /** Enough for those who ask again after a lost connection. */
     private static final int ANSWERS_KEPT = 16;
@@ -54,14 +60,16 @@ public final class Requests {
 
     private final Platform platform;
     private final Uplink uplink;
-    private final Handlers handlers;
+    private final Access access;
+private final Handlers handlers;
     private final Journal<Taken> journal;
     private final Map<String, Taken> taken = new LinkedHashMap<>();
     private final Set<String> underWay = new HashSet<>();
     private final Map<String, Message> answers = new LinkedHashMap<>();
     private long forgottenUpTo;
 
-    public Requests(Platform platform, Uplink uplink, Handlers handlers) throws IOException {
+    public Requests(Platform platform, Uplink uplink, Access access, Handlers handlers) throws IOException {
+this.access = access;
         this.platform = platform;
         this.uplink = uplink;
         this.handlers = handlers;
@@ -85,16 +93,16 @@ public final class Requests {
             send(topic, request, new Reply(Reply.Result.UNKNOWN, note));
         } else {
             Handler handler = handlers.of(request.kind());
-            Reply objection = objectionTo(request, handler);
+            Reply objection = objectionTo(letter.signer(), request, handler);
             if (objection != null) {
                 send(topic, request, objection);
             } else {
-                run(topic, request, requireNonNull(handler));
+                run(letter, request, requireNonNull(handler));
             }
         }
     }
 
-    private @Nullable Reply objectionTo(Request request, @Nullable Handler handler) {
+    private @Nullable Reply objectionTo(Identity asker, Request request, @Nullable Handler handler) {
         Instant now = platform.clock().instant().truncatedTo(ChronoUnit.SECONDS);
         if (!request.incarnation().equals(uplink.incarnation())) {
             return new Reply(Reply.Result.REFUSED, "the request is for an earlier life of this gateway");
@@ -103,29 +111,33 @@ public final class Requests {
                     Reply.Result.HELD, "its clock says " + now + ", so it holds requests back until that is set");
         } else if (request.expires() <= Math.max(forgottenUpTo, now.getEpochSecond())) {
             return new Reply(Reply.Result.REFUSED, "the request has expired by its clock, which says " + now);
-        } else if (handler == null) {
-            return new Reply(Reply.Result.REFUSED, "it does not know requests of the kind '" + request.kind() + "'");
-        }
-        return null;
+        } else if (request.expires() > now.getEpochSecond() + LONGEST_VALID_SECONDS) {
+return new Reply(Reply.Result.REFUSED, "the request would be valid for more than half an hour"); }
+String denial = access.objectionTo(asker, request);
+if (denial.isEmpty() && handler == null) { denial = "it does not know requests of the kind '" + request.kind() + "'"; }
+return denial.isEmpty() ? null : new Reply(Reply.Result.REFUSED, denial);
     }
 
-    private void run(Topic topic, Request request, Handler handler) {
-        try {
-            record(new Taken(topic.key(), request.expires(), false, forgottenUpTo));
-            underWay.add(topic.key());
-            handler.answer(topic.from(), request.arguments(), reply -> finish(topic, request, reply));
-        } catch (IOException | IllegalArgumentException e) {
-            finish(topic, request, new Reply(Reply.Result.REFUSED, String.valueOf(e.getMessage())));
-        }
-    }
+private void run(Letter letter, Request request, Handler handler) {
+ Topic topic = letter.topic();
+ Consumer<Reply> finish = reply -> finish(topic, request, access.replyFor(letter.signer(), request, reply));
+ try {
+  note(topic, request, false);
+  underWay.add(topic.key());
+  handler.answer(topic.from(), request.arguments(), finish);
+ } catch (IOException | IllegalArgumentException e) {
+  finish.accept(new Reply(Reply.Result.REFUSED, String.valueOf(e.getMessage())));
+ }
+}
 
-    private void finish(Topic topic, Request request, Reply reply) {
-        underWay.remove(topic.key());
-        try {
-            record(new Taken(topic.key(), request.expires(), true, forgottenUpTo));
-        } catch (IOException e) {
-            platform.log("cannot note the end of a request: " + e.getMessage());
-        }
+/** One that only reads is not worth a write, and those who may only read must not crowd out the others. */
+private void note(Topic topic, Request request, boolean finished) throws IOException {
+ if (!Access.onlyReads(request)) { record(new Taken(topic.key(), request.expires(), finished, forgottenUpTo)); }
+}
+
+private void finish(Topic topic, Request request, Reply reply) {
+ underWay.remove(topic.key());
+ try { note(topic, request, true); } catch (IOException e) { platform.log("cannot note the end of a request: " + e.getMessage()); }
         Message answer = send(topic, request, reply);
         if (answer.payload().length <= LARGEST_KEPT) {
             answers.put(topic.key(), answer);
@@ -138,7 +150,7 @@ public final class Requests {
     private Message send(Topic topic, Request request, Reply reply) {
         Letter letter =
                 uplink.letter(topic.from().address(), topic.from().name(), Topic.Kind.REPLY, topic.key(), reply);
-        Message answer = uplink.envelopes().passing(letter, request.replyKey());
+        Message answer = uplink.keyring().passing(letter, request.replyKey());
         uplink.publish(answer);
         return answer;
     }

@@ -1,5 +1,7 @@
 package dev.tutti.agent.uplink;
 
+import java.util.List;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.tutti.agent.platform.Platform;
@@ -26,7 +28,10 @@ public final class Attendance {
     private static final String CLONED = "another gateway is running with the same credentials, as happens when a disk"
             + " is cloned; stop one of them, and enrol it anew";
 
-    private final Uplink uplink;
+    private static final String BEHIND = "it has not been given its address's newest key; an admin mends that with"
+ + " `tutti org publish`";
+
+private final Uplink uplink;
     private final Platform platform;
     private final Map<String, String> ownFacts;
     private final String run;
@@ -37,7 +42,8 @@ public final class Attendance {
     private long reassertAt = Platform.NEVER;
     private long probeAt = Platform.NEVER;
     private boolean heard;
-    private boolean cloned;
+    private String trouble = "";
+private boolean cloned;
     private boolean cloneAnswered;
 
     public Attendance(Uplink uplink, Platform platform, Map<String, String> facts) {
@@ -53,17 +59,20 @@ public final class Attendance {
     public Message will() {
         Letter letter = letter(false, "");
         willStamp = letter.stamp();
-        return uplink.envelopes().retained(letter, uplink.credentials().operatorsKey());
+        return uplink.retained(letter);
     }
 
     public void connected() {
         patience.reset();
         announce();
-        uplink.subscribe(requireNonNull(presence).topic());
+        uplink.subscribe(List.of(requireNonNull(presence).topic()));
         probe(false);
     }
 
-    public void disconnected() {
+    /** The keys have changed. */
+public void reconsider() { if (uplink.connection() != null && !trouble().equals(trouble)) { announce(); } }
+
+public void disconnected() {
         heard = false;
     }
 
@@ -151,12 +160,10 @@ public final class Attendance {
 
     /** Presence shares its will's stamp: of the two, readers take the one that the broker gave them last. */
     private void announce() {
-        Letter online = letter(true, cloned ? CLONED : "");
+        trouble = trouble();
+Letter online = letter(true, trouble);
         Stamp stamp = Objects.requireNonNullElse(willStamp, online.stamp());
-        presence = uplink.envelopes()
-                .retained(
-                        new Letter(online.topic(), stamp, online.body()),
-                        uplink.credentials().operatorsKey());
+        presence = uplink.retained(new Letter(online.topic(), stamp, online.body()));
         uplink.publish(presence);
     }
 
@@ -165,12 +172,14 @@ public final class Attendance {
         Letter letter =
                 uplink.letter(self.address(), self.name(), Topic.Kind.BEACON, Presence.KEY, new Beacon(run, answer));
         uplink.publish(
-                uplink.envelopes().passing(letter, uplink.credentials().own().publicKey()));
+                uplink.keyring().passing(letter, uplink.keyring().ownKey()));
     }
 
-    private Letter letter(boolean online, String trouble) {
-        Credentials credentials = uplink.credentials();
-        var document = new Presence(online, credentials.own().publicKey(), credentials.addressKey(), facts, trouble);
+    private String trouble() { return cloned ? CLONED : uplink.keyring().isBehind() ? BEHIND : ""; }
+
+private Letter letter(boolean online, String wrong) {
+        
+        var document = new Presence(online, uplink.keyring().ownKey(), facts, wrong);
         return uplink.letter(
                 uplink.self().address().operators(), Instance.ALL, Topic.Kind.PRESENCE, Presence.KEY, document);
     }

@@ -2,16 +2,16 @@ package dev.tutti.agent.uplink;
 
 import dev.tutti.agent.journal.Incarnation;
 import dev.tutti.identity.Address;
-import dev.tutti.identity.Credentials;
 import dev.tutti.identity.Instance;
-import dev.tutti.protocol.Envelopes;
 import dev.tutti.protocol.Letter;
 import dev.tutti.protocol.Topic;
 import dev.tutti.protocol.transport.Connection;
 import dev.tutti.protocol.transport.Message;
+import dev.tutti.protocol.trust.Keyring;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
 
 /**
  * Sends as this instance. Nothing is queued while there is no connection: all that is sent is state, and is sent
@@ -19,30 +19,22 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("FutureReturnValueIgnored") // A failure ends the connection.
 public final class Uplink {
-    private final Credentials credentials;
-    private final Instance self;
-    private final Envelopes envelopes;
+    private final Keyring keyring;
     private final Incarnation incarnation;
     private final AtomicLong sent = new AtomicLong();
     private @Nullable Connection connection;
 
-    public Uplink(Credentials credentials, Envelopes envelopes, Incarnation incarnation) {
-        this.credentials = credentials;
-        this.self = credentials.instance();
-        this.envelopes = envelopes;
+    public Uplink(Keyring keyring, Incarnation incarnation) {
+        this.keyring = keyring;
         this.incarnation = incarnation;
     }
 
     public Instance self() {
-        return self;
+        return keyring.self();
     }
 
-    public Credentials credentials() {
-        return credentials;
-    }
-
-    public Envelopes envelopes() {
-        return envelopes;
+    public Keyring keyring() {
+        return keyring;
     }
 
     public String incarnation() {
@@ -60,7 +52,25 @@ public final class Uplink {
     /** A letter that is newer than all before it. Safe to call from any thread. */
     public Letter letter(Address to, String toInstance, Topic.Kind kind, String key, Record document) {
         return new Letter(
-                new Topic(to, toInstance, self, kind, key), incarnation.stamp(sent.incrementAndGet()), document);
+                new Topic(to, toInstance, self(), kind, key), incarnation.stamp(sent.incrementAndGet()), document);
+    }
+
+    /** Seals a letter to its whole address, whose key must be known, for the broker to keep. */
+    public Message retained(Letter letter) {
+        return keyring.retained(letter, keyOf(letter.topic().to()));
+    }
+
+    public void state(Letter letter) {
+        publish(retained(letter));
+    }
+
+    /** Tells those of an address who are listening now. */
+    public void tell(Letter letter) {
+        publish(keyring.passing(letter, keyOf(letter.topic().to())));
+    }
+
+    private String keyOf(Address address) {
+        return requireNonNull(keyring.keyOf(address));
     }
 
     public void publish(Message message) {
@@ -69,9 +79,17 @@ public final class Uplink {
         }
     }
 
-    public void subscribe(String... filters) {
+    public void subscribe(List<String> filters) {
         if (connection != null) {
-            connection.subscribe(List.of(filters));
+            connection.subscribe(filters);
+        }
+    }
+
+    /** Has the broker send again what it keeps for filters that wider ones cover. */
+    public void fetch(List<String> filters) {
+        if (connection != null && !filters.isEmpty()) {
+            connection.subscribe(filters);
+            connection.unsubscribe(filters);
         }
     }
 }

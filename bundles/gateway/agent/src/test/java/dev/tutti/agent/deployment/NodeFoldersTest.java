@@ -1,5 +1,7 @@
 package dev.tutti.agent.deployment;
 
+import dev.tutti.identity.Settings;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tutti.agent.platform.Platform;
@@ -26,7 +28,7 @@ class NodeFoldersTest {
     @BeforeEach
     void leaveANodesDataBehind() throws IOException {
         folders = new NodeFolders(
-                new Platform(Disk.REAL, folder, () -> clock, () -> 0, new Random(1), "boot", null, null, line -> {}),
+                new Platform(Disk.REAL, folder, () -> clock, () -> 0, new Random(1), "boot", null, null, () -> Settings.USUAL, line -> {}),
                 folder);
         Disk.REAL.write(folder.resolve("nodes/db-1/data/table"), new byte[1]);
     }

@@ -1,5 +1,13 @@
 package dev.tutti.agent.request;
 
+import dev.tutti.agent.consent.Access;
+import dev.tutti.identity.Fleet;
+import dev.tutti.identity.Identity;
+import dev.tutti.identity.Settings;
+import dev.tutti.protocol.trust.Directories;
+import dev.tutti.protocol.trust.Keyring;
+import dev.tutti.storage.Json;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -46,10 +54,11 @@ class RequestsTest {
     /** Each is the agent after a restart. */
     private Requests started() throws IOException {
         var credentials = new Credentials(
-                SELF.toString(), new Certified(new Keys("", ""), List.of()), new Keys("", ""), List.of(), "");
+                SELF.toString(), new Certified(new Keys("", ""), List.of()), List.of(), new Keys("", ""), List.of());
         Envelopes recording = new Envelopes() {
-            @Override
-            public byte[] seal(Letter letter, String recipientKey) {
+            @Override public Identity identity() { throw new AssertionError("nothing asks for it here"); }
+
+@Override public byte[] seal(Letter letter, String recipientKey) {
                 try {
                     replies.add(letter.read(Reply.class));
                 } catch (IOException e) {
@@ -64,15 +73,17 @@ class RequestsTest {
             }
         };
         var platform =
-                new Platform(Disk.REAL, state, () -> clock, () -> 0, new Random(1), "boot", null, null, line -> {});
-        return new Requests(platform, new Uplink(credentials, recording, new Incarnation("life", 1)), kind -> handler);
+                new Platform(Disk.REAL, state, () -> clock, () -> 0, new Random(1), "boot", null, null, () -> Settings.USUAL, line -> {});
+        var keyring = new Keyring(credentials, new Fleet(List.of("mqtts://broker"), "", Map.of()), Directories.NONE, any -> recording, new Keyring.Store(Disk.REAL, state.resolve("directories"), state.resolve("grant"), line -> {}));
+return new Requests(platform, new Uplink(keyring, new Incarnation("life", 1)), new Access(platform, keyring), kind -> handler);
     }
 
     private static Letter request(String id, String incarnation) {
         return new Letter(
                 Topic.parse("tutti/a@org/operators@org/request/1/1/" + id),
                 Stamp.NONE,
-                new Request("count", incarnation, NOW.getEpochSecond(), NOW.getEpochSecond() + 600, "key", Map.of()));
+                Json.write(new Request("count", incarnation, NOW.getEpochSecond(), NOW.getEpochSecond() + 600, "key", Map.of())),
+new Identity("operators/1@org", "key", "issuer", Long.MAX_VALUE, "1", List.of("deploy"), List.of()));
     }
 
     @Test

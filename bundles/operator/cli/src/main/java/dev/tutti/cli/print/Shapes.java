@@ -1,5 +1,7 @@
 package dev.tutti.cli.print;
 
+import dev.tutti.identity.Address;
+
 import dev.tutti.client.deployment.DeploymentStatus;
 import dev.tutti.client.deployment.History;
 import dev.tutti.client.deployment.InstanceStatus;

@@ -1,5 +1,8 @@
 package dev.tutti.client.deployment;
 
+import java.util.Objects;
+import java.util.stream.Stream;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tutti.planner.reconcile.Failure;
@@ -43,7 +46,17 @@ record Account(
         return fact == null || (fact.revision() != 0 && fact.revision() < rank) ? "" : fact.value();
     }
 
-    /** One of the facts that {@link Report} names, or nothing. */
+    /** What keeps this revision from being taken up: {@link Report#AWAITING} or {@link Report#REFUSED}. Or nothing. */
+String objection(String name, long rank) {
+ Report.Fact fact = facts.get(name);
+ return fact == null || fact.revision() < rank ? "" : fact.value();
+}
+
+long newestHeardOf() {
+ return Stream.of(Report.AWAITING, Report.REFUSED).map(facts::get).filter(Objects::nonNull).mapToLong(Report.Fact::revision).reduce(revision, Math::max);
+}
+
+/** One of the facts that {@link Report} names, or nothing. */
     String note(String name) {
         Report.Fact fact = facts.get(name);
         return fact == null ? "" : fact.value();

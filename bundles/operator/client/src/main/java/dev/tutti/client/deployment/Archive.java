@@ -1,5 +1,8 @@
 package dev.tutti.client.deployment;
 
+import dev.tutti.client.Locks;
+import dev.tutti.identity.DeploymentId;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.tutti.client.RefusedException;
@@ -35,13 +38,13 @@ final class Archive {
     private static final long CHUNK_WITHIN = 30_000;
 
     private final Session session;
-    private final String id;
+    private final DeploymentId id;
     private final Disk disk;
     private final Path folder;
     private final ChunkStore chunks;
     private final Map<Content, Details> read = new HashMap<>();
 
-    Archive(Session session, String id, Disk disk, Path folder) {
+    Archive(Session session, DeploymentId id, Disk disk, Path folder) {
         this.session = session;
         this.id = id;
         this.disk = disk;
@@ -59,11 +62,7 @@ final class Archive {
 
     /** Lets one command at a time on this machine make a revision. */
     Closeable lock() throws IOException {
-        Path file = Files.createDirectories(folder).resolve("lock");
-        FileChannel channel = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-        channel.lock();
-        return channel;
-    }
+return Locks.on(folder); }
 
     @Nullable
     History history() throws IOException {
@@ -86,7 +85,7 @@ final class Archive {
         Content content = requireNonNull(entry.details());
         Details details = read.get(content);
         if (details == null) {
-            try (InputStream json = open(history, content)) {
+            try (InputStream json = open(history.salt(), content)) {
                 details = Json.read(Details.class, json.readAllBytes());
             }
             read.put(content, details);
@@ -120,27 +119,26 @@ final class Archive {
     /** Reads a recorded model, by way of an empty folder. */
     Source source(History history, Content model, Path scratch)
             throws IOException, InterruptedException, InvalidModelException {
-        try (InputStream archive = open(history, model)) {
+        try (InputStream archive = open(history.salt(), model)) {
             Csar.unpack(archive, scratch);
         }
         return Source.read(scratch, List.of(), Inputs.NONE);
     }
 
-    private InputStream open(History history, Content content) throws IOException, InterruptedException {
-        var download = new Download(chunks, new ChunkTopics(session.self().address(), id, history.salt()), content);
+    InputStream open(String salt, Content content) throws IOException, InterruptedException {
+        var download = new Download(chunks, new ChunkTopics(session.self().address(), id, salt), content);
         Runnable stop = session.read(
                 Topic.Kind.CHUNK,
                 (topic, message) ->
-                        download.receive(session.envelopes().open(message).body()));
+                        download.receive(session.keyring().open(message).body()));
         try {
             while (!download.proceed(session.connection())) {
                 int remaining = download.remaining();
                 Connection used = session.connection();
                 Session.Condition progress =
                         () -> download.remaining() < remaining || !Objects.equals(used, session.connection());
-                if (!session.await("the record of " + id, CHUNK_WITHIN, progress) && used != null) {
-                    throw new RefusedException("the broker has lost part of the record of " + id + "; run `tutti wait "
-                            + id + "` where it was last deployed from, to put it back");
+                if (!session.await("the record of " + id.id(), CHUNK_WITHIN, progress) && used != null) {
+                    throw new RefusedException("the broker has lost part of the record of " + id.id() + "; run `tutti wait " + id.id() + "` where it was last deployed from, to put it back");
                 } else if (!Objects.equals(used, session.connection())) {
                     download.pause(null);
                 }

@@ -1,5 +1,8 @@
 package dev.tutti.client.deployment;
 
+import dev.tutti.identity.DeploymentId;
+import dev.tutti.protocol.document.Revision;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.tutti.client.RefusedException;
@@ -26,38 +29,40 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Judges a deployment from its record, the agents' reports and who is online. */
-record Assessment(
-        String id,
-        String organisation,
-        History history,
-        Details details,
-        Roster roster,
-        Map<Instance, Account> accounts) {
+record Assessment(DeploymentId id, String organisation, Aim aim, Roster roster, Map<Instance, Account> accounts) {
+/**
+ * What the instances are measured against. Agents are given by name.
+ *
+ * @param gone whether it is an undeploy
+ * @param owed see {@link Details}
+ */
+record Aim(Revision revision, boolean gone, Map<String, Head> heads, Map<String, Long> owed, Map<String, List<String>> nodes) {
+ static Aim of(History history, Details details) {
+  Map<String, List<String>> nodes = new HashMap<>();
+  details.ledger().nodes().forEach((name, node) -> nodes.computeIfAbsent(node.agent(), any -> new ArrayList<>()).add(name));
+  return new Aim(history.current().revision(), history.current().model() == null, details.heads(), details.owed(), nodes);
+ }
+}
 
-    DeploymentStatus of(Audience audience) throws RefusedException {
-        Map<String, List<String>> nodes = new HashMap<>();
-        details.ledger()
-                .nodes()
-                .forEach((name, node) -> nodes.computeIfAbsent(node.agent(), any -> new ArrayList<>())
-                        .add(name));
+DeploymentStatus of(Audience audience) throws RefusedException {
         Map<Address, List<Instance>> reporters =
                 accounts.keySet().stream().collect(Collectors.groupingBy(Instance::address));
         List<InstanceStatus> all = new ArrayList<>();
         boolean complete = true;
         boolean everywhere = true;
-        for (Map.Entry<String, Head> head : new TreeMap<>(details.heads()).entrySet()) {
-            var agent = new Address(head.getKey(), organisation);
+        for (Map.Entry<String, Head> head : new TreeMap<>(aim.heads()).entrySet()) {
+            var agent = id.addressOf(head.getKey());
             Set<String> names = new TreeSet<>();
             Stream.concat(roster.instancesOf(agent).stream(), reporters.getOrDefault(agent, List.of()).stream())
                     .forEach(instance -> names.add(instance.name()));
             List<InstanceStatus> instances = (names.isEmpty() ? Stream.of("") : names.stream())
                     .filter(name -> audience.includes(agent, name))
-                    .map(name -> of(agent, name, nodes.getOrDefault(agent.name(), List.of())))
+                    .map(name -> of(agent, name, aim.nodes().getOrDefault(id.nameOf(agent), List.of())))
                     .toList();
             all.addAll(instances);
             boolean anyArrived = instances.isEmpty()
                     || instances.stream().anyMatch(each -> each.standing().hasArrived());
-            boolean excused = head.getValue().urgency().absent().contains(agent.name());
+            boolean excused = head.getValue().urgency().absent().contains(id.nameOf(agent));
             everywhere &= anyArrived;
             complete &= (anyArrived || excused)
                     && instances.stream()
@@ -65,20 +70,21 @@ record Assessment(
                                     each -> each.standing().hasArrived() || !(each.online() || audience.requireAll()));
         }
         if (all.isEmpty() && audience.only() != null) {
-            throw new RefusedException(id + " has no instance '" + audience.only() + "'");
+            throw new RefusedException(id.nameIn(organisation) + " has no instance '" + audience.only() + "'");
         }
         return new DeploymentStatus(
-                id, history.current().revision().number(), state(all, complete && everywhere), all, complete);
+                id.nameIn(organisation), aim.revision().number(), state(all, complete && everywhere), all, complete);
     }
 
     private State state(List<InstanceStatus> instances, boolean done) {
         Set<Standing> standings =
                 instances.stream().map(InstanceStatus::standing).collect(Collectors.toSet());
-        if (standings.contains(Standing.FAILED)) {
+        if (standings.contains(Standing.FAILED) || standings.contains(Standing.REFUSED)) {
             return State.FAILED;
         } else if (standings.contains(Standing.ROLLED_BACK) && !standings.contains(Standing.ROLLING_BACK)) {
             return State.ROLLED_BACK;
-        } else if (history.current().model() == null) {
+        } else if (!done && standings.contains(Standing.AWAITING_APPROVAL)) { return State.AWAITING_APPROVAL;
+} else if (aim.gone()) {
             return done ? State.UNDEPLOYED : State.UNDEPLOYING;
         } else if (done) {
             return standings.contains(Standing.DRIFTED) ? State.DRIFTED : State.DEPLOYED;
@@ -90,22 +96,30 @@ record Assessment(
         Instance instance = name.isEmpty() ? null : new Instance(agent, name);
         Account account = accounts.getOrDefault(instance, Account.NONE);
         Presence presence = instance == null ? null : roster.presenceOf(instance);
-        boolean online = instance != null && roster.isOnline(instance);
-        String trouble = !online || presence == null
-                ? ""
-                : presence.trouble().isEmpty() ? account.troubleWith(history.rank()) : presence.trouble();
-        Standing standing = trouble.isEmpty() ? standing(agent, account, online) : Standing.FAILED;
-        String note = trouble;
-        if (note.isEmpty() && (!online || standing == Standing.BEHIND)) {
-            String fetching = account.note(Report.FETCHING);
-            note = !online ? "offline" : fetching.isEmpty() ? "" : "fetching " + fetching;
-        }
-        boolean current = account.revision() == history.rank();
+boolean own = roster.isOwn(agent);
+// Another organisation's instance tells its presence to nobody else. One that has answered is taken to be there.
+boolean online = instance != null && (own ? roster.isOnline(instance) : account.newestHeardOf() >= rank());
+String trouble = !online ? "" : presence == null || presence.trouble().isEmpty() ? account.troubleWith(rank()) : presence.trouble();
+String refused = account.objection(Report.REFUSED, rank());
+String awaiting = account.objection(Report.AWAITING, rank());
+Standing standing;
+String note;
+if (!refused.isEmpty()) { standing = Standing.REFUSED; note = refused;
+} else if (!awaiting.isEmpty()) { standing = Standing.AWAITING_APPROVAL; note = "waiting for " + awaiting + ": `tutti approve " + id.nameIn(agent.organisation()) + "`";
+} else if (!trouble.isEmpty()) { standing = Standing.FAILED; note = trouble;
+} else {
+ standing = standing(agent, account, online);
+ String fetching = standing == Standing.BEHIND ? account.note(Report.FETCHING) : "";
+ note = !online ? (own ? "offline" : "has not answered yet") : fetching.isEmpty() ? "" : "fetching " + fetching;
+}
+        boolean current = account.revision() == rank();
         return new InstanceStatus(
                 agent, name, online, standing, units(account, nodes), current ? account.setback() : null, note);
     }
 
-    private Standing standing(Address agent, Account account, boolean online) {
+    private long rank() { return aim.revision().rank(); }
+
+private Standing standing(Address agent, Account account, boolean online) {
         List<Status> unsettled = account.units().values().stream()
                 .filter(unit -> !unit.settled())
                 .toList();
@@ -116,18 +130,18 @@ record Assessment(
                 && unsettled.stream()
                         .allMatch(unit ->
                                 unit.failure() != null || unit.waitingFor().equals(Status.RESTART));
-        if (account.revision() != history.rank()) {
+        if (account.revision() != rank()) {
             // An offline instance owes nothing if its subgraph has stayed the same, and it was running it.
-            long owed = details.owed().getOrDefault(agent.name(), 0L);
+            long owed = aim.owed().getOrDefault(id.nameOf(agent), 0L);
             if (!online
                     && owed == 0
-                    && requireNonNull(details.heads().get(agent.name())).subgraph() == null) {
+                    && requireNonNull(aim.heads().get(id.nameOf(agent))).subgraph() == null) {
                 return Standing.ARRIVED;
             }
             boolean excused = !online && account.revision() >= owed && calm && account.setback() == null;
             return excused
                             && (account.revision() > 0
-                                    || roster.instancesOf(agent).size() <= 1)
+                                    || (roster.isOwn(agent) && roster.instancesOf(agent).size() <= 1))
                     ? Standing.ARRIVED
                     : Standing.BEHIND;
         } else if (stuck) {

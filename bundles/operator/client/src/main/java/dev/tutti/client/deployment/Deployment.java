@@ -1,5 +1,10 @@
 package dev.tutti.client.deployment;
 
+import dev.tutti.identity.DeploymentId;
+import java.io.InputStream;
+import java.util.LinkedHashMap;
+import static java.util.Objects.requireNonNull;
+
 import dev.tutti.client.RefusedException;
 import dev.tutti.client.model.Source;
 import dev.tutti.client.session.Roster;
@@ -34,7 +39,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One deployment, as its operator reads and changes it. Nothing here is needed for it to go on. */
-public final class Deployment {
+public final class Deployment implements Approvable {
     private static final Duration ROLL_CALL_PATIENCE = Duration.ofSeconds(5);
 
     /** Reads the model, given the inputs that the deployment has so far. The caller closes what it returns. */
@@ -51,7 +56,7 @@ public final class Deployment {
         Proposal draft(Drafter drafter, Details before) throws IOException, InterruptedException, InvalidModelException;
     }
 
-    private final String id;
+    private final DeploymentId id;
     private final Session session;
     private final Roster roster;
     private final Archive archive;
@@ -59,15 +64,15 @@ public final class Deployment {
     private final Publisher publisher;
     private final Neighbours neighbours;
 
-    public Deployment(String id, Session session, Roster roster, Disk disk, Path folder, Neighbours neighbours)
+    public Deployment(DeploymentId id, Session session, Roster roster, Disk disk, Path folder, Neighbours neighbours)
             throws IOException {
         this.id = id;
         this.neighbours = neighbours;
         this.session = session;
         this.roster = roster;
         archive = new Archive(session, id, disk, folder);
-        watch = new Watch(session, id);
-        publisher = new Publisher(session, roster, archive, watch, id);
+        watch = new Watch(session, roster, id);
+        publisher = new Publisher(session, archive, watch, id);
         watch.know(archive.history());
     }
 
@@ -150,7 +155,7 @@ public final class Deployment {
         List<String> absent = new ArrayList<>();
         if (force) {
             List<Address> agents = before.heads().keySet().stream()
-                    .map(name -> new Address(name, organisation()))
+                    .map(id::addressOf)
                     .toList();
             roster.callRoll(agents, ROLL_CALL_PATIENCE);
             for (Address agent : agents) {
@@ -160,7 +165,7 @@ public final class Deployment {
                 boolean all = offline.equals(roster.instancesOf(agent));
                 absent.addAll(
                         all
-                                ? List.of(agent.name())
+                                ? List.of(id.nameOf(agent))
                                 : offline.stream().map(Instance::toString).toList());
             }
         }
@@ -178,9 +183,10 @@ public final class Deployment {
             Details before = history == null ? Details.NONE : details(history);
             Map<String, Set<String>> stock = history == null ? Map.of() : publisher.stockOf(history, before);
             Proposal proposal =
-                    drafting.draft(new Drafter(session, roster, archive, history, before, upToDate(history)), before);
-            neighbours.checkUnused(id, before.ledger(), proposal.details().ledger());
+                    drafting.draft(new Drafter(session, id, archive, history, before, upToDate(history)), before);
+            neighbours.checkUnused(id.id(), before.ledger(), proposal.details().ledger());
             if (decision.approves(proposal)) {
+ if (!session.keyring().identity().mayDeploy(id)) { throw new RefusedException("the credentials of " + session.self() + " do not allow deploying " + id.id()); }
                 // The last revision may not have been followed to its end, where this is done. No later one lists them.
                 publisher.clear(proposal.history(), before.garbage(), stock);
                 archive.save(proposal.history(), proposal.details());
@@ -197,7 +203,7 @@ public final class Deployment {
                 ? Set.of()
                 : assess(history, Audience.USUAL).instances().stream()
                         .filter(instance -> instance.standing().hasArrived())
-                        .map(instance -> instance.agent().name())
+                        .map(instance -> id.nameOf(instance.agent()))
                         .collect(Collectors.toSet());
     }
 
@@ -214,7 +220,8 @@ public final class Deployment {
         return new Follower(this, session, roster, watch, publisher).follow(own, audience, observer);
     }
 
-    public DeploymentStatus status(Audience audience) throws IOException, InterruptedException {
+    @Override
+public DeploymentStatus status(Audience audience) throws IOException, InterruptedException {
         session.sync();
         return assess(history(), audience);
     }
@@ -236,9 +243,26 @@ public final class Deployment {
         return details(history()).workflows().contains(name);
     }
 
-    String id() {
-        return id;
-    }
+    @Override
+public DeploymentId id() { return id; }
+
+@Override
+public Map<Address, Head> ownHeads() throws IOException, InterruptedException {
+ session.sync();
+ Map<Address, Head> heads = new LinkedHashMap<>();
+ new TreeMap<>(details(history()).heads()).forEach((agent, head) -> heads.put(id.addressOf(agent), head));
+ heads.keySet().removeIf(agent -> !roster.isOwn(agent));
+ return heads;
+}
+
+@Override
+public String author() throws IOException { return history().current().author(); }
+
+@Override
+public InputStream subgraphOf(Head head) throws IOException, InterruptedException {
+ publisher.restock(history(), details(history()));
+ return archive.chunks().open(requireNonNull(head.subgraph()));
+}
 
     public List<History.Entry> revisions() throws IOException, InterruptedException {
         session.sync();
@@ -252,16 +276,11 @@ public final class Deployment {
         if (details.outputs().isEmpty()) {
             return Map.of();
         }
-        Map<String, String> values = new HashMap<>();
-        watch.accounts().entrySet().stream()
-                .sorted(Comparator.comparing((Map.Entry<Instance, Account> each) -> !audience.includes(
-                                each.getKey().address(), each.getKey().name()))
-                        .thenComparing(each -> -each.getValue().revision())
-                        .thenComparing(each -> each.getKey().toString()))
-                .filter(each ->
-                        details.heads().containsKey(each.getKey().address().name()))
-                .forEach(each ->
-                        each.getValue().facts().forEach((name, fact) -> values.putIfAbsent(name, fact.value())));
+Map<String, Map<String, String>> values = new HashMap<>();
+watch.accounts().entrySet().stream()
+ .sorted(Comparator.comparing((Map.Entry<Instance, Account> each) -> !audience.includes(each.getKey().address(), each.getKey().name()))
+   .thenComparing(each -> -each.getValue().revision()).thenComparing(each -> each.getKey().toString()))
+ .forEach(each -> each.getValue().facts().forEach((name, fact) -> values.computeIfAbsent(id.nameOf(each.getKey().address()), any -> new HashMap<>()).putIfAbsent(name, fact.value())));
         return archive.inScratch(scratch -> {
             Path file = Files.writeString(scratch.resolve("outputs.yaml"), details.outputs());
             try (Model subgraph = Source.validate(file, List.of(), Inputs.NONE)) {
@@ -271,14 +290,14 @@ public final class Deployment {
     }
 
     DeploymentStatus assess(History history, Audience audience) throws IOException, InterruptedException {
-        return new Assessment(id, organisation(), history, details(history), roster, watch.accounts()).of(audience);
+        return new Assessment(id, id.owner(), Assessment.Aim.of(history, details(history)), roster, watch.accounts()).of(audience);
     }
 
     History history() throws RefusedException {
         History history = watch.newest();
         if (history == null) {
             String why = session.lastDrop().isEmpty() ? "`tutti status` lists them" : session.lastDrop();
-            throw new RefusedException("there is no deployment '" + id + "'; " + why);
+            throw new RefusedException("there is no deployment '" + id.id() + "'; " + why);
         }
         return history;
     }
@@ -287,9 +306,7 @@ public final class Deployment {
         return archive.details(history, history.current());
     }
 
-    private String organisation() {
-        return session.self().address().organisation();
-    }
+    
 
     private static Map<String, Value> inputs(Details details) {
         Map<String, Value> inputs = new TreeMap<>();

@@ -1,5 +1,7 @@
 package dev.tutti.client.deployment;
 
+import dev.tutti.identity.DeploymentId;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -58,7 +60,7 @@ final class Drafter {
             Head.Urgency urgency) {}
 
     private final Session session;
-    private final Roster roster;
+    private final DeploymentId id;
     private final Archive archive;
     private final @Nullable History history;
     private final Details before;
@@ -69,13 +71,13 @@ final class Drafter {
     /** {@code upToDate} names the agents that are known to have run their subgraphs. */
     Drafter(
             Session session,
-            Roster roster,
+            DeploymentId id,
             Archive archive,
             @Nullable History history,
             Details before,
             Set<String> upToDate) {
         this.session = session;
-        this.roster = roster;
+        this.id = id;
         this.archive = archive;
         this.history = history;
         this.before = before;
@@ -88,7 +90,7 @@ final class Drafter {
 
     Proposal draft(Aim aim) throws IOException, InvalidModelException {
         Source source = aim.source();
-        var names = new AgentNames(session.self().address().organisation());
+        var names = new AgentNames(id.owner());
         Plan plan = Plan.of(
                 new Plan.Basis(before.ledger(), aim.restored(), revision.number(), revision.rank()),
                 source == null ? Topology.NOTHING : source.topology(),
@@ -148,8 +150,13 @@ final class Drafter {
                     settled ? 0 : changed ? revision.rank() : before.owed().getOrDefault(agent, 0L));
             Set<String> chunks = chunksOf(Stream.ofNullable(head.subgraph()).toList());
             stock.put(agent, List.copyOf(chunks));
-            garbage.put(agent, without(before.stock().getOrDefault(agent, List.of()), chunks));
-        }
+            Address address = id.addressOf(agent);
+ if (!address.organisation().equals(id.owner())) {
+   // Its own operators get a copy, to approve.
+   stock.merge(address.operators().toString(), List.copyOf(chunks), (some, more) -> Stream.concat(some.stream(), more.stream()).distinct().toList());
+ }
+}
+stock.forEach((reader, chunks) -> garbage.put(reader, without(before.stock().getOrDefault(reader, List.of()), Set.copyOf(chunks))));
         garbage.put(
                 Exchange.OPERATORS,
                 without(chunksOf(history == null ? List.of() : history.contents()), chunksOf(keptForOperators)));
@@ -172,27 +179,21 @@ final class Drafter {
     }
 
     private Head head(String agent, Aim aim, Plan plan) throws IOException {
-        String organisation = session.self().address().organisation();
+        
         Subgraph subgraph = plan.split().subgraphs().get(agent);
         Lineage lineage = plan.lineageFor(agent);
-        Set<String> peers = new TreeSet<>(
-                subgraph == null ? Set.of() : subgraph.terms().exchanges().keySet());
-        lineage.announcements().values().forEach(peers::addAll);
-        peers.remove(Exchange.OPERATORS);
-        Map<String, String> keys = new TreeMap<>();
-        for (String peer : peers) {
-            keys.put(peer, roster.keyOf(new Address(peer, organisation)));
-        }
-        // Refused here, before anything is sent, if there is no such agent.
-        roster.keyOf(new Address(agent, organisation));
+Set<String> peers = new TreeSet<>(plan.ledger().peers().getOrDefault(agent, List.of()));
+lineage.announcements().values().forEach(peers::addAll);
+plan.ledger().moves().stream().filter(move -> move.agent().equals(agent)).map(move -> plan.ledger().nodes().get(move.node())).filter(Objects::nonNull).forEach(successor -> peers.add(successor.agent()));
+// Refused here, before anything is sent, if there is no such agent.
+session.keyOf(id.addressOf(agent));
         return new Head(
                 revision,
                 history == null ? null : history.current().revision(),
                 subgraph == null ? null : pack(requireNonNull(aim.source()), subgraph.topology()),
                 salt,
                 new String(Json.write(lineage), UTF_8),
-                keys,
-                aim.urgency());
+                List.copyOf(peers), session.keyring().identity().person(), aim.urgency());
     }
 
     /** Not compressed as a whole, or a small change would alter every chunk after it. */

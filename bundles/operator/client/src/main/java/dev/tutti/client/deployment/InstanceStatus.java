@@ -26,7 +26,7 @@ public record InstanceStatus(
 
     /** Where an instance stands with the revision that it should be running. */
     public enum Standing {
-        BEHIND,
+        BEHIND, AWAITING_APPROVAL, REFUSED,
         WORKING,
         ARRIVED,
         DRIFTED,
@@ -39,7 +39,10 @@ public record InstanceStatus(
         }
     }
 
-    boolean holds(String node) {
+    /** Whether it has begun on the revision, or has no need to. */
+public boolean hasTakenItUp() { return !List.of(Standing.BEHIND, Standing.AWAITING_APPROVAL, Standing.REFUSED).contains(standing); }
+
+boolean holds(String node) {
         return units.stream().anyMatch(unit -> unit.node().equals(node));
     }
 

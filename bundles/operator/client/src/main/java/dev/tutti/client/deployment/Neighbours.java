@@ -27,7 +27,7 @@ public interface Neighbours {
             Expansion expansion = Units.ofAll(model).expansion();
             details.ledger().nodes().forEach((name, node) -> {
                 if (!details.uses().containsKey(name)) {
-                    offers.add(new Offer(other.id(), node.agent(), node.id(), model.node(name), expansion));
+                    offers.add(new Offer(other.id().id(), node.agent(), node.id(), model.node(name), expansion));
                 }
             });
         }
@@ -57,7 +57,7 @@ public interface Neighbours {
                 if (doomed.containsKey(use.getValue())) {
                     throw new RefusedException(
                             "this would delete %s, which %s uses as its node %s; first undeploy %2$s, or have it select another"
-                                    .formatted(doomed.get(use.getValue()), other.id(), use.getKey()));
+                                    .formatted(doomed.get(use.getValue()), other.id().id(), use.getKey()));
                 }
             }
         }

@@ -1,5 +1,8 @@
 package dev.tutti.client.deployment;
 
+import dev.tutti.identity.DeploymentId;
+import dev.tutti.protocol.document.Copies;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -46,15 +49,15 @@ import org.jspecify.annotations.Nullable;
  */
 final class Publisher {
     private final Session session;
-    private final Roster roster;
+    
     private final Archive archive;
     private final Watch watch;
-    private final String id;
+    private final DeploymentId id;
     private final Map<Instance, String> answered = new HashMap<>();
 
-    Publisher(Session session, Roster roster, Archive archive, Watch watch, String id) {
+    Publisher(Session session,  Archive archive, Watch watch, DeploymentId id) {
         this.session = session;
-        this.roster = roster;
+        
         this.archive = archive;
         this.watch = watch;
         this.id = id;
@@ -62,8 +65,8 @@ final class Publisher {
     }
 
     /** {@code parent} is what the revision before had put on the broker, if that is known. */
-    void publish(History history, Details details, @Nullable Map<String, Set<String>> parent)
-            throws IOException, InterruptedException {
+    void publish(History history, Details details, @Nullable Map<String, Set<String>> parent) throws IOException, InterruptedException {
+if (isOnlooker()) { return; }
         List<Session.Outgoing> messages = new ArrayList<>();
         List<Topic> topics = new ArrayList<>();
         Revision revision = history.current().revision();
@@ -88,23 +91,14 @@ final class Publisher {
         Map<String, Head> heads = new TreeMap<>(details.heads());
         // A revision that lost to this one may have reached agents that this one knows nothing of.
         for (Address stray : addresses(rank -> true)) {
-            if (!stray.isOperators() && roster.agents().contains(stray)) {
-                heads.computeIfAbsent(stray.name(), any -> emptyHead(history));
+            if (stray.isAgent() && session.keyring().keyOf(stray) != null) { heads.computeIfAbsent(id.nameOf(stray), any -> emptyHead(history));
             }
         }
-        for (Map.Entry<String, Head> head : heads.entrySet()) {
-            if (!served.contains(address(head.getKey()))) {
-                add(
-                        session.letter(
-                                address(head.getKey()),
-                                Instance.ALL,
-                                Topic.Kind.HEAD,
-                                revision.key(id),
-                                head.getValue()),
-                        messages,
-                        topics);
-            }
-        }
+for (Map.Entry<Address, Record> each : withCopies(heads).entrySet()) {
+ if (!served.contains(each.getKey())) {
+   add(session.letter(each.getKey(), Instance.ALL, Topic.Kind.HEAD, revision.key(id), each.getValue()), messages, topics);
+ }
+}
         List<Topic> superseded = watch.published().entrySet().stream()
                 .filter(entry -> entry.getValue() < history.rank())
                 .map(Map.Entry::getKey)
@@ -119,11 +113,26 @@ final class Publisher {
         }
     }
 
-    /** Sends agents the chunks that they say the broker lacks. */
+    /** The copies come first, so that there is something to approve once an agent says that it waits. */
+private Map<Address, Record> withCopies(Map<String, Head> heads) {
+ Map<Address, Map<String, Head>> copies = new LinkedHashMap<>();
+ heads.forEach((agent, head) -> copies.computeIfAbsent(address(agent).operators(), any -> new TreeMap<>()).put(address(agent).name(), head));
+ copies.remove(session.self().address());
+ Map<Address, Record> documents = new LinkedHashMap<>();
+ copies.forEach((operators, theirs) -> documents.put(operators, new Copies(theirs)));
+ heads.forEach((agent, head) -> documents.put(address(agent), head));
+ return documents;
+}
+
+/** Agents would drop what it signed, and others would take that for the real thing. */
+private boolean isOnlooker() { return !session.keyring().identity().mayDeploy(id); }
+
+/** Sends agents the chunks that they say the broker lacks. */
     void answerWants(History history, Details details) throws IOException, InterruptedException {
+if (isOnlooker()) { return; }
         for (Map.Entry<Instance, Account> report : List.copyOf(watch.accounts().entrySet())) {
             String wanted = report.getValue().note(Report.WANTED);
-            String agent = report.getKey().address().name();
+            String agent = id.nameOf(report.getKey().address());
             if (!wanted.isEmpty() && !wanted.equals(answered.put(report.getKey(), wanted))) {
                 restock(history, details);
                 Set<String> chunks = new LinkedHashSet<>(details.stock().getOrDefault(agent, List.of()));
@@ -162,7 +171,7 @@ final class Publisher {
     }
 
     /** Another operator's subgraphs are sealed to their agents, but the same model gives the same bytes again. */
-    private void restock(History history, Details details) throws IOException, InterruptedException {
+    void restock(History history, Details details) throws IOException, InterruptedException {
         Content model = history.current().model();
         if (model == null
                 || details.stock().values().stream().flatMap(List::stream).allMatch(archive.chunks()::has)) {
@@ -172,7 +181,7 @@ final class Publisher {
             try (Source source = archive.source(history, model, scratch)) {
                 var agents = new Placement.Agents(
                         details.fallback(),
-                        new AgentNames(session.self().address().organisation()));
+                        new AgentNames(id.owner()));
                 for (Subgraph subgraph : Split.of(source.topology(), agents, source.digests(), details.strategy())
                         .subgraphs()
                         .values()) {
@@ -185,23 +194,17 @@ final class Publisher {
 
     private Session.Outgoing chunk(History history, String agent, String digest) {
         Topic topic = new ChunkTopics(address(agent), id, history.salt()).topic(session.self(), digest);
-        return () -> seal(new Letter(topic, Stamp.NONE, archive.chunks().read(digest)));
+        return () -> session.retained(new Letter(topic, Stamp.NONE, archive.chunks().read(digest)));
     }
 
     private void add(Letter letter, List<Session.Outgoing> messages, List<Topic> topics) {
-        messages.add(() -> seal(letter));
+        messages.add(() -> session.retained(letter));
         topics.add(letter.topic());
-    }
-
-    private Message seal(Letter letter) throws RefusedException {
-        Address to = letter.topic().to();
-        return session.envelopes()
-                .retained(letter, to.isOperators() ? session.credentials().addressKey() : roster.keyOf(to));
     }
 
     private static Head emptyHead(History history) {
         String lineage = new String(Json.write(Lineage.of("", Map.of())), UTF_8);
-        return new Head(history.current().revision(), null, null, history.salt(), lineage, Map.of(), Head.Urgency.NONE);
+        return new Head(history.current().revision(), null, null, history.salt(), lineage, List.of(), "", Head.Urgency.NONE);
     }
 
     /** Those for whom the broker has a head, or a record, of such a rank. */
@@ -216,6 +219,6 @@ final class Publisher {
     }
 
     private Address address(String agent) {
-        return new Address(agent, session.self().address().organisation());
+        return id.addressOf(agent);
     }
 }

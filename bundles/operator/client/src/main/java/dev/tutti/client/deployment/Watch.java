@@ -1,5 +1,8 @@
 package dev.tutti.client.deployment;
 
+import dev.tutti.client.session.Roster;
+import dev.tutti.identity.DeploymentId;
+
 import dev.tutti.client.session.Session;
 import dev.tutti.identity.Address;
 import dev.tutti.identity.Instance;
@@ -17,26 +20,25 @@ import org.jspecify.annotations.Nullable;
 /** What the broker says of one deployment: its records, the heads that agents can find, and their reports. */
 final class Watch {
     private final Session session;
-    private final String id;
-    private final Map<Instance, ReportReader> readers = new HashMap<>();
-    private final Map<Instance, Account> accounts = new HashMap<>();
+    private final DeploymentId id;
+private final Accounts accounts;
     private final Map<Topic, Long> published = new LinkedHashMap<>();
     private @Nullable History newest;
     private long version;
 
-    Watch(Session session, String id) {
+    Watch(Session session, Roster roster, DeploymentId id) {
         this.session = session;
         this.id = id;
         Address operators = session.self().address();
         session.read(Topic.Kind.RECORD, this::readRecord);
-        session.read(Topic.Kind.REPORT, this::readReport);
+        
         session.read(Topic.Kind.HEAD, (topic, message) -> notePublished(topic));
         session.onConnect(() -> {
             published.clear();
             version++;
         });
         session.subscribe(Topic.filter(operators, Instance.ALL, operators, Topic.Kind.RECORD, id + "/#"));
-        session.subscribe(Topic.filter(operators, Instance.ALL, Topic.Kind.REPORT, id + "/#"));
+        accounts = new Accounts(session, roster, id);
     }
 
     /** Only those who may have to publish need to know. */
@@ -45,23 +47,13 @@ final class Watch {
     }
 
     private void readRecord(Topic topic, Message message) throws IOException {
-        if (topic.subject().equals(id) && topic.from().address().isOperators()) {
+        if (topic.subject().equals(id.toString())) {
             if (newest == null || Revision.ofKey(topic.key()).rank() > newest.rank()) {
-                know(session.envelopes().open(message).read(History.class));
+                Letter record = session.keyring().open(message);
+if (!record.signer().mayDeploy(id)) { throw new IOException(record.signer().name() + " may not deploy that"); }
+know(record.read(History.class));
             }
             notePublished(topic);
-        }
-    }
-
-    private void readReport(Topic topic, Message message) throws IOException {
-        if (topic.subject().equals(id)) {
-            Letter letter = session.envelopes().open(message);
-            ReportReader.Whole whole = readers.computeIfAbsent(topic.from(), any -> new ReportReader())
-                    .read(letter);
-            if (whole != null) {
-                accounts.put(topic.from(), Account.of(whole, accounts.getOrDefault(topic.from(), Account.NONE)));
-                version++;
-            }
         }
     }
 
@@ -73,8 +65,7 @@ final class Watch {
     }
 
     void notePublished(Topic topic) {
-        if (topic.subject().equals(id)
-                && published.put(topic, Revision.ofKey(topic.key()).rank()) == null) {
+        if (topic.subject().equals(id.toString()) && topic.from().address().equals(session.self().address()) && published.put(topic, Revision.ofKey(topic.key()).rank()) == null) {
             version++;
         }
     }
@@ -90,11 +81,11 @@ final class Watch {
     }
 
     Map<Instance, Account> accounts() {
-        return accounts;
+        return accounts.all();
     }
 
     /** Changes whenever anything here does. */
     long version() {
-        return version;
+        return version + accounts.version();
     }
 }

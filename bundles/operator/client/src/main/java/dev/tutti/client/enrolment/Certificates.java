@@ -1,5 +1,9 @@
 package dev.tutti.client.enrolment;
 
+import org.bouncycastle.cert.X509v2CRLBuilder;
+import org.bouncycastle.asn1.x509.CRLReason;
+import org.bouncycastle.operator.ContentSigner;
+
 import dev.tutti.identity.Certified;
 import dev.tutti.identity.Instance;
 import dev.tutti.identity.Keys;
@@ -31,15 +35,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The X.509 certificates of a fleet. They carry few extensions, as a chain travels with every message. */
 public final class Certificates {
-    private static final Duration AUTHORITY_LIFE = Duration.ofDays(30 * 365);
-    private static final Duration HOLDER_LIFE = Duration.ofDays(5 * 365);
+    static final Duration AUTHORITY_LIFE = Duration.ofDays(30 * 365);
+    
     private static final Duration CLOCK_SKEW = Duration.ofDays(1);
     private static final SecureRandom SERIALS = new SecureRandom();
 
     private Certificates() {}
 
     public static Certified root(String name) {
-        return issue(null, commonName(name + " root").build(), AUTHORITY_LIFE, authority(1));
+        return withNewKey(null, commonName(name + " root").build(), AUTHORITY_LIFE, authority(1));
     }
 
     /** A server's certificate, for these host names or IP addresses. */
@@ -48,33 +52,38 @@ public final class Certificates {
                 .map(host ->
                         new GeneralName(IPAddress.isValid(host) ? GeneralName.iPAddress : GeneralName.dNSName, host))
                 .toArray(GeneralName[]::new);
-        return issue(
-                root,
-                commonName("broker").build(),
-                HOLDER_LIFE,
+        return withNewKey(root, commonName("broker").build(), Authority.USUAL_LIFE,
                 certificate -> certificate
                         .addExtension(
                                 Extension.extendedKeyUsage, false, new ExtendedKeyUsage(KeyPurposeId.id_kp_serverAuth))
                         .addExtension(Extension.subjectAlternativeName, false, new GeneralNames(names)));
     }
 
-    static Certified issuer(Certified root, String organisation) {
-        return issue(root, commonName(organisation + " issuer").build(), AUTHORITY_LIFE, authority(0));
-    }
+/** Each has a name of its own, by which brokers find its revocation list. */
+static Certified issuer(Certified root, String organisation) {
+ X500Name name = commonName(organisation + " issuer").addRDN(BCStyle.OU, Long.toHexString(SERIALS.nextLong())).build();
+ return withNewKey(root, name, AUTHORITY_LIFE, authority(0));
+}
 
-    static Certified instance(Certified issuer, Instance instance) {
-        X500Name subject = commonName(instance.address().toString())
-                .addRDN(BCStyle.OU, instance.name())
-                .build();
-        Certified leaf = issue(
-                issuer,
-                subject,
-                HOLDER_LIFE,
-                certificate -> certificate.addExtension(
-                        Extension.extendedKeyUsage, false, new ExtendedKeyUsage(KeyPurposeId.id_kp_clientAuth)));
-        return new Certified(
-                leaf.keys(), List.of(leaf.chain().get(0), issuer.chain().get(0)));
-    }
+/** A client's certificate. Its claims are URIs, see {@link Identity}. */
+static String holder(Certified issuer, Instance instance, String key, List<String> claims, Duration life) {
+ X500Name subject = commonName(instance.address().toString()).addRDN(BCStyle.OU, instance.name()).build();
+ GeneralName[] names = claims.stream().map(claim -> new GeneralName(GeneralName.uniformResourceIdentifier, claim)).toArray(GeneralName[]::new);
+ return issue(issuer, subject, key, life, certificate -> {
+   certificate.addExtension(Extension.extendedKeyUsage, false, new ExtendedKeyUsage(KeyPurposeId.id_kp_clientAuth));
+   if (names.length > 0) { certificate.addExtension(Extension.subjectAlternativeName, false, new GeneralNames(names)); }
+ });
+}
+
+/** It does not expire while its issuer lasts: a broker would then refuse everyone. */
+static String revocationList(Certified issuer, List<BigInteger> serials) throws IOException {
+ Instant from = Instant.now().minus(CLOCK_SKEW);
+ try {
+  var list = new X509v2CRLBuilder(nameOf(issuer), Date.from(from)).setNextUpdate(Date.from(from.plus(AUTHORITY_LIFE)));
+  serials.forEach(serial -> list.addCRLEntry(serial, Date.from(from), CRLReason.unspecified));
+  return Keys.encode(list.build(signer(issuer)).getEncoded());
+ } catch (GeneralSecurityException | OperatorCreationException e) { throw new IOException("cannot sign a revocation list: " + e.getMessage(), e); }
+}
 
     private interface Extensions {
         void addTo(X509v3CertificateBuilder certificate) throws IOException;
@@ -90,30 +99,28 @@ public final class Certificates {
         return new X500NameBuilder().addRDN(BCStyle.CN, name);
     }
 
-    private static Certified issue(@Nullable Certified issuer, X500Name subject, Duration life, Extensions extensions) {
-        Keys keys = Keys.generate();
-        Instant from = Instant.now().minus(CLOCK_SKEW);
-        try {
-            X500Name issuerName = issuer == null
-                    ? subject
-                    : X500Name.getInstance(Keys.decodeCertificate(issuer.chain().get(0))
-                            .getSubjectX500Principal()
-                            .getEncoded());
-            var certificate = new JcaX509v3CertificateBuilder(
-                    issuerName,
-                    new BigInteger(126, SERIALS),
-                    Date.from(from),
-                    Date.from(from.plus(life)),
-                    subject,
-                    Keys.decodePublic(keys.publicKey()));
-            extensions.addTo(certificate);
-            PrivateKey signer = Keys.decodePrivate((issuer == null ? keys : issuer.keys()).privateKey());
-            byte[] der = certificate
-                    .build(new JcaContentSignerBuilder("SHA256withECDSA").build(signer))
-                    .getEncoded();
-            return new Certified(keys, List.of(Keys.encode(der)));
-        } catch (IOException | GeneralSecurityException | OperatorCreationException e) {
-            throw new IllegalStateException("cannot issue a certificate for " + subject, e);
-        }
-    }
+private static Certified withNewKey(@Nullable Certified issuer, X500Name subject, Duration life, Extensions extensions) {
+ Keys keys = Keys.generate();
+ Certified signer = issuer != null ? issuer : new Certified(keys, List.of());
+ return new Certified(keys, List.of(issue(signer, subject, keys.publicKey(), life, extensions)));
+}
+
+/** An issuer with no certificate yet is signing its own. */
+private static String issue(Certified issuer, X500Name subject, String key, Duration life, Extensions extensions) {
+ Instant now = Instant.now();
+ try {
+  var certificate = new JcaX509v3CertificateBuilder(issuer.chain().isEmpty() ? subject : nameOf(issuer), new BigInteger(126, SERIALS),
+     Date.from(now.minus(CLOCK_SKEW)), Date.from(now.plus(life)), subject, Keys.decodePublic(key));
+  extensions.addTo(certificate);
+  return Keys.encode(certificate.build(signer(issuer)).getEncoded());
+ } catch (IOException | GeneralSecurityException | OperatorCreationException e) { throw new IllegalStateException("cannot issue a certificate for " + subject, e); }
+}
+
+private static X500Name nameOf(Certified issuer) throws GeneralSecurityException {
+ return X500Name.getInstance(Keys.decodeCertificate(issuer.chain().get(0)).getSubjectX500Principal().getEncoded());
+}
+
+private static ContentSigner signer(Certified issuer) throws GeneralSecurityException, OperatorCreationException {
+ return new JcaContentSignerBuilder("SHA256withECDSA").build(Keys.decodePrivate(issuer.keys().privateKey()));
+}
 }

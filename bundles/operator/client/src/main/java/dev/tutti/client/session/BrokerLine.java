@@ -1,50 +1,28 @@
 package dev.tutti.client.session;
 
-import dev.tutti.identity.Credentials;
-import dev.tutti.identity.Fleet;
-import dev.tutti.identity.MutualTls;
-import dev.tutti.protocol.Envelopes;
-import dev.tutti.protocol.JoseEnvelopes;
 import dev.tutti.protocol.transport.Link;
 import dev.tutti.protocol.transport.LinkEvent;
 import dev.tutti.protocol.transport.Transport;
-import java.security.GeneralSecurityException;
+import dev.tutti.protocol.trust.Keyring;
+import dev.tutti.protocol.trust.Login;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
-import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
 /** A real line. It dials in the background, while its caller gets on with reading a model. */
 public final class BrokerLine implements Line {
     private final BlockingQueue<Optional<LinkEvent>> events = new LinkedBlockingQueue<>();
-    private final CompletableFuture<@Nullable Link> link = new CompletableFuture<>();
-    private final CompletableFuture<Envelopes> envelopes = new CompletableFuture<>();
     private final long origin = System.nanoTime();
+    private final Link link;
 
-    public BrokerLine(Transport transport, Credentials credentials, Fleet fleet) {
-        var dialler = new Thread(() -> link.complete(dial(transport, credentials, fleet)), "tutti-dial");
-        dialler.setDaemon(true);
-        dialler.start();
-    }
-
-    private @Nullable Link dial(Transport transport, Credentials credentials, Fleet fleet) {
-        try {
-            envelopes.complete(new JoseEnvelopes(credentials, fleet));
-            SSLContext tls = MutualTls.client(credentials, fleet);
-            return new Link(transport, fleet.brokers(), tls, () -> null, event -> events.add(Optional.of(event)));
-        } catch (GeneralSecurityException e) {
-            events.add(Optional.of(new LinkEvent.Down("the credentials cannot be used: " + e.getMessage())));
-            return null;
-        }
-    }
-
-    /** They are ready before the line is up. */
-    public Envelopes envelopes() {
-        return envelopes.join();
+    public BrokerLine(Transport transport, Keyring keyring) {
+        link = new Link(
+                new Login(transport, keyring, () -> null),
+                keyring.fleet().brokers(),
+                event -> events.add(Optional.of(event)));
     }
 
     @Override
@@ -70,9 +48,6 @@ public final class BrokerLine implements Line {
 
     @Override
     public void close() {
-        Link open = link.join();
-        if (open != null) {
-            open.close();
-        }
+        link.close();
     }
 }

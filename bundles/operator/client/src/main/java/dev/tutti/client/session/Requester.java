@@ -1,5 +1,7 @@
 package dev.tutti.client.session;
 
+import org.jspecify.annotations.Nullable;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.tutti.client.RefusedException;
@@ -34,7 +36,7 @@ public final class Requester {
         session.read(Topic.Kind.REPLY, (topic, message) -> {
             Asking asking = open.get(topic.key());
             if (asking != null) {
-                asking.hear(topic.from(), session.envelopes().open(message).read(Reply.class), now());
+                asking.hear(topic.from(), session.keyring().open(message).read(Reply.class), now());
             }
         });
     }
@@ -64,7 +66,7 @@ public final class Requester {
         String id = session.newName();
         var asking = new Asking();
         instances.forEach(
-                each -> asking.add(each, roster.isOnline(each) ? request(each, id, kind, arguments) : null, now()));
+                each -> asking.add(each, request(each, id, kind, arguments), now()));
         open.values().removeIf(Asking::isOver);
         askAgainAt = open.isEmpty() ? now() + ASK_AGAIN_AFTER : askAgainAt;
         open.put(id, asking);
@@ -85,17 +87,19 @@ public final class Requester {
         return session.line().millis();
     }
 
-    private Message request(Instance instance, String id, String kind, Map<String, String> arguments) {
+    /** Null for one that is offline. */
+private @Nullable Message request(Instance instance, String id, String kind, Map<String, String> arguments) {
+Roster.Contact contact = roster.contactOf(instance);
+if (contact == null) { return null; }
         Instant now = session.line().date();
         var request = new Request(
                 kind,
-                roster.incarnationOf(instance),
+                contact.incarnation(),
                 now.getEpochSecond(),
                 now.plus(VALID_FOR).getEpochSecond(),
-                session.credentials().own().publicKey(),
+                session.keyring().ownKey(),
                 arguments);
         Letter letter = session.letter(instance.address(), instance.name(), Topic.Kind.REQUEST, id, request);
-        return session.envelopes()
-                .passing(letter, requireNonNull(roster.presenceOf(instance)).instanceKey());
+        return session.keyring().passing(letter, contact.key());
     }
 }

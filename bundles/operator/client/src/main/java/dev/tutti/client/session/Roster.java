@@ -1,5 +1,10 @@
 package dev.tutti.client.session;
 
+import dev.tutti.identity.Identity;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.stream.Stream;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -29,23 +34,22 @@ import org.jspecify.annotations.Nullable;
 
 /** The instances of the operator's organisation, and which of them are online. */
 public final class Roster {
-    private record Seen(Stamp stamp, Presence presence, String envelope) {}
+    private record Seen(Stamp stamp, Presence presence, Identity signer, String envelope) {}
+
+/** What it takes to ask an instance for something. */
+record Contact(String incarnation, String key) {}
 
     private final Session session;
-    private final Map<Address, String> keys = new HashMap<>();
+    private final Map<Instance, Contact> guests = new HashMap<>();
     private final Map<Address, SortedMap<String, @Nullable Seen>> instances = new HashMap<>();
     private final Set<Instance> called = new HashSet<>();
     private final Set<Instance> silent = new HashSet<>();
     private long version;
 
     /** {@code enrolled} names those that may never have been online. */
-    public Roster(Session session, List<Authority.Enrolled> enrolled) {
-        this.session = session;
-        for (Authority.Enrolled agent : enrolled) {
-            Address address = Address.parse(agent.address());
-            keys.put(address, agent.addressKey());
-            agent.instances().forEach(name -> at(address).put(name, null));
-        }
+public Roster(Session session, List<Instance> enrolled) {
+this.session = session;
+enrolled.forEach(instance -> at(instance.address()).put(instance.name(), null));
         session.read(Topic.Kind.PRESENCE, this::read);
         session.subscribe(Topic.filter(session.self().address(), Instance.ALL, Topic.Kind.PRESENCE, "#"));
     }
@@ -55,13 +59,12 @@ public final class Roster {
         Seen before = seen(from);
         String envelope = Digests.of(message.payload());
         if (before == null || !before.envelope().equals(envelope)) {
-            Letter letter = session.envelopes().open(message);
+            Letter letter = session.keyring().open(message);
             if (before != null && letter.stamp().isOlderThan(before.stamp())) {
                 return;
             }
             Presence presence = letter.read(Presence.class);
-            at(from.address()).put(from.name(), new Seen(letter.stamp(), presence, envelope));
-            keys.putIfAbsent(from.address(), presence.addressKey());
+            at(from.address()).put(from.name(), new Seen(letter.stamp(), presence, letter.signer(), envelope));
         }
         called.remove(from);
         silent.remove(from);
@@ -74,10 +77,21 @@ public final class Roster {
     }
 
     public List<Address> agents() {
-        return instances.keySet().stream()
-                .sorted(Comparator.comparing(Address::toString))
-                .toList();
-    }
+return session.keyring().directories().agentsOf(session.self().address().organisation()); }
+
+/** Another organisation's instance has no presence here, and is known by its reports. */
+public void meet(Instance instance, Stamp stamp, String key) {
+ if (!key.isEmpty() && !isOwn(instance.address())) { guests.put(instance, new Contact(stamp.incarnation(), key)); }
+}
+
+public boolean isOwn(Address agent) { return agent.operators().equals(session.self().address()); }
+
+/** The caller and the gateways, as far as their certificates end before then. */
+public List<Identity> expiringBefore(Instant then) {
+ return Stream.concat(Stream.of(session.keyring().identity()), instances.values().stream().flatMap(each -> each.values().stream()).filter(Objects::nonNull).map(Seen::signer))
+   .filter(identity -> !identity.isLent() && identity.expires() < then.getEpochSecond())
+   .sorted(Comparator.comparingLong(Identity::expires)).toList();
+}
 
     public List<Instance> instancesOf(Address agent) {
         return instances.getOrDefault(agent, new TreeMap<>()).keySet().stream()
@@ -85,24 +99,16 @@ public final class Roster {
                 .toList();
     }
 
-    /** Seals messages to an agent. */
-    public String keyOf(Address agent) throws RefusedException {
-        String key = keys.get(agent);
-        if (key == null) {
-            throw new RefusedException("there is no agent " + agent + "; the agents are: "
-                    + agents().stream().map(Address::toString).collect(joining(", ")));
-        }
-        return key;
-    }
-
     public @Nullable Presence presenceOf(Instance instance) {
         Seen seen = seen(instance);
         return seen == null ? null : seen.presence();
     }
 
-    String incarnationOf(Instance instance) {
-        return requireNonNull(seen(instance)).stamp().incarnation();
-    }
+/** Null if it is offline. Whether another organisation's is cannot be told. */
+@Nullable Contact contactOf(Instance instance) {
+ Seen seen = seen(instance);
+ return seen != null && isOnline(instance) ? new Contact(seen.stamp().incarnation(), seen.presence().instanceKey()) : guests.get(instance);
+}
 
     public boolean isOnline(Instance instance) {
         Presence presence = presenceOf(instance);
@@ -118,7 +124,7 @@ public final class Roster {
             if (called.addAll(instancesOf(agent).stream().filter(this::isOnline).toList())) {
                 Letter beacon = session.letter(
                         agent, Instance.ALL, Topic.Kind.BEACON, Presence.KEY, new Beacon(session.newName(), false));
-                session.tell(session.envelopes().passing(beacon, keyOf(agent)));
+                session.tell(session.keyring().passing(beacon, session.keyOf(agent)));
             }
         }
         // As long as answers keep coming, a large fleet is given more time.

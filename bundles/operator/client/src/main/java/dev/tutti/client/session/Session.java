@@ -1,5 +1,9 @@
 package dev.tutti.client.session;
 
+import dev.tutti.identity.Role;
+import dev.tutti.protocol.trust.Keyring;
+import static java.util.stream.Collectors.joining;
+
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNull;
 
@@ -61,8 +65,7 @@ public final class Session implements AutoCloseable {
     }
 
     private final Line line;
-    private final Credentials credentials;
-    private final Supplier<Envelopes> envelopes;
+    private final Keyring keyring;
     private final Random random;
     private final long deadline;
     private final Map<Topic.Kind, List<Reader>> readers = new EnumMap<>(Topic.Kind.class);
@@ -78,28 +81,40 @@ public final class Session implements AutoCloseable {
     /** No wait goes on past {@code timeout}, if there is one. */
     public Session(
             Line line,
-            Credentials credentials,
-            Supplier<Envelopes> envelopes,
+            Keyring keyring,
             Random random,
             @Nullable Duration timeout) {
         this.line = line;
-        this.credentials = credentials;
-        this.envelopes = envelopes;
+        this.keyring = keyring;
         this.random = random;
         deadline = timeout == null ? FOREVER : line.millis() + timeout.toMillis();
     }
 
     public Instance self() {
-        return credentials.instance();
-    }
+return keyring.self(); }
 
-    public Credentials credentials() {
-        return credentials;
-    }
+public Keyring keyring() { return keyring; }
 
-    public Envelopes envelopes() {
-        return envelopes.get();
-    }
+/** Seals messages to an address. */
+public String keyOf(Address address) throws RefusedException {
+ String key = keyring.keyOf(address);
+ if (key != null) { return key; }
+ String organisation = address.organisation();
+ if (!keyring.fleet().organisations().containsKey(organisation)) {
+   throw new RefusedException("there is no organisation '" + organisation + "' in the fleet, which has: " + String.join(", ", keyring.fleet().organisations().keySet()));
+ }
+ List<Address> agents = keyring.directories().agentsOf(organisation);
+ throw new RefusedException("there is no agent " + address + "; " + (agents.isEmpty() ? organisation + " has enrolled none, or has not been online since"
+   : "the agents are: " + agents.stream().map(Address::toString).collect(joining(", "))));
+}
+
+/** Seals a letter to its whole address, for the broker to keep. */
+public Message retained(Letter letter) throws RefusedException { return keyring.retained(letter, keyOf(letter.topic().to())); }
+
+/** Agents check this too. Here it saves a wait for nothing. */
+public void require(Role role) throws RefusedException {
+ if (!keyring.identity().has(role)) { throw new RefusedException(self() + " does not have the role '" + role + "'; an admin can give it"); }
+}
 
     public Line line() {
         return line;
@@ -164,10 +179,9 @@ public final class Session implements AutoCloseable {
         while (!await("the broker", MARK_AGAIN_AFTER, this::isSynced)) {
             Connection current = connection;
             if (current != null) {
-                unsynced.forEach(filter -> mark(current, filter));
-            }
-        }
-    }
+                unsynced.forEach(filter -> mark(current, filter)); } }
+if (!filters.isEmpty()) { keyring.unpublished().forEach(this::tell); }
+}
 
     /** MQTT does not say where retained messages end. A message of our own on the same filter comes after them. */
     private void mark(Connection current, String filter) {
@@ -224,7 +238,7 @@ public final class Session implements AutoCloseable {
                 throw new TimeIsUpException(
                         connection == null && !lastLoss.isEmpty() ? "the broker: " + lastLoss : what);
             } else if (!patient && !lastLoss.isEmpty() && now >= FIRST_CONNECTION_WITHIN) {
-                throw new RefusedException("cannot reach the broker: " + lastLoss);
+                throw new UnreachableException(lastLoss);
             } else if (now >= until) {
                 return false;
             }
@@ -243,7 +257,9 @@ public final class Session implements AutoCloseable {
             marks.clear();
             onConnect.forEach(Runnable::run);
             unsynced.addAll(filters);
-            if (!filters.isEmpty()) {
+// These get no mark, which every agent would hear. The broker sends what it has for them first.
+up.connection().subscribe(keyring.connected());
+if (!filters.isEmpty()) {
                 up.connection().subscribe(List.copyOf(filters));
                 filters.forEach(filter -> mark(up.connection(), filter));
             }
@@ -262,23 +278,25 @@ public final class Session implements AutoCloseable {
             unsynced.remove(marks.remove(start));
         } else if (payload.length > 0) {
             try {
-                Topic topic = Topic.parse(message.topic());
-                if (topic.from()
-                        .address()
-                        .organisation()
-                        .equals(self().address().organisation())) {
-                    for (Reader reader : List.copyOf(readers.getOrDefault(topic.kind(), List.of()))) {
-                        reader.read(topic, message);
-                    }
-                }
+keyring.hear(message);
+if (!Topic.isDirectory(message.topic())) { hand(Topic.parse(message.topic()), message); }
             } catch (IOException | IllegalArgumentException e) {
                 lastDrop = "dropped a message on " + message.topic() + ": " + e.getMessage();
             }
         }
     }
 
-    @Override
-    public void close() {
+    private void hand(Topic topic, Message message) throws IOException {
+ Address from = topic.from().address();
+ boolean entitled = switch (topic.kind()) {
+   case HEAD, CHUNK, REPORT, REPLY -> true;
+   case PRESENCE -> from.isAgent() && from.operators().equals(self().address());
+   default -> from.equals(self().address());
+ };
+ for (Reader reader : entitled ? List.copyOf(readers.getOrDefault(topic.kind(), List.of())) : List.<Reader>of()) { reader.read(topic, message); }
+}
+
+@Override public void close() {
         line.close();
     }
 }

@@ -45,7 +45,7 @@ class EnvelopesTest {
         Authority acme = Authority.create(folder.resolve("acme"), "acme");
         rival = Authority.create(folder.resolve("rival"), "rival");
         fleet = new Fleet(
-                List.of("mqtts://localhost:1"), acme.root(), Map.of("acme", acme.root(), "rival", rival.root()));
+                List.of("mqtts://localhost:1"), acme.issuer().root(), Map.of("acme", acme.issuer().root(), "rival", rival.issuer().root()));
         operator = acme.enrol(Instance.parse("operators/1@acme"));
         shop = acme.enrol(Instance.parse("shop/1@acme"));
         replica = acme.enrol(Instance.parse("shop/2@acme"));
@@ -63,7 +63,7 @@ class EnvelopesTest {
 
     @Test
     void everyInstanceOfTheAddressOpensItAndNobodyElse() throws Exception {
-        Message message = as(operator).retained(head("app"), shop.addressKey());
+        Message message = as(operator).retained(head("app"), shop.shared().get(0).publicKey());
 
         assertThat(as(shop).open(message).body()).isEqualTo(SECRET);
         assertThat(as(replica).open(message).stamp()).isEqualTo(new Stamp("life", 7));
@@ -81,7 +81,7 @@ class EnvelopesTest {
 
     @Test
     void aMessageCannotBeMovedToAnotherTopic() throws Exception {
-        byte[] payload = as(operator).seal(head("app"), shop.addressKey());
+        byte[] payload = as(operator).seal(head("app"), shop.shared().get(0).publicKey());
 
         assertThatThrownBy(() -> as(shop).open(new Message(head("other").topic().toString(), payload, true)))
                 .hasMessage("it is signed for another topic");
@@ -89,30 +89,26 @@ class EnvelopesTest {
 
     @Test
     void anAgentCannotWriteAsItsOperators() throws Exception {
-        Message forged = as(till).retained(head("app"), shop.addressKey());
+        Message forged = as(till).retained(head("app"), shop.shared().get(0).publicKey());
 
         assertThatThrownBy(() -> as(shop).open(forged)).hasMessage("it is signed by till/1@acme");
     }
 
     @Test
     void anAddressCountsOnlyUnderItsOwnOrganisationsRoot() throws Exception {
-        Certified issuer = Json.read(Authority.Issuer.class, folder.resolve("rival/issuer.json"))
-                .signing();
+        Certified issuer = rival.issuer().signing();
         Credentials honest = rival.enrol(Instance.parse("operators/1@rival"));
         var impostor = new Credentials(
                 operator.name(),
-                Certificates.instance(issuer, operator.instance()),
-                honest.own(),
-                honest.shared(),
-                honest.operatorsKey());
-        Message forged = as(impostor).retained(head("app"), shop.addressKey());
+                new Certified(honest.signing().keys(), List.of(Certificates.holder(issuer, operator.instance(), honest.signing().keys().publicKey(), List.of(), Authority.USUAL_LIFE), issuer.chain().get(0))), List.of(), honest.own(), honest.shared());
+        Message forged = as(impostor).retained(head("app"), shop.shared().get(0).publicKey());
 
         assertThatThrownBy(() -> as(shop).open(forged)).hasMessageContaining("trust anchor");
     }
 
     @Test
     void aChangedOrCutEnvelopeNeverOpensAsSomethingElse() throws Exception {
-        Message message = as(operator).retained(head("app"), shop.addressKey());
+        Message message = as(operator).retained(head("app"), shop.shared().get(0).publicKey());
         Envelopes reader = as(shop);
         var random = new Random(1);
         for (int round = 0; round < 200; round++) {
@@ -128,7 +124,7 @@ class EnvelopesTest {
 
     @Test
     void anUnknownFormatIsRefusedByName() throws Exception {
-        Message message = as(operator).retained(head("app"), shop.addressKey());
+        Message message = as(operator).retained(head("app"), shop.shared().get(0).publicKey());
         message.payload()[0] = '9';
 
         assertThatThrownBy(() -> as(shop).open(message)).hasMessageContaining("format version 9 is unknown");

@@ -1,0 +1,33 @@
+package dev.tutti.protocol.document;
+
+import dev.tutti.identity.DeploymentId;
+import java.util.Locale;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * One person's word on what a deployment may run at one of their organisation's addresses. The topic names both.
+ *
+ * @param revision the rank of the one that they have looked at
+ * @param digest see {@link Head#digest}
+ * @param sequence orders the verdicts of all the organisation's people
+ */
+public record Verdict(Decision decision, long revision, String digest, long sequence, String reason) {
+    /** What they have decided. */
+    public enum Decision {
+        APPROVE,
+        REJECT,
+        /** Takes every approval back, and removes what runs. */
+        EVICT;
+
+        /** Each has a topic of its own, so that a rejection does not wipe out the approval of what runs. */
+        public String key(DeploymentId deployment) {
+            return deployment + "/" + name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    public Verdict {
+        requireNonNull(decision);
+        requireNonNull(digest);
+        requireNonNull(reason);
+    }
+}

@@ -1,0 +1,57 @@
+package dev.tutti.protocol.trust;
+
+import dev.tutti.identity.Names;
+import dev.tutti.storage.Digests;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * What one issuing key tells the whole fleet of its organisation. The root's tells only which issuers are revoked.
+ *
+ * @param addresses the newest key of each, by name
+ * @param revoked the ids of signing keys
+ * @param lapsedBy lent credentials that had expired by this second count as revoked
+ * @param kept see {@link #digestOf}: messages that stay valid, since their signer was not revoked yet
+ * @param crl the same revocations as X.509 has them, in base64, for brokers that read nothing else
+ */
+public record Directory(
+        String organisation,
+        long serial,
+        Map<String, Epoch> addresses,
+        List<String> revoked,
+        long lapsedBy,
+        List<String> kept,
+        String crl) {
+    /** The public key with which messages are sealed to an address, from one revocation to the next. */
+    public record Epoch(int number, String key) {
+        public static final Comparator<Epoch> ORDER =
+                Comparator.comparingInt(Epoch::number).thenComparing(Epoch::key);
+
+        public Epoch {
+            requireNonNull(key);
+        }
+    }
+
+    public Directory {
+        Names.check("organisation", organisation);
+        addresses = new TreeMap<>(addresses);
+        addresses.keySet().forEach(name -> Names.check("agent", name));
+        addresses.values().forEach(Objects::requireNonNull);
+        revoked = List.copyOf(revoked);
+        kept = List.copyOf(kept);
+        requireNonNull(crl);
+    }
+
+    public static String digestOf(byte[] envelope) {
+        return Digests.of(envelope).substring(0, 32);
+    }
+
+    /** Revocations come first, so that an issuer who is restored from an old backup takes none back. */
+    public boolean isNewerThan(Directory other) {
+        return revoked.size() != other.revoked.size() ? revoked.size() > other.revoked.size() : serial > other.serial;
+    }
+}

@@ -1,0 +1,90 @@
+package dev.tutti.protocol.trust;
+
+import dev.tutti.identity.Address;
+import dev.tutti.identity.Certified;
+import dev.tutti.identity.Fleet;
+import dev.tutti.identity.Keys;
+import dev.tutti.protocol.Topic;
+import dev.tutti.protocol.transport.Message;
+import dev.tutti.storage.Json;
+import java.io.IOException;
+import java.security.GeneralSecurityException;
+import java.security.cert.X509Certificate;
+import java.security.interfaces.ECPublicKey;
+import java.text.ParseException;
+import java.util.List;
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import com.nimbusds.jose.JOSEException;
+import com.nimbusds.jose.JWSAlgorithm;
+import com.nimbusds.jose.JWSHeader;
+import com.nimbusds.jose.JWSObject;
+import com.nimbusds.jose.Payload;
+import com.nimbusds.jose.crypto.ECDSASigner;
+import com.nimbusds.jose.crypto.ECDSAVerifier;
+import com.nimbusds.jose.util.Base64;
+
+/**
+ * A directory, with the compact JWS in which anyone can pass it on.
+ *
+ * @param signer the id of an issuing key, or {@link #ROOT}
+ */
+public record SignedDirectory(String signer, String jws, Directory directory) {
+    public static final String ROOT = "root";
+
+    /** Room for about 12,000 revocations. Every gateway of the fleet holds each directory in memory. */
+    public static final int MAX_BYTES = 1 << 20;
+
+    public static SignedDirectory sign(Directory directory, Certified authority) throws IOException {
+        try {
+            X509Certificate certificate = Keys.decodeCertificate(authority.chain().get(0));
+            var jws = new JWSObject(
+                    new JWSHeader.Builder(JWSAlgorithm.ES256)
+                            .x509CertChain(List.of(new Base64(authority.chain().get(0))))
+                            .build(),
+                    new Payload(Json.write(directory)));
+            jws.sign(new ECDSASigner(Keys.decodePrivate(authority.keys().privateKey())));
+            boolean isRoot = certificate.getSubjectX500Principal().equals(certificate.getIssuerX500Principal());
+            return new SignedDirectory(isRoot ? ROOT : Keys.idOf(certificate), checkSize(jws.serialize()), directory);
+        } catch (JOSEException | GeneralSecurityException e) {
+            throw new IOException("cannot sign the directory: " + e.getMessage(), e);
+        }
+    }
+
+    /** Throws unless it is signed by its organisation's root in the fleet file, or by an issuer under that. */
+    public static SignedDirectory verify(String text, Fleet fleet) throws IOException {
+        try {
+            JWSObject jws = JWSObject.parse(checkSize(text));
+            X509Certificate signer = Keys.decodeCertificate(
+                    jws.getHeader().getX509CertChain().get(0).toString());
+            Directory directory = Json.read(Directory.class, jws.getPayload().toBytes());
+            X509Certificate root = fleet.rootOf(directory.organisation());
+            signer.verify(root.getPublicKey());
+            if (signer.getBasicConstraints() < 0 || !jws.verify(new ECDSAVerifier((ECPublicKey) signer.getPublicKey()))) {
+                throw new IOException("the directory is not signed by an issuer");
+            }
+            return new SignedDirectory(signer.equals(root) ? ROOT : Keys.idOf(signer), text, directory);
+        } catch (ParseException | JOSEException | GeneralSecurityException | RuntimeException e) {
+            throw new IOException("not a valid directory: " + e.getMessage(), e);
+        }
+    }
+
+    private static String checkSize(String jws) throws IOException {
+        if (jws.length() > MAX_BYTES) {
+            throw new IOException("the directory is over the limit of 1 MiB");
+        }
+        return jws;
+    }
+
+    public String organisation() {
+        return directory.organisation();
+    }
+
+    /** Anyone may publish it, under their own address. */
+    public Message messageFrom(Address publisher) {
+        return new Message(
+                Topic.DIRECTORY.replace("#", publisher + "/" + organisation() + "/" + signer),
+                jws.getBytes(US_ASCII),
+                true);
+    }
+}

@@ -1,0 +1,67 @@
+package dev.tutti.agent;
+
+import dev.tutti.identity.Address;
+import dev.tutti.identity.Identity;
+import dev.tutti.identity.Instance;
+import dev.tutti.identity.Role;
+import dev.tutti.protocol.Letter;
+import dev.tutti.protocol.Topic;
+import dev.tutti.protocol.transport.Message;
+import dev.tutti.protocol.trust.Keyring;
+import java.io.IOException;
+import java.util.List;
+
+import dev.tutti.protocol.Topic.Kind;
+
+/** What an agent listens to, and from whom. The broker's rules are only the first fence, so none is relied on. */
+record Doorkeeper(Keyring keyring) {
+    /** Verdicts come before heads, so that an eviction is known before what it evicts. */
+    List<String> filters() {
+        Address me = keyring.self().address();
+        Address operators = me.operators();
+        String instance = keyring.self().name();
+        return List.of(
+                Topic.filter(me, Instance.ALL, operators, Kind.VERDICT, "#"),
+                Topic.filter(me, Instance.ALL, operators, Kind.PASS, "#"),
+                Topic.filter(me, Instance.ALL, Kind.HEAD, "#"),
+                Topic.filter(me, Instance.ALL, Kind.REPORT, "#"),
+                Topic.filter(me, Instance.ALL, me, Kind.WANT, "#"),
+                Topic.filter(me, Instance.ALL, operators, Kind.BEACON, "#"),
+                Topic.filter(me, instance, me, Kind.BEACON, "#"),
+                Topic.filter(me, instance, Kind.REQUEST, "#"));
+    }
+
+    /** Throws unless the message is sound, and its sender may send it here. */
+    Letter open(Message message) throws IOException {
+        Topic topic = Topic.parse(message.topic());
+        Letter letter = mayWrite(topic) ? keyring.open(message) : null;
+        if (letter == null || !hasTheRole(letter.signer(), topic)) {
+            throw new IOException(topic.from() + " may not send that here");
+        }
+        return letter;
+    }
+
+    private boolean mayWrite(Topic topic) {
+        Address me = keyring.self().address();
+        Address from = topic.from().address();
+        return topic.to().equals(me)
+                && switch (topic.kind()) {
+                    case HEAD -> from.equals(Address.operatorsOf(topic.deployment().owner()));
+                    case CHUNK -> from.equals(Address.operatorsOf(topic.deployment().owner())) || from.equals(me);
+                    case VERDICT, PASS -> from.equals(me.operators());
+                    case REQUEST -> from.isOperators() && topic.toInstance().equals(keyring.self().name());
+                    case BEACON -> from.equals(me.operators()) || from.equals(me);
+                    case WANT -> from.equals(me);
+                    case REPORT -> from.isAgent();
+                    case RECORD, PRESENCE, REPLY, GRANT, REGISTER -> false;
+                };
+    }
+
+    private static boolean hasTheRole(Identity signer, Topic topic) {
+        return switch (topic.kind()) {
+            case HEAD -> signer.mayDeploy(topic.deployment());
+            case VERDICT, PASS -> signer.has(Role.APPROVE);
+            default -> true;
+        };
+    }
+}

@@ -1,0 +1,119 @@
+package dev.tutti.agent.consent;
+
+import dev.tutti.agent.platform.Platform;
+import dev.tutti.identity.Address;
+import dev.tutti.identity.DeploymentId;
+import dev.tutti.identity.Identity;
+import dev.tutti.identity.Role;
+import dev.tutti.identity.Settings;
+import dev.tutti.protocol.Letter;
+import dev.tutti.protocol.document.Pass;
+import dev.tutti.protocol.document.Reply;
+import dev.tutti.protocol.document.Request;
+import dev.tutti.protocol.trust.Keyring;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Who may ask what of this agent, and how much of the answer another organisation gets. */
+public final class Access {
+    private static final Set<String> READING = Set.of(Request.LOGS, Request.READ);
+    private static final Set<String> ON_A_NODE = Set.of(Request.INVOKE, Request.NOTIFY);
+
+    private record Given(Identity by, String to, Pass pass) {}
+
+    private final Platform platform;
+    private final Keyring keyring;
+    private final Address self;
+    /** The broker keeps them, and without a broker there are no requests. */
+    private final Map<String, Given> passes = new HashMap<>();
+
+    public Access(Platform platform, Keyring keyring) {
+        this.platform = platform;
+        this.keyring = keyring;
+        self = keyring.self().address();
+    }
+
+    /** Whether doing it twice does no harm. */
+    public static boolean onlyReads(Request request) {
+        return READING.contains(request.kind());
+    }
+
+    public void hear(Letter letter) throws IOException {
+        var given = new Given(letter.signer(), letter.topic().key(), letter.read(Pass.class));
+        passes.merge(
+                letter.topic().toString(),
+                given,
+                (known, next) -> next.pass().sequence() >= known.pass().sequence() ? next : known);
+    }
+
+    /** Why the request is refused; nothing if it is not. Call it only with a clock that can be trusted. */
+    public String objectionTo(Identity asker, Request request) {
+        boolean own = isOwn(asker);
+        boolean onDeployment = onlyReads(request) || ON_A_NODE.contains(request.kind());
+        if (asker.expires() < now()) {
+            return "the credentials of " + asker.who() + " have expired";
+        } else if (!onDeployment && !own) {
+            return "it takes such requests only from the operators of " + self.organisation();
+        } else if (!(onDeployment ? mayConcern(asker, request) : asker.has(Role.DEPLOY))) {
+            return "the credentials of " + asker.who() + " do not allow that";
+        } else if (request.kind().equals(Request.LOGS) && !seesLogs(asker)) {
+            return "its logs stay within " + self.organisation();
+        } else if (onlyReads(request)) {
+            return "";
+        }
+        var quorum = new Quorum(platform.settings().get(), self.organisation());
+        String missing = quorum.missing(quorum.heeds(asker.organisation()), approversOf(asker));
+        return missing.isEmpty()
+                ? ""
+                : "that needs " + missing + ", as with `tutti allow " + asker.who() + " --on " + self.name() + "`";
+    }
+
+    private boolean mayConcern(Identity asker, Request request) {
+        DeploymentId deployment = request.deployment(asker.organisation());
+        if (asker.isLent()) {
+            return asker.mayDeploy(deployment);
+        }
+        return (isOwn(asker) || deployment.owner().equals(asker.organisation()))
+                && (onlyReads(request) || asker.has(Role.DEPLOY));
+    }
+
+    private Set<String> approversOf(Identity asker) {
+        return passes.values().stream()
+                .filter(given -> given.to().equals(asker.who())
+                        && !given.by().who().equals(asker.who())
+                        && given.pass().expires() > now()
+                        && !keyring.directories().shutsOut(given.by()))
+                .map(given -> given.by().person())
+                .collect(Collectors.toSet());
+    }
+
+    /** Another organisation gets values only as its subgraph releases them, and texts only with the logs. */
+    public Reply replyFor(Identity asker, Request request, Reply reply) {
+        if (isOwn(asker)) {
+            return reply;
+        } else if (request.kind().equals(Request.READ)) {
+            Map<String, String> state = new HashMap<>(reply.parts());
+            state.keySet().retainAll(Set.of(Request.STATE));
+            return new Reply(reply.result(), reply.note(), state);
+        } else if (seesLogs(asker)) {
+            return reply;
+        }
+        return new Reply(
+                reply.result(), reply.result() == Reply.Result.DONE ? "" : "only " + self.organisation() + " can see why");
+    }
+
+    private boolean seesLogs(Identity asker) {
+        return platform.settings().get().grants(self, asker.organisation(), Settings.Privilege.LOGS);
+    }
+
+    private boolean isOwn(Identity asker) {
+        return asker.organisation().equals(self.organisation());
+    }
+
+    private long now() {
+        return platform.clock().instant().getEpochSecond();
+    }
+}

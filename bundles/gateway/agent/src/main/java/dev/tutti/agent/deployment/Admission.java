@@ -1,0 +1,100 @@
+package dev.tutti.agent.deployment;
+
+import dev.tutti.agent.consent.Consent;
+import dev.tutti.agent.platform.Platform;
+import dev.tutti.identity.Identity;
+import dev.tutti.planner.reconcile.Reconciler;
+import dev.tutti.planner.unit.Lineage;
+import dev.tutti.protocol.document.Head;
+import dev.tutti.protocol.document.Verdict;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
+
+/** Holds a head back until it has the consent that it needs, and turns an eviction into a head with nothing in it. */
+final class Admission {
+    /** A changed settings file wakes nobody. */
+    private static final long LOOK_AGAIN_AFTER = 10_000;
+
+    private final Consent consent;
+    private final Revisions revisions;
+    private final Reconciler reconciler;
+    private @Nullable SignedHead pending;
+    private @Nullable Identity signer;
+    private Consent.@Nullable Objection objection;
+
+    Admission(Consent consent, Revisions revisions, Reconciler reconciler) {
+        this.consent = consent;
+        this.revisions = revisions;
+        this.reconciler = reconciler;
+    }
+
+    /** The highest rank that it has seen. */
+    long rank() {
+        SignedHead newest = pending != null ? pending : revisions.newest();
+        return newest == null ? 0 : newest.rank();
+    }
+
+    void offer(SignedHead head, Identity signedBy) throws IOException {
+        if (head.head().revision().number() == Integer.MAX_VALUE) {
+            throw new IOException("no revision could follow it");
+        } else if (head.rank() > rank()) {
+            pending = head;
+            signer = signedBy;
+        }
+    }
+
+    /** The head to go by from now on, if that is a new one. */
+    @Nullable
+    SignedHead admit() {
+        SignedHead taken = revisions.newest();
+        Verdict eviction = consent.eviction();
+        if (eviction != null && taken != null && taken.head().subgraph() != null) {
+            SignedHead nothing = SignedHead.evicting(taken.head());
+            pending = pending == null || pending.rank() <= nothing.rank() ? null : pending;
+            objection = consent.refusal(eviction);
+            return nothing;
+        } else if (pending == null) {
+            objection = eviction != null && taken != null && taken.isEviction() ? consent.refusal(eviction) : null;
+            return null;
+        }
+        SignedHead next = pending;
+        objection = changesNothing(next.head(), taken)
+                ? null
+                : consent.objectionTo(next.head(), requireNonNull(signer), taken == null ? 0 : taken.rank());
+        pending = objection == null ? null : next;
+        return objection == null ? next : null;
+    }
+
+    /** Under other ids, the same subgraph would have its nodes deleted and made again. */
+    private boolean changesNothing(Head next, @Nullable SignedHead taken) {
+        if (!next.digest().equals(taken == null ? "" : taken.head().digest())) {
+            return false;
+        } else if (taken == null || next.subgraph() == null) {
+            return true;
+        }
+        try {
+            Lineage before = taken.lineage();
+            Lineage after = SignedHead.lineageOf(next);
+            return reconciler.nodes().stream()
+                    .allMatch(node -> before.idOf(node.node()).equals(after.idOf(node.node())));
+        } catch (IOException unreadable) {
+            return false;
+        }
+    }
+
+    Consent.@Nullable Objection objection() {
+        return objection;
+    }
+
+    /** The bytes of heads that it holds with nobody's consent. */
+    long unapproved() {
+        SignedHead taken = revisions.newest();
+        return (pending == null ? 0 : pending.size())
+                + (taken == null || taken.head().subgraph() != null || consent.isVouchedFor() ? 0 : taken.size());
+    }
+
+    long nextDue(long now) {
+        return pending == null ? Platform.NEVER : now + LOOK_AGAIN_AFTER;
+    }
+}

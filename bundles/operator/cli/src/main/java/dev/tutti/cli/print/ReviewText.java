@@ -1,0 +1,60 @@
+package dev.tutti.cli.print;
+
+import dev.tutti.client.consent.Review;
+import dev.tutti.identity.DeploymentId;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reviews as lines. */
+public final class ReviewText {
+    private static final Pattern UNSEEN = Pattern.compile("[\\p{C}\\p{Zl}\\p{Zp}&&[^\\t]]");
+
+    private ReviewText() {}
+
+    public static List<String> of(DeploymentId id, String author, List<Review> reviews) {
+        List<String> lines = new ArrayList<>();
+        lines.add(id + ", revision " + reviews.get(0).revision() + ", by " + author);
+        for (Review review : reviews) {
+            lines.add("");
+            if (review.digest().isEmpty()) {
+                lines.add(review.agent() + ": all its nodes are deleted");
+                continue;
+            }
+            lines.add(review.agent() + ": subgraph " + review.digest().substring(0, 16)
+                    + (!review.sinceLast()
+                            ? ", in full"
+                            : review.files().isEmpty()
+                                    ? ", as it was last approved here"
+                                    : ", compared with what was last approved here"));
+            review.releases().forEach((to, values) -> lines.add("  sends " + to + ": " + String.join(", ", values)));
+            for (Review.FileChange file : review.files()) {
+                lines.add("  === " + file.path());
+                file.lines().forEach(line -> lines.add("  " + line));
+            }
+        }
+        return lines.stream().map(ReviewText::visible).toList();
+    }
+
+    public static Map<String, @Nullable Object> shapeOf(Review review) {
+        Map<String, List<String>> releases = new LinkedHashMap<>();
+        review.releases().forEach((to, values) -> releases.put(to.toString(), values));
+        return Shapes.object(
+                "agent", review.agent().toString(),
+                "revision", review.revision(),
+                "digest", review.digest(),
+                "sends", releases,
+                "files",
+                        review.files().stream()
+                                .map(file -> Shapes.object("path", file.path(), "diff", file.lines()))
+                                .toList());
+    }
+
+    /** A character that moves the cursor or turns text round could hide code from its reader. */
+    private static String visible(String line) {
+        return UNSEEN.matcher(line).replaceAll(found -> "<U+%04X>".formatted(found.group().codePointAt(0)));
+    }
+}

@@ -1,0 +1,139 @@
+package dev.tutti.client.consent;
+
+import dev.tutti.client.RefusedException;
+import dev.tutti.client.deployment.Approvable;
+import dev.tutti.identity.Address;
+import dev.tutti.planner.unit.Terms;
+import dev.tutti.protocol.document.Head;
+import dev.tutti.storage.Digests;
+import dev.tutti.storage.Disk;
+import dev.tutti.tosca.Csar;
+import dev.tutti.tosca.Inputs;
+import dev.tutti.tosca.Model;
+import dev.tutti.tosca.ModelReader;
+import dev.tutti.tosca.model.InvalidModelException;
+import dev.tutti.tosca.model.Slot;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+import com.github.difflib.DiffUtils;
+import com.github.difflib.UnifiedDiffUtils;
+import java.nio.charset.CharacterCodingException;
+
+/**
+ * What one agent would run, for a person to read before they sign it.
+ *
+ * @param digest of the subgraph, which is what is signed; nothing for a removal
+ * @param sinceLast whether the files are compared with what was last approved from this machine, or with nothing
+ * @param releases the values that the agent would send, by recipient
+ * @param files those that differ
+ */
+public record Review(
+        Address agent,
+        int revision,
+        String digest,
+        boolean sinceLast,
+        Map<Address, List<String>> releases,
+        List<FileChange> files) {
+    private static final int LARGEST_SHOWN = 8 << 20;
+
+    /** A unified diff; or one line with the size and digest, for what is not text. */
+    public record FileChange(String path, List<String> lines) {}
+
+    /** {@code approved} is the folder in which {@link #remember} keeps subgraphs. */
+    public static Review of(Approvable deployment, Address agent, Head head, Path approved)
+            throws IOException, InterruptedException {
+        Path before = approved.resolve(agent.name());
+        Path after = draftOf(agent, approved);
+        Disk.REAL.delete(after);
+        Files.createDirectories(after);
+        Map<Address, List<String>> releases = new LinkedHashMap<>();
+        if (head.subgraph() != null) {
+            try (InputStream archive = deployment.subgraphOf(head)) {
+                Csar.unpack(archive, after);
+            }
+            termsOf(after).exchanges().forEach((peer, exchange) -> {
+                if (!exchange.releases().isEmpty()) {
+                    releases.put(
+                            deployment.id().addressOf(peer),
+                            exchange.releases().keySet().stream().map(Slot::toString).toList());
+                }
+            });
+        }
+        SortedSet<String> paths = filesIn(after);
+        paths.addAll(filesIn(before));
+        List<FileChange> files = new ArrayList<>();
+        for (String path : paths) {
+            if (!digestOf(before.resolve(path)).equals(digestOf(after.resolve(path)))) {
+                files.add(new FileChange(path, difference(before.resolve(path), after.resolve(path))));
+            }
+        }
+        return new Review(agent, head.revision().number(), head.digest(), Files.exists(before), releases, files);
+    }
+
+    /** The next review is of what has changed since this one. */
+    public void remember(Path approved) throws IOException {
+        Disk.REAL.delete(approved.resolve(agent.name()));
+        Files.move(draftOf(agent, approved), approved.resolve(agent.name()));
+    }
+
+    private static Path draftOf(Address agent, Path approved) {
+        return approved.resolve("." + agent.name());
+    }
+
+    /** Read just as the agent reads it. */
+    private static Terms termsOf(Path subgraph) throws IOException {
+        try (Model model = new ModelReader(List.of(), List.of()).read(subgraph, Inputs.NONE)) {
+            return Terms.of(model.topology());
+        } catch (InvalidModelException e) {
+            throw new RefusedException("its subgraph cannot be read: " + e.problems().get(0).message());
+        }
+    }
+
+    private static SortedSet<String> filesIn(Path folder) throws IOException {
+        try (Stream<Path> tree = Files.exists(folder) ? Files.walk(folder) : Stream.empty()) {
+            return tree.filter(Files::isRegularFile)
+                    .map(file -> folder.relativize(file).toString())
+                    .collect(Collectors.toCollection(TreeSet::new));
+        }
+    }
+
+    private static String digestOf(Path file) throws IOException {
+        return Files.isRegularFile(file) ? Digests.of(file) : "";
+    }
+
+    private static List<String> difference(Path before, Path after) throws IOException {
+        if (!Files.isRegularFile(after)) {
+            return List.of("removed");
+        }
+        List<String> now = linesOf(after);
+        if (now == null) {
+            return List.of("NOT SHOWN, as it is not text or is over 8 MiB: " + Files.size(after) + " bytes, SHA-256 "
+                    + digestOf(after));
+        }
+        List<String> then = Objects.requireNonNullElse(Files.isRegularFile(before) ? linesOf(before) : null, List.of());
+        List<String> diff = UnifiedDiffUtils.generateUnifiedDiff("", "", then, DiffUtils.diff(then, now), 3);
+        return diff.subList(Math.min(2, diff.size()), diff.size());
+    }
+
+    /** Null if it cannot be shown. Only a line feed ends a line, as for a shell. */
+    private static @Nullable List<String> linesOf(Path file) throws IOException {
+        try {
+            return Files.size(file) > LARGEST_SHOWN ? null : List.of(Files.readString(file).split("\n", -1));
+        } catch (CharacterCodingException notText) {
+            return null;
+        }
+    }
+}

@@ -1,0 +1,112 @@
+package dev.tutti.client.consent;
+
+import dev.tutti.client.RefusedException;
+import dev.tutti.client.deployment.Approvable;
+import dev.tutti.client.session.Session;
+import dev.tutti.identity.Address;
+import dev.tutti.identity.DeploymentId;
+import dev.tutti.identity.Identity;
+import dev.tutti.identity.Instance;
+import dev.tutti.identity.Role;
+import dev.tutti.protocol.Letter;
+import dev.tutti.protocol.Topic;
+import dev.tutti.protocol.document.Head;
+import dev.tutti.protocol.document.Verdict;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Signs an organisation's verdicts on one deployment. Each goes to its agent, and a copy to the other operators. */
+public final class Verdicts {
+    private final Session session;
+    private final Approvable deployment;
+    private final DeploymentId id;
+    private final Map<Topic, Verdict> given = new HashMap<>();
+
+    public Verdicts(Session session, Approvable deployment) throws IOException, InterruptedException {
+        this.session = session;
+        this.deployment = deployment;
+        id = deployment.id();
+        Address operators = session.self().address();
+        session.read(Topic.Kind.VERDICT, (topic, message) -> {
+            if (topic.subject().equals(id.toString()) && topic.to().equals(operators)) {
+                Letter letter = session.keyring().open(message);
+                if (letter.signer().has(Role.APPROVE)) {
+                    given.put(topic, letter.read(Verdict.class));
+                }
+            }
+        });
+        session.subscribe(Topic.filter(operators, Instance.ALL, operators, Topic.Kind.VERDICT, id + "/#"));
+        session.sync();
+        session.require(Role.APPROVE);
+    }
+
+    /** Throws where an approval would not count. */
+    public void checkApprovable(Map<Address, Head> heads) throws RefusedException {
+        Identity self = session.keyring().identity();
+        for (Head head : heads.values()) {
+            if (id.owner().equals(self.organisation()) && head.author().equals(self.person())) {
+                throw new RefusedException(self.person() + " has made revision "
+                        + head.revision().number() + ", so it takes another person to approve it");
+            } else if (given.values().stream()
+                    .anyMatch(verdict -> verdict.decision() == Verdict.Decision.EVICT
+                            && verdict.revision() >= head.revision().rank())) {
+                throw new RefusedException("revision " + head.revision().number()
+                        + " has been evicted; its owner has to run `tutti retry " + id.id() + "`, or deploy again");
+            }
+        }
+    }
+
+    /** Signs exactly these heads, whatever has been published since they were read. */
+    public void give(Verdict.Decision decision, Map<Address, Head> heads, String reason)
+            throws IOException, InterruptedException {
+        long sequence = nextSequence();
+        Map<Address, Verdict> verdicts = new LinkedHashMap<>();
+        heads.forEach((agent, head) ->
+                verdicts.put(agent, new Verdict(decision, head.revision().rank(), head.digest(), sequence, reason)));
+        publish(verdicts);
+    }
+
+    /** Returns the agents that it is removed from. */
+    public Set<Address> evict(String reason) throws IOException, InterruptedException {
+        if (id.owner().equals(session.self().address().organisation())) {
+            throw new RefusedException(id.id() + " is your own organisation's; `tutti undeploy` removes it, and"
+                    + " another's is named as in " + id.id() + "@owner");
+        }
+        Map<Address, Long> ranks = new LinkedHashMap<>(deployment.reportedRevisions());
+        try {
+            deployment.ownHeads().forEach((agent, head) -> ranks.merge(agent, head.revision().rank(), Math::max));
+        } catch (RefusedException noCopies) {
+            if (ranks.isEmpty()) {
+                throw noCopies;
+            }
+        }
+        long sequence = nextSequence();
+        Map<Address, Verdict> verdicts = new LinkedHashMap<>();
+        ranks.forEach((agent, rank) -> verdicts.put(agent, new Verdict(Verdict.Decision.EVICT, rank, "", sequence, reason)));
+        publish(verdicts);
+        return verdicts.keySet();
+    }
+
+    /** Later than all that the broker has, even if this machine's clock is behind. */
+    private long nextSequence() {
+        return given.values().stream()
+                .mapToLong(verdict -> verdict.sequence() + 1)
+                .reduce(session.line().date().toEpochMilli(), Math::max);
+    }
+
+    private void publish(Map<Address, Verdict> verdicts) throws IOException, InterruptedException {
+        List<Session.Outgoing> messages = new ArrayList<>();
+        verdicts.forEach((agent, verdict) -> {
+            String key = verdict.decision().key(id);
+            messages.add(() -> session.retained(
+                    session.letter(agent.operators(), Instance.ALL, Topic.Kind.VERDICT, key + "/" + agent.name(), verdict)));
+            messages.add(() -> session.retained(session.letter(agent, Instance.ALL, Topic.Kind.VERDICT, key, verdict)));
+        });
+        session.publish(messages);
+    }
+}

@@ -1,0 +1,31 @@
+package dev.tutti.client.deployment;
+
+import dev.tutti.identity.Address;
+import dev.tutti.identity.DeploymentId;
+import dev.tutti.protocol.document.Head;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Map;
+
+/** A deployment as those who consent to it see it, whether it is their own organisation's or another's. */
+public interface Approvable {
+    DeploymentId id();
+
+    /** The newest revision's heads for the agents of the caller's organisation. Throws if there is none. */
+    Map<Address, Head> ownHeads() throws IOException, InterruptedException;
+
+    /** Who has made that revision. */
+    String author() throws IOException;
+
+    /** The CSAR that a head names. Each byte of it has been checked against the head's digest. */
+    InputStream subgraphOf(Head head) throws IOException, InterruptedException;
+
+    DeploymentStatus status(Audience audience) throws IOException, InterruptedException;
+
+    /** The rank of the newest revision that each of the caller's agents has heard of. */
+    default Map<Address, Long> reportedRevisions() throws IOException, InterruptedException {
+        return Map.of();
+    }
+
+    default void tidy() throws IOException, InterruptedException {}
+}

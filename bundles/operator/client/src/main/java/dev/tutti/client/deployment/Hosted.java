@@ -1,0 +1,126 @@
+package dev.tutti.client.deployment;
+
+import dev.tutti.client.RefusedException;
+import dev.tutti.client.session.Roster;
+import dev.tutti.client.session.Session;
+import dev.tutti.identity.Address;
+import dev.tutti.identity.DeploymentId;
+import dev.tutti.identity.Instance;
+import dev.tutti.protocol.Letter;
+import dev.tutti.protocol.Topic;
+import dev.tutti.protocol.document.Copies;
+import dev.tutti.protocol.document.Head;
+import dev.tutti.protocol.document.Revision;
+import dev.tutti.protocol.transport.Message;
+import dev.tutti.storage.Disk;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
+
+/** Another organisation's deployment, as far as it is on this one's agents. */
+public final class Hosted implements Approvable {
+    private final DeploymentId id;
+    private final Session session;
+    private final Roster roster;
+    private final Archive archive;
+    private final Accounts accounts;
+    private @Nullable Copies newest;
+    private String author = "";
+
+    /** {@code folder} keeps the subgraphs that have been looked at. */
+    public Hosted(DeploymentId id, Session session, Roster roster, Disk disk, Path folder) {
+        this.id = id;
+        this.session = session;
+        this.roster = roster;
+        archive = new Archive(session, id, disk, folder);
+        accounts = new Accounts(session, roster, id);
+        session.read(Topic.Kind.HEAD, this::read);
+        session.subscribe(Topic.filter(session.self().address(), Instance.ALL, Topic.Kind.HEAD, id + "/#"));
+    }
+
+    private void read(Topic topic, Message message) throws IOException {
+        if (topic.subject().equals(id.toString()) && topic.to().equals(session.self().address())) {
+            Letter letter = session.keyring().open(message);
+            Copies copies = letter.read(Copies.class);
+            if (letter.signer().mayDeploy(id)
+                    && (newest == null
+                            || copies.any().revision().rank() > newest.any().revision().rank())) {
+                newest = copies;
+                author = letter.signer().who();
+            }
+        }
+    }
+
+    @Override
+    public DeploymentId id() {
+        return id;
+    }
+
+    @Override
+    public Map<Address, Head> ownHeads() throws IOException, InterruptedException {
+        session.sync();
+        Map<Address, Head> heads = new LinkedHashMap<>();
+        if (newest != null) {
+            newest.heads().forEach((name, head) -> heads.put(new Address(name, organisation()), head));
+        }
+        heads.keySet().retainAll(roster.agents());
+        if (heads.isEmpty()) {
+            throw new RefusedException(
+                    "there is no deployment " + id + " on the agents of " + organisation() + "; `tutti status` lists them");
+        }
+        return heads;
+    }
+
+    @Override
+    public String author() {
+        return author;
+    }
+
+    @Override
+    public InputStream subgraphOf(Head head) throws IOException, InterruptedException {
+        return archive.open(head.salt(), requireNonNull(head.subgraph()));
+    }
+
+    /** Removes the subgraphs that its owner no longer deploys. */
+    @Override
+    public void tidy() throws IOException, InterruptedException {
+        archive.chunks()
+                .keepOnly(ownHeads().values().stream()
+                        .map(Head::subgraph)
+                        .filter(Objects::nonNull)
+                        .toList());
+    }
+
+    /** The heads stand in for the record, which only the owner has. */
+    @Override
+    public DeploymentStatus status(Audience audience) throws IOException, InterruptedException {
+        Map<String, Head> heads = new TreeMap<>();
+        ownHeads().forEach((agent, head) -> heads.put(id.nameOf(agent), head));
+        Revision revision = requireNonNull(newest).any().revision();
+        Map<String, Long> owed = new TreeMap<>();
+        heads.keySet().forEach(agent -> owed.put(agent, revision.rank()));
+        boolean gone = heads.values().stream().allMatch(head -> head.subgraph() == null);
+        var aim = new Assessment.Aim(revision, gone, heads, owed, Map.of());
+        return new Assessment(id, organisation(), aim, roster, accounts.all()).of(audience);
+    }
+
+    /** For an eviction, which must not depend on anything that the owner could take off the broker. */
+    @Override
+    public Map<Address, Long> reportedRevisions() throws IOException, InterruptedException {
+        session.sync();
+        Map<Address, Long> ranks = new LinkedHashMap<>();
+        accounts.all().forEach((instance, account) -> ranks.merge(instance.address(), account.newestHeardOf(), Math::max));
+        ranks.keySet().retainAll(roster.agents());
+        return ranks;
+    }
+
+    private String organisation() {
+        return session.self().address().organisation();
+    }
+}

@@ -1,0 +1,173 @@
+package dev.tutti.client.enrolment;
+
+import dev.tutti.client.Locks;
+import dev.tutti.client.RefusedException;
+import dev.tutti.client.session.Session;
+import dev.tutti.identity.Address;
+import dev.tutti.identity.Instance;
+import dev.tutti.identity.Role;
+import dev.tutti.protocol.Letter;
+import dev.tutti.protocol.Topic;
+import dev.tutti.protocol.transport.Message;
+import dev.tutti.protocol.trust.Directory;
+import dev.tutti.protocol.trust.Keyring;
+import dev.tutti.protocol.trust.SignedDirectory;
+import dev.tutti.storage.Digests;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import static java.util.stream.Collectors.joining;
+
+/** An admin's authority, in step with the broker and the other admins. One at a time on a machine has it open. */
+public final class Administration implements Closeable {
+    private final Session session;
+    private final Closeable lock;
+    private final Authority authority;
+    private final Grants grants;
+    private final Legacy legacy;
+    private final Set<Topic> shardsOnBroker = new HashSet<>();
+    private final List<SignedDirectory> decrees = new ArrayList<>();
+
+    public Administration(Session session, Path folder) throws IOException {
+        if (!Authority.isIn(folder)) {
+            throw new RefusedException(
+                    "only an admin of " + session.self().address().organisation() + " can do that");
+        }
+        this.session = session;
+        lock = Locks.on(folder);
+        authority = Authority.open(folder);
+        grants = new Grants(session, authority);
+        legacy = new Legacy(session);
+        session.read(Topic.Kind.REGISTER, this::read);
+        session.onConnect(shardsOnBroker::clear);
+        session.subscribe(Topic.filter(admins(), Instance.ALL, admins().operators(), Topic.Kind.REGISTER, "#"));
+    }
+
+    private void read(Topic topic, Message message) throws IOException {
+        Letter letter = session.keyring().open(message);
+        if (letter.signer().has(Role.ADMIN)) {
+            authority.register().merge(letter.read(Register.Entries.class));
+            shardsOnBroker.add(topic);
+        }
+    }
+
+    public Authority authority() {
+        return authority;
+    }
+
+    Session session() {
+        return session;
+    }
+
+    /** Reads what the broker has. A directory there may know of revocations that a restored register does not. */
+    public Administration sync() throws IOException, InterruptedException {
+        session.sync();
+        Keyring keyring = session.keyring();
+        if (keyring.directories().shutsOut(keyring.identity())) {
+            throw new RefusedException(session.self() + " has been shut out");
+        }
+        for (SignedDirectory each : keyring.directories().all()) {
+            if (each.organisation().equals(admins().organisation()) && !each.signer().equals(SignedDirectory.ROOT)) {
+                each.directory().revoked().forEach(key -> authority.dismiss(key, "revoked"));
+            }
+        }
+        checkRegister();
+        return this;
+    }
+
+    /** With no register, it would take every member for a stranger, and clear their grants. */
+    public void checkRegister() throws RefusedException {
+        if (authority.epochsOf(admins()).isEmpty()) {
+            throw new RefusedException(
+                    "the register of " + admins().organisation() + " is not here yet; have another admin run"
+                            + " `tutti org publish`, and try again");
+        }
+    }
+
+    /** Shuts members out. What people among them have signed so far stays valid. */
+    void dismiss(Collection<Member> leavers, String how) throws IOException, InterruptedException {
+        keepWorkOf(leavers);
+        leavers.forEach(member -> authority.dismiss(member.identity().key(), how));
+    }
+
+    void keepWorkOf(Collection<Member> members) throws IOException, InterruptedException {
+        legacy.keep(members, authority.register());
+    }
+
+    void newEpoch(Address address) {
+        Directory.Epoch published = session.keyring().directories().epochOf(address);
+        authority.newEpoch(address, published == null ? 0 : published.number());
+    }
+
+    /** Has one more directory published, after this issuer's own. */
+    void decree(SignedDirectory directory) {
+        decrees.add(directory);
+    }
+
+    /** Keeps the changes on this machine. The fleet hears of them from the next command that reaches the broker. */
+    public void keep() throws IOException {
+        authority.save();
+        session.keyring().learn(authority.directory(session.keyring().directories()));
+    }
+
+    /** Call after {@link #sync}. Keys go out before the directory that has everyone use them. */
+    public void publish() throws IOException, InterruptedException {
+        long now = session.line().date().getEpochSecond();
+        dismiss(
+                authority.members().stream()
+                        .filter(member ->
+                                member.identity().isLent() && member.identity().expires() < now)
+                        .toList(),
+                Gazette.LAPSED);
+        authority.save();
+        grants.publish();
+        keep();
+        for (SignedDirectory decree : decrees) {
+            session.keyring().learn(decree);
+        }
+        List<Session.Outgoing> messages = new ArrayList<>();
+        session.keyring().unpublished().forEach(directory -> messages.add(() -> directory));
+        messages.addAll(shards());
+        session.publish(messages);
+    }
+
+    /** A shard's topic has its digest, so one that any admin has published as it is now is not sent again. */
+    private List<Session.Outgoing> shards() throws RefusedException {
+        String key = session.keyOf(admins());
+        List<Session.Outgoing> messages = new ArrayList<>();
+        Set<Topic> stale = new HashSet<>(shardsOnBroker);
+        authority.register().shards().forEach((number, shard) -> {
+            String versions = shard.entries().entrySet().stream()
+                    .map(entry -> entry.getKey() + entry.getValue().version())
+                    .collect(joining("\n", key, ""));
+            String name = number + "/" + Digests.of(versions).substring(0, 16);
+            if (!stale.removeIf(topic -> topic.key().equals(name)
+                    && !isShutOut(topic.from()))) {
+                Letter letter = session.letter(admins(), Instance.ALL, Topic.Kind.REGISTER, name, shard);
+                messages.add(() -> session.keyring().retained(letter, key));
+                shardsOnBroker.add(letter.topic());
+            }
+        });
+        stale.forEach(topic -> messages.add(() -> Message.clearing(topic.toString())));
+        shardsOnBroker.removeAll(stale);
+        return messages;
+    }
+
+    private boolean isShutOut(Instance admin) {
+        return authority.members().stream().noneMatch(member -> member.instance().equals(admin));
+    }
+
+    private Address admins() {
+        return session.self().address().admins();
+    }
+
+    @Override
+    public void close() throws IOException {
+        lock.close();
+    }
+}

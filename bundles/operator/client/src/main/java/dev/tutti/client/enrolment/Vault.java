@@ -1,0 +1,93 @@
+package dev.tutti.client.enrolment;
+
+import dev.tutti.client.RefusedException;
+import dev.tutti.identity.Instance;
+import dev.tutti.identity.Names;
+import dev.tutti.protocol.trust.Grant;
+import java.time.Instant;
+import java.util.Base64;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+/** An organisation's secrets. Each is for all instances of an agent, present and future, or for one of them. */
+public record Vault(Authority authority) {
+    private static final int MOST_BYTES = 64 << 10;
+    private static final int MOST_PER_HOLDER = 1 << 20;
+
+    /**
+     * All that is told of a secret.
+     *
+     * @param holder {@code store}, or {@code store/0142}
+     */
+    public record Listing(String holder, String name, Instant changed) {}
+
+    public void set(String holder, String name, String value) throws RefusedException {
+        byte[] bytes = value.getBytes(UTF_8);
+        long others = kept(holder + " ").entrySet().stream()
+                .filter(each -> !each.getKey().equals(name))
+                .mapToLong(each -> valueOf(each.getValue()).length())
+                .sum();
+        if (bytes.length > MOST_BYTES || others + bytes.length > MOST_PER_HOLDER) {
+            throw new RefusedException("a secret can be up to 64 KiB, and all those of " + holder + " up to 1 MiB");
+        }
+        put(holder, name, Base64.getEncoder().encodeToString(bytes));
+    }
+
+    public void remove(String holder, String name) throws RefusedException {
+        if (!kept(holder + " ").containsKey(name)) {
+            throw new RefusedException(holder + " has no secret '" + name + "'; `tutti secret list` shows them");
+        }
+        put(holder, name, null);
+    }
+
+    private void put(String holder, String name, @Nullable String base64) {
+        Register register = authority.register();
+        register.put(
+                Register.SECRETS,
+                holder + " " + Names.check("secret", name),
+                new Register.Secret(register.nextVersion(), base64));
+    }
+
+    public List<Listing> list() {
+        return kept("").entrySet().stream()
+                .map(each -> new Listing(
+                        each.getKey().split(" ", 2)[0],
+                        each.getKey().split(" ", 2)[1],
+                        Instant.ofEpochMilli(each.getValue().version())))
+                .toList();
+    }
+
+    /** By name, with those that have been removed. One for the instance takes the place of one for its agent. */
+    SortedMap<String, Register.Secret> everOf(Instance instance) {
+        String agent = instance.address().name();
+        SortedMap<String, Register.Secret> secrets = authority.register().all(Register.SECRETS, agent + " ");
+        authority.register()
+                .all(Register.SECRETS, agent + "/" + instance.name() + " ")
+                .forEach((name, own) -> secrets.merge(name, own, (agents, any) -> own.base64() == null ? agents : own));
+        return secrets;
+    }
+
+    SortedMap<String, Grant.Secret> of(Instance instance) {
+        SortedMap<String, Grant.Secret> secrets = new TreeMap<>();
+        everOf(instance).forEach((name, secret) -> {
+            if (secret.base64() != null) {
+                secrets.put(name, new Grant.Secret(secret.version(), valueOf(secret)));
+            }
+        });
+        return secrets;
+    }
+
+    private SortedMap<String, Register.Secret> kept(String beginning) {
+        SortedMap<String, Register.Secret> secrets = authority.register().all(Register.SECRETS, beginning);
+        secrets.values().removeIf(secret -> secret.base64() == null);
+        return secrets;
+    }
+
+    private static String valueOf(Register.Secret secret) {
+        return new String(Base64.getDecoder().decode(requireNonNull(secret.base64())), UTF_8);
+    }
+}

@@ -1,0 +1,135 @@
+package dev.tutti.itest;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Tag;
+
+/** One application on the agents of two organisations, neither of which obeys the other. */
+@Tag("fleet")
+class ConsentTest {
+    private static final String SHARE = """
+            policies:
+              - share: {type: tutti.policies.Visibility, targets: [db], properties: {values: [address], to: [other]}}
+            """;
+    private static LocalFleet fleet;
+
+    @TempDir
+    Path folder;
+
+    private App app;
+
+    @BeforeAll
+    static void up() {
+        fleet = new LocalFleet("a,c@other");
+    }
+
+    @AfterAll
+    static void down() {
+        fleet.close();
+    }
+
+    @BeforeEach
+    void makeApp() {
+        app = new App(fleet, folder);
+    }
+
+    private Command.Result partner(String command, Object... options) {
+        return fleet.tutti(Stream.concat(Stream.of(command, app.id + "@dev", "--as", "other"), Stream.of(options))
+                .toArray());
+    }
+
+    private void awaitState(String state) {
+        Await.until(() -> assertThat(app.state()).isEqualTo(state));
+    }
+
+    @Test
+    void nothingRunsUntilItsOwnOrganisationHasSignedItAndAnEvictionTakesThatBack() throws IOException {
+        app.node("db", "a").client("web", "c@other", "db").with(SHARE);
+        app.deploy("--no-wait").ok();
+        awaitState("awaiting-approval");
+        app.awaitOperation("db start");
+        assertThat(app.run("wait", "--timeout", 1).exits(3).err()).contains("approval by other");
+        assertThat(fleet.tutti("status", "--as", "other").ok().out()).containsPattern(app.id + "@dev +1 +awaiting-approval");
+        assertThat(app.run("approve", "--yes").exits(1).err()).contains("another person");
+
+        Command.Result look = partner("approve").exits(1);
+        assertThat(look.out()).contains("c@other", "=== step.sh", "+#!/bin/sh");
+        assertThat(app.operationsOf("web")).isEmpty();
+        String digest = look.err().replaceAll("(?s).*--digest (\\w+).*", "$1");
+        assertThat(partner("approve", "--yes", "--digest", "0" + digest).exits(1).err()).contains("look at it again");
+        partner("approve", "--yes", "--digest", digest).ok();
+        app.run("wait").ok();
+        assertThat(app.events()).contains("web configure db:1");
+
+        // The partner's subgraph stays the same, and so its approval holds.
+        app.node("db", "a", "properties: {setting: s2}").forgetEvents().deploy().ok();
+        Await.until(() -> assertThat(app.events()).contains("web configure db:2"));
+
+        app.file("step.sh", Files.readString(app.model.resolve("step.sh")) + "# \u202Eadded\r\n");
+        app.deploy("--no-wait").ok();
+        awaitState("awaiting-approval");
+        assertThat(partner("approve").exits(1).out()).contains("+# <U+202E>added<U+000D>").doesNotContain("#!/bin/sh");
+        partner("reject", "--reason", "not now").ok();
+        assertThat(app.run("wait").exits(1).err()).contains("rejected by other: not now");
+        assertThat(app.operationsOf("web")).doesNotContain("create", "delete");
+
+        partner("evict").ok();
+        app.awaitOperation("web delete");
+        Await.until(() -> assertThat(app.run("status").out()).contains("evicted by other"));
+        assertThat(partner("approve", "--yes").exits(1).err()).contains("tutti retry");
+        app.forgetEvents().run("retry", "--no-wait").ok();
+        partner("approve", "--yes").ok();
+        app.awaitOperation("web start");
+
+        // A new instance finds the approval on the broker, with no operator online.
+        app.forgetEvents();
+        fleet.dev("add", "c@other");
+        app.awaitOperation("web start");
+
+        app.forgetEvents().run("undeploy", "--yes").ok();
+        assertThat(app.operations()).containsSubsequence("web delete", "db delete");
+        fleet.tutti("agent", "retire", "c/2", "--as", "other").ok();
+    }
+
+    @Test
+    void logsFailuresAndRequestsStayWithinAnOrganisationUnlessItsAgentSaysOtherwise() throws IOException {
+        app.node("web", "c@other").set("web.configure.fail").deploy("--no-wait").ok();
+        partner("approve", "--yes").ok();
+
+        Command.Result failed = app.run("wait").exits(1);
+        assertThat(failed.err()).contains("only other can see why").doesNotContain("cannot configure");
+        assertThat(app.run("status", "--json").ok().out()).doesNotContain("cannot configure");
+        assertThat(app.run("logs").exits(1).err()).contains("its logs stay within other");
+        assertThat(partner("status").ok().out()).contains("web cannot configure");
+        assertThat(partner("logs").ok().out()).contains("web cannot configure");
+
+        app.clear("web.configure.fail").run("retry").ok();
+        assertThat(app.forgetEvents().run("invoke", "web", "Standard.configure").exits(1).err())
+                .contains("tutti allow 1@dev --on c");
+        assertThat(app.events()).isEmpty();
+        fleet.tutti("allow", "1@dev", "--on", "c", "--as", "other").ok();
+        app.run("invoke", "web", "Standard.configure").ok();
+        assertThat(app.operations()).containsExactly("web configure");
+        fleet.tutti("allow", "1@dev", "--on", "c", "--for", "0s", "--as", "other").ok();
+        app.run("invoke", "web", "Standard.configure").exits(1);
+
+        Path settings = Path.of(fleet.dev("ps", "--json").json().where("name", "c@other").text("dir"), "agent.yaml");
+        Files.writeString(settings, "organisations: {dev: {delegate: true, grant: [logs]}}");
+        try {
+            app.node("web", "c@other", "properties: {setting: s2}").deploy().ok();
+            assertThat(app.run("logs").ok().out()).contains("web cannot configure");
+            app.run("undeploy", "--yes").ok();
+        } finally {
+            Files.delete(settings);
+        }
+    }
+}
