@@ -26,6 +26,7 @@ public record Topic(Address to, String toInstance, Instance from, Kind kind, Str
         CHUNK,
         WANT,
         REPORT,
+HEARTBEAT,
         RECORD,
         PRESENCE,
         BEACON,

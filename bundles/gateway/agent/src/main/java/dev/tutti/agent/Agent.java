@@ -1,5 +1,6 @@
 package dev.tutti.agent;
 
+import dev.tutti.protocol.Topic;
 import dev.tutti.agent.consent.Access;
 import dev.tutti.agent.control.Inspection;
 import dev.tutti.agent.deployment.Deployment;
@@ -184,7 +185,7 @@ public final class Agent {
                 case PASS -> access.hear(letter);
                 case REQUEST -> requests.receive(letter);
                 default -> {
-                    if (!letter.topic().from().equals(uplink.self())) {
+                    if (letter.topic().kind() == Topic.Kind.HEARTBEAT || !letter.topic().from().equals(uplink.self())) {
                         deployments.receive(letter, message);
                     }
                 }

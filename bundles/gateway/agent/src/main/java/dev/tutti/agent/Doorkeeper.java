@@ -25,6 +25,8 @@ record Doorkeeper(Keyring keyring) {
                 Topic.filter(me, Instance.ALL, operators, Kind.PASS, "#"),
                 Topic.filter(me, Instance.ALL, Kind.HEAD, "#"),
                 Topic.filter(me, Instance.ALL, Kind.REPORT, "#"),
+Topic.filter(me, Instance.ALL, Kind.HEARTBEAT, "#"),
+Topic.filter(me, instance, me, Kind.HEARTBEAT, "#"),
                 Topic.filter(me, Instance.ALL, me, Kind.WANT, "#"),
                 Topic.filter(me, Instance.ALL, operators, Kind.BEACON, "#"),
                 Topic.filter(me, instance, me, Kind.BEACON, "#"),
@@ -52,7 +54,7 @@ record Doorkeeper(Keyring keyring) {
                     case REQUEST -> from.isOperators() && topic.toInstance().equals(keyring.self().name());
                     case BEACON -> from.equals(me.operators()) || from.equals(me);
                     case WANT -> from.equals(me);
-                    case REPORT -> from.isAgent();
+                    case REPORT, HEARTBEAT -> from.isAgent();
                     case RECORD, PRESENCE, REPLY, GRANT, REGISTER -> false;
                 };
     }

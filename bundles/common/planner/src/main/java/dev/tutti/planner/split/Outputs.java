@@ -1,5 +1,9 @@
 package dev.tutti.planner.split;
 
+import java.util.TreeMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import dev.tutti.planner.unit.Gathering;
 import java.util.HashMap;
 
 import dev.tutti.planner.unit.Lineage;
@@ -17,21 +21,25 @@ import java.util.Map;
 public final class Outputs {
     private Outputs() {}
 
-    /** An output is null while an attribute that it reads is not known. {@code reported} holds JSON, by agent and signal. */
-public static Map<String, Value> of(Topology subgraph, Lineage lineage, Map<String, Map<String, String>> reported) {
+    /** An output is null while an attribute that it reads is not known. {@code reported} holds JSON by agent, signal and instance; a path without ALL reads the first instance. */
+public static Map<String, Value> of(Topology subgraph, Lineage lineage, Map<String, Map<String, Map<String, String>>> reported) {
 Terms terms = Terms.of(subgraph);
 var units = new Units(subgraph, terms.scope(), lineage);
 // Only a value's owner is believed about it.
-Map<String, String> values = new HashMap<>();
+Map<String, Map<String, String>> values = new HashMap<>();
 terms.exchanges().forEach((agent, exchange) -> exchange.reads().forEach(slot -> values.computeIfAbsent(units.attribute(slot).signal(), reported.getOrDefault(agent, Map.of())::get)));
         Map<String, Value> outputs = new LinkedHashMap<>();
         subgraph.outputs().forEach((name, output) -> {
             try {
-                Expression result = output.value().reduce(reference -> {
-                    String json = reference instanceof Reference.Read read
+                Expression spread = Gathering.spread(output.value(), slot -> {
+                    Map<String, String> table = values.get(units.attribute(slot).signal());
+                    return table == null ? null : new TreeMap<>(table);
+                });
+                Expression result = spread.reduce(reference -> {
+                    Map<String, String> table = reference instanceof Reference.Read read
                             ? values.get(units.attribute(read.slot()).signal())
                             : null;
-                    return json == null ? reference : Value.fromJson(json);
+                    return table == null ? reference : Value.fromJson(table.values().iterator().next());
                 });
                 outputs.put(name, result instanceof Value value ? value : Value.NULL);
             } catch (EvaluationException e) {

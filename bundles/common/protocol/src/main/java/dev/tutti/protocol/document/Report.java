@@ -34,7 +34,21 @@ public static final String AWAITING = "awaiting";
 /** For operators: why a revision is not going to be approved. */
 public static final String REFUSED = "refused";
 
-/** Something that holds now, as of a revision. */
+/** Begins the name of a fact for operators about an instance of a peer that is {@link #UNHEARD} or {@link #SILENT}. */
+    public static final String ABSENT = "absent ";
+
+    /** It has yet to send a heartbeat. */
+    public static final String UNHEARD = "unheard";
+
+    /** It has sent none for so long that it has left. */
+    public static final String SILENT = "silent";
+
+    /** The seconds that a fact gives, or 0. */
+    public static long secondsIn(String value) {
+        return value.matches("\\d{1,9}") ? Long.parseLong(value) : 0;
+    }
+
+    /** Something that holds now, as of a revision. */
     public record Fact(long revision, String value) {
         public Fact {
             requireNonNull(value);

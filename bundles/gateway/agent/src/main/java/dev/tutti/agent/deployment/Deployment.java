@@ -59,6 +59,7 @@ public final class Deployment {
     private final Revisions revisions;
     private final NodeFolders folders;
     private final Reports reports;
+private final Heartbeats heartbeats;
     private final Consent consent;
 private final Admission admission;
 private final Refill refill;
@@ -83,7 +84,8 @@ private @Nullable Intake intake;
         reports = new Reports(uplink, id, platform.settings());
 consent = new Consent(platform, uplink.keyring(), id, folder);
 admission = new Admission(consent, revisions, reconciler);
-        intakeBackoff = new Backoff(Duration.ofMillis(RETRY_AFTER), Duration.ofSeconds(30), platform.random());
+        heartbeats = new Heartbeats(uplink, id.toString(), reconciler, reports);
+intakeBackoff = new Backoff(Duration.ofMillis(RETRY_AFTER), Duration.ofSeconds(30), platform.random());
         refill = new Refill(platform, uplink, id, revisions, consent);
         downloads = new Downloads(platform.courier(), new Shelf(folder), revisions, reconciler);
         reconciler.nodes().forEach(node -> platform.workshop().lookAfter(folders.of(node)));
@@ -104,6 +106,7 @@ public boolean hasHead() {
     public void connected() {
         pauseIntake();
         reports.sendAgain();
+heartbeats.connected();
         refill.connected();
     }
 
@@ -134,6 +137,7 @@ public boolean hasHead() {
         switch (letter.topic().kind()) {
 case HEAD -> receive(new SignedHead(letter.read(Head.class), message), letter.signer());
 case VERDICT -> consent.hear(letter, message);
+case HEARTBEAT -> heartbeats.hear(letter, platform.now());
 case CHUNK -> receiveChunk(letter.body());
 case WANT -> refill.hear(letter.topic().from(), letter.read(Want.class));
 default -> {
@@ -143,7 +147,7 @@ default -> {
 private void receiveReport(Letter letter) throws IOException {
  if (!consent.isVouchedFor()) { memory.peers().heard().add(id.nameOf(letter.topic().from().address())); return; }
  PeerView view = memory.peers().read(letter);
- if (view != null) { reconciler.hear(view); }
+ if (view != null) { heartbeats.report(view, letter, platform.now()); }
 }
 
 
@@ -200,11 +204,12 @@ private void receiveChunk(byte[] chunk) {
  reports.objection(admission.objection(), admission.rank());
  if (!directories.equals(uplink.keyring().directories())) {
    directories = uplink.keyring().directories();
-   memory.peers().forgetRevoked(directories).forEach(reconciler::forget);
+   memory.peers().forgetRevoked(directories).forEach(heartbeats::forget);
  }
  SignedHead newest = revisions.newest();
  long due = newest == null ? Platform.NEVER : advance(newest, now);
- return Math.min(due, Math.min(admission.nextDue(now), reports.flush(now)));
+ heartbeats.brief();
+return LongStream.of(due, admission.nextDue(now), reports.flush(now), heartbeats.turn(now)).min().orElseThrow();
 }
 
 private long advance(SignedHead newest, long now) {

@@ -37,13 +37,17 @@ import static java.util.Objects.requireNonNull;
 final class Reports {
     private static final int VALUE_WEIGHT = 16;
 
+/** For each so many more absent instances, the reports are laid out anew. */
+private static final int ABSENCES_AT_ONCE = 256;
+
     private final Uplink uplink;
     private final DeploymentId id;
     private final Map<String, ReportWriter> writers = new TreeMap<>();
     private final Map<String, Briefing> briefings = new TreeMap<>();
     private final Map<String, Map<String, UnaryOperator<String>>> audiences = new HashMap<>();
     private final Set<String> unsettled = new HashSet<>();
-    private List<Object> basis = List.of();
+    private final Set<String> absent = new HashSet<>();
+private List<Object> basis = List.of();
 
     Reports(Uplink uplink, DeploymentId id, Supplier<Settings> settings) {
         this.uplink = uplink;
@@ -64,7 +68,7 @@ final class Reports {
     /** Call only while the journal holds all that the reconciler knows. */
     void update(Turn turn, Reconciler reconciler, Revisions revisions, Set<String> heard) {
         Course course = reconciler.course();
-        List<Object> current = List.of(course.head(), course.target(), heard.size());
+        List<Object> current = List.of(course.head(), course.target(), heard.size(), reconciler.retireAfter(), absent.size() / ABSENCES_AT_ONCE);
         if (current.equals(basis)) {
             turn.signals().forEach(signal -> put(signal, reconciler));
             turn.statuses().forEach((unit, status) -> put(unit, status.orElse(null)));
@@ -78,7 +82,7 @@ final class Reports {
     private void rewrite(Reconciler reconciler, Revisions revisions, Set<String> heard) {
         Course course = reconciler.course();
         Map<String, Integer> weights = new TreeMap<>();
-        briefings.keySet().forEach(operators -> weights.put(operators, reconciler.statuses().size()));
+        briefings.keySet().forEach(operators -> weights.put(operators, reconciler.statuses().size() + absent.size()));
         heard.forEach(peer -> weights.putIfAbsent(peer, 0));
         audiences.clear();
         for (long revision : reconciler.revisionsInUse()) {
@@ -102,7 +106,11 @@ final class Reports {
         briefings.forEach((operators, briefing) -> briefing.use(requireNonNull(writers.get(operators))));
         audiences.keySet().forEach(signal -> put(signal, reconciler));
         if (course.setback() != null) {
-            writers.values().forEach(writer -> writer.put(Signals.TURNED_BACK, new Report.Fact(course.head(), "")));
+            writers.values().forEach(writer -> writer.put(Signals.TURNED_BACK, new Report.Fact(course.head(), Long.toString(course.target()))));
+        }
+        if (reconciler.retireAfter() > 0) {
+            var seconds = new Report.Fact(0, Long.toString(reconciler.retireAfter()));
+            writers.values().forEach(writer -> writer.put(Signals.RETIRE_AFTER, seconds));
         }
         unsettled.clear();
         reconciler.statuses().forEach(this::put);
@@ -147,7 +155,18 @@ final class Reports {
         }
     }
 
-    void sendAgain() {
+    /** Tells operators why an instance of a peer does not count here. No text withdraws that. */
+void absence(String instance, String why) {
+if (why.isEmpty()) { absent.remove(instance); } else { absent.add(instance); }
+briefings.values().forEach(briefing -> briefing.note(Report.ABSENT + instance, why, 0));
+}
+
+/** The agents that get reports. */
+List<Address> peers() {
+return writers.keySet().stream().filter(peer -> !briefings.containsKey(peer)).map(id::addressOf).filter(peer -> uplink.keyring().keyOf(peer) != null).toList();
+}
+
+void sendAgain() {
         writers.values().forEach(ReportWriter::sendAgain);
     }
 

@@ -1,5 +1,6 @@
 package dev.tutti.cli.print;
 
+import dev.tutti.planner.reconcile.Status;
 import dev.tutti.client.deployment.DeploymentStatus;
 import dev.tutti.client.deployment.InstanceStatus;
 import java.util.ArrayList;
@@ -29,23 +30,44 @@ public final class LiveProgress extends ProgressView {
                 .mapToInt(instance -> instance.name().length())
                 .max()
                 .orElse(0);
-        int unitsEach = Math.max(0, MOST_LINES / Math.max(1, status.instances().size()) - 1);
+        List<Crew> crews = Crew.of(status);
+        int bars = crews.stream().mapToInt(crew -> crew.isCrowd() ? 1 : crew.instances().size()).sum();
+        int unitsEach = Math.max(0, MOST_LINES / Math.max(1, bars) - 1);
         List<String> lines = new ArrayList<>();
-        for (InstanceStatus instance : status.instances()) {
-            lines.add(instance.name() + " ".repeat(width - instance.name().length() + 2) + bar(instance, status));
-            List<List<String>> rows = instance.units().stream()
-                    .filter(unit -> !StatusText.detail(unit).isEmpty())
-                    .sorted(Comparator.comparing(unit -> unit.running().isEmpty() && unit.failure() == null))
-                    .limit(unitsEach)
-                    .map(unit -> List.of("", unit.name(), StatusText.detail(unit)))
-                    .toList();
-            lines.addAll(Texts.aligned(rows));
+        for (Crew crew : crews) {
+            if (crew.isCrowd()) {
+                lines.add(label(crew.agent().toString(), width) + bar(crew.done(), crew.instances().size()) + " " + crew.progress());
+                lines.addAll(doings(crew.instances(), unitsEach));
+                continue;
+            }
+            for (InstanceStatus instance : crew.instances()) {
+                lines.add(label(instance.name(), width) + bar(instance, status));
+                lines.addAll(doings(List.of(instance), unitsEach));
+            }
         }
         if (lines.size() > MOST_LINES) {
             lines = new ArrayList<>(lines.subList(0, MOST_LINES));
             lines.add(status.outstanding().size() + " of " + status.instances().size() + " instances to go");
         }
         draw(lines);
+    }
+
+    private static String label(String name, int width) {
+        return name + " ".repeat(width - name.length() + 2);
+    }
+
+    private static List<String> doings(List<InstanceStatus> instances, int most) {
+        return Texts.aligned(Cohort.largest(Cohort.ofUnits(instances), Status::name).stream()
+                .filter(each -> !StatusText.detail(each.news()).isEmpty())
+                .sorted(Comparator.comparing(each -> each.news().running().isEmpty() && each.news().failure() == null))
+                .limit(most)
+                .map(each -> List.of("", each.news().name(), StatusText.detail(each.news()) + (instances.size() == 1 ? "" : " (" + each.instances().size() + ")")))
+                .toList());
+    }
+
+    private static String bar(long done, int total) {
+        int filled = total == 0 ? BAR : (int) (BAR * done / total);
+        return "[" + "#".repeat(filled) + "-".repeat(BAR - filled) + "]";
     }
 
     private String bar(InstanceStatus instance, DeploymentStatus status) {
@@ -59,15 +81,7 @@ public final class LiveProgress extends ProgressView {
                         .filter(unit -> !unit.link() && unit.settled())
                         .count();
         int total = removing ? all : left;
-        int filled = total == 0 ? BAR : (int) (BAR * done / total);
-        return "[%s%s] %d/%d %s  %s"
-                .formatted(
-                        "#".repeat(filled),
-                        "-".repeat(BAR - filled),
-                        done,
-                        total,
-                        removing ? "deleted" : "started",
-                        instance.note());
+        return "%s %d/%d %s  %s".formatted(bar(done, total), done, total, removing ? "deleted" : "started", instance.note());
     }
 
     /** Long lines are cut off rather than wrapped, so that the count of lines stays right. */

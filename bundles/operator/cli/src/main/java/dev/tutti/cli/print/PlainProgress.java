@@ -22,7 +22,25 @@ public final class PlainProgress extends ProgressView {
     @Override
     void show(DeploymentStatus status) {
         var text = new StringJoiner("\n");
-        for (InstanceStatus instance : status.instances()) {
+        for (Crew crew : Crew.of(status)) {
+            if (!crew.isCrowd()) {
+                crew.instances().forEach(instance -> follow(instance, text));
+            } else if (hasMovedOn(crew)) {
+                text.add(crew.agent() + ": " + crew.progress());
+            }
+        }
+        if (text.length() > 0) {
+            terminal.note(text.toString());
+        }
+    }
+
+    /** A crowd gets a line for each tenth of it that ends, and for its first failure. */
+    private boolean hasMovedOn(Crew crew) {
+        String mark = 10 * (crew.done() + crew.failed()) / crew.instances().size() + " " + (crew.failed() > 0);
+        return !mark.equals(told.put(crew.agent().toString(), mark));
+    }
+
+    private void follow(InstanceStatus instance, StringJoiner text) {
             tell(instance.name() + ":", instance.note(), text);
             Set<String> subjects = new LinkedHashSet<>();
             for (Status unit : instance.units()) {
@@ -41,10 +59,6 @@ public final class PlainProgress extends ProgressView {
                     .flatMap(Set::stream)
                     .filter(each -> !subjects.contains(each))
                     .forEach(gone -> tell(gone, "deleted", text));
-        }
-        if (text.length() > 0) {
-            terminal.note(text.toString());
-        }
     }
 
     private void tell(String subject, String news, StringJoiner text) {

@@ -1,5 +1,6 @@
 package dev.tutti.cli.print;
 
+import java.util.stream.Stream;
 import dev.tutti.identity.Address;
 
 import dev.tutti.client.deployment.DeploymentStatus;
@@ -43,7 +44,22 @@ public final class Shapes {
                 "state", status.state().toString(),
                 "nodes", units(status, false),
                 "relationships", units(status, true),
-                "instances", status.instances().stream().map(Shapes::of).toList());
+                "instances", status.instances().stream().map(Shapes::of).toList(),
+                "revisions", Crew.of(status).stream().flatMap(Shapes::revisions).toList(),
+                "failures", Cohort.ofFailures(status.instances()).stream().map(Shapes::failure).toList());
+    }
+
+    private static Stream<Map<String, @Nullable Object>> revisions(Crew crew) {
+        return crew.byRevision().entrySet().stream()
+                .map(each -> object("agent", crew.agent().toString(), "revision", each.getKey(), "instances", each.getValue()));
+    }
+
+    private static Map<String, @Nullable Object> failure(Cohort<Cohort.Mishap> cohort) {
+        return object(
+                "agent", cohort.first().agent().toString(),
+                "instances", cohort.instances().stream().map(InstanceStatus::instance).toList(),
+                "rolledBack", cohort.news().undone(),
+                "failure", of(cohort.news().failure()));
     }
 
     private static List<Map<String, @Nullable Object>> units(DeploymentStatus status, boolean links) {
@@ -70,7 +86,8 @@ public final class Shapes {
                 "agent", instance.agent().toString(),
                 "instance", instance.instance(),
                 "online", instance.online(),
-                "standing", Texts.word(instance.standing()),
+"revision", instance.revision(),
+"standing", Texts.word(instance.standing()),
                 "note", orNull(instance.note()),
                 "rolledBackFor", of(instance.setback()));
     }

@@ -1,5 +1,7 @@
 package dev.tutti.cli.print;
 
+import java.util.HashMap;
+import dev.tutti.identity.Address;
 import dev.tutti.client.deployment.DeploymentStatus;
 import dev.tutti.client.deployment.InstanceStatus;
 import dev.tutti.planner.reconcile.Failure;
@@ -15,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 public final class StatusText {
     private static final int MOST_WAITS = 20;
 
+/** The output of one instance of an agent is quoted in full, and of any other so many lines. */
+private static final int BRIEF_OUTPUT = 2;
+
     private StatusText() {}
 
     public static String headline(DeploymentStatus status) {
@@ -27,14 +32,14 @@ public final class StatusText {
     }
 
     public static List<String> of(DeploymentStatus status) {
-        List<Map<String, @Nullable Object>> rows = new ArrayList<>();
-        for (InstanceStatus instance : status.instances()) {
-            instance.units()
-                    .forEach(unit -> rows.add(Shapes.object(
-                            "node", unit.name(), "agent", instance.name(), "state", unit.state(), "", detail(unit))));
-        }
+        List<Cohort<Status>> units = Cohort.ofUnits(status.instances());
+        List<Map<String, @Nullable Object>> rows = Cohort.largest(units, Status::name).stream()
+                .map(each -> Shapes.object("node", each.news().name(), "agent", each.who(), "state", each.news().state(), "", detail(each.news())))
+                .toList();
         List<String> lines = new ArrayList<>(List.of(headline(status)));
+        Crew.of(status).stream().filter(crew -> crew.instances().size() > 1).forEach(crew -> lines.add(crew.revisions()));
         lines.addAll(Texts.table(rows, "node", "agent", "state", ""));
+        lines.addAll(leftOut(units.size() - rows.size(), "rows"));
         lines.addAll(failures(status));
         lines.addAll(notes(status));
         return lines;
@@ -44,9 +49,10 @@ public final class StatusText {
     public static List<String> conclusion(DeploymentStatus status) {
         List<String> lines = new ArrayList<>(failures(status));
         if (status.succeeded()) {
-            status.outstanding()
-                    .forEach(instance ->
-                            lines.add("Not waited for: " + instance.name() + ", which catches up when it is online."));
+            for (Cohort<String> each : Cohort.of(status.outstanding(), any -> Stream.of(""), same -> same)) {
+                lines.add("Not waited for: " + each.who()
+                        + (each.instances().size() == 1 ? ", which catches up when it is online." : ", which catch up when they are online."));
+            }
         } else {
             lines.addAll(waits(status));
             lines.add(advice(status));
@@ -69,11 +75,9 @@ public final class StatusText {
     /** What has not finished, and why. */
     public static List<String> waits(DeploymentStatus status) {
         List<String> lines = new ArrayList<>(notes(status));
-        for (InstanceStatus instance : status.outstanding()) {
-            instance.units().stream()
-                    .filter(unit -> unit.failure() == null && !detail(unit).isEmpty())
-                    .forEach(unit -> lines.add(instance.name() + ": " + unit.name() + " is " + detail(unit)));
-        }
+        Cohort.ofUnits(status.outstanding()).stream()
+                .filter(each -> each.news().failure() == null && !detail(each.news()).isEmpty())
+                .forEach(each -> lines.add(each.who() + ": " + each.news().name() + " is " + detail(each.news())));
         return lines.size() <= MOST_WAITS
                 ? lines
                 : Stream.concat(
@@ -93,31 +97,32 @@ public final class StatusText {
     }
 
     private static List<String> notes(DeploymentStatus status) {
-        return status.instances().stream()
-                .filter(instance -> !instance.note().isEmpty())
-                .map(instance -> instance.name() + ": " + instance.note())
-                .toList();
+        List<Cohort<String>> all = Cohort.of(
+                status.instances(), instance -> Stream.of(instance.note()).filter(note -> !note.isEmpty()), note -> note);
+        List<String> shown = Cohort.largest(all, any -> "").stream().map(each -> each.who() + ": " + each.news()).toList();
+        return Stream.concat(shown.stream(), leftOut(all.size() - shown.size(), "notes").stream()).toList();
     }
 
     private static List<String> failures(DeploymentStatus status) {
+        List<Cohort<Cohort.Mishap>> all = Cohort.ofFailures(status.instances());
+        List<Cohort<Cohort.Mishap>> shown = Cohort.largest(all, any -> "");
         List<String> lines = new ArrayList<>();
-        for (InstanceStatus instance : status.instances()) {
-            if (instance.setback() != null) {
-                add(instance, instance.setback(), lines);
-                lines.add(instance.name() + ": so it went back to its last good revision");
+        Map<Address, String> quoted = new HashMap<>();
+for (Cohort<Cohort.Mishap> each : shown) {
+            Failure failure = each.news().failure();
+            lines.add("%s: node %s: %s failed: %s".formatted(each.spelledOut(), failure.node(), failure.operation(), failure.message()));
+            List<String> output = failure.output().lines().toList();
+            boolean inFull = quoted.computeIfAbsent(each.first().agent(), any -> each.first().instance()).equals(each.first().instance());
+            output.stream().skip(inFull ? 0 : Math.max(0, output.size() - BRIEF_OUTPUT)).forEach(line -> lines.add("    | " + line));
+            if (each.news().undone()) {
+                lines.add(each.who() + ": so " + (each.instances().size() == 1 ? "it" : "each") + " went back to its last good revision");
             }
-            instance.units().stream()
-                    .map(Status::failure)
-                    .filter(Objects::nonNull)
-                    .forEach(failure -> add(instance, failure, lines));
         }
+        lines.addAll(leftOut(all.size() - shown.size(), "failures"));
         return lines;
     }
 
-    private static void add(InstanceStatus instance, Failure failure, List<String> lines) {
-        lines.add("%s (instance %s): node %s: %s failed: %s"
-                .formatted(
-                        instance.agent(), instance.instance(), failure.node(), failure.operation(), failure.message()));
-        failure.output().lines().forEach(line -> lines.add("    | " + line));
+    private static List<String> leftOut(int count, String what) {
+        return count == 0 ? List.of() : List.of(count + " rarer " + what + " are left out; --instance or --json shows them");
     }
 }

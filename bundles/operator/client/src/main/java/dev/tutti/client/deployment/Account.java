@@ -1,5 +1,7 @@
 package dev.tutti.client.deployment;
 
+import dev.tutti.planner.unit.Signals;
+import dev.tutti.protocol.document.Revision;
 import java.util.Objects;
 import java.util.stream.Stream;
 
@@ -60,5 +62,22 @@ long newestHeardOf() {
     String note(String name) {
         Report.Fact fact = facts.get(name);
         return fact == null ? "" : fact.value();
+    }
+
+    /** The number of the revision that it has taken up, or has gone back to. */
+    int running() {
+        String target = note(Signals.TURNED_BACK);
+        return Revision.numberOf(target.matches("\\d{1,18}") ? Long.parseLong(target) : revision);
+    }
+
+    /** The instances of its peers that it does not count, and why. */
+    Map<String, String> absences() {
+        Map<String, String> absences = new LinkedHashMap<>();
+        facts.forEach((name, fact) -> {
+            if (name.startsWith(Report.ABSENT)) {
+                absences.put(name.substring(Report.ABSENT.length()), fact.value());
+            }
+        });
+        return absences;
     }
 }

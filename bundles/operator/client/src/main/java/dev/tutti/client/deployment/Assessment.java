@@ -29,7 +29,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Judges a deployment from its record, the agents' reports and who is online. */
-record Assessment(DeploymentId id, String organisation, Aim aim, Roster roster, Map<Instance, Account> accounts) {
+record Assessment(DeploymentId id, String organisation, Aim aim, Roster roster, Map<Instance, Account> accounts,
+Set<Instance> left) {
 /**
  * What the instances are measured against. Agents are given by name.
  *
@@ -57,6 +58,7 @@ DeploymentStatus of(Audience audience) throws RefusedException {
                     .forEach(instance -> names.add(instance.name()));
             List<InstanceStatus> instances = (names.isEmpty() ? Stream.of("") : names.stream())
                     .filter(name -> audience.includes(agent, name))
+.filter(name -> name.isEmpty() || !left.contains(new Instance(agent, name)))
                     .map(name -> of(agent, name, aim.nodes().getOrDefault(id.nameOf(agent), List.of())))
                     .toList();
             all.addAll(instances);
@@ -114,7 +116,7 @@ if (!refused.isEmpty()) { standing = Standing.REFUSED; note = refused;
 }
         boolean current = account.revision() == rank();
         return new InstanceStatus(
-                agent, name, online, standing, units(account, nodes), current ? account.setback() : null, note);
+                agent, name, online, account.running(), standing, units(account, nodes), current ? account.setback() : null, note);
     }
 
     private long rank() { return aim.revision().rank(); }

@@ -61,6 +61,7 @@ public final class Deployment implements Approvable {
     private final Roster roster;
     private final Archive archive;
     private final Watch watch;
+private final Absences absences;
     private final Publisher publisher;
     private final Neighbours neighbours;
 
@@ -72,7 +73,8 @@ public final class Deployment implements Approvable {
         this.roster = roster;
         archive = new Archive(session, id, disk, folder);
         watch = new Watch(session, roster, id);
-        publisher = new Publisher(session, archive, watch, id);
+        absences = new Absences(roster, disk, folder);
+publisher = new Publisher(session, archive, watch, id);
         watch.know(archive.history());
     }
 
@@ -276,11 +278,12 @@ public InputStream subgraphOf(Head head) throws IOException, InterruptedExceptio
         if (details.outputs().isEmpty()) {
             return Map.of();
         }
-Map<String, Map<String, String>> values = new HashMap<>();
-watch.accounts().entrySet().stream()
+Map<String, Map<String, Map<String, String>>> values = new HashMap<>();
+Set<Instance> left = left();
+watch.accounts().entrySet().stream().filter(each -> !left.contains(each.getKey()))
  .sorted(Comparator.comparing((Map.Entry<Instance, Account> each) -> !audience.includes(each.getKey().address(), each.getKey().name()))
    .thenComparing(each -> -each.getValue().revision()).thenComparing(each -> each.getKey().toString()))
- .forEach(each -> each.getValue().facts().forEach((name, fact) -> values.computeIfAbsent(id.nameOf(each.getKey().address()), any -> new HashMap<>()).putIfAbsent(name, fact.value())));
+ .forEach(each -> each.getValue().facts().forEach((name, fact) -> values.computeIfAbsent(id.nameOf(each.getKey().address()), any -> new HashMap<>()).computeIfAbsent(name, any -> new LinkedHashMap<>()).put(each.getKey().toString(), fact.value())));
         return archive.inScratch(scratch -> {
             Path file = Files.writeString(scratch.resolve("outputs.yaml"), details.outputs());
             try (Model subgraph = Source.validate(file, List.of(), Inputs.NONE)) {
@@ -290,7 +293,11 @@ watch.accounts().entrySet().stream()
     }
 
     DeploymentStatus assess(History history, Audience audience) throws IOException, InterruptedException {
-        return new Assessment(id, id.owner(), Assessment.Aim.of(history, details(history)), roster, watch.accounts()).of(audience);
+        return new Assessment(id, id.owner(), Assessment.Aim.of(history, details(history)), roster, watch.accounts(), left()).of(audience);
+}
+
+private Set<Instance> left() {
+return absences.among(watch.accounts(), session.line().date());
     }
 
     History history() throws RefusedException {

@@ -30,6 +30,7 @@ public final class Hosted implements Approvable {
     private final Roster roster;
     private final Archive archive;
     private final Accounts accounts;
+private final Absences absences;
     private @Nullable Copies newest;
     private String author = "";
 
@@ -40,6 +41,7 @@ public final class Hosted implements Approvable {
         this.roster = roster;
         archive = new Archive(session, id, disk, folder);
         accounts = new Accounts(session, roster, id);
+absences = new Absences(roster, disk, folder);
         session.read(Topic.Kind.HEAD, this::read);
         session.subscribe(Topic.filter(session.self().address(), Instance.ALL, Topic.Kind.HEAD, id + "/#"));
     }
@@ -107,7 +109,7 @@ public final class Hosted implements Approvable {
         heads.keySet().forEach(agent -> owed.put(agent, revision.rank()));
         boolean gone = heads.values().stream().allMatch(head -> head.subgraph() == null);
         var aim = new Assessment.Aim(revision, gone, heads, owed, Map.of());
-        return new Assessment(id, organisation(), aim, roster, accounts.all()).of(audience);
+        return new Assessment(id, organisation(), aim, roster, accounts.all(), absences.among(accounts.all(), session.line().date())).of(audience);
     }
 
     /** For an eviction, which must not depend on anything that the owner could take off the broker. */

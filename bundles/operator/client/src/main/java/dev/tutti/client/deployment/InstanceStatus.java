@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * How one instance is doing with a deployment.
  *
  * @param instance nothing, for an agent of which no instance is known
+ * @param revision the number of the one that it runs or is at work on; 0 for none
  * @param units its nodes in the model's order, then its links
  * @param setback the failure that made it go back to its last good revision
  * @param note what keeps the instance as a whole from going on, or nothing
@@ -19,7 +20,8 @@ public record InstanceStatus(
         Address agent,
         String instance,
         boolean online,
-        Standing standing,
+int revision,
+Standing standing,
         List<Status> units,
         @Nullable Failure setback,
         String note) {

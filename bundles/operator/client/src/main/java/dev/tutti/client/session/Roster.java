@@ -110,6 +110,12 @@ public List<Identity> expiringBefore(Instant then) {
  return seen != null && isOnline(instance) ? new Contact(seen.stamp().incarnation(), seen.presence().instanceKey()) : guests.get(instance);
 }
 
+    /** That of the connection whose end the broker has told of; null unless the instance has been offline since. */
+    public @Nullable Stamp willOf(Instance instance) {
+        Seen seen = seen(instance);
+        return seen == null || seen.presence().online() ? null : seen.stamp();
+    }
+
     public boolean isOnline(Instance instance) {
         Presence presence = presenceOf(instance);
         return presence != null && presence.online() && !silent.contains(instance);

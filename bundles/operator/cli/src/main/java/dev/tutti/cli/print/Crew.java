@@ -1,0 +1,74 @@
+package dev.tutti.cli.print;
+
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
+
+import dev.tutti.client.deployment.DeploymentStatus;
+import dev.tutti.client.deployment.InstanceStatus;
+import dev.tutti.client.deployment.InstanceStatus.Standing;
+import dev.tutti.identity.Address;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** All instances of one agent. */
+record Crew(Address agent, List<InstanceStatus> instances) {
+    private static final int MOST_FOLLOWED_SINGLY = 4;
+    private static final int MOST_REVISIONS = 4;
+
+    static List<Crew> of(DeploymentStatus status) {
+        return status.instances().stream()
+                .collect(groupingBy(InstanceStatus::agent, LinkedHashMap::new, toList()))
+                .entrySet()
+                .stream()
+                .map(each -> new Crew(each.getKey(), each.getValue()))
+                .toList();
+    }
+
+    /** Whether progress is shown for them together. */
+    boolean isCrowd() {
+        return instances.size() > MOST_FOLLOWED_SINGLY;
+    }
+
+    /** How many are at each revision, the newest first. */
+    Map<Integer, Long> byRevision() {
+        return instances.stream()
+                .collect(groupingBy(InstanceStatus::revision, () -> new TreeMap<Integer, Long>(Comparator.reverseOrder()), counting()));
+    }
+
+    String revisions() {
+        Map<Integer, Long> counts = byRevision();
+        long older = counts.values().stream().skip(MOST_REVISIONS).mapToLong(Long::longValue).sum();
+        return "%s: %s: %s%s".formatted(
+                agent,
+                Texts.count(instances.size(), "instance"),
+                counts.entrySet().stream()
+                        .limit(MOST_REVISIONS)
+                        .map(each -> each.getValue() + (each.getKey() == 0 ? " at none yet" : " at revision " + each.getKey()))
+                        .collect(joining(", ")),
+                older == 0 ? "" : ", " + older + " older");
+    }
+
+    long done() {
+        return count(Standing.ARRIVED, Standing.DRIFTED);
+    }
+
+    long failed() {
+        return count(Standing.FAILED, Standing.REFUSED, Standing.ROLLING_BACK, Standing.ROLLED_BACK);
+    }
+
+    private long count(Standing... standings) {
+        return instances.stream().filter(each -> List.of(standings).contains(each.standing())).count();
+    }
+
+    String progress() {
+        long offline = instances.stream().filter(each -> !each.online()).count();
+        return done() + "/" + instances.size() + " instances done"
+                + (failed() == 0 ? "" : ", " + failed() + " failed")
+                + (offline == 0 ? "" : ", " + offline + " offline");
+    }
+}
