@@ -95,7 +95,8 @@ class UsersTest {
         // The guest has laid a link to the closed folder, and the model now asks for a file behind it.
         Path precious = Files.writeString(closed.resolve("precious"), "root's");
         String planting = GUEST.replace("type: File", "type: File, deploy_path: link/precious");
-        assertThat(deploy("dev", "app", planting + WORKER).exits(1).err())
+        deploy("dev", "app", planting + WORKER).exits(1);
+        assertThat(data.resolveSibling("log")).content()
                 .contains("the user tutti-dev cannot put greeting.txt at");
         fleet.tutti("undeploy", "app", "--yes").ok();
         assertThat(precious).hasContent("root's");

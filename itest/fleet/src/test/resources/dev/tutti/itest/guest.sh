@@ -9,8 +9,8 @@ case $TUTTI_OPERATION in
     tr '\0' '\n' < /proc/$$/environ > "$TUTTI_DATA/environment"
     find "$agent" -type f,s | sed "s|^$agent/||" > "$TUTTI_DATA/seen"
     find "$agent" -writable -prune -printf '%f\n' | sed 's/-.*//' > "$TUTTI_DATA/writable"
-    cat greeting.txt > /dev/stderr
-    ln -s CLOSED link
+    cat greeting.txt >> /dev/stderr
+    ln -sfn CLOSED link
     uid=$(id -u)
     export uid
     ;;

@@ -1,5 +1,6 @@
 package dev.tutti.agent.deployment;
 
+import dev.tutti.agent.platform.NotGrantedException;
 import dev.tutti.agent.consent.Consent;
 import dev.tutti.identity.Address;
 import dev.tutti.identity.Identity;
@@ -70,6 +71,7 @@ private final Refill refill;
 private @Nullable Intake intake;
     private @Nullable Turn unsaved;
     private String intakeTrouble = "";
+    private boolean ungranted;
     private long intakeAt;
     private long sweepAt;
 
@@ -228,7 +230,11 @@ private long advance(SignedHead newest, long now) {
             due = unsaved != null && behind ? now : due;
             unsaved = null;
             act(turn, now);
-            reports.trouble(intakeTrouble + downloads.trouble(), newest.rank());
+            if (ungranted) {
+reports.ungranted(intakeTrouble, newest.rank());
+} else {
+reports.trouble(intakeTrouble + downloads.trouble(), newest.rank());
+}
         } catch (IOException e) {
             unsaved = turn;
             due = now + RETRY_AFTER;
@@ -250,12 +256,11 @@ reports.wanted(intake == null ? List.of() : intake.wanted());
                 intake = new Intake(platform, uplink, id, revisions.chunks(), head.salt(), subgraph);
             }
             intakeTrouble = "";
+            ungranted = false;
             if (intake != null && !intake.proceed()) {
                 return;
             }
-            String owner = id
-                    .owner();
-            platform.workshop().checkGranted(owner, revisions.load(revision));
+            platform.workshop().checkGranted(id.owner(), revisions.load(revision));
             if (!downloads.procure(revisions.load(revision))) {
                 intake = null;
                 return;
@@ -274,6 +279,7 @@ reports.wanted(intake == null ? List.of() : intake.wanted());
 
     private void intakeFailed(Exception cause) {
         pauseIntake();
+        ungranted = cause instanceof NotGrantedException;
         intakeTrouble = "cannot take up its subgraph, and keeps trying: " + cause.getMessage();
         intakeAt = platform.now() + intakeBackoff.next().toMillis();
     }

@@ -138,6 +138,11 @@ private List<Object> basis = List.of();
         briefings.values().forEach(briefing -> briefing.trouble(text, revision));
     }
 
+    /** Trouble that the owner is told of in any case, since it has to ask for the grant or change its model. */
+    void ungranted(String text, long revision) {
+        briefings.values().forEach(briefing -> briefing.note(Report.TROUBLE, text, revision));
+    }
+
     void fetching(String revision, String progress) {
         briefings.values()
                 .forEach(briefing -> briefing.note(

@@ -1,5 +1,6 @@
 package dev.tutti.agent.operation;
 
+import dev.tutti.agent.platform.NotGrantedException;
 import dev.tutti.agent.platform.NodeFolder;
 import dev.tutti.agent.platform.Workshop;
 import dev.tutti.agent.plugin.Switchboard;
@@ -92,7 +93,7 @@ public final class Operations implements Workshop, AutoCloseable {
     }
 
     @Override
-    public void checkGranted(String owner, Blueprint revision) throws IOException {
+    public void checkGranted(String owner, Blueprint revision) throws NotGrantedException {
         grants.check(owner, revision);
     }
 

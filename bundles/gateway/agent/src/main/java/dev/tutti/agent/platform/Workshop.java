@@ -6,7 +6,6 @@ import dev.tutti.planner.reconcile.Outcome;
 import dev.tutti.planner.unit.Blueprint;
 import dev.tutti.tosca.model.Artifact;
 import dev.tutti.tosca.model.Type;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 
@@ -26,7 +25,7 @@ public interface Workshop {
     boolean canRun(Type artifact);
 
     /** Throws if a revision needs what its owner may not use here. The message says which setting would allow it. */
-    default void checkGranted(String owner, Blueprint revision) throws IOException {}
+    default void checkGranted(String owner, Blueprint revision) throws NotGrantedException {}
 
     /** Looks after the log of a node that may have been running since before the agent started. */
     void lookAfter(NodeFolder folder);

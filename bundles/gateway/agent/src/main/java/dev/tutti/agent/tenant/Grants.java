@@ -1,5 +1,6 @@
 package dev.tutti.agent.tenant;
 
+import dev.tutti.agent.platform.NotGrantedException;
 import dev.tutti.agent.platform.Workshop;
 import dev.tutti.agent.plugin.Switchboard;
 import dev.tutti.api.operation.OperationFailedException;
@@ -23,7 +24,7 @@ import java.util.function.Supplier;
 /** Keeps another organisation from the executors that reach further than its user, unless it is granted them. */
 public record Grants(Address agent, Supplier<Settings> settings, Switchboard switchboard) {
     /** Throws if a revision needs what its owner is not granted, so that it is not taken up. */
-    public void check(String owner, Blueprint revision) throws IOException {
+    public void check(String owner, Blueprint revision) throws NotGrantedException {
         Settings now = settings.get();
         for (Unit unit : revision.units().values()) {
             for (Step step : unit.steps()) {
@@ -33,7 +34,7 @@ public record Grants(Address agent, Supplier<Settings> settings, Switchboard swi
                 Optional<Privilege> lacking =
                         neededFor(reach.orElse(Reach.AGENT)).filter(needed -> !now.grants(agent, owner, needed));
                 if (lacking.isPresent()) {
-                    throw new IOException(
+                    throw new NotGrantedException(
                             reach.isEmpty()
                                     ? unit.node() + " needs an executor for " + type.name() + ", and there is none here"
                                     : refusal(unit, owner, lacking.get()));

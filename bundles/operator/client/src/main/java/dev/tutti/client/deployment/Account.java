@@ -55,7 +55,7 @@ String objection(String name, long rank) {
 }
 
 long newestHeardOf() {
- return Stream.of(Report.AWAITING, Report.REFUSED).map(facts::get).filter(Objects::nonNull).mapToLong(Report.Fact::revision).reduce(revision, Math::max);
+ return Stream.of(Report.TROUBLE, Report.AWAITING, Report.REFUSED).map(facts::get).filter(Objects::nonNull).mapToLong(Report.Fact::revision).reduce(revision, Math::max);
 }
 
 /** One of the facts that {@link Report} names, or nothing. */
