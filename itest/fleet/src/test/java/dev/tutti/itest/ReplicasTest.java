@@ -53,7 +53,8 @@ class ReplicasTest {
             """;
 
     @Test
-    void peersAndOperatorsSeeInstancesComeWithNoOperatorAndGoByTheirSilenceAlone(@TempDir Path folder) throws IOException {
+    void peersAndOperatorsSeeInstancesComeWithNoOperatorAndGoWhenSilentOrRetired(@TempDir Path folder)
+            throws IOException {
         try (var fleet = new LocalFleet("edge,web")) {
             App app = new App(fleet, folder)
                     .file("service.yaml", MODEL)
@@ -66,14 +67,22 @@ class ReplicasTest {
             fleet.dev("stop", "broker");
             fleet.dev("start", "broker");
             fleet.dev("add", "web");
-            expect(app, "balancer add_target web/2@dev of web/1@dev web/2@dev [\"w1\",\"w2\"]", "db add_source web/2@dev of web/1@dev web/2@dev w2");
-            Await.until(() -> assertThat(app.run("status").ok().out()).contains("web@dev: 2 instances: 2 at revision 1"));
-            assertThat(app.run("outputs", "--json").ok().json().get("sites").value()).isEqualTo(List.of("w1", "w2"));
+            expect(
+                    app,
+                    "balancer add_target web/2@dev of web/1@dev web/2@dev [\"w1\",\"w2\"]",
+                    "db add_source web/2@dev of web/1@dev web/2@dev w2");
+            Await.until(
+                    () -> assertThat(app.run("status").ok().out()).contains("web@dev: 2 instances: 2 at revision 1"));
+            assertThat(app.run("outputs", "--json").ok().json().get("sites").value())
+                    .isEqualTo(List.of("w1", "w2"));
 
             Path journal = fleet.folderOf("web/1").resolve("state/deployments/" + app.id + "@dev/journal");
             long written = Files.size(journal);
             fleet.kill("web/2");
-            expect(app, "balancer remove_target web/2@dev of web/1@dev [\"w1\"]", "db remove_source web/2@dev of web/1@dev w2");
+            expect(
+                    app,
+                    "balancer remove_target web/2@dev of web/1@dev [\"w1\"]",
+                    "db remove_source web/2@dev of web/1@dev w2");
             assertThat(journal).as("heartbeats are not written down").hasSize(written);
             Await.until(() -> assertThat(app.status().get("revisions").column("agent", "instances"))
                     .isEqualTo(Map.of("edge@dev", "1", "web@dev", "1")));
@@ -85,7 +94,16 @@ class ReplicasTest {
             assertThat(app.events()).isEmpty();
 
             fleet.dev("start", "web/2");
-            expect(app, "balancer add_target web/2@dev of web/1@dev web/2@dev [\"w1\",\"w2\"]", "db add_source web/2@dev of web/1@dev web/2@dev w2");
+            expect(
+                    app,
+                    "balancer add_target web/2@dev of web/1@dev web/2@dev [\"w1\",\"w2\"]",
+                    "db add_source web/2@dev of web/1@dev web/2@dev w2");
+
+            fleet.tutti("agent", "retire", "web/1").ok();
+            expect(
+                    app,
+                    "balancer remove_target web/1@dev of web/2@dev [\"w2\"]",
+                    "db remove_source web/1@dev of web/2@dev w1");
         }
     }
 

@@ -1,11 +1,10 @@
 package dev.tutti.planner.reconcile;
 
-import dev.tutti.planner.unit.Aliases;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tutti.planner.Topologies;
+import dev.tutti.planner.unit.Aliases;
 import dev.tutti.planner.unit.Blueprint;
 import dev.tutti.planner.unit.Lineage;
 import dev.tutti.planner.unit.Signals;

@@ -78,7 +78,8 @@ final class Heartbeats {
             echo = send(uplink.self().address(), uplink.self().name(), true);
         }
         return Math.min(
-                peers.isEmpty() ? Platform.NEVER : beatAt + beatEvery, listening ? echoAt + vigil.interval() : Platform.NEVER);
+                peers.isEmpty() ? Platform.NEVER : beatAt + beatEvery,
+                listening ? echoAt + vigil.interval() : Platform.NEVER);
     }
 
     /** Tells operators of the instances that have come to count here, or ceased to. */

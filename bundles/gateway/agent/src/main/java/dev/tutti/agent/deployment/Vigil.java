@@ -53,7 +53,9 @@ final class Vigil {
     Vigil(List<PeerView> present, Consumer<PeerView> admit, Consumer<String> retire) {
         this.admit = admit;
         this.retire = retire;
-        present.stream().filter(view -> patienceFor(view) > 0).forEach(view -> watched.put(view.instance(), new Watched(view)));
+        present.stream()
+                .filter(view -> patienceFor(view) > 0)
+                .forEach(view -> watched.put(view.instance(), new Watched(view)));
         watched.values().forEach(this::keepUpWith);
     }
 

@@ -31,11 +31,12 @@ class VigilTest {
     /** The broker then delivers the reports that it keeps. */
     @BeforeEach
     void start() {
-        vigil = new Vigil(present.stream().map(VigilTest::view).toList(), view -> present.add(view.instance()), name -> {
-            if (present.remove(name)) {
-                retired.add(name);
-            }
-        });
+        vigil = new Vigil(
+                present.stream().map(VigilTest::view).toList(), view -> present.add(view.instance()), name -> {
+                    if (present.remove(name)) {
+                        retired.add(name);
+                    }
+                });
         List.of("a", "b").forEach(each -> vigil.report(view(each), REPORTED, present.contains(each), now));
     }
 

@@ -7,7 +7,6 @@ import dev.tutti.planner.reconcile.Failure;
 import dev.tutti.planner.reconcile.Status;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -34,16 +33,22 @@ record Cohort<T>(T news, List<InstanceStatus> instances) {
         Map<List<Object>, Cohort<T>> cohorts = new LinkedHashMap<>();
         for (InstanceStatus instance : all) {
             Set<Object> said = new HashSet<>();
-            news.apply(instance).filter(each -> said.add(essence.apply(each))).forEach(each -> cohorts.computeIfAbsent(
-                            List.of(instance.agent(), essence.apply(each)), any -> new Cohort<>(each, new ArrayList<>()))
-                    .instances()
-                    .add(instance));
+            news.apply(instance)
+                    .filter(each -> said.add(essence.apply(each)))
+                    .forEach(each -> cohorts.computeIfAbsent(
+                                    List.of(instance.agent(), essence.apply(each)),
+                                    any -> new Cohort<>(each, new ArrayList<>()))
+                            .instances()
+                            .add(instance));
         }
         return List.copyOf(cohorts.values());
     }
 
     static List<Cohort<Status>> ofUnits(List<InstanceStatus> all) {
-        return of(all, instance -> instance.units().stream(), unit -> List.of(unit.name(), unit.state(), StatusText.detail(unit)));
+        return of(
+                all,
+                instance -> instance.units().stream(),
+                unit -> List.of(unit.name(), unit.state(), StatusText.detail(unit)));
     }
 
     /** What an operation has printed does not count, since it mostly has times and names in it. */
@@ -55,24 +60,37 @@ record Cohort<T>(T news, List<InstanceStatus> instances) {
                         instance.units().stream()
                                 .flatMap(unit -> Stream.ofNullable(unit.failure()))
                                 .map(failure -> new Mishap(failure, false))),
-                each -> List.of(each.undone(), each.failure().node(), each.failure().operation(), each.failure().message()));
+                each -> List.of(
+                        each.undone(),
+                        each.failure().node(),
+                        each.failure().operation(),
+                        each.failure().message()));
     }
 
     /** The few largest on each subject of each agent with replicas, the subjects in their first order. */
     static <T> List<Cohort<T>> largest(List<Cohort<T>> cohorts, Function<T, String> subject) {
         Map<List<Object>, List<Cohort<T>>> bySubject = new LinkedHashMap<>();
         for (Cohort<T> each : cohorts) {
-            bySubject.computeIfAbsent(List.of(each.first().agent(), subject.apply(each.news())), any -> new ArrayList<>()).add(each);
+            bySubject
+                    .computeIfAbsent(
+                            List.of(each.first().agent(), subject.apply(each.news())), any -> new ArrayList<>())
+                    .add(each);
         }
         return bySubject.values().stream()
                 .flatMap(same -> same.stream()
-                        .sorted(Comparator.comparingInt(each -> -each.instances().size()))
+                        .sorted(Comparator.comparingInt(
+                                each -> -each.instances().size()))
                         .limit(isAboutOne(same) ? same.size() : MOST_SHOWN))
                 .toList();
     }
 
     private static <T> boolean isAboutOne(List<Cohort<T>> cohorts) {
-        return cohorts.stream().flatMap(each -> each.instances().stream()).map(InstanceStatus::instance).distinct().count() == 1;
+        return cohorts.stream()
+                        .flatMap(each -> each.instances().stream())
+                        .map(InstanceStatus::instance)
+                        .distinct()
+                        .count()
+                == 1;
     }
 
     InstanceStatus first() {
@@ -84,9 +102,14 @@ record Cohort<T>(T news, List<InstanceStatus> instances) {
     }
 
     String spelledOut() {
-        String names = instances.stream().limit(MOST_NAMED).map(InstanceStatus::instance).collect(joining(", "));
+        String names = instances.stream()
+                .limit(MOST_NAMED)
+                .map(InstanceStatus::instance)
+                .collect(joining(", "));
         return instances.size() == 1
                 ? "%s (instance %s)".formatted(first().agent(), names)
-                : "%s (%d instances: %s%s)".formatted(first().agent(), instances.size(), names, instances.size() > MOST_NAMED ? ", ..." : "");
+                : "%s (%d instances: %s%s)"
+                        .formatted(
+                                first().agent(), instances.size(), names, instances.size() > MOST_NAMED ? ", ..." : "");
     }
 }

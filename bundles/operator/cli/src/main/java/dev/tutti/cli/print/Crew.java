@@ -37,20 +37,28 @@ record Crew(Address agent, List<InstanceStatus> instances) {
     /** How many are at each revision, the newest first. */
     Map<Integer, Long> byRevision() {
         return instances.stream()
-                .collect(groupingBy(InstanceStatus::revision, () -> new TreeMap<Integer, Long>(Comparator.reverseOrder()), counting()));
+                .collect(groupingBy(
+                        InstanceStatus::revision,
+                        () -> new TreeMap<Integer, Long>(Comparator.reverseOrder()),
+                        counting()));
     }
 
     String revisions() {
         Map<Integer, Long> counts = byRevision();
-        long older = counts.values().stream().skip(MOST_REVISIONS).mapToLong(Long::longValue).sum();
-        return "%s: %s: %s%s".formatted(
-                agent,
-                Texts.count(instances.size(), "instance"),
-                counts.entrySet().stream()
-                        .limit(MOST_REVISIONS)
-                        .map(each -> each.getValue() + (each.getKey() == 0 ? " at none yet" : " at revision " + each.getKey()))
-                        .collect(joining(", ")),
-                older == 0 ? "" : ", " + older + " older");
+        long older = counts.values().stream()
+                .skip(MOST_REVISIONS)
+                .mapToLong(Long::longValue)
+                .sum();
+        return "%s: %s: %s%s"
+                .formatted(
+                        agent,
+                        Texts.count(instances.size(), "instance"),
+                        counts.entrySet().stream()
+                                .limit(MOST_REVISIONS)
+                                .map(each -> each.getValue()
+                                        + (each.getKey() == 0 ? " at none yet" : " at revision " + each.getKey()))
+                                .collect(joining(", ")),
+                        older == 0 ? "" : ", " + older + " older");
     }
 
     long done() {
@@ -62,7 +70,9 @@ record Crew(Address agent, List<InstanceStatus> instances) {
     }
 
     private long count(Standing... standings) {
-        return instances.stream().filter(each -> List.of(standings).contains(each.standing())).count();
+        return instances.stream()
+                .filter(each -> List.of(standings).contains(each.standing()))
+                .count();
     }
 
     String progress() {

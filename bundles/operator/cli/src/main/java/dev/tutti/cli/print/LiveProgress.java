@@ -1,8 +1,8 @@
 package dev.tutti.cli.print;
 
-import dev.tutti.planner.reconcile.Status;
 import dev.tutti.client.deployment.DeploymentStatus;
 import dev.tutti.client.deployment.InstanceStatus;
+import dev.tutti.planner.reconcile.Status;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -31,12 +31,15 @@ public final class LiveProgress extends ProgressView {
                 .max()
                 .orElse(0);
         List<Crew> crews = Crew.of(status);
-        int bars = crews.stream().mapToInt(crew -> crew.isCrowd() ? 1 : crew.instances().size()).sum();
+        int bars = crews.stream()
+                .mapToInt(crew -> crew.isCrowd() ? 1 : crew.instances().size())
+                .sum();
         int unitsEach = Math.max(0, MOST_LINES / Math.max(1, bars) - 1);
         List<String> lines = new ArrayList<>();
         for (Crew crew : crews) {
             if (crew.isCrowd()) {
-                lines.add(label(crew.agent().toString(), width) + bar(crew.done(), crew.instances().size()) + " " + crew.progress());
+                lines.add(label(crew.agent().toString(), width)
+                        + bar(crew.done(), crew.instances().size()) + " " + crew.progress());
                 lines.addAll(doings(crew.instances(), unitsEach));
                 continue;
             }
@@ -59,9 +62,16 @@ public final class LiveProgress extends ProgressView {
     private static List<String> doings(List<InstanceStatus> instances, int most) {
         return Texts.aligned(Cohort.largest(Cohort.ofUnits(instances), Status::name).stream()
                 .filter(each -> !StatusText.detail(each.news()).isEmpty())
-                .sorted(Comparator.comparing(each -> each.news().running().isEmpty() && each.news().failure() == null))
+                .sorted(Comparator.comparing(
+                        each -> each.news().running().isEmpty() && each.news().failure() == null))
                 .limit(most)
-                .map(each -> List.of("", each.news().name(), StatusText.detail(each.news()) + (instances.size() == 1 ? "" : " (" + each.instances().size() + ")")))
+                .map(each -> List.of(
+                        "",
+                        each.news().name(),
+                        StatusText.detail(each.news())
+                                + (instances.size() == 1
+                                        ? ""
+                                        : " (" + each.instances().size() + ")")))
                 .toList());
     }
 
@@ -81,7 +91,8 @@ public final class LiveProgress extends ProgressView {
                         .filter(unit -> !unit.link() && unit.settled())
                         .count();
         int total = removing ? all : left;
-        return "%s %d/%d %s  %s".formatted(bar(done, total), done, total, removing ? "deleted" : "started", instance.note());
+        return "%s %d/%d %s  %s"
+                .formatted(bar(done, total), done, total, removing ? "deleted" : "started", instance.note());
     }
 
     /** Long lines are cut off rather than wrapped, so that the count of lines stays right. */

@@ -41,24 +41,24 @@ public final class PlainProgress extends ProgressView {
     }
 
     private void follow(InstanceStatus instance, StringJoiner text) {
-            tell(instance.name() + ":", instance.note(), text);
-            Set<String> subjects = new LinkedHashSet<>();
-            for (Status unit : instance.units()) {
-                String subject = instance.name() + ": " + unit.name();
-                String detail = StatusText.detail(unit);
-                String news = unit.state() + (detail.isEmpty() ? "" : ", " + detail);
-                // While a node is replaced, two have its name.
-                if (subjects.add(subject) && instance.standing() != InstanceStatus.Standing.BEHIND) {
-                    tell(subject, news, text);
-                } else {
-                    told.putIfAbsent(subject, news);
-                }
+        tell(instance.name() + ":", instance.note(), text);
+        Set<String> subjects = new LinkedHashSet<>();
+        for (Status unit : instance.units()) {
+            String subject = instance.name() + ": " + unit.name();
+            String detail = StatusText.detail(unit);
+            String news = unit.state() + (detail.isEmpty() ? "" : ", " + detail);
+            // While a node is replaced, two have its name.
+            if (subjects.add(subject) && instance.standing() != InstanceStatus.Standing.BEHIND) {
+                tell(subject, news, text);
+            } else {
+                told.putIfAbsent(subject, news);
             }
-            Set<String> before = present.put(instance.name(), subjects);
-            Stream.ofNullable(before)
-                    .flatMap(Set::stream)
-                    .filter(each -> !subjects.contains(each))
-                    .forEach(gone -> tell(gone, "deleted", text));
+        }
+        Set<String> before = present.put(instance.name(), subjects);
+        Stream.ofNullable(before)
+                .flatMap(Set::stream)
+                .filter(each -> !subjects.contains(each))
+                .forEach(gone -> tell(gone, "deleted", text));
     }
 
     private void tell(String subject, String news, StringJoiner text) {

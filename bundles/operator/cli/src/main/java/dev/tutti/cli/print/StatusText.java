@@ -1,15 +1,13 @@
 package dev.tutti.cli.print;
 
-import java.util.HashMap;
-import dev.tutti.identity.Address;
 import dev.tutti.client.deployment.DeploymentStatus;
-import dev.tutti.client.deployment.InstanceStatus;
+import dev.tutti.identity.Address;
 import dev.tutti.planner.reconcile.Failure;
 import dev.tutti.planner.reconcile.Status;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -17,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 public final class StatusText {
     private static final int MOST_WAITS = 20;
 
-/** The output of one instance of an agent is quoted in full, and of any other so many lines. */
-private static final int BRIEF_OUTPUT = 2;
+    /** The output of one instance of an agent is quoted in full, and of any other so many lines. */
+    private static final int BRIEF_OUTPUT = 2;
 
     private StatusText() {}
 
@@ -34,10 +32,20 @@ private static final int BRIEF_OUTPUT = 2;
     public static List<String> of(DeploymentStatus status) {
         List<Cohort<Status>> units = Cohort.ofUnits(status.instances());
         List<Map<String, @Nullable Object>> rows = Cohort.largest(units, Status::name).stream()
-                .map(each -> Shapes.object("node", each.news().name(), "agent", each.who(), "state", each.news().state(), "", detail(each.news())))
+                .map(each -> Shapes.object(
+                        "node",
+                        each.news().name(),
+                        "agent",
+                        each.who(),
+                        "state",
+                        each.news().state(),
+                        "",
+                        detail(each.news())))
                 .toList();
         List<String> lines = new ArrayList<>(List.of(headline(status)));
-        Crew.of(status).stream().filter(crew -> crew.instances().size() > 1).forEach(crew -> lines.add(crew.revisions()));
+        Crew.of(status).stream()
+                .filter(crew -> crew.instances().size() > 1)
+                .forEach(crew -> lines.add(crew.revisions()));
         lines.addAll(Texts.table(rows, "node", "agent", "state", ""));
         lines.addAll(leftOut(units.size() - rows.size(), "rows"));
         lines.addAll(failures(status));
@@ -51,7 +59,9 @@ private static final int BRIEF_OUTPUT = 2;
         if (status.succeeded()) {
             for (Cohort<String> each : Cohort.of(status.outstanding(), any -> Stream.of(""), same -> same)) {
                 lines.add("Not waited for: " + each.who()
-                        + (each.instances().size() == 1 ? ", which catches up when it is online." : ", which catch up when they are online."));
+                        + (each.instances().size() == 1
+                                ? ", which catches up when it is online."
+                                : ", which catch up when they are online."));
             }
         } else {
             lines.addAll(waits(status));
@@ -76,7 +86,8 @@ private static final int BRIEF_OUTPUT = 2;
     public static List<String> waits(DeploymentStatus status) {
         List<String> lines = new ArrayList<>(notes(status));
         Cohort.ofUnits(status.outstanding()).stream()
-                .filter(each -> each.news().failure() == null && !detail(each.news()).isEmpty())
+                .filter(each ->
+                        each.news().failure() == null && !detail(each.news()).isEmpty())
                 .forEach(each -> lines.add(each.who() + ": " + each.news().name() + " is " + detail(each.news())));
         return lines.size() <= MOST_WAITS
                 ? lines
@@ -98,9 +109,14 @@ private static final int BRIEF_OUTPUT = 2;
 
     private static List<String> notes(DeploymentStatus status) {
         List<Cohort<String>> all = Cohort.of(
-                status.instances(), instance -> Stream.of(instance.note()).filter(note -> !note.isEmpty()), note -> note);
-        List<String> shown = Cohort.largest(all, any -> "").stream().map(each -> each.who() + ": " + each.news()).toList();
-        return Stream.concat(shown.stream(), leftOut(all.size() - shown.size(), "notes").stream()).toList();
+                status.instances(),
+                instance -> Stream.of(instance.note()).filter(note -> !note.isEmpty()),
+                note -> note);
+        List<String> shown = Cohort.largest(all, any -> "").stream()
+                .map(each -> each.who() + ": " + each.news())
+                .toList();
+        return Stream.concat(shown.stream(), leftOut(all.size() - shown.size(), "notes").stream())
+                .toList();
     }
 
     private static List<String> failures(DeploymentStatus status) {
@@ -108,14 +124,20 @@ private static final int BRIEF_OUTPUT = 2;
         List<Cohort<Cohort.Mishap>> shown = Cohort.largest(all, any -> "");
         List<String> lines = new ArrayList<>();
         Map<Address, String> quoted = new HashMap<>();
-for (Cohort<Cohort.Mishap> each : shown) {
+        for (Cohort<Cohort.Mishap> each : shown) {
             Failure failure = each.news().failure();
-            lines.add("%s: node %s: %s failed: %s".formatted(each.spelledOut(), failure.node(), failure.operation(), failure.message()));
+            lines.add("%s: node %s: %s failed: %s"
+                    .formatted(each.spelledOut(), failure.node(), failure.operation(), failure.message()));
             List<String> output = failure.output().lines().toList();
-            boolean inFull = quoted.computeIfAbsent(each.first().agent(), any -> each.first().instance()).equals(each.first().instance());
-            output.stream().skip(inFull ? 0 : Math.max(0, output.size() - BRIEF_OUTPUT)).forEach(line -> lines.add("    | " + line));
+            boolean inFull = quoted.computeIfAbsent(
+                            each.first().agent(), any -> each.first().instance())
+                    .equals(each.first().instance());
+            output.stream()
+                    .skip(inFull ? 0 : Math.max(0, output.size() - BRIEF_OUTPUT))
+                    .forEach(line -> lines.add("    | " + line));
             if (each.news().undone()) {
-                lines.add(each.who() + ": so " + (each.instances().size() == 1 ? "it" : "each") + " went back to its last good revision");
+                lines.add(each.who() + ": so " + (each.instances().size() == 1 ? "it" : "each")
+                        + " went back to its last good revision");
             }
         }
         lines.addAll(leftOut(all.size() - shown.size(), "failures"));
@@ -123,6 +145,8 @@ for (Cohort<Cohort.Mishap> each : shown) {
     }
 
     private static List<String> leftOut(int count, String what) {
-        return count == 0 ? List.of() : List.of(count + " rarer " + what + " are left out; --instance or --json shows them");
+        return count == 0
+                ? List.of()
+                : List.of(count + " rarer " + what + " are left out; --instance or --json shows them");
     }
 }

@@ -22,7 +22,8 @@ class CrowdTest {
         boolean behind = number < 100 || number >= reported;
         String message = number < 300 ? "exit code 7" : "no route to 10.0.0." + number;
         Failure failure = behind || number >= 350 ? null : new Failure("till", "start", 7, message, "at " + number, 2);
-        var unit = new Status("till", "till", false, failure == null ? "started" : "error", "", "", failure, failure == null);
+        var unit = new Status(
+                "till", "till", false, failure == null ? "started" : "error", "", "", failure, failure == null);
         return new InstanceStatus(
                 Address.parse("store@shop"),
                 "s" + number,
@@ -35,7 +36,9 @@ class CrowdTest {
     }
 
     private static DeploymentStatus status(int reported) {
-        List<InstanceStatus> all = IntStream.range(0, 1000).mapToObj(each -> instance(each, reported)).toList();
+        List<InstanceStatus> all = IntStream.range(0, 1000)
+                .mapToObj(each -> instance(each, reported))
+                .toList();
         return new DeploymentStatus("tills", 2, DeploymentStatus.State.FAILED, all, false);
     }
 

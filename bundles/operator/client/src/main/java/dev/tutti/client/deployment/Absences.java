@@ -50,7 +50,9 @@ public final class Absences {
         accounts.forEach((instance, account) -> {
             patience.merge(instance.address(), patienceOf(account), Math::max);
             if (roster.isOnline(instance)) {
-                account.absences().forEach((absent, how) -> testimony.merge(absent, how, (one, other) -> one.equals(Report.SILENT) ? one : other));
+                account.absences()
+                        .forEach((absent, how) ->
+                                testimony.merge(absent, how, (one, other) -> one.equals(Report.SILENT) ? one : other));
             }
         });
         Set<Instance> candidates = new HashSet<>(accounts.keySet());
