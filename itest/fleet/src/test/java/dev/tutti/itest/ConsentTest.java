@@ -1,5 +1,7 @@
 package dev.tutti.itest;
 
+import java.util.Map;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -101,7 +103,26 @@ class ConsentTest {
     }
 
     @Test
-    void logsFailuresAndRequestsStayWithinAnOrganisationUnlessItsAgentSaysOtherwise() throws IOException {
+void aPropertyCrossesOnlyByPolicyAndThePlanSaysSo() throws IOException {
+app.node("db", "a", "properties: {image: UNSHOWN, setting: shown}")
+.node("web", "c@other", "requirements: [peer: db]", "properties: {setting: {get_property: [db, setting]}}");
+assertThat(app.deploy().exits(1).err()).contains("c@other may not read db.setting");
+
+app.with(SHARE.replace("address", "setting"));
+assertThat(app.plan().ok().out()).contains("c@other: db.setting (from another organisation)");
+assertThat(app.plan("--json").ok().json().get("disclosures").column("to", "crossesOrganisations")).isEqualTo(Map.of("c@other", "true"));
+app.deploy("--no-wait", "--strategy", "separated-network").ok();
+partner("approve", "--yes").ok();
+app.run("wait").ok();
+
+assertThat(app.events()).contains("web configure shown");
+Path gateway = Path.of(fleet.dev("ps", "--json").json().where("name", "c@other").text("dir"));
+assertThat(FleetTest.everythingIn(gateway.resolve("deployments"))).contains("shown").doesNotContain("UNSHOWN");
+app.run("undeploy", "--yes").ok();
+}
+
+@Test
+void logsFailuresAndRequestsStayWithinAnOrganisationUnlessItsAgentSaysOtherwise() throws IOException {
         app.node("web", "c@other").set("web.configure.fail").deploy("--no-wait").ok();
         partner("approve", "--yes").ok();
 
