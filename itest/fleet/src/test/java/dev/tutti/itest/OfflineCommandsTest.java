@@ -128,27 +128,44 @@ class OfflineCommandsTest extends OfflineTest {
     void splitComparesTheStrategiesAndKeepsAValueFromAnOrganisationThatIsNotShownIt() throws IOException {
         var app = new App(null, folder)
                 .node("db", "a", "properties: {image: UNSHOWN, setting: SHARED}")
-                .node("api", "b@acme", "requirements: [peer: db]", "properties: {setting: {get_property: [db, setting]}}");
+                .node(
+                        "api",
+                        "b@acme",
+                        "requirements: [peer: db]",
+                        "properties: {setting: {get_property: [db, setting]}}");
         Path out = folder.resolve("out");
 
         assertThat(tutti("split", app.save(), "--out", out).exits(1).err())
                 .containsPattern("service.yaml:\\d+:\\d+: b@acme may not read db.setting")
                 .contains("targets: [db], properties: {values: [setting], to: [acme]}");
         assertThat(out).doesNotExist();
-        tutti("split", app.save(), "--out", out, "--as", "acme", "--strategy", "separated-network").ok();
-        assertThat(templateIn(out.resolve("b@acme.csar"))).doesNotContain("SHARED", "UNSHOWN").doesNotContainPattern("\\bdb\\b");
+        tutti("split", app.save(), "--out", out, "--as", "acme", "--strategy", "separated-network")
+                .ok();
+        assertThat(templateIn(out.resolve("b@acme.csar")))
+                .doesNotContain("SHARED", "UNSHOWN")
+                .doesNotContainPattern("\\bdb\\b");
         tutti("validate", out.resolve("b@acme.csar")).ok();
 
-        app.with("policies: [show: {type: tutti.policies.Visibility, targets: [db], properties: {values: [setting], to: [acme]}}]");
+        app.with(
+                "policies: [show: {type: tutti.policies.Visibility, targets: [db], properties: {values: [setting], to: [acme]}}]");
         assertThat(tutti("split", app.save(), "--compare").ok().out())
                 .containsPattern("reduced-proxy +b@acme +\\d{3,} +1 +1\n")
                 .containsPattern("separated-network +b@acme +\\d{3,} +1 +2\n")
                 .contains("full refuses", "proxy-replacement refuses", "separated refuses", "db.image")
                 .doesNotContain("UNSHOWN");
         tutti("split", app.save(), "--out", out).ok();
-        Tree reduced = tutti("split", app.save(), "--compare", "--json").ok().json().items().get(2).get("agents");
-        assertThat(reduced.column("agent", "bytes")).containsEntry("b@acme", "" + Files.size(out.resolve("b@acme.csar")));
+        Tree reduced = tutti("split", app.save(), "--compare", "--json")
+                .ok()
+                .json()
+                .items()
+                .get(2)
+                .get("agents");
+        assertThat(reduced.column("agent", "bytes"))
+                .containsEntry("b@acme", "" + Files.size(out.resolve("b@acme.csar")));
         assertThat(templateIn(out.resolve("b@acme.csar"))).contains("SHARED").doesNotContain("UNSHOWN");
-        assertThat(tutti("split", app.save(), "--out", out, "--strategy", "half").exits(2).err()).contains("separated-network");
+        assertThat(tutti("split", app.save(), "--out", out, "--strategy", "half")
+                        .exits(2)
+                        .err())
+                .contains("separated-network");
     }
 }

@@ -39,7 +39,7 @@ final class Subgraphs {
     private final Topology model;
     private final Duties duties;
     private final Borders borders;
-private final Map<String, Map<String, Parameter>> retiring;
+    private final Map<String, Map<String, Parameter>> retiring;
     private final Map<String, Set<String>> members = new TreeMap<>(Map.of(Exchange.OPERATORS, new LinkedHashSet<>()));
     private final Map<String, Set<String>> entangled = new HashMap<>();
     private final Map<String, Share> shares = new TreeMap<>();
@@ -49,7 +49,7 @@ private final Map<String, Map<String, Parameter>> retiring;
         this.model = split.model();
         this.duties = duties;
         this.borders = borders;
-retiring = Retirement.of(model, split.placement(), split.units().problems());
+        retiring = Retirement.of(model, split.placement(), split.units().problems());
         for (Unit unit : split.units().byId().values()) {
             String agent = split.placement().agentOf(unit);
             members.computeIfAbsent(agent, any -> new LinkedHashSet<>()).add(unit.node());
@@ -197,7 +197,12 @@ retiring = Retirement.of(model, split.placement(), split.units().problems());
                 policies.add(new Policy(policy.name(), policy.type(), targets, heeded, triggers, policy.position()));
             }
         }
-        var group = new Group(agent, Type.of(TuttiTypes.AGENT_GROUP), List.copyOf(own), retiring.getOrDefault(agent, Map.of()), Terms.NOWHERE);
+        var group = new Group(
+                agent,
+                Type.of(TuttiTypes.AGENT_GROUP),
+                List.copyOf(own),
+                retiring.getOrDefault(agent, Map.of()),
+                Terms.NOWHERE);
         return new Topology(
                 part.inputs(),
                 part.nodes(),

@@ -1,11 +1,10 @@
 package dev.tutti.planner.split;
 
-import dev.tutti.planner.unit.Unit;
-
 import dev.tutti.planner.unit.Aliases;
 import dev.tutti.planner.unit.Exchange;
 import dev.tutti.planner.unit.Lineage;
 import dev.tutti.planner.unit.Terms;
+import dev.tutti.planner.unit.Unit;
 import dev.tutti.tosca.model.Capability;
 import dev.tutti.tosca.model.Expression;
 import dev.tutti.tosca.model.Interface;
@@ -70,7 +69,8 @@ final class Veil {
     Terms of(Terms terms) {
         Map<String, String> links = new HashMap<>();
         for (String name : part.relationships().keySet()) {
-            Stream.of("", Unit.ABOUT_SOURCE, Unit.ABOUT_TARGET).forEach(end -> links.put(name + end, relationship(name) + end));
+            Stream.of("", Unit.ABOUT_SOURCE, Unit.ABOUT_TARGET)
+                    .forEach(end -> links.put(name + end, relationship(name) + end));
         }
         return new Terms(
                 terms.own(),

@@ -16,7 +16,7 @@ public record Attribute(Slot slot, String signal, String name, String owner, Kin
     public static final String SENT = "sent ";
 
     /** Such a one is the same on every instance. */
-public static boolean carriesProperty(Slot slot) {
+    public static boolean carriesProperty(Slot slot) {
         return slot.name().startsWith(SENT);
     }
 }

@@ -23,7 +23,10 @@ public final class Gathering {
 
     public static Stream<Slot> gatheredIn(Expression expression) {
         return expression.ofEachInstance() != null
-                ? Expansion.reads(expression).stream().map(Reference.Read::slot).filter(slot -> !Attribute.carriesProperty(slot)) : partsOf(expression).stream().flatMap(Gathering::gatheredIn);
+                ? Expansion.reads(expression).stream()
+                        .map(Reference.Read::slot)
+                        .filter(slot -> !Attribute.carriesProperty(slot))
+                : partsOf(expression).stream().flatMap(Gathering::gatheredIn);
     }
 
     static Stream<Slot> pickedIn(Expression expression) {

@@ -19,7 +19,9 @@ public final class AgentNames implements Placement.Spelling {
     @Override
     public String apply(String written) {
         Address address = Address.parse(written, owner == null ? UNKNOWN : owner);
-        if (!address.isAgent()) { throw new IllegalArgumentException("'" + address.name() + "' is an address of an organisation's people; name an agent");
+        if (!address.isAgent()) {
+            throw new IllegalArgumentException(
+                    "'" + address.name() + "' is an address of an organisation's people; name an agent");
         }
         return owner == null ? written : address.nameIn(owner);
     }
