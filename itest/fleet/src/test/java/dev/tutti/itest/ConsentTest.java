@@ -117,7 +117,7 @@ app.run("wait").ok();
 
 assertThat(app.events()).contains("web configure shown");
 Path gateway = Path.of(fleet.dev("ps", "--json").json().where("name", "c@other").text("dir"));
-assertThat(FleetTest.everythingIn(gateway.resolve("deployments"))).contains("shown").doesNotContain("UNSHOWN");
+assertThat(FleetTest.everythingIn(gateway)).contains("shown").doesNotContain("UNSHOWN");
 app.run("undeploy", "--yes").ok();
 }
 
