@@ -10,6 +10,12 @@
   <artifactId>tutti-itest-fleet</artifactId>
   <description>Tests, soaks and benchmarks of whole fleets, through ./tutti.</description>
 
+  <properties>
+    <!-- The tag of the tests that run on Mosquitto too. With "fleet", all that use a broker do. -->
+    <tutti.onMosquitto>broker</tutti.onMosquitto>
+    <tutti.onlyMosquitto>false</tutti.onlyMosquitto>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.tutti.operator</groupId>
@@ -79,6 +85,7 @@
               <goal>test</goal>
             </goals>
             <configuration>
+              <skip>${tutti.onlyMosquitto}</skip>
               <reportNameSuffix>embedded</reportNameSuffix>
               <systemPropertyVariables>
                 <tutti.broker>embedded</tutti.broker>
@@ -92,7 +99,7 @@
               <goal>test</goal>
             </goals>
             <configuration>
-              <groups>fleet</groups>
+              <groups>${tutti.onMosquitto}</groups>
               <reportNameSuffix>mosquitto</reportNameSuffix>
               <systemPropertyVariables>
                 <tutti.broker>mosquitto</tutti.broker>

@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Tag;
 
 /** One application on the agents of two organisations, neither of which obeys the other. */
 @Tag("fleet")
+@Tag("broker")
 class ConsentTest {
     private static final String SHARE = """
             policies:

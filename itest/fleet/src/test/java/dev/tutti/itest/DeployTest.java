@@ -1,5 +1,7 @@
 package dev.tutti.itest;
 
+import org.junit.jupiter.api.Tag;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tutti.storage.Disk;
@@ -17,6 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("broker")
 class DeployTest extends FleetTest {
     @Test
     void aComputeHasItsGatewaysAddress() throws IOException {

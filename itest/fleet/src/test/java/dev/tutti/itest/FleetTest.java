@@ -12,7 +12,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Tests that share one fleet of the agents a, b and c. They run once on each broker. */
+/** Tests that share one fleet of the agents a, b and c. They pass on either broker. */
 @Tag("fleet")
 abstract class FleetTest {
     static final String UPDATE = "policies:\n  - care: {type: tutti.policies.Update, targets: [%s], properties: {%s}}";

@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.api.Tag;
 
 /** A gateway from its enrolment to its end. */
-@Tag("fleet")
+@Tag("broker")
 class GatewayLifeTest extends FleetTest {
     private Path enrol(String command, String name, String folderName, Object... options) {
         Path out = folder.resolve(folderName);

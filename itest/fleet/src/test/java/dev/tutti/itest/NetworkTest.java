@@ -35,6 +35,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A fleet whose broker also takes WebSocket, on a loopback address that is not exempt from proxies. */
+@Tag("broker")
 class NetworkTest {
     private static final String HOST = "127.0.0.2";
     private static final Certified ROOT = Certificates.root("broker");

@@ -121,4 +121,18 @@ class AwkwardModelsTest {
                         .references())
                 .hasSize(1);
     }
+
+    @Test
+    void aTypeMayRefineAPropertyWhoseTypeIsItself() throws Exception {
+        Topology topology = models.read("""
+                tosca_definitions_version: tosca_2_0
+                data_types:
+                  Chain: {properties: {next: {type: Link, required: false}}}
+                  Link: {derived_from: Chain, properties: {next: {next: {}}}}
+                service_template:
+                  node_templates: {}
+                """);
+
+        assertThat(topology.nodes()).isEmpty();
+    }
 }

@@ -175,8 +175,10 @@ public final class Agent {
         }
         try {
             Credentials before = keyring.credentials();
-            if (keyring.hear(message)) {
-                follow(before, keyring.credentials());
+boolean wasRevoked = keyring.isRevoked();
+if (keyring.hear(message)) {
+if (!wasRevoked && keyring.isRevoked()) { platform.log("this gateway has been retired or revoked; its workloads keep running"); }
+follow(before, keyring.credentials());
                 return;
             }
             Letter letter = doorkeeper.open(message);

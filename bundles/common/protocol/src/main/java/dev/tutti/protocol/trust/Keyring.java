@@ -40,7 +40,8 @@ public final class Keyring implements Envelopes {
 
     private final Credentials enrolled;
     private final Instance self;
-    private final Fleet fleet;
+    private final String keyId;
+private final Fleet fleet;
     private final Cipher cipher;
     private final Store store;
     private final Set<String> onBroker = new HashSet<>();
@@ -53,6 +54,7 @@ public final class Keyring implements Envelopes {
         this.cipher = cipher;
         this.store = store;
         self = enrolled.instance();
+keyId = Keys.idOf(enrolled.signing().keys().publicKey());
         directories = known.withThoseIn(store.directories());
     }
 
@@ -114,7 +116,10 @@ public final class Keyring implements Envelopes {
         return epoch == null ? null : epoch.key();
     }
 
-    /** Whether others seal to a key of its address that has not been granted to it. */
+    /** Whether its own key has been revoked, which no renewal mends. */
+public boolean isRevoked() { return directories.revokes(self.address().organisation(), keyId); }
+
+/** Whether others seal to a key of its address that has not been granted to it. */
     public boolean isBehind() {
         String newest = keyOf(self.address());
         return credentials().shared().stream().noneMatch(keys -> keys.publicKey().equals(newest));

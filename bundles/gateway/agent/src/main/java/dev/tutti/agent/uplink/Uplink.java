@@ -73,8 +73,8 @@ public final class Uplink {
         return requireNonNull(keyring.keyOf(address));
     }
 
-    public void publish(Message message) {
-        if (connection != null) {
+    /** One that has been revoked keeps quiet, since its topics may be its replacement's by now. */
+public void publish(Message message) { if (connection != null && !keyring.isRevoked()) {
             connection.publish(message);
         }
     }

@@ -68,9 +68,7 @@ public final class Administration implements Closeable {
     public Administration sync() throws IOException, InterruptedException {
         session.sync();
         Keyring keyring = session.keyring();
-        if (keyring.directories().shutsOut(keyring.identity())) {
-            throw new RefusedException(session.self() + " has been shut out");
-        }
+        
         for (SignedDirectory each : keyring.directories().all()) {
             if (each.organisation().equals(admins().organisation()) && !each.signer().equals(SignedDirectory.ROOT)) {
                 each.directory().revoked().forEach(key -> authority.dismiss(key, "revoked"));

@@ -180,7 +180,8 @@ public void require(Role role) throws RefusedException {
             Connection current = connection;
             if (current != null) {
                 unsynced.forEach(filter -> mark(current, filter)); } }
-if (!filters.isEmpty()) { keyring.unpublished().forEach(this::tell); }
+if (keyring.directories().shutsOut(keyring.identity())) { throw new RefusedException(self() + " has been shut out"); }
+else if (!filters.isEmpty()) { keyring.unpublished().forEach(this::tell); }
 }
 
     /** MQTT does not say where retained messages end. A message of our own on the same filter comes after them. */

@@ -43,7 +43,7 @@ public record Schema(
     /** A data type with neither a primitive nor properties says nothing about its values. */
     public Kind kind() {
         Primitive primitive = primitive();
-        return primitive != null ? primitive.kind() : properties().isEmpty() ? Kind.ANY : Kind.MAP;
+        return primitive != null ? primitive.kind() : type != null && type.hasProperties() ? Kind.MAP : Kind.ANY;
     }
 
     public Schema keys() {

@@ -81,7 +81,10 @@ public final class TypeDefinition {
         return (above != null && above.exists()) ? above : body.get(key);
     }
 
-    public Features features() {
+    /** Needs no {@link #features}, so a type can ask this of itself while they are being worked out. */
+boolean hasProperties() { return !body.get("properties").entries().isEmpty() || (parent != null && parent.hasProperties()); }
+
+public Features features() {
         if (features == null) {
             features = (parent == null ? Features.NONE : parent.features()).refine(family, body, types);
         }
