@@ -77,6 +77,7 @@ class SurvivalTest {
     }
 
     @Test
+    @Tag("broker")
     void whatIsFinishedOfflineIsSeenEvenIfTheBrokerLostItAll() throws IOException {
         app.set("api.start.hang").deploy("--no-wait").ok();
         app.awaitOperation("api start");
@@ -93,6 +94,7 @@ class SurvivalTest {
     }
 
     @Test
+    @Tag("broker")
     void anEmptyBrokerRemovesNoWorkloadAndASiblingRefillsItForANewInstance() throws IOException {
         app.deploy().ok();
         app.forgetEvents();
@@ -106,6 +108,7 @@ class SurvivalTest {
     }
 
     @Test
+    @Tag("broker")
     void anAgentThatDiedUnnoticedByTheBrokerIsNotTakenForOnline() {
         app.deploy().ok();
         fleet.dev("stop", "broker");

@@ -1,6 +1,8 @@
 #!/bin/sh
 # Every operation of a Part. The test steers it through files in the stage folder.
 stage=STAGE
+# Several users may write there.
+umask 0
 operation=${TUTTI_OPERATION%% *}
 me=$stage/$TUTTI_NODE.$operation
 

@@ -3,8 +3,8 @@ package dev.tutti.identity;
 /** Where messages go: an agent, or the people of an organisation. Written {@code name@organisation}. */
 public record Address(String name, String organisation) {
     private static final String OPERATORS = "operators";
-private static final String ADMINS = "admins";
-private static final String LOBBY = "lobby";
+    private static final String ADMINS = "admins";
+    private static final String LOBBY = "lobby";
 
     public Address {
         Names.check("agent", name);
@@ -35,14 +35,20 @@ private static final String LOBBY = "lobby";
     }
 
     /** Nobody logs in there. What is sent to it is for those of the operators who hold an issuing key. */
-public Address admins() { return new Address(ADMINS, organisation); }
+    public Address admins() {
+        return new Address(ADMINS, organisation);
+    }
 
-/** Where those whose certificates the broker refuses fetch new ones. */
-public Address lobby() { return new Address(LOBBY, organisation); }
+    /** Where those whose certificates the broker refuses fetch new ones. */
+    public Address lobby() {
+        return new Address(LOBBY, organisation);
+    }
 
-public boolean isAgent() { return !isOperators() && !name.equals(ADMINS) && !name.equals(LOBBY); }
+    public boolean isAgent() {
+        return !isOperators() && !name.equals(ADMINS) && !name.equals(LOBBY);
+    }
 
-public boolean isOperators() {
+    public boolean isOperators() {
         return name.equals(OPERATORS);
     }
 

@@ -1,11 +1,12 @@
 package dev.tutti.identity;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tutti.storage.Disk;
 import dev.tutti.storage.Json;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import static java.util.Objects.requireNonNull;
 
 /**
  * All that one instance keeps secret.

@@ -1,9 +1,8 @@
 package dev.tutti.identity;
 
-import dev.tutti.storage.Digests;
-
 import static java.util.Objects.requireNonNull;
 
+import dev.tutti.storage.Digests;
 import dev.tutti.storage.Disk;
 import dev.tutti.storage.Json;
 import java.io.IOException;
@@ -16,14 +15,10 @@ import java.security.cert.PKIXParameters;
 import java.security.cert.TrustAnchor;
 import java.security.cert.X509Certificate;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import javax.naming.InvalidNameException;
-import javax.naming.ldap.LdapName;
-import javax.naming.ldap.Rdn;
 
 /**
  * The organisations that share a broker. It holds no secret.
@@ -56,22 +51,27 @@ public record Fleet(List<String> brokers, String brokerRoot, Map<String, String>
      * Says whose chain this is. An address counts only under the root of its own organisation. The chain is judged
      * as of the day it was issued, so that neither a wrong clock nor a later expiry undoes what it signed.
      */
-public Identity identify(List<X509Certificate> chain) throws GeneralSecurityException {
- Identity claimed = Identity.of(chain);
- X509Certificate root = rootOf(claimed.organisation());
- var parameters = new PKIXParameters(Set.of(new TrustAnchor(root, null)));
- parameters.setRevocationEnabled(false);
- parameters.setDate(chain.get(0).getNotBefore());
- CertPathValidator.getInstance("PKIX").validate(CertificateFactory.getInstance("X.509").generateCertPath(chain), parameters);
- return claimed;
-}
+    public Identity identify(List<X509Certificate> chain) throws GeneralSecurityException {
+        Identity claimed = Identity.of(chain);
+        X509Certificate root = rootOf(claimed.organisation());
+        var parameters = new PKIXParameters(Set.of(new TrustAnchor(root, null)));
+        parameters.setRevocationEnabled(false);
+        parameters.setDate(chain.get(0).getNotBefore());
+        CertPathValidator.getInstance("PKIX")
+                .validate(CertificateFactory.getInstance("X.509").generateCertPath(chain), parameters);
+        return claimed;
+    }
 
-/** Short enough to read out over the telephone. */
-public static String fingerprintOf(String root) { return Digests.of(root).substring(0, 32).replaceAll("(.{4})(?!$)", "$1-"); }
+    /** Short enough to read out over the telephone. */
+    public static String fingerprintOf(String root) {
+        return Digests.of(root).substring(0, 32).replaceAll("(.{4})(?!$)", "$1-");
+    }
 
-public X509Certificate rootOf(String organisation) throws GeneralSecurityException {
- String root = organisations.get(organisation);
- if (root == null) { throw new CertificateException("the organisation '" + organisation + "' is not in the fleet"); }
- return Keys.decodeCertificate(root);
-}
+    public X509Certificate rootOf(String organisation) throws GeneralSecurityException {
+        String root = organisations.get(organisation);
+        if (root == null) {
+            throw new CertificateException("the organisation '" + organisation + "' is not in the fleet");
+        }
+        return Keys.decodeCertificate(root);
+    }
 }

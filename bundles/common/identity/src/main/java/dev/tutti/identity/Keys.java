@@ -1,7 +1,6 @@
 package dev.tutti.identity;
 
 import dev.tutti.storage.Digests;
-
 import java.io.ByteArrayInputStream;
 import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
@@ -36,11 +35,15 @@ public record Keys(String publicKey, String privateKey) {
     }
 
     /** Names a public key, in a directory or a topic. */
-public static String idOf(String publicKey) { return Digests.of(publicKey).substring(0, 20); }
+    public static String idOf(String publicKey) {
+        return Digests.of(publicKey).substring(0, 20);
+    }
 
-public static String idOf(X509Certificate certificate) { return idOf(encode(certificate.getPublicKey().getEncoded())); }
+    public static String idOf(X509Certificate certificate) {
+        return idOf(encode(certificate.getPublicKey().getEncoded()));
+    }
 
-public static ECPublicKey decodePublic(String key) throws GeneralSecurityException {
+    public static ECPublicKey decodePublic(String key) throws GeneralSecurityException {
         return (ECPublicKey) KeyFactory.getInstance("EC").generatePublic(new X509EncodedKeySpec(decode(key)));
     }
 

@@ -16,10 +16,12 @@ public final class MutualTls {
     private MutualTls() {}
 
     public static SSLContext client(Credentials credentials, Fleet fleet) throws GeneralSecurityException {
-        return client(credentials.signing(), fleet); }
+        return client(credentials.signing(), fleet);
+    }
 
-public static SSLContext client(Certified own, Fleet fleet) throws GeneralSecurityException {
-return context(own, List.of(fleet.brokerRoot())); }
+    public static SSLContext client(Certified own, Fleet fleet) throws GeneralSecurityException {
+        return context(own, List.of(fleet.brokerRoot()));
+    }
 
     public static SSLContext broker(Certified broker, Fleet fleet) throws GeneralSecurityException {
         return context(broker, fleet.organisations().values());

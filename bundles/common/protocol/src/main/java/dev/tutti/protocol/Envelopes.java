@@ -1,14 +1,13 @@
 package dev.tutti.protocol;
 
 import dev.tutti.identity.Identity;
-
 import dev.tutti.protocol.transport.Message;
 import java.io.IOException;
 
 /** Signs and seals as one instance, and opens what is sealed to it. Safe to call from several threads. */
 public interface Envelopes {
-/** What its signatures say of it. */
-Identity identity();
+    /** What its signatures say of it. */
+    Identity identity();
 
     /** Only a holder of the recipient's private key can read the result. */
     byte[] seal(Letter letter, String recipientKey);

@@ -1,7 +1,5 @@
 package dev.tutti.protocol;
 
-import dev.tutti.identity.Identity;
-
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -15,7 +13,7 @@ import com.nimbusds.jose.util.Base64URL;
 import dev.tutti.identity.Certified;
 import dev.tutti.identity.Credentials;
 import dev.tutti.identity.Fleet;
-import dev.tutti.identity.Instance;
+import dev.tutti.identity.Identity;
 import dev.tutti.identity.Keys;
 import dev.tutti.protocol.transport.Message;
 import dev.tutti.storage.Json;
@@ -41,14 +39,14 @@ public final class JoseEnvelopes implements Envelopes {
     private final Fleet fleet;
     private final ECDSASigner signer;
     private final List<String> chain;
-private final Identity identity;
+    private final Identity identity;
     private final Seals seals;
     private final Recent<Sender> senders = new Recent<>();
 
     public JoseEnvelopes(Credentials credentials, Fleet fleet) throws GeneralSecurityException {
         this.fleet = fleet;
         chain = credentials.signing().chain();
-identity = Identity.of(Certified.decode(chain));
+        identity = Identity.of(Certified.decode(chain));
         try {
             signer = new ECDSASigner(
                     Keys.decodePrivate(credentials.signing().keys().privateKey()));
@@ -60,9 +58,12 @@ identity = Identity.of(Certified.decode(chain));
     }
 
     @Override
-public Identity identity() { return identity; }
+    public Identity identity() {
+        return identity;
+    }
 
-@Override public byte[] seal(Letter letter, String recipientKey) {
+    @Override
+    public byte[] seal(Letter letter, String recipientKey) {
         try {
             return Frames.join(seals.seal(Frames.deflate(sign(letter)), recipientKey), Json.FORMAT);
         } catch (JOSEException | GeneralSecurityException e) {
@@ -112,7 +113,10 @@ public Identity identity() { return identity; }
         }
         String incarnation = requireNonNull((String) header.getCustomParam("incarnation"));
         return new Letter(
-                topic, new Stamp(incarnation, Long.parseLong((String) header.getCustomParam("sequence"))), body, sender.identity());
+                topic,
+                new Stamp(incarnation, Long.parseLong((String) header.getCustomParam("sequence"))),
+                body,
+                sender.identity());
     }
 
     private Sender sender(List<String> certificates) throws GeneralSecurityException, JOSEException {

@@ -1,10 +1,11 @@
 package dev.tutti.protocol;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tutti.identity.Identity;
 import dev.tutti.storage.Json;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /**
  * What an envelope holds. Once opened, it is known to be from the topic's sender, and meant for that topic.
@@ -12,7 +13,8 @@ import static java.util.Objects.requireNonNull;
  * @param signedBy null until it has been sealed and opened
  */
 @SuppressWarnings("ArrayRecordComponent") // Bodies are large, and never compared or changed.
-public record Letter(Topic topic, Stamp stamp, byte[] body, @Nullable Identity signedBy) {
+public record Letter(
+        Topic topic, Stamp stamp, byte[] body, @Nullable Identity signedBy) {
     public Letter(Topic topic, Stamp stamp, byte[] body) {
         this(topic, stamp, body, null);
     }

@@ -15,7 +15,6 @@ import com.nimbusds.jose.crypto.ECDHDecrypter;
 import com.nimbusds.jose.crypto.ECDHEncrypter;
 import com.nimbusds.jose.util.Base64URL;
 import dev.tutti.identity.Keys;
-import dev.tutti.storage.Digests;
 import java.io.IOException;
 import java.io.InputStream;
 import java.security.GeneralSecurityException;

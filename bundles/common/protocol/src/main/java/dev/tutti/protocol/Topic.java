@@ -1,8 +1,7 @@
 package dev.tutti.protocol;
 
-import dev.tutti.identity.DeploymentId;
-
 import dev.tutti.identity.Address;
+import dev.tutti.identity.DeploymentId;
 import dev.tutti.identity.Instance;
 import java.util.List;
 import java.util.Locale;
@@ -26,11 +25,16 @@ public record Topic(Address to, String toInstance, Instance from, Kind kind, Str
         CHUNK,
         WANT,
         REPORT,
-HEARTBEAT,
+        HEARTBEAT,
         RECORD,
         PRESENCE,
         BEACON,
-        REQUEST, REPLY, VERDICT, PASS, GRANT, REGISTER;
+        REQUEST,
+        REPLY,
+        VERDICT,
+        PASS,
+        GRANT,
+        REGISTER;
 
         @Override
         public String toString() {
@@ -53,9 +57,11 @@ HEARTBEAT,
     }
 
     /** Whether a topic is one of the directory's, which has another form. */
-public static boolean isDirectory(String topic) { return topic.startsWith(DIRECTORY.replace("#", "")); }
+    public static boolean isDirectory(String topic) {
+        return topic.startsWith(DIRECTORY.replace("#", ""));
+    }
 
-/** Matches messages of one kind from any instance at an address. The key may hold wildcards. */
+    /** Matches messages of one kind from any instance at an address. The key may hold wildcards. */
     public static String filter(Address to, String toInstance, Address from, Kind kind, String key) {
         return levels(to, from, kind, toInstance, "+", key);
     }
@@ -65,7 +71,9 @@ public static boolean isDirectory(String topic) { return topic.startsWith(DIRECT
         return levels(to, "+", kind, toInstance, "+", key);
     }
 
-    /** Matches the messages of one kind that an address has sent, to anyone. */ public static String filterOfSent(Address from, Kind kind, String key) { return levels("+", from, kind, "+", "+", key);
+    /** Matches the messages of one kind that an address has sent, to anyone. */
+    public static String filterOfSent(Address from, Kind kind, String key) {
+        return levels("+", from, kind, "+", "+", key);
     }
 
     /** The key's first level: the deployment, for the kinds that belong to one. */
@@ -74,9 +82,13 @@ public static boolean isDirectory(String topic) { return topic.startsWith(DIRECT
     }
 
     /** Throws {@link IllegalArgumentException} if the topic belongs to none. */
-public DeploymentId deployment() { return DeploymentId.parse(subject(), ""); }
+    public DeploymentId deployment() {
+        return DeploymentId.parse(subject(), "");
+    }
 
-@Override public String toString() { return levels(to, from.address(), kind, toInstance, from.name(), key);
+    @Override
+    public String toString() {
+        return levels(to, from.address(), kind, toInstance, from.name(), key);
     }
 
     private static String levels(Object to, Object from, Kind kind, String toInstance, String sender, String key) {

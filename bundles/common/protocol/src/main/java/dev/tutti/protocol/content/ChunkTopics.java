@@ -1,8 +1,7 @@
 package dev.tutti.protocol.content;
 
-import dev.tutti.identity.DeploymentId;
-
 import dev.tutti.identity.Address;
+import dev.tutti.identity.DeploymentId;
 import dev.tutti.identity.Instance;
 import dev.tutti.protocol.Topic;
 import dev.tutti.storage.Digests;

@@ -4,8 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tutti.protocol.content.Content;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,18 +20,23 @@ public record Head(
         @Nullable Content subgraph,
         String salt,
         String lineage,
-        List<String> peers, String author,
+        List<String> peers,
+        String author,
         Urgency urgency) {
 
     public Head {
         requireNonNull(revision);
         requireNonNull(salt);
         requireNonNull(lineage);
-        peers = List.copyOf(peers); requireNonNull(author); requireNonNull(urgency); }
+        peers = List.copyOf(peers);
+        requireNonNull(author);
+        requireNonNull(urgency);
+    }
 
-/** What an approval holds for: that of the subgraph, or nothing. */
-public String digest() { return subgraph == null ? "" : subgraph.digest(); }
-
+    /** What an approval holds for: that of the subgraph, or nothing. */
+    public String digest() {
+        return subgraph == null ? "" : subgraph.digest();
+    }
 
     /**
      * What a revision does not wait for.

@@ -11,14 +11,13 @@ import java.util.TreeMap;
  * @param instanceKey seals requests to this instance alone
  * @param trouble what is wrong with the instance as a whole, or nothing
  */
-public record Presence(
-        boolean online, String instanceKey,  Map<String, String> facts, String trouble) {
+public record Presence(boolean online, String instanceKey, Map<String, String> facts, String trouble) {
     /** The key of the topics for presence and for beacons. */
     public static final String KEY = "now";
 
     public Presence {
         requireNonNull(instanceKey);
-        
+
         facts = new TreeMap<>(facts);
         requireNonNull(trouble);
     }

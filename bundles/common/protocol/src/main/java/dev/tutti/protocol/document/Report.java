@@ -29,12 +29,12 @@ public record Report(long revision, int shard, int shards, String instanceKey, M
     public static final String WANTED = "wanted";
 
     /** For operators: whose approval a revision waits for. */
-public static final String AWAITING = "awaiting";
+    public static final String AWAITING = "awaiting";
 
-/** For operators: why a revision is not going to be approved. */
-public static final String REFUSED = "refused";
+    /** For operators: why a revision is not going to be approved. */
+    public static final String REFUSED = "refused";
 
-/** Begins the name of a fact for operators about an instance of a peer that is {@link #UNHEARD} or {@link #SILENT}. */
+    /** Begins the name of a fact for operators about an instance of a peer that is {@link #UNHEARD} or {@link #SILENT}. */
     public static final String ABSENT = "absent ";
 
     /** It has yet to send a heartbeat. */

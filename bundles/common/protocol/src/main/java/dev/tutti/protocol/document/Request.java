@@ -1,9 +1,8 @@
 package dev.tutti.protocol.document;
 
-import dev.tutti.identity.DeploymentId;
-
 import static java.util.Objects.requireNonNull;
 
+import dev.tutti.identity.DeploymentId;
 import java.util.Map;
 
 /**
@@ -34,12 +33,15 @@ public record Request(
         requireNonNull(kind);
         requireNonNull(incarnation);
         requireNonNull(replyKey);
-        arguments = Map.copyOf(arguments); }
+        arguments = Map.copyOf(arguments);
+    }
 
-/** The one that it is about. Throws {@link IllegalArgumentException} if it names none. */
-public DeploymentId deployment(String askersOrganisation) { return deploymentIn(arguments, askersOrganisation); }
+    /** The one that it is about. Throws {@link IllegalArgumentException} if it names none. */
+    public DeploymentId deployment(String askersOrganisation) {
+        return deploymentIn(arguments, askersOrganisation);
+    }
 
-public static DeploymentId deploymentIn(Map<String, String> arguments, String askersOrganisation) {
- return DeploymentId.parse(arguments.getOrDefault("deployment", ""), askersOrganisation);
-}
+    public static DeploymentId deploymentIn(Map<String, String> arguments, String askersOrganisation) {
+        return DeploymentId.parse(arguments.getOrDefault("deployment", ""), askersOrganisation);
+    }
 }

@@ -21,9 +21,11 @@ public record Revision(int number, String digest) {
         return new Revision(Integer.parseInt(parts[0]), parts[parts.length - 1]);
     }
 
-    public static Revision ofRank(long rank) { return new Revision(numberOf(rank), HexFormat.of().toHexDigits((int) rank)); }
+    public static Revision ofRank(long rank) {
+        return new Revision(numberOf(rank), HexFormat.of().toHexDigits((int) rank));
+    }
 
-public static int numberOf(long rank) {
+    public static int numberOf(long rank) {
         return (int) (rank >> 32);
     }
 

@@ -1,8 +1,9 @@
 package dev.tutti.protocol.document;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tutti.identity.DeploymentId;
 import java.util.Locale;
-import static java.util.Objects.requireNonNull;
 
 /**
  * One person's word on what a deployment may run at one of their organisation's addresses. The topic names both.

@@ -8,9 +8,6 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.function.Supplier;
-import javax.net.ssl.SSLContext;
-import org.jspecify.annotations.Nullable;
 
 /** Keeps a connection to one of the fleet's brokers, on a thread of its own, until it is closed. */
 public final class Link implements AutoCloseable {
@@ -26,9 +23,11 @@ public final class Link implements AutoCloseable {
     }
 
     /** Makes one attempt, as {@link Transport#connect} does. */
-public interface Dialler { Connection connect(URI broker, Transport.Listener listener) throws IOException, InterruptedException; }
+    public interface Dialler {
+        Connection connect(URI broker, Transport.Listener listener) throws IOException, InterruptedException;
+    }
 
-/** Time as the link knows it. */
+    /** Time as the link knows it. */
     interface Timer {
         default long nanos() {
             return System.nanoTime();
@@ -39,19 +38,23 @@ public interface Dialler { Connection connect(URI broker, Transport.Listener lis
         }
     }
 
-private final Timer timer;
-private final Dialler dialler;
-private final List<String> brokers;
-private final Sink sink;
-private final Backoff backoff = new Backoff(FIRST_DELAY, LONGEST_DELAY, new Random());
-private final Thread thread;
-private volatile Relay relay = new Relay();
+    private final Timer timer;
+    private final Dialler dialler;
+    private final List<String> brokers;
+    private final Sink sink;
+    private final Backoff backoff = new Backoff(FIRST_DELAY, LONGEST_DELAY, new Random());
+    private final Thread thread;
+    private volatile Relay relay = new Relay();
 
-/** Starts dialling. */
-public Link(Dialler dialler, List<String> brokers, Sink sink) { this(dialler, brokers, sink, new Timer() {}); }
+    /** Starts dialling. */
+    public Link(Dialler dialler, List<String> brokers, Sink sink) {
+        this(dialler, brokers, sink, new Timer() {});
+    }
 
-Link(Dialler dialler, List<String> brokers, Sink sink, Timer timer) {
-this.timer = timer; this.dialler = dialler; this.brokers = brokers;
+    Link(Dialler dialler, List<String> brokers, Sink sink, Timer timer) {
+        this.timer = timer;
+        this.dialler = dialler;
+        this.brokers = brokers;
         this.sink = sink;
         thread = new Thread(this::keepConnected, "tutti-link");
         thread.setDaemon(true);
@@ -59,9 +62,11 @@ this.timer = timer; this.dialler = dialler; this.brokers = brokers;
     }
 
     /** Ends the connection, and makes another. */
-public void redial(String reason) { relay.lost(reason); }
+    public void redial(String reason) {
+        relay.lost(reason);
+    }
 
-private void keepConnected() {
+    private void keepConnected() {
         try {
             while (true) {
                 List<String> reasons = new ArrayList<>();

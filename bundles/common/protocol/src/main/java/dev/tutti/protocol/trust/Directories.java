@@ -16,9 +16,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
-
 import java.util.function.BinaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** The newest directory of each issuer in a fleet, read as one. Immutable. */
 public final class Directories {
@@ -41,14 +40,16 @@ public final class Directories {
     private Directories(List<SignedDirectory> signed) {
         signed.stream()
                 .filter(each -> each.signer().equals(SignedDirectory.ROOT))
-                .forEach(root -> root.directory().revoked().forEach(id -> revokedIssuers.add(root.organisation() + " " + id)));
+                .forEach(root ->
+                        root.directory().revoked().forEach(id -> revokedIssuers.add(root.organisation() + " " + id)));
         all = signed.stream()
                 .filter(each -> !revokesIssuer(each.organisation(), each.signer()))
                 .toList();
         for (SignedDirectory each : all) {
             Directory directory = each.directory();
             String organisation = directory.organisation();
-            directory.addresses()
+            directory
+                    .addresses()
                     .forEach((name, epoch) -> epochs.merge(
                             new Address(name, organisation), epoch, BinaryOperator.maxBy(Directory.Epoch.ORDER)));
             directory.revoked().forEach(key -> revoked.add(organisation + " " + key));
@@ -95,8 +96,8 @@ public final class Directories {
         if (!next.signer().equals(SignedDirectory.ROOT)
                 && (issued.size() > MOST_ISSUERS
                         || issued.stream().mapToInt(each -> each.jws().length()).sum() > MOST_BYTES_EACH)) {
-            throw new IOException("the directories of " + next.organisation() + " are over the limit of "
-                    + MOST_ISSUERS + " issuers or 2 MiB");
+            throw new IOException("the directories of " + next.organisation() + " are over the limit of " + MOST_ISSUERS
+                    + " issuers or 2 MiB");
         }
         return new Directories(more);
     }

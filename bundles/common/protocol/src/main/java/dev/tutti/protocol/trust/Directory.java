@@ -1,5 +1,7 @@
 package dev.tutti.protocol.trust;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tutti.identity.Names;
 import dev.tutti.storage.Digests;
 import java.util.Comparator;
@@ -7,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
 
 /**
  * What one issuing key tells the whole fleet of its organisation. The root's tells only which issuers are revoked.

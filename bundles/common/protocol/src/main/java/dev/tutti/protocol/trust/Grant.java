@@ -1,5 +1,7 @@
 package dev.tutti.protocol.trust;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tutti.identity.Certified;
 import dev.tutti.identity.Credentials;
 import dev.tutti.identity.Fleet;
@@ -11,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
 
 /**
  * What an admin has given one instance since it was enrolled. It is sealed to that instance alone, and replaces the
@@ -20,7 +21,8 @@ import static java.util.Objects.requireNonNull;
  * @param chain see {@link Credentials}, as for {@code lobby} and {@code shared}
  * @param secrets by name
  */
-public record Grant(long serial, List<String> chain, List<String> lobby, List<Keys> shared, Map<String, Secret> secrets) {
+public record Grant(
+        long serial, List<String> chain, List<String> lobby, List<Keys> shared, Map<String, Secret> secrets) {
     /** A value that only its instances may know. Its version says nothing of it. */
     public record Secret(long version, String value) {
         public Secret {
@@ -52,6 +54,8 @@ public record Grant(long serial, List<String> chain, List<String> lobby, List<Ke
                 new Certified(enrolled.signing().keys(), chain),
                 lobby,
                 enrolled.own(),
-                Stream.concat(enrolled.shared().stream(), shared.stream()).distinct().toList());
+                Stream.concat(enrolled.shared().stream(), shared.stream())
+                        .distinct()
+                        .toList());
     }
 }

@@ -1,5 +1,7 @@
 package dev.tutti.protocol.trust;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tutti.identity.Credentials;
 import dev.tutti.identity.Fleet;
 import dev.tutti.identity.Identity;
@@ -16,7 +18,6 @@ import java.security.GeneralSecurityException;
 import java.util.Base64;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /**
  * An instance's credentials and secrets, as of one grant.
@@ -42,7 +43,10 @@ record Holdings(
             throws IOException, GeneralSecurityException {
         Identity signer = opened.signer();
         if (!signer.has(Role.ADMIN)
-                || !opened.topic().from().address().equals(credentials.instance().address().operators())) {
+                || !opened.topic()
+                        .from()
+                        .address()
+                        .equals(credentials.instance().address().operators())) {
             throw new IOException(signer.name() + " may not grant anything here");
         }
         Grant grant = opened.read(Grant.class);
@@ -66,6 +70,7 @@ record Holdings(
 
     void writeTo(Disk disk, Path file) throws IOException {
         Message grant = requireNonNull(source);
-        disk.replace(file, Json.write(new Stored(grant.topic(), Base64.getEncoder().encodeToString(grant.payload()))));
+        disk.replace(
+                file, Json.write(new Stored(grant.topic(), Base64.getEncoder().encodeToString(grant.payload()))));
     }
 }

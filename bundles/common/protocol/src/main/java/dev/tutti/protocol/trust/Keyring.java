@@ -1,5 +1,9 @@
 package dev.tutti.protocol.trust;
 
+import dev.tutti.identity.Keys;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import dev.tutti.identity.Address;
 import dev.tutti.identity.Credentials;
 import dev.tutti.identity.Fleet;
@@ -21,7 +25,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.US_ASCII;
 
 /**
  * One instance's keys and its knowledge of everyone else's, kept up to date from the broker. It opens nothing from
@@ -41,20 +44,21 @@ public final class Keyring implements Envelopes {
     private final Credentials enrolled;
     private final Instance self;
     private final String keyId;
-private final Fleet fleet;
+    private final Fleet fleet;
     private final Cipher cipher;
     private final Store store;
     private final Set<String> onBroker = new HashSet<>();
     private volatile Directories directories;
     private @Nullable Holdings holdings;
 
-    public Keyring(Credentials enrolled, Fleet fleet, Directories known, Cipher cipher, Store store) throws IOException {
+    public Keyring(Credentials enrolled, Fleet fleet, Directories known, Cipher cipher, Store store)
+            throws IOException {
         this.enrolled = enrolled;
         this.fleet = fleet;
         this.cipher = cipher;
         this.store = store;
         self = enrolled.instance();
-keyId = Keys.idOf(enrolled.signing().keys().publicKey());
+        keyId = Keys.idOf(enrolled.signing().keys().publicKey());
         directories = known.withThoseIn(store.directories());
     }
 
@@ -117,12 +121,15 @@ keyId = Keys.idOf(enrolled.signing().keys().publicKey());
     }
 
     /** Whether its own key has been revoked, which no renewal mends. */
-public boolean isRevoked() { return directories.revokes(self.address().organisation(), keyId); }
+    public boolean isRevoked() {
+        return directories.revokes(self.address().organisation(), keyId);
+    }
 
-/** Whether others seal to a key of its address that has not been granted to it. */
+    /** Whether others seal to a key of its address that has not been granted to it. */
     public boolean isBehind() {
         String newest = keyOf(self.address());
-        return credentials().shared().stream().noneMatch(keys -> keys.publicKey().equals(newest));
+        return credentials().shared().stream()
+                .noneMatch(keys -> keys.publicKey().equals(newest));
     }
 
     @Override

@@ -12,7 +12,11 @@ import dev.tutti.protocol.transport.Message;
 import dev.tutti.protocol.transport.ProxyException;
 import dev.tutti.protocol.transport.Transport;
 import java.io.IOException;
+import java.net.ConnectException;
+import java.net.NoRouteToHostException;
+import java.net.SocketTimeoutException;
 import java.net.URI;
+import java.net.UnknownHostException;
 import java.security.GeneralSecurityException;
 import java.security.cert.CertificateException;
 import java.time.Duration;
@@ -24,11 +28,6 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
-
-import java.net.ConnectException;
-import java.net.NoRouteToHostException;
-import java.net.UnknownHostException;
-import java.net.SocketTimeoutException;
 
 /**
  * Dials with the newest certificate. Where the broker refuses that, as after a long time on a shelf, it looks for a
@@ -100,7 +99,8 @@ public final class Login implements Link.Dialler {
         String end = filter.replaceAll("[+#]", "end");
         var visit = new Visit(end);
         try (Connection lobby = transport.connect(
-                new Transport.Dial(broker, tlsAs(new Certified(before.signing().keys(), before.lobby())), null), visit)) {
+                new Transport.Dial(broker, tlsAs(new Certified(before.signing().keys(), before.lobby())), null),
+                visit)) {
             lobby.subscribe(List.of(Topic.DIRECTORY, filter));
             lobby.publish(new Message(end, new byte[1], false));
             return visit.over.await(PATIENCE.toSeconds(), TimeUnit.SECONDS)

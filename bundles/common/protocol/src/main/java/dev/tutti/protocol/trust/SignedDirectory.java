@@ -1,5 +1,15 @@
 package dev.tutti.protocol.trust;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import com.nimbusds.jose.JOSEException;
+import com.nimbusds.jose.JWSAlgorithm;
+import com.nimbusds.jose.JWSHeader;
+import com.nimbusds.jose.JWSObject;
+import com.nimbusds.jose.Payload;
+import com.nimbusds.jose.crypto.ECDSASigner;
+import com.nimbusds.jose.crypto.ECDSAVerifier;
+import com.nimbusds.jose.util.Base64;
 import dev.tutti.identity.Address;
 import dev.tutti.identity.Certified;
 import dev.tutti.identity.Fleet;
@@ -13,16 +23,6 @@ import java.security.cert.X509Certificate;
 import java.security.interfaces.ECPublicKey;
 import java.text.ParseException;
 import java.util.List;
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
-import com.nimbusds.jose.JOSEException;
-import com.nimbusds.jose.JWSAlgorithm;
-import com.nimbusds.jose.JWSHeader;
-import com.nimbusds.jose.JWSObject;
-import com.nimbusds.jose.Payload;
-import com.nimbusds.jose.crypto.ECDSASigner;
-import com.nimbusds.jose.crypto.ECDSAVerifier;
-import com.nimbusds.jose.util.Base64;
 
 /**
  * A directory, with the compact JWS in which anyone can pass it on.
@@ -37,7 +37,8 @@ public record SignedDirectory(String signer, String jws, Directory directory) {
 
     public static SignedDirectory sign(Directory directory, Certified authority) throws IOException {
         try {
-            X509Certificate certificate = Keys.decodeCertificate(authority.chain().get(0));
+            X509Certificate certificate =
+                    Keys.decodeCertificate(authority.chain().get(0));
             var jws = new JWSObject(
                     new JWSHeader.Builder(JWSAlgorithm.ES256)
                             .x509CertChain(List.of(new Base64(authority.chain().get(0))))
@@ -60,7 +61,8 @@ public record SignedDirectory(String signer, String jws, Directory directory) {
             Directory directory = Json.read(Directory.class, jws.getPayload().toBytes());
             X509Certificate root = fleet.rootOf(directory.organisation());
             signer.verify(root.getPublicKey());
-            if (signer.getBasicConstraints() < 0 || !jws.verify(new ECDSAVerifier((ECPublicKey) signer.getPublicKey()))) {
+            if (signer.getBasicConstraints() < 0
+                    || !jws.verify(new ECDSAVerifier((ECPublicKey) signer.getPublicKey()))) {
                 throw new IOException("the directory is not signed by an issuer");
             }
             return new SignedDirectory(signer.equals(root) ? ROOT : Keys.idOf(signer), text, directory);

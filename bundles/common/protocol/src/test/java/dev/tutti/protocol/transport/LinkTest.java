@@ -11,7 +11,6 @@ import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import javax.net.ssl.SSLContext;
 import org.junit.jupiter.api.Test;
 
 class LinkTest {
@@ -74,7 +73,8 @@ class LinkTest {
         }
 
         List<Long> delays() throws Exception {
-            var link = new Link((broker, listener) -> connect(new Dial(broker, null, null), listener), brokers, this::hear, this);
+            var link = new Link(
+                    (broker, listener) -> connect(new Dial(broker, null, null), listener), brokers, this::hear, this);
             try (link) {
                 return end.get(10, TimeUnit.SECONDS);
             }

@@ -82,9 +82,11 @@ public final class TypeDefinition {
     }
 
     /** Needs no {@link #features}, so a type can ask this of itself while they are being worked out. */
-boolean hasProperties() { return !body.get("properties").entries().isEmpty() || (parent != null && parent.hasProperties()); }
+    boolean hasProperties() {
+        return !body.get("properties").entries().isEmpty() || (parent != null && parent.hasProperties());
+    }
 
-public Features features() {
+    public Features features() {
         if (features == null) {
             features = (parent == null ? Features.NONE : parent.features()).refine(family, body, types);
         }
