@@ -1,19 +1,18 @@
 package dev.tutti.itest;
 
-import java.util.Map;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import org.junit.jupiter.api.Tag;
 
 /** One application on the agents of two organisations, neither of which obeys the other. */
 @Tag("fleet")
@@ -61,14 +60,18 @@ class ConsentTest {
         awaitState("awaiting-approval");
         app.awaitOperation("db start");
         assertThat(app.run("wait", "--timeout", 1).exits(3).err()).contains("approval by other");
-        assertThat(fleet.tutti("status", "--as", "other").ok().out()).containsPattern(app.id + "@dev +1 +awaiting-approval");
+        assertThat(fleet.tutti("status", "--as", "other").ok().out())
+                .containsPattern(app.id + "@dev +1 +awaiting-approval");
         assertThat(app.run("approve", "--yes").exits(1).err()).contains("another person");
 
         Command.Result look = partner("approve").exits(1);
         assertThat(look.out()).contains("c@other", "=== step.sh", "+#!/bin/sh");
         assertThat(app.operationsOf("web")).isEmpty();
         String digest = look.err().replaceAll("(?s).*--digest (\\w+).*", "$1");
-        assertThat(partner("approve", "--yes", "--digest", "0" + digest).exits(1).err()).contains("look at it again");
+        assertThat(partner("approve", "--yes", "--digest", "0" + digest)
+                        .exits(1)
+                        .err())
+                .contains("look at it again");
         partner("approve", "--yes", "--digest", digest).ok();
         app.run("wait").ok();
         assertThat(app.events()).contains("web configure db:1");
@@ -80,7 +83,9 @@ class ConsentTest {
         app.file("step.sh", Files.readString(app.model.resolve("step.sh")) + "# \u202Eadded\r\n");
         app.deploy("--no-wait").ok();
         awaitState("awaiting-approval");
-        assertThat(partner("approve").exits(1).out()).contains("+# <U+202E>added<U+000D>").doesNotContain("#!/bin/sh");
+        assertThat(partner("approve").exits(1).out())
+                .contains("+# <U+202E>added<U+000D>")
+                .doesNotContain("#!/bin/sh");
         partner("reject", "--reason", "not now").ok();
         assertThat(app.run("wait").exits(1).err()).contains("rejected by other: not now");
         assertThat(app.operationsOf("web")).doesNotContain("create", "delete");
@@ -104,26 +109,32 @@ class ConsentTest {
     }
 
     @Test
-void aPropertyCrossesOnlyByPolicyAndThePlanSaysSo() throws IOException {
-app.node("db", "a", "properties: {image: UNSHOWN, setting: shown}")
-.node("web", "c@other", "requirements: [peer: db]", "properties: {setting: {get_property: [db, setting]}}");
-assertThat(app.deploy().exits(1).err()).contains("c@other may not read db.setting");
+    void aPropertyCrossesOnlyByPolicyAndThePlanSaysSo() throws IOException {
+        app.node("db", "a", "properties: {image: UNSHOWN, setting: shown}")
+                .node(
+                        "web",
+                        "c@other",
+                        "requirements: [peer: db]",
+                        "properties: {setting: {get_property: [db, setting]}}");
+        assertThat(app.deploy().exits(1).err()).contains("c@other may not read db.setting");
 
-app.with(SHARE.replace("address", "setting"));
-assertThat(app.plan().ok().out()).contains("c@other: db.setting (from another organisation)");
-assertThat(app.plan("--json").ok().json().get("disclosures").column("to", "crossesOrganisations")).isEqualTo(Map.of("c@other", "true"));
-app.deploy("--no-wait", "--strategy", "separated-network").ok();
-partner("approve", "--yes").ok();
-app.run("wait").ok();
+        app.with(SHARE.replace("address", "setting"));
+        assertThat(app.plan().ok().out()).contains("c@other: db.setting (from another organisation)");
+        assertThat(app.plan("--json").ok().json().get("disclosures").column("to", "crossesOrganisations"))
+                .isEqualTo(Map.of("c@other", "true"));
+        app.deploy("--no-wait", "--strategy", "separated-network").ok();
+        partner("approve", "--yes").ok();
+        app.run("wait").ok();
 
-assertThat(app.events()).contains("web configure shown");
-Path gateway = Path.of(fleet.dev("ps", "--json").json().where("name", "c@other").text("dir"));
-assertThat(FleetTest.everythingIn(gateway)).contains("shown").doesNotContain("UNSHOWN");
-app.run("undeploy", "--yes").ok();
-}
+        assertThat(app.events()).contains("web configure shown");
+        Path gateway = Path.of(
+                fleet.dev("ps", "--json").json().where("name", "c@other").text("dir"));
+        assertThat(FleetTest.everythingIn(gateway)).contains("shown").doesNotContain("UNSHOWN");
+        app.run("undeploy", "--yes").ok();
+    }
 
-@Test
-void logsFailuresAndRequestsStayWithinAnOrganisationUnlessItsAgentSaysOtherwise() throws IOException {
+    @Test
+    void logsFailuresAndRequestsStayWithinAnOrganisationUnlessItsAgentSaysOtherwise() throws IOException {
         app.node("web", "c@other").set("web.configure.fail").deploy("--no-wait").ok();
         partner("approve", "--yes").ok();
 
@@ -135,16 +146,21 @@ void logsFailuresAndRequestsStayWithinAnOrganisationUnlessItsAgentSaysOtherwise(
         assertThat(partner("logs").ok().out()).contains("web cannot configure");
 
         app.clear("web.configure.fail").run("retry").ok();
-        assertThat(app.forgetEvents().run("invoke", "web", "Standard.configure").exits(1).err())
+        assertThat(app.forgetEvents()
+                        .run("invoke", "web", "Standard.configure")
+                        .exits(1)
+                        .err())
                 .contains("tutti allow 1@dev --on c");
         assertThat(app.events()).isEmpty();
         fleet.tutti("allow", "1@dev", "--on", "c", "--as", "other").ok();
         app.run("invoke", "web", "Standard.configure").ok();
         assertThat(app.operations()).containsExactly("web configure");
-        fleet.tutti("allow", "1@dev", "--on", "c", "--for", "0s", "--as", "other").ok();
+        fleet.tutti("allow", "1@dev", "--on", "c", "--for", "0s", "--as", "other")
+                .ok();
         app.run("invoke", "web", "Standard.configure").exits(1);
 
-        Path settings = Path.of(fleet.dev("ps", "--json").json().where("name", "c@other").text("dir"), "agent.yaml");
+        Path settings = Path.of(
+                fleet.dev("ps", "--json").json().where("name", "c@other").text("dir"), "agent.yaml");
         Files.writeString(settings, "organisations: {dev: {delegate: true, grant: [logs]}}");
         try {
             app.node("web", "c@other", "properties: {setting: s2}").deploy().ok();

@@ -1,19 +1,20 @@
 package dev.tutti.itest;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 
 /** A gateway from its enrolment to its end. */
 @Tag("broker")
 class GatewayLifeTest extends FleetTest {
     private Path enrol(String command, String name, String folderName, Object... options) {
         Path out = folder.resolve(folderName);
-        FLEET.tutti(Stream.concat(Stream.of("agent", command, name, "--out", out), Stream.of(options)).toArray())
+        FLEET.tutti(Stream.concat(Stream.of("agent", command, name, "--out", out), Stream.of(options))
+                        .toArray())
                 .ok();
         return out;
     }
@@ -41,14 +42,17 @@ class GatewayLifeTest extends FleetTest {
             assertThat(app.operationsOf("db")).filteredOn("start"::equals).hasSize(2);
             app.run("undeploy", "--yes").ok();
         }
-        Stream.of("ageing/shelved", "ageing/running").forEach(name -> FLEET.tutti("agent", "retire", name).ok());
+        Stream.of("ageing/shelved", "ageing/running")
+                .forEach(name -> FLEET.tutti("agent", "retire", name).ok());
         assertThat(instances("ageing").items()).isEmpty();
     }
 
     @Test
     void aRevokedGatewayLeavesItsPeersAndLearnsNothingNewAndItsReplacementTakesItsPlace() throws IOException {
         Path stolen = enrol("enroll", "till/7", "stolen", "--label", "site=berlin");
-        assertThat(FLEET.tutti("agent", "enroll", "till/7", "--out", folder.resolve("twice")).exits(1).err())
+        assertThat(FLEET.tutti("agent", "enroll", "till/7", "--out", folder.resolve("twice"))
+                        .exits(1)
+                        .err())
                 .contains("enrolled already");
         app.node("db", "till").node("web", "a", "requirements: [peer: {node: db, relationship: Woven}]");
         var thief = new OwnAgent(stolen, "true");
@@ -61,9 +65,12 @@ class GatewayLifeTest extends FleetTest {
             var successor = new OwnAgent(spare, "true");
             try (successor) {
                 app.awaitOperation("web add_target");
-                assertThat(instances("till").where("instance", "7").get("facts").text("site")).isEqualTo("berlin");
+                assertThat(instances("till").where("instance", "7").get("facts").text("site"))
+                        .isEqualTo("berlin");
 
-                app.node("db", "till", "properties: {setting: after-the-theft}").deploy().ok();
+                app.node("db", "till", "properties: {setting: after-the-theft}")
+                        .deploy()
+                        .ok();
                 assertThat(everythingIn(spare)).contains("after-the-theft");
                 assertThat(everythingIn(stolen)).doesNotContain("after-the-theft");
                 app.run("undeploy", "--yes").ok();

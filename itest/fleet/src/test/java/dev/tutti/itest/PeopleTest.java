@@ -1,5 +1,7 @@
 package dev.tutti.itest;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -8,11 +10,9 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import org.junit.jupiter.api.Tag;
 
 /** Several people of one organisation, each in a home of their own. */
 @Tag("fleet")
@@ -51,7 +51,8 @@ class PeopleTest {
                         .flatMap(words -> words)
                         .toArray())
                 .ok();
-        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file))).isEqualTo("rw-------");
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+                .isEqualTo("rw-------");
         var person = new Person(folder.resolve(home));
         person.tutti("org", "join", file).ok();
         return person;
@@ -64,17 +65,24 @@ class PeopleTest {
         Person ci = invite("ci", "lend", "--person", "leaver", "--deployment", app.id, "--valid", "1h");
         Path model = app.node("db", "a").save();
 
-        assertThat(viewer.tutti("deploy", model, "--name", app.id).exits(1).err()).contains("do not allow");
-        assertThat(ci.tutti("deploy", model, "--name", "another").exits(1).err()).contains("do not allow");
+        assertThat(viewer.tutti("deploy", model, "--name", app.id).exits(1).err())
+                .contains("do not allow");
+        assertThat(ci.tutti("deploy", model, "--name", "another").exits(1).err())
+                .contains("do not allow");
         ci.tutti("deploy", model, "--name", app.id).ok();
         assertThat(viewer.tutti("logs", app.id).ok().out()).contains("db runs start");
-        assertThat(viewer.tutti("invoke", app.id, "db", "Standard.configure").exits(1).err()).contains("do not allow");
+        assertThat(viewer.tutti("invoke", app.id, "db", "Standard.configure")
+                        .exits(1)
+                        .err())
+                .contains("do not allow");
         assertThat(ci.tutti("shell", "a", "-c", "status").exits(1).err()).contains("do not allow");
         assertThat(leaver.tutti("agent", "revoke", "a").exits(1).err()).contains("only an admin");
 
         assertThat(fleet.tutti("org", "remove", "leaver").ok().err()).contains("2 credentials");
         app.forgetEvents().node("db", "a", "properties: {setting: s2}").save();
-        assertThat(leaver.tutti("deploy", model, "--name", app.id, "--timeout", 8).code()).isNotZero();
+        assertThat(leaver.tutti("deploy", model, "--name", app.id, "--timeout", 8)
+                        .code())
+                .isNotZero();
         assertThat(app.events()).isEmpty();
 
         // The new instance believes the leaver's head, and the viewer has been given the operators' new key.
@@ -91,10 +99,12 @@ class PeopleTest {
         Person author = invite("author", "add", "author", "--role", "deploy,approve");
         Person sameAgain = invite("laptop", "add", "author", "--role", "approve");
 
-        author.tutti("deploy", app.node("db", "guarded").save(), "--name", app.id, "--no-wait").ok();
+        author.tutti("deploy", app.node("db", "guarded").save(), "--name", app.id, "--no-wait")
+                .ok();
         Await.until(() -> assertThat(app.run("status").out()).contains("awaiting-approval", "a second person of dev"));
         assertThat(sameAgain.tutti("approve", app.id, "--yes").exits(1).err()).contains("another person");
-        assertThat(author.tutti("shell", "guarded", "-c", "status").exits(1).err()).contains("tutti allow author@dev");
+        assertThat(author.tutti("shell", "guarded", "-c", "status").exits(1).err())
+                .contains("tutti allow author@dev");
         assertThat(app.events()).isEmpty();
 
         assertThat(app.run("approve", "--yes").ok().out()).contains("+#!/bin/sh");
@@ -112,7 +122,8 @@ class PeopleTest {
         Person admin = invite("admin", "add", "second", "--role", "admin");
         Path gateway = folder.resolve("gateway");
         admin.tutti("agent", "enroll", "theirs", "--out", gateway).ok();
-        admin.tutti("deploy", app.node("db", "theirs").save(), "--name", app.id, "--no-wait").ok();
+        admin.tutti("deploy", app.node("db", "theirs").save(), "--name", app.id, "--no-wait")
+                .ok();
         assertThat(admin.tutti("org", "remove", "1").exits(1).err()).contains("root key");
 
         fleet.tutti("org", "remove", "second").ok();
@@ -121,7 +132,8 @@ class PeopleTest {
         var agent = new OwnAgent(gateway, "true");
         try (agent) {
             app.run("wait").ok();
-            assertThat(admin.tutti("undeploy", app.id, "--yes", "--timeout", 8).code()).isNotZero();
+            assertThat(admin.tutti("undeploy", app.id, "--yes", "--timeout", 8).code())
+                    .isNotZero();
             assertThat(app.operations()).containsExactly("db create", "db configure", "db start");
             app.run("undeploy", "--yes").ok();
         }

@@ -96,8 +96,7 @@ class UsersTest {
         Path precious = Files.writeString(closed.resolve("precious"), "root's");
         String planting = GUEST.replace("type: File", "type: File, deploy_path: link/precious");
         deploy("dev", "app", planting + WORKER).exits(1);
-        assertThat(data.resolveSibling("log")).content()
-                .contains("the user tutti-dev cannot put greeting.txt at");
+        assertThat(data.resolveSibling("log")).content().contains("the user tutti-dev cannot put greeting.txt at");
         fleet.tutti("undeploy", "app", "--yes").ok();
         assertThat(precious).hasContent("root's");
         assertThat(Await.processesMentioning(data.toString()))

@@ -55,7 +55,8 @@ enum Fault {
                         head.subgraph(),
                         head.salt(),
                         lineage,
-                        head.peers(), head.author(),
+                        head.peers(),
+                        head.author(),
                         head.urgency()));
     }
 }

@@ -1,11 +1,9 @@
 package dev.tutti.simulation;
 
-import dev.tutti.identity.Settings;
-
 import dev.tutti.agent.Agent;
 import dev.tutti.agent.platform.Platform;
-import dev.tutti.identity.Credentials;
 import dev.tutti.identity.Instance;
+import dev.tutti.identity.Settings;
 import dev.tutti.protocol.transport.LinkEvent;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -48,7 +46,7 @@ final class Gateway {
         }
         world.trace(instance, "starts");
         disk.revive();
-        
+
         String boot = "boot" + (fault == Fault.REBOOT_UNNOTICED ? 0 : boots);
         var platform = new Platform(
                 disk,
@@ -61,7 +59,8 @@ final class Gateway {
                 (artifacts, shelf, news) -> {
                     throw new Violation("no simulated model has an artifact at a URL");
                 },
-                () -> Settings.USUAL, this::log);
+                () -> Settings.USUAL,
+                this::log);
         try {
             agent = new Agent(PlainEnvelopes.keyringOf(instance, fault, disk, state), Map.of(), platform, kind -> null);
         } catch (Crash crash) {

@@ -62,7 +62,8 @@ final class Judge {
     }
 
     static String identityOf(Job job) {
-        return job.blueprint().revision() + " " + job.inputs(place -> place) + " " + (job.news() == null ? "" : job.news().batch());
+        return job.blueprint().revision() + " " + job.inputs(place -> place) + " "
+                + (job.news() == null ? "" : job.news().batch());
     }
 
     void begins(Gateway gateway, Job job, Workloads.Thing thing) {
@@ -219,7 +220,8 @@ final class Judge {
                     .filter(each -> each.address().equals(Instance.parse(member).address()))
                     .map(Instance::toString)
                     .toList();
-            Violation.unless(link.members.containsAll(all), () -> "convergence: a link has " + link.members + " and not " + all);
+            Violation.unless(
+                    link.members.containsAll(all), () -> "convergence: a link has " + link.members + " and not " + all);
         }
     }
 

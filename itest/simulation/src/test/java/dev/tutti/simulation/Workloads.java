@@ -1,7 +1,5 @@
 package dev.tutti.simulation;
 
-import java.util.Set;
-import java.util.TreeSet;
 import dev.tutti.agent.platform.NodeFolder;
 import dev.tutti.agent.platform.Workshop;
 import dev.tutti.planner.reconcile.Job;
@@ -14,7 +12,9 @@ import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 
 /** What really exists and runs on one gateway. Operations take a random time, and some fail. */
@@ -29,8 +29,8 @@ final class Workloads implements Workshop {
         boolean running;
         boolean checked;
 
-/** The instances of another agent that a link has been told of. */
-final Set<String> members = new TreeSet<>();
+        /** The instances of another agent that a link has been told of. */
+        final Set<String> members = new TreeSet<>();
 
         /** What has finished and been written down, since there last was a reason to run it again. */
         final Map<String, String> finished = new TreeMap<>();

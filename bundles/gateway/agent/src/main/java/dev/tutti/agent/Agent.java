@@ -1,6 +1,5 @@
 package dev.tutti.agent;
 
-import dev.tutti.protocol.Topic;
 import dev.tutti.agent.consent.Access;
 import dev.tutti.agent.control.Inspection;
 import dev.tutti.agent.deployment.Deployment;
@@ -16,6 +15,7 @@ import dev.tutti.identity.Address;
 import dev.tutti.identity.Credentials;
 import dev.tutti.planner.reconcile.Sidelines;
 import dev.tutti.protocol.Letter;
+import dev.tutti.protocol.Topic;
 import dev.tutti.protocol.document.Request;
 import dev.tutti.protocol.transport.Connection;
 import dev.tutti.protocol.transport.LinkEvent;
@@ -175,10 +175,12 @@ public final class Agent {
         }
         try {
             Credentials before = keyring.credentials();
-boolean wasRevoked = keyring.isRevoked();
-if (keyring.hear(message)) {
-if (!wasRevoked && keyring.isRevoked()) { platform.log("this gateway has been retired or revoked; its workloads keep running"); }
-follow(before, keyring.credentials());
+            boolean wasRevoked = keyring.isRevoked();
+            if (keyring.hear(message)) {
+                if (!wasRevoked && keyring.isRevoked()) {
+                    platform.log("this gateway has been retired or revoked; its workloads keep running");
+                }
+                follow(before, keyring.credentials());
                 return;
             }
             Letter letter = doorkeeper.open(message);
@@ -187,7 +189,8 @@ follow(before, keyring.credentials());
                 case PASS -> access.hear(letter);
                 case REQUEST -> requests.receive(letter);
                 default -> {
-                    if (letter.topic().kind() == Topic.Kind.HEARTBEAT || !letter.topic().from().equals(uplink.self())) {
+                    if (letter.topic().kind() == Topic.Kind.HEARTBEAT
+                            || !letter.topic().from().equals(uplink.self())) {
                         deployments.receive(letter, message);
                     }
                 }

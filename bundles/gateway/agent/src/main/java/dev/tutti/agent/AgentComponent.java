@@ -1,7 +1,5 @@
 package dev.tutti.agent;
 
-import dev.tutti.protocol.trust.Keyring;
-
 import dev.tutti.agent.control.Control;
 import dev.tutti.agent.control.Inspection;
 import dev.tutti.agent.download.HttpsCourier;
@@ -12,19 +10,15 @@ import dev.tutti.agent.plugin.Switchboard;
 import dev.tutti.api.operation.Executor;
 import dev.tutti.api.process.Processes;
 import dev.tutti.api.request.RequestHandler;
-import dev.tutti.identity.Credentials;
-import dev.tutti.identity.Fleet;
-import dev.tutti.identity.MutualTls;
 import dev.tutti.identity.Settings;
-import dev.tutti.protocol.JoseEnvelopes;
 import dev.tutti.protocol.transport.Transport;
+import dev.tutti.protocol.trust.Keyring;
 import dev.tutti.settings.LiveSettings;
 import dev.tutti.storage.Disk;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
-import java.security.GeneralSecurityException;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.Instant;
@@ -56,15 +50,14 @@ public final class AgentComponent {
     private final HttpsCourier courier = new HttpsCourier(thread::post, AgentComponent::log);
     private final Switchboard switchboard = new Switchboard(this::servicesChanged);
     private final PluginHandlers handlers = new PluginHandlers(switchboard, thread::post);
-    
+
     private final Operations operations;
     private final Agent agent;
     private final Dialling dialling;
     private final ServiceRegistration<?> controls;
 
     @Activate
-    public AgentComponent(BundleContext context, @Reference Processes processes)
-            throws IOException {
+    public AgentComponent(BundleContext context, @Reference Processes processes) throws IOException {
         this.context = context;
         try {
             Path home = Path.of(context.getProperty("tutti.agent.home")).toAbsolutePath();
@@ -82,9 +75,10 @@ public final class AgentComponent {
                     new SecureRandom(),
                     boot,
                     operations,
-                    courier, settings, AgentComponent::log);
-            agent = new Agent(
-                    keyring, Gateway.facts(home), platform, handlers);
+                    courier,
+                    settings,
+                    AgentComponent::log);
+            agent = new Agent(keyring, Gateway.facts(home), platform, handlers);
             dialling = new Dialling(keyring, agent, thread);
         } catch (IOException | RuntimeException | LinkageError e) {
             giveUp(context, "cannot start: " + e);

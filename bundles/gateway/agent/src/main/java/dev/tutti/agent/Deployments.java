@@ -13,11 +13,10 @@ import java.nio.file.Path;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-
-import java.util.LongSummaryStatistics;
 
 /** The deployments on this agent, and the room that others may take up among them before they are wanted. */
 final class Deployments {
@@ -80,7 +79,8 @@ final class Deployments {
     private void checkRoom(Letter head, Message message) throws IOException {
         DeploymentId id = head.topic().deployment();
         LongSummaryStatistics others = byId.values().stream()
-                .filter(each -> each.id().owner().equals(id.owner()) && !each.id().equals(id))
+                .filter(each ->
+                        each.id().owner().equals(id.owner()) && !each.id().equals(id))
                 .mapToLong(Deployment::unapproved)
                 .filter(bytes -> bytes > 0)
                 .summaryStatistics();
@@ -101,7 +101,8 @@ final class Deployments {
         if (headless.size() >= MOST_WITHOUT_HEAD) {
             byId.remove(headless.get(0));
         }
-        var deployment = new Deployment(id, platform.state().resolve("deployments").resolve(id.toString()), platform, uplink);
+        var deployment =
+                new Deployment(id, platform.state().resolve("deployments").resolve(id.toString()), platform, uplink);
         byId.put(id, deployment);
         return deployment;
     }

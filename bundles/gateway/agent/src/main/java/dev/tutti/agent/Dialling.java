@@ -1,16 +1,14 @@
 package dev.tutti.agent;
 
-import dev.tutti.protocol.trust.Keyring;
-import dev.tutti.protocol.trust.Login;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.tutti.agent.plugin.Switchboard;
 import dev.tutti.protocol.transport.Link;
 import dev.tutti.protocol.transport.LinkEvent;
 import dev.tutti.protocol.transport.Transport;
+import dev.tutti.protocol.trust.Keyring;
+import dev.tutti.protocol.trust.Login;
 import java.util.List;
-import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps one link to the broker, over whichever transport is to get the work. */
@@ -24,7 +22,8 @@ final class Dialling implements AutoCloseable {
     private @Nullable Link link;
     private boolean closed;
 
-    Dialling(Keyring keyring, Agent agent, AgentThread thread) { this.keyring = keyring;
+    Dialling(Keyring keyring, Agent agent, AgentThread thread) {
+        this.keyring = keyring;
         this.agent = agent;
         this.thread = thread;
     }
@@ -39,9 +38,12 @@ final class Dialling implements AutoCloseable {
         transport = wanted;
         if (wanted != null) {
             Link.Sink sink = event -> thread.postWhenThereIsRoom(() -> agent.handle(event));
-            var current = new Link(new Login(wanted.service(), keyring, agent::will), keyring.fleet().brokers(), sink);
-thread.post(() -> agent.onRenewal(() -> current.redial("it has a new certificate")));
-link = current;
+            var current = new Link(
+                    new Login(wanted.service(), keyring, agent::will),
+                    keyring.fleet().brokers(),
+                    sink);
+            thread.post(() -> agent.onRenewal(() -> current.redial("it has a new certificate")));
+            link = current;
         }
     }
 

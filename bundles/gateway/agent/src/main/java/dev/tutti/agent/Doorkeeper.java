@@ -6,12 +6,11 @@ import dev.tutti.identity.Instance;
 import dev.tutti.identity.Role;
 import dev.tutti.protocol.Letter;
 import dev.tutti.protocol.Topic;
+import dev.tutti.protocol.Topic.Kind;
 import dev.tutti.protocol.transport.Message;
 import dev.tutti.protocol.trust.Keyring;
 import java.io.IOException;
 import java.util.List;
-
-import dev.tutti.protocol.Topic.Kind;
 
 /** What an agent listens to, and from whom. The broker's rules are only the first fence, so none is relied on. */
 record Doorkeeper(Keyring keyring) {
@@ -25,8 +24,8 @@ record Doorkeeper(Keyring keyring) {
                 Topic.filter(me, Instance.ALL, operators, Kind.PASS, "#"),
                 Topic.filter(me, Instance.ALL, Kind.HEAD, "#"),
                 Topic.filter(me, Instance.ALL, Kind.REPORT, "#"),
-Topic.filter(me, Instance.ALL, Kind.HEARTBEAT, "#"),
-Topic.filter(me, instance, me, Kind.HEARTBEAT, "#"),
+                Topic.filter(me, Instance.ALL, Kind.HEARTBEAT, "#"),
+                Topic.filter(me, instance, me, Kind.HEARTBEAT, "#"),
                 Topic.filter(me, Instance.ALL, me, Kind.WANT, "#"),
                 Topic.filter(me, Instance.ALL, operators, Kind.BEACON, "#"),
                 Topic.filter(me, instance, me, Kind.BEACON, "#"),
@@ -48,10 +47,14 @@ Topic.filter(me, instance, me, Kind.HEARTBEAT, "#"),
         Address from = topic.from().address();
         return topic.to().equals(me)
                 && switch (topic.kind()) {
-                    case HEAD -> from.equals(Address.operatorsOf(topic.deployment().owner()));
-                    case CHUNK -> from.equals(Address.operatorsOf(topic.deployment().owner())) || from.equals(me);
+                    case HEAD ->
+                        from.equals(Address.operatorsOf(topic.deployment().owner()));
+                    case CHUNK ->
+                        from.equals(Address.operatorsOf(topic.deployment().owner())) || from.equals(me);
                     case VERDICT, PASS -> from.equals(me.operators());
-                    case REQUEST -> from.isOperators() && topic.toInstance().equals(keyring.self().name());
+                    case REQUEST ->
+                        from.isOperators()
+                                && topic.toInstance().equals(keyring.self().name());
                     case BEACON -> from.equals(me.operators()) || from.equals(me);
                     case WANT -> from.equals(me);
                     case REPORT, HEARTBEAT -> from.isAgent();

@@ -1,13 +1,12 @@
 package dev.tutti.broker;
 
-import dev.tutti.client.enrolment.Issuer;
-
 import static dev.tutti.broker.Client.eventually;
 import static dev.tutti.broker.Client.retained;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tutti.client.enrolment.Authority;
+import dev.tutti.client.enrolment.Issuer;
 import dev.tutti.identity.Instance;
 import dev.tutti.identity.MutualTls;
 import dev.tutti.protocol.transport.Message;
@@ -44,8 +43,7 @@ class EmbeddedBrokerTest extends BrokerPromises {
     @Test
     void oneOrganisationCannotLogInUnderAnothersAddress(@TempDir Path keys) throws Exception {
         var other = Json.read(Issuer.class, fleet.folder.resolve("other/issuer.json"));
-        Files.write(
-                keys.resolve("issuer.json"), Json.write(new Issuer("dev", other.root(), other.signing())));
+        Files.write(keys.resolve("issuer.json"), Json.write(new Issuer("dev", other.root(), other.signing())));
         var dial = new Dial(
                 fleet.url, MutualTls.client(Authority.open(keys).enrol(Instance.parse("a/1@dev")), fleet.fleet), null);
         fleet.connect("a").close();

@@ -39,7 +39,9 @@ final class TestFleet {
         for (String organisation : List.of("dev", "other")) {
             roots.put(
                     organisation,
-                    Authority.create(folder.resolve(organisation), organisation).issuer().root());
+                    Authority.create(folder.resolve(organisation), organisation)
+                            .issuer()
+                            .root());
         }
         Certified root = Certificates.root("broker");
         fleet = new Fleet(List.of(url.toString()), root.chain().get(0), roots);

@@ -1,11 +1,10 @@
 package dev.tutti.cli;
 
-import dev.tutti.client.enrolment.Member;
-
 import dev.tutti.cli.print.Shapes;
 import dev.tutti.cli.print.Texts;
 import dev.tutti.client.Operator;
 import dev.tutti.client.enrolment.Administration;
+import dev.tutti.client.enrolment.Member;
 import dev.tutti.client.session.UnreachableException;
 import dev.tutti.identity.Identity;
 import dev.tutti.tosca.model.InvalidModelException;

@@ -1,13 +1,12 @@
 package dev.tutti.cli;
 
-import dev.tutti.client.enrolment.Member;
-
 import dev.tutti.cli.print.Shapes;
 import dev.tutti.client.Operator;
 import dev.tutti.client.enrolment.Administration;
 import dev.tutti.client.enrolment.AgentFolder;
 import dev.tutti.client.enrolment.Authority;
 import dev.tutti.client.enrolment.Gateways;
+import dev.tutti.client.enrolment.Member;
 import dev.tutti.identity.Credentials;
 import dev.tutti.identity.Instance;
 import dev.tutti.identity.Labels;
@@ -28,7 +27,12 @@ import picocli.CommandLine.Parameters;
         description = "Enrol your organisation's gateways, and take them out again.",
         synopsisSubcommandLabel = "COMMAND",
         footer = "%nExample:%n  tutti agent enroll store/0142 --out gateway",
-        subcommands = {AgentCommand.Enroll.class, AgentCommand.Replace.class, AgentCommand.Revoke.class, AgentCommand.Retire.class})
+        subcommands = {
+            AgentCommand.Enroll.class,
+            AgentCommand.Replace.class,
+            AgentCommand.Revoke.class,
+            AgentCommand.Retire.class
+        })
 final class AgentCommand {
     private static final String INSTANCE = "Such as store/0142, or an agent that has only one.";
 
@@ -102,7 +106,9 @@ final class AgentCommand {
             Gateways.Gone gone = gateways.revoke(dead);
             int code = enrol(operator, administration, dead.instance(), dead.labels());
             if (!gone.secrets().isEmpty()) {
-                terminal().note("If the old one may be in other hands, change these secrets: " + String.join(", ", gone.secrets()));
+                terminal()
+                        .note("If the old one may be in other hands, change these secrets: "
+                                + String.join(", ", gone.secrets()));
             }
             return code;
         }
@@ -124,7 +130,8 @@ final class AgentCommand {
             return print(
                     () -> Shapes.object("instance", gone.instance().toString(), "secrets", gone.secrets()),
                     () -> List.of(
-                            gone.instance() + " is revoked, and " + gone.instance().address() + " has a new key.",
+                            gone.instance() + " is revoked, and "
+                                    + gone.instance().address() + " has a new key.",
                             gone.secrets().isEmpty()
                                     ? "It was given no secrets with `tutti secret set`."
                                     : "Change these secrets, which it knows: " + String.join(", ", gone.secrets())));

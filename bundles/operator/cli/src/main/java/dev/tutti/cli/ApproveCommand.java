@@ -1,5 +1,7 @@
 package dev.tutti.cli;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.tutti.cli.print.ReviewText;
 import dev.tutti.client.Locks;
 import dev.tutti.client.Operator;
@@ -19,7 +21,6 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import static java.util.stream.Collectors.joining;
 
 @Command(
         name = "approve",
@@ -31,17 +32,15 @@ final class ApproveCommand extends Judging {
             description = "Sign without asking.")
     boolean yes;
 
-    @Option(
-            names = "--revision",
-            paramLabel = "N",
-            description = "Refuse if the newest revision is another than this.")
+    @Option(names = "--revision", paramLabel = "N", description = "Refuse if the newest revision is another than this.")
     @Nullable
     Integer revision;
 
     @Option(
             names = "--digest",
             paramLabel = "HEX",
-            description = "Refuse unless each subgraph's digest begins with one of these, as an earlier look showed them.")
+            description =
+                    "Refuse unless each subgraph's digest begins with one of these, as an earlier look showed them.")
     List<String> digests = new ArrayList<>();
 
     @Override
@@ -57,7 +56,9 @@ final class ApproveCommand extends Judging {
                 reviews.add(Review.of(deployment, head.getKey(), head.getValue(), approved));
             }
             String author = deployment.author();
-            print(() -> reviews.stream().map(ReviewText::shapeOf).toList(), () -> ReviewText.of(deployment.id(), author, reviews));
+            print(
+                    () -> reviews.stream().map(ReviewText::shapeOf).toList(),
+                    () -> ReviewText.of(deployment.id(), author, reviews));
             if (!yes && !terminal().asksAndAgrees("Approve?")) {
                 throw new RefusedException("nothing was signed; to sign just this, pass --yes"
                         + reviews.stream()

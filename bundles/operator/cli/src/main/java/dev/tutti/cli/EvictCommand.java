@@ -9,7 +9,8 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "evict",
-        description = "Take back all approvals of another organisation's deployment, and delete its nodes on your agents.",
+        description =
+                "Take back all approvals of another organisation's deployment, and delete its nodes on your agents.",
         footer = "  tutti evict app@acme")
 final class EvictCommand extends Judging {
     @Option(names = "--reason", paramLabel = "TEXT", description = "Shown to the deployment's owner.")

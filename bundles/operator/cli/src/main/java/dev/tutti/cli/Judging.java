@@ -1,5 +1,7 @@
 package dev.tutti.cli;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.tutti.cli.print.Shapes;
 import dev.tutti.client.Operator;
 import dev.tutti.client.RefusedException;
@@ -12,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import picocli.CommandLine.Parameters;
-import static java.util.stream.Collectors.joining;
 
 /** A command that gives the organisation's verdict on a deployment. */
 abstract class Judging extends Action {
@@ -50,7 +51,11 @@ abstract class Judging extends Action {
 
     int told(String what, Set<Address> agents) throws IOException {
         return print(
-                () -> Shapes.object("id", id, "agents", agents.stream().map(Address::toString).toList()),
+                () -> Shapes.object(
+                        "id",
+                        id,
+                        "agents",
+                        agents.stream().map(Address::toString).toList()),
                 () -> List.of(id + ": " + what + " " + names(agents)));
     }
 }

@@ -1,6 +1,6 @@
 package dev.tutti.cli;
 
-import dev.tutti.client.enrolment.Member;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tutti.cli.print.Shapes;
 import dev.tutti.cli.print.Texts;
@@ -10,6 +10,7 @@ import dev.tutti.client.enrolment.Administration;
 import dev.tutti.client.enrolment.Authority;
 import dev.tutti.client.enrolment.Card;
 import dev.tutti.client.enrolment.Joining;
+import dev.tutti.client.enrolment.Member;
 import dev.tutti.client.enrolment.Renewal;
 import dev.tutti.identity.Fleet;
 import dev.tutti.storage.Json;
@@ -24,7 +25,6 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 @Command(
         name = "org",
@@ -59,9 +59,11 @@ final class OrgCommand {
         @Override
         public Integer call() throws IOException {
             Home home = tutti().home;
-            String fingerprint = Fleet.fingerprintOf(home.found(organisation, person).issuer().root());
+            String fingerprint = Fleet.fingerprintOf(
+                    home.found(organisation, person).issuer().root());
             Path rootKey = home.authorityOf(organisation).resolve(Authority.ROOT);
-            terminal().note("Keep a backup with `tutti org backup`. The root key can then be taken offline: " + rootKey);
+            terminal()
+                    .note("Keep a backup with `tutti org backup`. The root key can then be taken offline: " + rootKey);
             terminal().note("Next, give the file from `tutti org export` to whoever runs the broker.");
             return print(
                     () -> Shapes.object("organisation", organisation, "fingerprint", fingerprint),
@@ -80,7 +82,8 @@ final class OrgCommand {
 
         @Override
         public Integer call() throws IOException {
-            String card = new String(Json.write(Card.of(tutti().home, tutti().home.organisation(tutti().as))), UTF_8);
+            String card =
+                    new String(Json.write(Card.of(tutti().home, tutti().home.organisation(tutti().as))), UTF_8);
             if (out == null) {
                 terminal().print(List.of(card));
             } else {
@@ -101,16 +104,21 @@ final class OrgCommand {
         @Override
         public Integer call() throws IOException {
             Home home = tutti().home;
-            Joining.accept(file.toString().equals("-") ? System.in.readAllBytes() : Files.readAllBytes(file), file, home);
+            Joining.accept(
+                    file.toString().equals("-") ? System.in.readAllBytes() : Files.readAllBytes(file), file, home);
             List<Map<String, @Nullable Object>> rows = Fleet.readFrom(home.folder()).organisations().entrySet().stream()
-                    .map(each -> Shapes.object("organisation", each.getKey(), "fingerprint", Fleet.fingerprintOf(each.getValue())))
+                    .map(each -> Shapes.object(
+                            "organisation", each.getKey(), "fingerprint", Fleet.fingerprintOf(each.getValue())))
                     .toList();
             terminal().note("Check each fingerprint with its organisation, by another way than the file came.");
             return print(() -> rows, () -> Texts.table(rows, "organisation", "fingerprint"));
         }
     }
 
-    @Command(name = "list", description = "List the people and gateways, and when their certificates end.", footer = "  tutti org list")
+    @Command(
+            name = "list",
+            description = "List the people and gateways, and when their certificates end.",
+            footer = "  tutti org list")
     static final class Listing extends Administering {
         @Override
         boolean worksOffline() {
@@ -146,7 +154,8 @@ final class OrgCommand {
 
         @Override
         int administer(Operator operator, Administration administration) throws IOException, InterruptedException {
-            List<Member> renewed = administration.authority().renew(Instant.now().plus(within), life);
+            List<Member> renewed =
+                    administration.authority().renew(Instant.now().plus(within), life);
             publish(administration);
             terminal().note("Renewed " + Texts.count(renewed.size(), "certificate") + ".");
             return list(renewed);

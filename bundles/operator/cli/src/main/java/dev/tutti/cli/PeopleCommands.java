@@ -1,12 +1,11 @@
 package dev.tutti.cli;
 
-import dev.tutti.client.enrolment.Member;
-
 import dev.tutti.cli.print.Texts;
 import dev.tutti.client.Operator;
 import dev.tutti.client.enrolment.Administration;
 import dev.tutti.client.enrolment.Authority;
 import dev.tutti.client.enrolment.Invitation;
+import dev.tutti.client.enrolment.Member;
 import dev.tutti.client.enrolment.People;
 import dev.tutti.client.enrolment.Vault;
 import dev.tutti.identity.Role;
@@ -49,18 +48,25 @@ final class PeopleCommands {
         abstract People.Entrant letIn(Operator operator, People people) throws IOException;
 
         @Override
-        final int administer(Operator operator, Administration administration) throws IOException, InterruptedException {
+        final int administer(Operator operator, Administration administration)
+                throws IOException, InterruptedException {
             People.Entrant entrant = letIn(operator, new People(administration));
             publish(administration);
-            Disk.REAL.replace(out, Json.write(Invitation.of(entrant, operator.session().keyring())));
+            Disk.REAL.replace(
+                    out, Json.write(Invitation.of(entrant, operator.session().keyring())));
             terminal().note("Hand " + out + " over in private, then delete it.");
             return list(administration.authority().members().stream()
-                    .filter(member -> member.identity().name().equals(entrant.credentials().name()))
+                    .filter(member -> member.identity()
+                            .name()
+                            .equals(entrant.credentials().name()))
                     .toList());
         }
     }
 
-    @Command(name = "add", description = "Add a person.", footer = "  tutti org add approver --role approve --out approver.json")
+    @Command(
+            name = "add",
+            description = "Add a person.",
+            footer = "  tutti org add approver --role approve --out approver.json")
     static final class Add extends Inviting {
         @Parameters(paramLabel = "PERSON", description = "Their name. One who is in already gets a second credential.")
         String person;
@@ -97,13 +103,21 @@ final class PeopleCommands {
         @Nullable
         String person;
 
-        @Option(names = "--valid", paramLabel = "TIME", converter = Span.class, description = "Up to 30d. Default: 12h.")
+        @Option(
+                names = "--valid",
+                paramLabel = "TIME",
+                converter = Span.class,
+                description = "Up to 30d. Default: 12h.")
         Duration life = Duration.ofHours(12);
 
         @Override
         People.Entrant letIn(Operator operator, People people) throws IOException {
             return people.lend(
-                    person != null ? person : operator.session().keyring().identity().person(), deployments, life);
+                    person != null
+                            ? person
+                            : operator.session().keyring().identity().person(),
+                    deployments,
+                    life);
         }
     }
 
@@ -123,10 +137,14 @@ final class PeopleCommands {
         int administer(Operator operator, Administration administration) throws IOException, InterruptedException {
             List<Member> removed = new People(administration).remove(person.replaceAll("^operators/|@.*", ""), root);
             publish(administration);
-            boolean knewSecrets = removed.stream().anyMatch(member -> member.identity().has(Role.ADMIN))
-                    && !new Vault(administration.authority()).list().isEmpty();
-            terminal().note("Shut out " + Texts.count(removed.size(), "credential") + "."
-                    + (knewSecrets ? " An admin knows every secret: change all that `tutti secret list` shows." : ""));
+            boolean knewSecrets =
+                    removed.stream().anyMatch(member -> member.identity().has(Role.ADMIN))
+                            && !new Vault(administration.authority()).list().isEmpty();
+            terminal()
+                    .note("Shut out " + Texts.count(removed.size(), "credential") + "."
+                            + (knewSecrets
+                                    ? " An admin knows every secret: change all that `tutti secret list` shows."
+                                    : ""));
             return list(removed);
         }
     }

@@ -66,7 +66,13 @@ public final class Tutti {
             RollbackCommand.class,
             UndeployCommand.class,
             PluginCommand.class,
-            ApproveCommand.class, RejectCommand.class, EvictCommand.class, AllowCommand.class, AgentsCommand.class, AgentCommand.class, OrgCommand.class);
+            ApproveCommand.class,
+            RejectCommand.class,
+            EvictCommand.class,
+            AllowCommand.class,
+            AgentsCommand.class,
+            AgentCommand.class,
+            OrgCommand.class);
 
     @Option(
             names = "--as",

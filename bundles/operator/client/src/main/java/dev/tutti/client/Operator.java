@@ -1,24 +1,20 @@
 package dev.tutti.client;
 
 import dev.tutti.client.deployment.Approvable;
+import dev.tutti.client.deployment.Deployment;
 import dev.tutti.client.deployment.Hosted;
 import dev.tutti.client.enrolment.Administration;
-import dev.tutti.identity.DeploymentId;
-import dev.tutti.protocol.trust.Keyring;
-
-import dev.tutti.client.deployment.Deployment;
 import dev.tutti.client.enrolment.Authority;
 import dev.tutti.client.session.BrokerLine;
 import dev.tutti.client.session.Requester;
 import dev.tutti.client.session.Roster;
 import dev.tutti.client.session.Session;
 import dev.tutti.identity.Address;
-import dev.tutti.identity.Credentials;
-import dev.tutti.identity.Fleet;
+import dev.tutti.identity.DeploymentId;
 import dev.tutti.identity.Instance;
-import dev.tutti.identity.Names;
 import dev.tutti.protocol.Topic;
 import dev.tutti.protocol.transport.Transport;
+import dev.tutti.protocol.trust.Keyring;
 import dev.tutti.storage.Disk;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -36,11 +32,11 @@ public final class Operator implements AutoCloseable {
     private final Roster roster;
     private final Disk disk;
     private final Path folder;
-private final Path deployments;
+    private final Path deployments;
 
     /** {@code folder} holds the organisation's records. */
     public Operator(Session session, List<Instance> enrolled, Disk disk, Path folder) {
-this.folder = folder;
+        this.folder = folder;
         this.session = session;
         this.disk = disk;
         roster = new Roster(session, enrolled);
@@ -50,10 +46,10 @@ this.folder = folder;
     /** Starts dialling, as an organisation or as the home's first. No wait goes on past the timeout, if given. */
     public static Operator dial(Home home, @Nullable String as, Transport transport, @Nullable Duration timeout)
             throws IOException {
-String organisation = home.organisation(as);
-Keyring keyring = home.keyringOf(organisation);
-var session = new Session(new BrokerLine(transport, keyring), keyring, new SecureRandom(), timeout);
-List<Instance> enrolled = Authority.gatewaysIn(home.authorityOf(organisation));
+        String organisation = home.organisation(as);
+        Keyring keyring = home.keyringOf(organisation);
+        var session = new Session(new BrokerLine(transport, keyring), keyring, new SecureRandom(), timeout);
+        List<Instance> enrolled = Authority.gatewaysIn(home.authorityOf(organisation));
         return new Operator(session, enrolled, Disk.REAL, home.folderOf(organisation));
     }
 
@@ -71,42 +67,52 @@ List<Instance> enrolled = Authority.gatewaysIn(home.authorityOf(organisation));
         return new Requester(session, roster);
     }
 
-/** The caller closes it. Throws unless the caller is an admin. */
-public Administration administration() throws IOException { return new Administration(session, folder.resolve(Home.AUTHORITY)); }
+    /** The caller closes it. Throws unless the caller is an admin. */
+    public Administration administration() throws IOException {
+        return new Administration(session, folder.resolve(Home.AUTHORITY));
+    }
 
-public String organisation() { return session.self().address().organisation(); }
+    public String organisation() {
+        return session.self().address().organisation();
+    }
 
-/** By {@code id} or {@code id@organisation}. It need not exist yet. */
-public Deployment deployment(String name) throws IOException {
- DeploymentId id = DeploymentId.parse(name, organisation());
- if (!id.owner().equals(organisation())) {
-  throw new RefusedException(name + " belongs to another organisation than '" + organisation() + "'; pass --as " + id.owner());
- }
- return new Deployment(id, session, roster, disk, deployments.resolve(id.id()), () -> deploymentsBut(id.id()));
-}
+    /** By {@code id} or {@code id@organisation}. It need not exist yet. */
+    public Deployment deployment(String name) throws IOException {
+        DeploymentId id = DeploymentId.parse(name, organisation());
+        if (!id.owner().equals(organisation())) {
+            throw new RefusedException(
+                    name + " belongs to another organisation than '" + organisation() + "'; pass --as " + id.owner());
+        }
+        return new Deployment(id, session, roster, disk, deployments.resolve(id.id()), () -> deploymentsBut(id.id()));
+    }
 
-/** One of the organisation's own, or another's that is on its agents. */
-public Approvable ownOrHosted(String name) throws IOException {
- DeploymentId id = DeploymentId.parse(name, organisation());
- return id.owner().equals(organisation()) ? deployment(name) : new Hosted(id, session, roster, disk, folder.resolve("hosted").resolve(id.toString()));
-}
+    /** One of the organisation's own, or another's that is on its agents. */
+    public Approvable ownOrHosted(String name) throws IOException {
+        DeploymentId id = DeploymentId.parse(name, organisation());
+        return id.owner().equals(organisation())
+                ? deployment(name)
+                : new Hosted(id, session, roster, disk, folder.resolve("hosted").resolve(id.toString()));
+    }
 
-/** Holds what was last approved of a deployment from this machine. */
-public Path approvalsOf(DeploymentId id) { return folder.resolve("approved").resolve(id.toString()); }
+    /** Holds what was last approved of a deployment from this machine. */
+    public Path approvalsOf(DeploymentId id) {
+        return folder.resolve("approved").resolve(id.toString());
+    }
 
-/** Other organisations' deployments that are, or want to be, on this one's agents. */
-public SortedSet<String> hostedIds() throws IOException, InterruptedException {
- SortedSet<String> ids = new TreeSet<>();
- Runnable stop = session.read(Topic.Kind.HEAD, (topic, message) -> {
-   if (topic.to().equals(session.self().address()) && session.keyring().open(message).signer().mayDeploy(topic.deployment())) {
-     ids.add(topic.subject());
-   }
- });
- session.subscribe(Topic.filter(session.self().address(), Instance.ALL, Topic.Kind.HEAD, "#"));
- session.sync();
- stop.run();
- return ids;
-}
+    /** Other organisations' deployments that are, or want to be, on this one's agents. */
+    public SortedSet<String> hostedIds() throws IOException, InterruptedException {
+        SortedSet<String> ids = new TreeSet<>();
+        Runnable stop = session.read(Topic.Kind.HEAD, (topic, message) -> {
+            if (topic.to().equals(session.self().address())
+                    && session.keyring().open(message).signer().mayDeploy(topic.deployment())) {
+                ids.add(topic.subject());
+            }
+        });
+        session.subscribe(Topic.filter(session.self().address(), Instance.ALL, Topic.Kind.HEAD, "#"));
+        session.sync();
+        stop.run();
+        return ids;
+    }
 
     private List<Deployment> deploymentsBut(String id) throws IOException, InterruptedException {
         List<Deployment> others = new ArrayList<>();
@@ -128,8 +134,8 @@ public SortedSet<String> hostedIds() throws IOException, InterruptedException {
         Address operators = session.self().address();
         Runnable stop = session.read(
                 Topic.Kind.RECORD,
-                (topic, message) ->
-                        ids.add(session.keyring().open(message).topic().deployment().id()));
+                (topic, message) -> ids.add(
+                        session.keyring().open(message).topic().deployment().id()));
         session.subscribe(Topic.filter(operators, Instance.ALL, operators, Topic.Kind.RECORD, "#"));
         session.sync();
         stop.run();

@@ -1,9 +1,8 @@
 package dev.tutti.devfleet;
 
-import dev.tutti.client.enrolment.Administration;
-
 import dev.tutti.client.Home;
 import dev.tutti.client.Operator;
+import dev.tutti.client.enrolment.Administration;
 import dev.tutti.identity.Address;
 import dev.tutti.identity.Instance;
 import dev.tutti.protocol.transport.Transport;
@@ -37,8 +36,10 @@ public record Arrivals(DevFleet fleet, Home home, Transport transport) {
 
     private void await(Operator operator, List<Instance> instances) throws IOException, InterruptedException {
         // A new instance of an agent that has secrets gets them by a grant.
-try (Administration administration = operator.administration()) { administration.sync().publish(); }
-var roster = operator.roster();
+        try (Administration administration = operator.administration()) {
+            administration.sync().publish();
+        }
+        var roster = operator.roster();
         roster.callRoll(instances.stream().map(Instance::address).distinct().toList(), Duration.ofMillis(LOOK_EVERY));
         while (!operator.session()
                 .await("the agents", LOOK_EVERY, () -> instances.stream().allMatch(roster::isOnline))) {

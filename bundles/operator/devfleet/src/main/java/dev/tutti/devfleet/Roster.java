@@ -1,13 +1,10 @@
 package dev.tutti.devfleet;
 
-import dev.tutti.client.Locks;
-import dev.tutti.client.enrolment.AgentFolder;
-import dev.tutti.protocol.trust.Directories;
-import java.io.Closeable;
-
 import dev.tutti.broker.Broker;
 import dev.tutti.broker.BrokerSettings;
 import dev.tutti.client.Home;
+import dev.tutti.client.Locks;
+import dev.tutti.client.enrolment.AgentFolder;
 import dev.tutti.client.enrolment.Authority;
 import dev.tutti.client.enrolment.Certificates;
 import dev.tutti.identity.Address;
@@ -16,8 +13,10 @@ import dev.tutti.identity.Credentials;
 import dev.tutti.identity.Fleet;
 import dev.tutti.identity.Instance;
 import dev.tutti.identity.Labels;
+import dev.tutti.protocol.trust.Directories;
 import dev.tutti.storage.Disk;
 import dev.tutti.storage.Json;
+import java.io.Closeable;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -103,16 +102,17 @@ final class Roster {
                 .orElse(0);
         var instance = new Instance(address, Integer.toString(last + 1));
 
-Path keys = home.authorityOf(address.organisation());
-Closeable lock = Locks.on(keys);
-try (lock) {
- Authority authority = Authority.open(keys);
- Credentials credentials = authority.enrol(instance, labels.values(), Authority.USUAL_LIFE);
- authority.save();
- home.learn(authority.directory(home.directories()));
- AgentFolder.write(agent(instance).folder(), credentials, labels, fleet(), home.directories()); }
-DevSettings.writeTo(agent(instance).folder(), charter().organisations());
-return instance;
+        Path keys = home.authorityOf(address.organisation());
+        Closeable lock = Locks.on(keys);
+        try (lock) {
+            Authority authority = Authority.open(keys);
+            Credentials credentials = authority.enrol(instance, labels.values(), Authority.USUAL_LIFE);
+            authority.save();
+            home.learn(authority.directory(home.directories()));
+            AgentFolder.write(agent(instance).folder(), credentials, labels, fleet(), home.directories());
+        }
+        DevSettings.writeTo(agent(instance).folder(), charter().organisations());
+        return instance;
     }
 
     List<Instance> instances() throws IOException {
@@ -154,8 +154,9 @@ return instance;
         Path fleetFile = home.folder().resolve(Fleet.FILE);
         if (Files.exists(fleetFile)
                 && Fleet.readFrom(home.folder()).brokerRoot().equals(charter.brokerRoot())) {
-            Files.delete(fleetFile); }
-Disk.REAL.delete(home.folder().resolve(Directories.FILE));
+            Files.delete(fleetFile);
+        }
+        Disk.REAL.delete(home.folder().resolve(Directories.FILE));
         Disk.REAL.delete(agents());
         Disk.REAL.delete(broker().folder());
         Disk.REAL.delete(folder);

@@ -1,7 +1,5 @@
 package dev.tutti.protocol.trust;
 
-import dev.tutti.identity.Keys;
-
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.tutti.identity.Address;
@@ -9,6 +7,7 @@ import dev.tutti.identity.Credentials;
 import dev.tutti.identity.Fleet;
 import dev.tutti.identity.Identity;
 import dev.tutti.identity.Instance;
+import dev.tutti.identity.Keys;
 import dev.tutti.protocol.Envelopes;
 import dev.tutti.protocol.JoseEnvelopes;
 import dev.tutti.protocol.Letter;

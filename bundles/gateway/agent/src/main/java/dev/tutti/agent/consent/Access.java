@@ -102,7 +102,8 @@ public final class Access {
             return reply;
         }
         return new Reply(
-                reply.result(), reply.result() == Reply.Result.DONE ? "" : "only " + self.organisation() + " can see why");
+                reply.result(),
+                reply.result() == Reply.Result.DONE ? "" : "only " + self.organisation() + " can see why");
     }
 
     private boolean seesLogs(Identity asker) {

@@ -141,7 +141,8 @@ public final class Consent {
     private Stream<Signed> approvals() {
         return byTopic.values().stream()
                 .filter(each -> each.verdict().decision() == Verdict.Decision.APPROVE
-                        && keyring.directories().admits(each.signer(), each.message().payload()));
+                        && keyring.directories()
+                                .admits(each.signer(), each.message().payload()));
     }
 
     private @Nullable Verdict last(Verdict.Decision decision, Predicate<Verdict> which) {

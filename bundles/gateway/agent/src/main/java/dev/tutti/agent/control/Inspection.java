@@ -18,14 +18,15 @@ public interface Inspection {
      *
      * @param link "connected", or why not
      * @param linkAge for how long it has been connected, or not
- * @param dropped how many messages it has found unsound since it started
+     * @param dropped how many messages it has found unsound since it started
      */
     record View(
             String instance,
             Map<String, String> facts,
             boolean connected,
             String link,
-            Duration linkAge, long dropped,
+            Duration linkAge,
+            long dropped,
             List<Deployment> deployments) {}
 
     /**

@@ -1,5 +1,7 @@
 package dev.tutti.agent.deployment;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tutti.agent.consent.Consent;
 import dev.tutti.agent.platform.Platform;
 import dev.tutti.identity.Identity;
@@ -9,7 +11,6 @@ import dev.tutti.protocol.document.Head;
 import dev.tutti.protocol.document.Verdict;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /** Holds a head back until it has the consent that it needs, and turns an eviction into a head with nothing in it. */
 final class Admission {

@@ -1,5 +1,7 @@
 package dev.tutti.agent.deployment;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tutti.agent.platform.Platform;
 import dev.tutti.planner.reconcile.Failure;
 import dev.tutti.planner.reconcile.Status;
@@ -12,10 +14,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
-import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** The report to one organisation's operators: how every unit is doing. */
 final class Briefing {

@@ -1,22 +1,19 @@
 package dev.tutti.agent.deployment;
 
-import dev.tutti.agent.platform.NotGrantedException;
-import dev.tutti.agent.consent.Consent;
-import dev.tutti.identity.Address;
-import dev.tutti.identity.Identity;
-import dev.tutti.identity.Instance;
-import dev.tutti.protocol.Topic;
-import dev.tutti.protocol.trust.Directories;
-
 import static java.util.Objects.requireNonNull;
 
+import dev.tutti.agent.consent.Consent;
 import dev.tutti.agent.control.Inspection;
 import dev.tutti.agent.operation.NodeLog;
+import dev.tutti.agent.platform.NotGrantedException;
 import dev.tutti.agent.platform.Platform;
 import dev.tutti.agent.platform.Shelf;
 import dev.tutti.agent.platform.Workshop;
 import dev.tutti.agent.uplink.Uplink;
+import dev.tutti.identity.Address;
 import dev.tutti.identity.DeploymentId;
+import dev.tutti.identity.Identity;
+import dev.tutti.identity.Instance;
 import dev.tutti.planner.reconcile.Call;
 import dev.tutti.planner.reconcile.Course;
 import dev.tutti.planner.reconcile.Job;
@@ -26,13 +23,14 @@ import dev.tutti.planner.reconcile.Sidelines;
 import dev.tutti.planner.reconcile.Turn;
 import dev.tutti.planner.unit.Unit;
 import dev.tutti.protocol.Letter;
+import dev.tutti.protocol.Topic;
 import dev.tutti.protocol.content.Content;
 import dev.tutti.protocol.document.Head;
-import dev.tutti.protocol.document.Report;
 import dev.tutti.protocol.document.Revision;
 import dev.tutti.protocol.document.Want;
 import dev.tutti.protocol.transport.Backoff;
 import dev.tutti.protocol.transport.Message;
+import dev.tutti.protocol.trust.Directories;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -60,15 +58,15 @@ public final class Deployment {
     private final Revisions revisions;
     private final NodeFolders folders;
     private final Reports reports;
-private final Heartbeats heartbeats;
+    private final Heartbeats heartbeats;
     private final Consent consent;
-private final Admission admission;
-private final Refill refill;
+    private final Admission admission;
+    private final Refill refill;
     private final Backoff intakeBackoff;
     private final Downloads downloads;
     private final IdentityHashMap<Job, Runnable> cancellers = new IdentityHashMap<>();
     private Directories directories = Directories.NONE;
-private @Nullable Intake intake;
+    private @Nullable Intake intake;
     private @Nullable Turn unsaved;
     private String intakeTrouble = "";
     private boolean ungranted;
@@ -84,31 +82,37 @@ private @Nullable Intake intake;
         revisions = memory.revisions();
         folders = new NodeFolders(platform, folder);
         reports = new Reports(uplink, id, platform.settings());
-consent = new Consent(platform, uplink.keyring(), id, folder);
-admission = new Admission(consent, revisions, reconciler);
+        consent = new Consent(platform, uplink.keyring(), id, folder);
+        admission = new Admission(consent, revisions, reconciler);
         heartbeats = new Heartbeats(uplink, id.toString(), reconciler, reports);
-intakeBackoff = new Backoff(Duration.ofMillis(RETRY_AFTER), Duration.ofSeconds(30), platform.random());
+        intakeBackoff = new Backoff(Duration.ofMillis(RETRY_AFTER), Duration.ofSeconds(30), platform.random());
         refill = new Refill(platform, uplink, id, revisions, consent);
         downloads = new Downloads(platform.courier(), new Shelf(folder), revisions, reconciler);
         reconciler.nodes().forEach(node -> platform.workshop().lookAfter(folders.of(node)));
     }
 
-    public DeploymentId id() { return id; }
+    public DeploymentId id() {
+        return id;
+    }
 
-/** The bytes of heads that it holds with nobody's consent. */
-public long unapproved() { return admission.unapproved(); }
+    /** The bytes of heads that it holds with nobody's consent. */
+    public long unapproved() {
+        return admission.unapproved();
+    }
 
-public boolean isVouchedFor() { return consent.isVouchedFor(); }
+    public boolean isVouchedFor() {
+        return consent.isVouchedFor();
+    }
 
-/** Whether one has been admitted. */
-public boolean hasHead() {
+    /** Whether one has been admitted. */
+    public boolean hasHead() {
         return revisions.newest() != null;
     }
 
     public void connected() {
         pauseIntake();
         reports.sendAgain();
-heartbeats.connected();
+        heartbeats.connected();
         refill.connected();
     }
 
@@ -122,7 +126,8 @@ heartbeats.connected();
 
     public Inspection.Deployment view() {
         Course course = reconciler.course();
-        return new Inspection.Deployment(id.nameIn(uplink.self().address().organisation()),
+        return new Inspection.Deployment(
+                id.nameIn(uplink.self().address().organisation()),
                 requireNonNull(revisions.newest()).head().revision().number(),
                 Revision.numberOf(course.target()),
                 course.setback(),
@@ -137,59 +142,74 @@ heartbeats.connected();
     /** Throws if the letter is not what its topic says. */
     public void receive(Letter letter, Message message) throws IOException {
         switch (letter.topic().kind()) {
-case HEAD -> receive(new SignedHead(letter.read(Head.class), message), letter.signer());
-case VERDICT -> consent.hear(letter, message);
-case HEARTBEAT -> heartbeats.hear(letter, platform.now());
-case CHUNK -> receiveChunk(letter.body());
-case WANT -> refill.hear(letter.topic().from(), letter.read(Want.class));
-default -> {
- if (isPeer(letter.topic().from().address())) { receiveReport(letter); } } } }
+            case HEAD -> receive(new SignedHead(letter.read(Head.class), message), letter.signer());
+            case VERDICT -> consent.hear(letter, message);
+            case HEARTBEAT -> heartbeats.hear(letter, platform.now());
+            case CHUNK -> receiveChunk(letter.body());
+            case WANT -> refill.hear(letter.topic().from(), letter.read(Want.class));
+            default -> {
+                if (isPeer(letter.topic().from().address())) {
+                    receiveReport(letter);
+                }
+            }
+        }
+    }
 
-/** Where nothing was ever approved, a peer is told that nothing runs here, and takes up no room. */
-private void receiveReport(Letter letter) throws IOException {
- if (!consent.isVouchedFor()) { memory.peers().heard().add(id.nameOf(letter.topic().from().address())); return; }
- PeerView view = memory.peers().read(letter);
- if (view != null) { heartbeats.report(view, letter, platform.now()); }
-}
+    /** Where nothing was ever approved, a peer is told that nothing runs here, and takes up no room. */
+    private void receiveReport(Letter letter) throws IOException {
+        if (!consent.isVouchedFor()) {
+            memory.peers().heard().add(id.nameOf(letter.topic().from().address()));
+            return;
+        }
+        PeerView view = memory.peers().read(letter);
+        if (view != null) {
+            heartbeats.report(view, letter, platform.now());
+        }
+    }
 
+    /** One of another organisation is heard only once an admitted head has named it. */
+    private boolean isPeer(Address sender) {
+        SignedHead newest = revisions.newest();
+        return sender.organisation().equals(uplink.self().address().organisation())
+                || (newest != null && newest.head().peers().contains(id.nameOf(sender)));
+    }
 
-/** One of another organisation is heard only once an admitted head has named it. */
-private boolean isPeer(Address sender) {
- SignedHead newest = revisions.newest();
- return sender.organisation().equals(uplink.self().address().organisation())
-   || (newest != null && newest.head().peers().contains(id.nameOf(sender)));
-}
+    private void receive(SignedHead head, Identity signer) throws IOException {
+        if (head.rank() >= admission.rank()) {
+            refill.brokerHasNewestHead();
+        }
+        head.head().peers().forEach(id::addressOf);
+        admission.offer(head, signer);
+        admit();
+    }
 
-private void receive(SignedHead head, Identity signer) throws IOException {
- if (head.rank() >= admission.rank()) { refill.brokerHasNewestHead(); }
- head.head().peers().forEach(id::addressOf);
- admission.offer(head, signer);
- admit();
-}
-
-private void admit() {
- SignedHead head = admission.admit();
- if (head != null) {
-fetchUnheard(head.head());
-memory.add(head);
-  downloads.abandon();
-  pauseIntake();
-  intake = null;
-  intakeAt = 0;
-  intakeBackoff.reset();
- }
-}
+    private void admit() {
+        SignedHead head = admission.admit();
+        if (head != null) {
+            fetchUnheard(head.head());
+            memory.add(head);
+            downloads.abandon();
+            pauseIntake();
+            intake = null;
+            intakeAt = 0;
+            intakeBackoff.reset();
+        }
+    }
 
     /** Call before the head is added: the reports of those who become peers with it have been dropped so far. */
-private void fetchUnheard(Head next) {
- Address self = uplink.self().address();
- SignedHead last = revisions.newest();
- boolean mayHaveDroppedAll = !id.owner().equals(self.organisation()) && (last == null || last.head().subgraph() == null);
- uplink.fetch(next.peers().stream().map(id::addressOf).filter(peer -> mayHaveDroppedAll || !isPeer(peer))
-     .map(peer -> Topic.filter(self, Instance.ALL, peer, Topic.Kind.REPORT, id + "/#")).toList());
-}
+    private void fetchUnheard(Head next) {
+        Address self = uplink.self().address();
+        SignedHead last = revisions.newest();
+        boolean mayHaveDroppedAll = !id.owner().equals(self.organisation())
+                && (last == null || last.head().subgraph() == null);
+        uplink.fetch(next.peers().stream()
+                .map(id::addressOf)
+                .filter(peer -> mayHaveDroppedAll || !isPeer(peer))
+                .map(peer -> Topic.filter(self, Instance.ALL, peer, Topic.Kind.REPORT, id + "/#"))
+                .toList());
+    }
 
-private void receiveChunk(byte[] chunk) {
+    private void receiveChunk(byte[] chunk) {
         try {
             if (intake != null) {
                 intake.receive(chunk);
@@ -201,20 +221,22 @@ private void receiveChunk(byte[] chunk) {
 
     /** Does all that can be done now, and returns when it next has something to do. */
     public long turn() {
- long now = platform.now();
- admit();
- reports.objection(admission.objection(), admission.rank());
- if (!directories.equals(uplink.keyring().directories())) {
-   directories = uplink.keyring().directories();
-   memory.peers().forgetRevoked(directories).forEach(heartbeats::forget);
- }
- SignedHead newest = revisions.newest();
- long due = newest == null ? Platform.NEVER : advance(newest, now);
- heartbeats.brief();
-return LongStream.of(due, admission.nextDue(now), reports.flush(now), heartbeats.turn(now)).min().orElseThrow();
-}
+        long now = platform.now();
+        admit();
+        reports.objection(admission.objection(), admission.rank());
+        if (!directories.equals(uplink.keyring().directories())) {
+            directories = uplink.keyring().directories();
+            memory.peers().forgetRevoked(directories).forEach(heartbeats::forget);
+        }
+        SignedHead newest = revisions.newest();
+        long due = newest == null ? Platform.NEVER : advance(newest, now);
+        heartbeats.brief();
+        return LongStream.of(due, admission.nextDue(now), reports.flush(now), heartbeats.turn(now))
+                .min()
+                .orElseThrow();
+    }
 
-private long advance(SignedHead newest, long now) {
+    private long advance(SignedHead newest, long now) {
         if (unsaved == null
                 && newest.rank() > reconciler.course().head()
                 && now >= intakeAt
@@ -231,17 +253,18 @@ private long advance(SignedHead newest, long now) {
             unsaved = null;
             act(turn, now);
             if (ungranted) {
-reports.ungranted(intakeTrouble, newest.rank());
-} else {
-reports.trouble(intakeTrouble + downloads.trouble(), newest.rank());
-}
+                reports.ungranted(intakeTrouble, newest.rank());
+            } else {
+                reports.trouble(intakeTrouble + downloads.trouble(), newest.rank());
+            }
         } catch (IOException e) {
             unsaved = turn;
             due = now + RETRY_AFTER;
             reports.trouble("cannot write its journal, and waits until it can: " + e.getMessage(), 0);
         }
-reports.fetching(behind ? "revision " + newest.head().revision().number() : "", behind ? downloads.progress() : "");
-reports.wanted(intake == null ? List.of() : intake.wanted());
+        reports.fetching(
+                behind ? "revision " + newest.head().revision().number() : "", behind ? downloads.progress() : "");
+        reports.wanted(intake == null ? List.of() : intake.wanted());
         return LongStream.of(due, refill.turn(), reconciler.nextAlarm(), unsaved == null ? sweepAt : due)
                 .min()
                 .orElseThrow();
@@ -320,11 +343,7 @@ reports.wanted(intake == null ? List.of() : intake.wanted());
 
     private void start(Job job) {
         var order = new Workshop.Order(
-                id,
-                job,
-                revisions.treeOf(job.blueprint().revision()),
-                downloads.shelf(),
-                folders.of(job.unit()));
+                id, job, revisions.treeOf(job.blueprint().revision()), downloads.shelf(), folders.of(job.unit()));
         cancellers.put(job, platform.workshop().start(order, outcome -> {
             cancellers.remove(job);
             reconciler.finished(job, outcome, platform.now());

@@ -1,9 +1,8 @@
 package dev.tutti.agent.deployment;
 
-import dev.tutti.identity.DeploymentId;
-
 import dev.tutti.agent.platform.Platform;
 import dev.tutti.agent.uplink.Uplink;
+import dev.tutti.identity.DeploymentId;
 import dev.tutti.identity.Instance;
 import dev.tutti.protocol.Letter;
 import dev.tutti.protocol.Topic;
@@ -78,8 +77,8 @@ final class Intake {
     private void ask(List<String> chunks) {
         wanted = chunks;
         askAt = Platform.NEVER;
-        Letter letter =
-                uplink.letter(uplink.self().address(), Instance.ALL, Topic.Kind.WANT, deployment.toString(), new Want(chunks));
+        Letter letter = uplink.letter(
+                uplink.self().address(), Instance.ALL, Topic.Kind.WANT, deployment.toString(), new Want(chunks));
         uplink.tell(letter);
     }
 }

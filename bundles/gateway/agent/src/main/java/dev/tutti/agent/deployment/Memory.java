@@ -9,7 +9,6 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 
 /** A deployment's journal, and the parts that are restored from it and saved to it. */
 final class Memory {
@@ -22,7 +21,7 @@ final class Memory {
     private String savedBoot = "";
 
     Memory(Platform platform, Path folder, Peers peers) throws IOException {
-this.peers = peers;
+        this.peers = peers;
         this.platform = platform;
         journal = new Journal<>(platform.disk(), folder.resolve("journal"), Entry.class);
         revisions = new Revisions(platform.disk(), folder);
@@ -42,7 +41,6 @@ this.peers = peers;
             journal.setAside();
             progress = Progress.merge(List.of());
             unsavedHeads.addAll(revisions.heads());
-            
         }
         reconciler = new Reconciler(progress, revisions::blueprint, platform.workshop()::canRun);
         if (!savedBoot.equals(platform.boot())) {
@@ -65,17 +63,13 @@ this.peers = peers;
     void add(SignedHead head) {
         revisions.add(head);
         unsavedHeads.add(head);
-        
     }
 
     /** Returns once all is safe. With nothing new it writes nothing. */
     void save(Progress progress) throws IOException {
-        if (!progress.saysNothing()
-                || !unsavedHeads.isEmpty()
-                ) {
+        if (!progress.saysNothing() || !unsavedHeads.isEmpty()) {
             journal.append(entry(unsavedHeads, progress));
             unsavedHeads.clear();
-            
         }
     }
 

@@ -1,11 +1,10 @@
 package dev.tutti.agent.deployment;
 
 import dev.tutti.agent.consent.Consent;
-import dev.tutti.agent.uplink.Siblings;
-import dev.tutti.identity.DeploymentId;
-
 import dev.tutti.agent.platform.Platform;
+import dev.tutti.agent.uplink.Siblings;
 import dev.tutti.agent.uplink.Uplink;
+import dev.tutti.identity.DeploymentId;
 import dev.tutti.identity.Instance;
 import dev.tutti.protocol.Letter;
 import dev.tutti.protocol.Stamp;
@@ -18,19 +17,18 @@ import java.util.Map;
 
 /** Gives back what a wiped broker has lost, so that a new instance of this address can join with no operator. */
 final class Refill {
-    
 
     private final Platform platform;
     private final Uplink uplink;
     private final DeploymentId deployment;
     private final Revisions revisions;
-private final Consent consent;
+    private final Consent consent;
     private final Map<Instance, List<String>> wants = new LinkedHashMap<>();
     private long headAt = Platform.NEVER;
     private long chunksAt = Platform.NEVER;
 
     Refill(Platform platform, Uplink uplink, DeploymentId deployment, Revisions revisions, Consent consent) {
-this.consent = consent;
+        this.consent = consent;
         this.platform = platform;
         this.uplink = uplink;
         this.deployment = deployment;
@@ -56,7 +54,9 @@ this.consent = consent;
         if (newest != null && platform.now() >= headAt) {
             headAt = Platform.NEVER;
             consent.messages().forEach(uplink::publish);
-if (!newest.isEviction()) { uplink.publish(newest.message()); }
+            if (!newest.isEviction()) {
+                uplink.publish(newest.message());
+            }
         }
         if (newest != null && platform.now() >= chunksAt) {
             chunksAt = Platform.NEVER;

@@ -1,5 +1,7 @@
 package dev.tutti.agent.deployment;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tutti.agent.consent.Consent;
 import dev.tutti.agent.platform.Platform;
 import dev.tutti.agent.uplink.Uplink;
@@ -28,7 +30,6 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /**
  * Tells each peer the signals that the subgraph lists for it. The agent's own operators get a {@link Briefing}, and
@@ -37,8 +38,8 @@ import static java.util.Objects.requireNonNull;
 final class Reports {
     private static final int VALUE_WEIGHT = 16;
 
-/** For each so many more absent instances, the reports are laid out anew. */
-private static final int ABSENCES_AT_ONCE = 256;
+    /** For each so many more absent instances, the reports are laid out anew. */
+    private static final int ABSENCES_AT_ONCE = 256;
 
     private final Uplink uplink;
     private final DeploymentId id;
@@ -47,7 +48,7 @@ private static final int ABSENCES_AT_ONCE = 256;
     private final Map<String, Map<String, UnaryOperator<String>>> audiences = new HashMap<>();
     private final Set<String> unsettled = new HashSet<>();
     private final Set<String> absent = new HashSet<>();
-private List<Object> basis = List.of();
+    private List<Object> basis = List.of();
 
     Reports(Uplink uplink, DeploymentId id, Supplier<Settings> settings) {
         this.uplink = uplink;
@@ -68,7 +69,12 @@ private List<Object> basis = List.of();
     /** Call only while the journal holds all that the reconciler knows. */
     void update(Turn turn, Reconciler reconciler, Revisions revisions, Set<String> heard) {
         Course course = reconciler.course();
-        List<Object> current = List.of(course.head(), course.target(), heard.size(), reconciler.retireAfter(), absent.size() / ABSENCES_AT_ONCE);
+        List<Object> current = List.of(
+                course.head(),
+                course.target(),
+                heard.size(),
+                reconciler.retireAfter(),
+                absent.size() / ABSENCES_AT_ONCE);
         if (current.equals(basis)) {
             turn.signals().forEach(signal -> put(signal, reconciler));
             turn.statuses().forEach((unit, status) -> put(unit, status.orElse(null)));
@@ -82,7 +88,10 @@ private List<Object> basis = List.of();
     private void rewrite(Reconciler reconciler, Revisions revisions, Set<String> heard) {
         Course course = reconciler.course();
         Map<String, Integer> weights = new TreeMap<>();
-        briefings.keySet().forEach(operators -> weights.put(operators, reconciler.statuses().size() + absent.size()));
+        briefings
+                .keySet()
+                .forEach(operators ->
+                        weights.put(operators, reconciler.statuses().size() + absent.size()));
         heard.forEach(peer -> weights.putIfAbsent(peer, 0));
         audiences.clear();
         for (long revision : reconciler.revisionsInUse()) {
@@ -106,7 +115,9 @@ private List<Object> basis = List.of();
         briefings.forEach((operators, briefing) -> briefing.use(requireNonNull(writers.get(operators))));
         audiences.keySet().forEach(signal -> put(signal, reconciler));
         if (course.setback() != null) {
-            writers.values().forEach(writer -> writer.put(Signals.TURNED_BACK, new Report.Fact(course.head(), Long.toString(course.target()))));
+            writers.values()
+                    .forEach(writer -> writer.put(
+                            Signals.TURNED_BACK, new Report.Fact(course.head(), Long.toString(course.target()))));
         }
         if (reconciler.retireAfter() > 0) {
             var seconds = new Report.Fact(0, Long.toString(reconciler.retireAfter()));
@@ -120,7 +131,9 @@ private List<Object> basis = List.of();
         audiences.getOrDefault(name, Map.of()).forEach((peer, release) -> {
             Signal signal = reconciler.signal(name);
             requireNonNull(writers.get(peer))
-                    .put(name, signal == null ? null : new Report.Fact(signal.revision(), release.apply(signal.value())));
+                    .put(
+                            name,
+                            signal == null ? null : new Report.Fact(signal.revision(), release.apply(signal.value())));
         });
     }
 
@@ -144,7 +157,8 @@ private List<Object> basis = List.of();
     }
 
     void fetching(String revision, String progress) {
-        briefings.values()
+        briefings
+                .values()
                 .forEach(briefing -> briefing.note(
                         Report.FETCHING, revision + (progress.isEmpty() || briefing.isOpen() ? progress : ""), 0));
     }
@@ -161,24 +175,33 @@ private List<Object> basis = List.of();
     }
 
     /** Tells operators why an instance of a peer does not count here. No text withdraws that. */
-void absence(String instance, String why) {
-if (why.isEmpty()) { absent.remove(instance); } else { absent.add(instance); }
-briefings.values().forEach(briefing -> briefing.note(Report.ABSENT + instance, why, 0));
-}
+    void absence(String instance, String why) {
+        if (why.isEmpty()) {
+            absent.remove(instance);
+        } else {
+            absent.add(instance);
+        }
+        briefings.values().forEach(briefing -> briefing.note(Report.ABSENT + instance, why, 0));
+    }
 
-/** The agents that get reports. */
-List<Address> peers() {
-return writers.keySet().stream().filter(peer -> !briefings.containsKey(peer)).map(id::addressOf).filter(peer -> uplink.keyring().keyOf(peer) != null).toList();
-}
+    /** The agents that get reports. */
+    List<Address> peers() {
+        return writers.keySet().stream()
+                .filter(peer -> !briefings.containsKey(peer))
+                .map(id::addressOf)
+                .filter(peer -> uplink.keyring().keyOf(peer) != null)
+                .toList();
+    }
 
-void sendAgain() {
+    void sendAgain() {
         writers.values().forEach(ReportWriter::sendAgain);
     }
 
     /** Sends what is new, and returns when there is more to send. Peers are told at once. */
     long flush(long now) {
         // Until the first update, a report would claim that this instance has nothing.
-        if (uplink.connection() == null || (basis.isEmpty() && briefings.values().stream().noneMatch(Briefing::hasAlarm))) {
+        if (uplink.connection() == null
+                || (basis.isEmpty() && briefings.values().stream().noneMatch(Briefing::hasAlarm))) {
             return Platform.NEVER;
         }
         writers.forEach((peer, writer) -> {
@@ -187,7 +210,8 @@ void sendAgain() {
             }
         });
         return briefings.entrySet().stream()
-                .mapToLong(each -> each.getValue().flush(now, unsettled.isEmpty(), writer -> send(each.getKey(), writer)))
+                .mapToLong(each ->
+                        each.getValue().flush(now, unsettled.isEmpty(), writer -> send(each.getKey(), writer)))
                 .reduce(Platform.NEVER, Math::min);
     }
 

@@ -1,6 +1,5 @@
 package dev.tutti.agent.deployment;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.tutti.planner.unit.Blueprint;
@@ -9,7 +8,6 @@ import dev.tutti.protocol.content.ChunkStore;
 import dev.tutti.protocol.content.Content;
 import dev.tutti.protocol.document.Revision;
 import dev.tutti.storage.Disk;
-import dev.tutti.storage.Json;
 import dev.tutti.tosca.Csar;
 import dev.tutti.tosca.Inputs;
 import dev.tutti.tosca.Model;

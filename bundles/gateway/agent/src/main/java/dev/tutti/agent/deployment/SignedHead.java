@@ -1,5 +1,7 @@
 package dev.tutti.agent.deployment;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tutti.planner.unit.Lineage;
 import dev.tutti.protocol.document.Head;
 import dev.tutti.protocol.document.Revision;
@@ -8,7 +10,6 @@ import dev.tutti.storage.Json;
 import java.io.IOException;
 import java.util.Base64;
 import java.util.Map;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * A head, with the envelope that it came in, which any holder can put back on a broker that has lost it.

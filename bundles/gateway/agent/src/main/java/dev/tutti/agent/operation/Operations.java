@@ -1,7 +1,7 @@
 package dev.tutti.agent.operation;
 
-import dev.tutti.agent.platform.NotGrantedException;
 import dev.tutti.agent.platform.NodeFolder;
+import dev.tutti.agent.platform.NotGrantedException;
 import dev.tutti.agent.platform.Workshop;
 import dev.tutti.agent.plugin.Switchboard;
 import dev.tutti.agent.tenant.Grants;

@@ -1,8 +1,6 @@
 package dev.tutti.agent.platform;
 
 import dev.tutti.identity.Settings;
-import java.util.function.Supplier;
-
 import dev.tutti.storage.Disk;
 import java.nio.file.Path;
 import java.time.InstantSource;
@@ -10,6 +8,7 @@ import java.util.HexFormat;
 import java.util.Random;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 
 /**
  * The gateway, as the agent sees it.
@@ -29,7 +28,8 @@ public record Platform(
         Random random,
         String boot,
         Workshop workshop,
-        Courier courier, Supplier<Settings> settings,
+        Courier courier,
+        Supplier<Settings> settings,
         Consumer<String> log) {
 
     public static final long NEVER = Long.MAX_VALUE;

@@ -1,12 +1,11 @@
 package dev.tutti.agent.request;
 
-import dev.tutti.identity.DeploymentId;
-import dev.tutti.protocol.document.Request;
-
 import dev.tutti.agent.deployment.Deployment;
 import dev.tutti.agent.operation.NodeLog;
+import dev.tutti.identity.DeploymentId;
 import dev.tutti.identity.Instance;
 import dev.tutti.protocol.document.Reply;
+import dev.tutti.protocol.document.Request;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;

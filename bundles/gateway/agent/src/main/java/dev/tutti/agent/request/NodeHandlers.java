@@ -1,10 +1,9 @@
 package dev.tutti.agent.request;
 
-import dev.tutti.identity.DeploymentId;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.tutti.agent.deployment.Deployment;
+import dev.tutti.identity.DeploymentId;
 import dev.tutti.identity.Instance;
 import dev.tutti.planner.reconcile.Call;
 import dev.tutti.planner.reconcile.Outcome;
@@ -42,7 +41,8 @@ public record NodeHandlers(Function<DeploymentId, @Nullable Deployment> deployme
         DeploymentId id = Request.deploymentIn(arguments, from.address().organisation());
         Deployment deployment = deployments.apply(id);
         if (deployment == null || !deployment.hasHead()) {
-            throw new IOException("it has no deployment '" + id.nameIn(from.address().organisation()) + "'");
+            throw new IOException(
+                    "it has no deployment '" + id.nameIn(from.address().organisation()) + "'");
         }
         return deployment.sidelines();
     }

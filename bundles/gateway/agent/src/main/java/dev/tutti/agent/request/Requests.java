@@ -1,13 +1,12 @@
 package dev.tutti.agent.request;
 
-import dev.tutti.agent.consent.Access;
-import dev.tutti.identity.Identity;
-
 import static java.util.Objects.requireNonNull;
 
+import dev.tutti.agent.consent.Access;
 import dev.tutti.agent.journal.Journal;
 import dev.tutti.agent.platform.Platform;
 import dev.tutti.agent.uplink.Uplink;
+import dev.tutti.identity.Identity;
 import dev.tutti.identity.Instance;
 import dev.tutti.protocol.Letter;
 import dev.tutti.protocol.Topic;
@@ -30,9 +29,9 @@ import org.jspecify.annotations.Nullable;
 public final class Requests {
     private static final long CLOCK_TOLERANCE_SECONDS = 300;
     /** A later expiry would, once it is forgotten, shut out every request until then. */
-private static final long LONGEST_VALID_SECONDS = 1800;
+    private static final long LONGEST_VALID_SECONDS = 1800;
 
-private static final int MOST_REMEMBERED = 500;
+    private static final int MOST_REMEMBERED = 500;
 
     /** Enough for those who ask again after a lost connection. */
     private static final int ANSWERS_KEPT = 16;
@@ -61,7 +60,7 @@ private static final int MOST_REMEMBERED = 500;
     private final Platform platform;
     private final Uplink uplink;
     private final Access access;
-private final Handlers handlers;
+    private final Handlers handlers;
     private final Journal<Taken> journal;
     private final Map<String, Taken> taken = new LinkedHashMap<>();
     private final Set<String> underWay = new HashSet<>();
@@ -69,7 +68,7 @@ private final Handlers handlers;
     private long forgottenUpTo;
 
     public Requests(Platform platform, Uplink uplink, Access access, Handlers handlers) throws IOException {
-this.access = access;
+        this.access = access;
         this.platform = platform;
         this.uplink = uplink;
         this.handlers = handlers;
@@ -112,32 +111,41 @@ this.access = access;
         } else if (request.expires() <= Math.max(forgottenUpTo, now.getEpochSecond())) {
             return new Reply(Reply.Result.REFUSED, "the request has expired by its clock, which says " + now);
         } else if (request.expires() > now.getEpochSecond() + LONGEST_VALID_SECONDS) {
-return new Reply(Reply.Result.REFUSED, "the request would be valid for more than half an hour"); }
-String denial = access.objectionTo(asker, request);
-if (denial.isEmpty() && handler == null) { denial = "it does not know requests of the kind '" + request.kind() + "'"; }
-return denial.isEmpty() ? null : new Reply(Reply.Result.REFUSED, denial);
+            return new Reply(Reply.Result.REFUSED, "the request would be valid for more than half an hour");
+        }
+        String denial = access.objectionTo(asker, request);
+        if (denial.isEmpty() && handler == null) {
+            denial = "it does not know requests of the kind '" + request.kind() + "'";
+        }
+        return denial.isEmpty() ? null : new Reply(Reply.Result.REFUSED, denial);
     }
 
-private void run(Letter letter, Request request, Handler handler) {
- Topic topic = letter.topic();
- Consumer<Reply> finish = reply -> finish(topic, request, access.replyFor(letter.signer(), request, reply));
- try {
-  note(topic, request, false);
-  underWay.add(topic.key());
-  handler.answer(topic.from(), request.arguments(), finish);
- } catch (IOException | IllegalArgumentException e) {
-  finish.accept(new Reply(Reply.Result.REFUSED, String.valueOf(e.getMessage())));
- }
-}
+    private void run(Letter letter, Request request, Handler handler) {
+        Topic topic = letter.topic();
+        Consumer<Reply> finish = reply -> finish(topic, request, access.replyFor(letter.signer(), request, reply));
+        try {
+            note(topic, request, false);
+            underWay.add(topic.key());
+            handler.answer(topic.from(), request.arguments(), finish);
+        } catch (IOException | IllegalArgumentException e) {
+            finish.accept(new Reply(Reply.Result.REFUSED, String.valueOf(e.getMessage())));
+        }
+    }
 
-/** One that only reads is not worth a write, and those who may only read must not crowd out the others. */
-private void note(Topic topic, Request request, boolean finished) throws IOException {
- if (!Access.onlyReads(request)) { record(new Taken(topic.key(), request.expires(), finished, forgottenUpTo)); }
-}
+    /** One that only reads is not worth a write, and those who may only read must not crowd out the others. */
+    private void note(Topic topic, Request request, boolean finished) throws IOException {
+        if (!Access.onlyReads(request)) {
+            record(new Taken(topic.key(), request.expires(), finished, forgottenUpTo));
+        }
+    }
 
-private void finish(Topic topic, Request request, Reply reply) {
- underWay.remove(topic.key());
- try { note(topic, request, true); } catch (IOException e) { platform.log("cannot note the end of a request: " + e.getMessage()); }
+    private void finish(Topic topic, Request request, Reply reply) {
+        underWay.remove(topic.key());
+        try {
+            note(topic, request, true);
+        } catch (IOException e) {
+            platform.log("cannot note the end of a request: " + e.getMessage());
+        }
         Message answer = send(topic, request, reply);
         if (answer.payload().length <= LARGEST_KEPT) {
             answers.put(topic.key(), answer);

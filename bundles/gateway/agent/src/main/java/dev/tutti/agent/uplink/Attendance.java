@@ -1,11 +1,8 @@
 package dev.tutti.agent.uplink;
 
-import java.util.List;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.tutti.agent.platform.Platform;
-import dev.tutti.identity.Credentials;
 import dev.tutti.identity.Instance;
 import dev.tutti.protocol.Letter;
 import dev.tutti.protocol.Stamp;
@@ -17,6 +14,7 @@ import dev.tutti.protocol.transport.Message;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -28,10 +26,10 @@ public final class Attendance {
     private static final String CLONED = "another gateway is running with the same credentials, as happens when a disk"
             + " is cloned; stop one of them, and enrol it anew";
 
-    private static final String BEHIND = "it has not been given its address's newest key; an admin mends that with"
- + " `tutti org publish`";
+    private static final String BEHIND =
+            "it has not been given its address's newest key; an admin mends that with" + " `tutti org publish`";
 
-private final Uplink uplink;
+    private final Uplink uplink;
     private final Platform platform;
     private final Map<String, String> ownFacts;
     private final String run;
@@ -43,7 +41,7 @@ private final Uplink uplink;
     private long probeAt = Platform.NEVER;
     private boolean heard;
     private String trouble = "";
-private boolean cloned;
+    private boolean cloned;
     private boolean cloneAnswered;
 
     public Attendance(Uplink uplink, Platform platform, Map<String, String> facts) {
@@ -70,9 +68,13 @@ private boolean cloned;
     }
 
     /** The keys have changed. */
-public void reconsider() { if (uplink.connection() != null && !trouble().equals(trouble)) { announce(); } }
+    public void reconsider() {
+        if (uplink.connection() != null && !trouble().equals(trouble)) {
+            announce();
+        }
+    }
 
-public void disconnected() {
+    public void disconnected() {
         heard = false;
     }
 
@@ -161,7 +163,7 @@ public void disconnected() {
     /** Presence shares its will's stamp: of the two, readers take the one that the broker gave them last. */
     private void announce() {
         trouble = trouble();
-Letter online = letter(true, trouble);
+        Letter online = letter(true, trouble);
         Stamp stamp = Objects.requireNonNullElse(willStamp, online.stamp());
         presence = uplink.retained(new Letter(online.topic(), stamp, online.body()));
         uplink.publish(presence);
@@ -171,14 +173,15 @@ Letter online = letter(true, trouble);
         Instance self = uplink.self();
         Letter letter =
                 uplink.letter(self.address(), self.name(), Topic.Kind.BEACON, Presence.KEY, new Beacon(run, answer));
-        uplink.publish(
-                uplink.keyring().passing(letter, uplink.keyring().ownKey()));
+        uplink.publish(uplink.keyring().passing(letter, uplink.keyring().ownKey()));
     }
 
-    private String trouble() { return cloned ? CLONED : uplink.keyring().isBehind() ? BEHIND : ""; }
+    private String trouble() {
+        return cloned ? CLONED : uplink.keyring().isBehind() ? BEHIND : "";
+    }
 
-private Letter letter(boolean online, String wrong) {
-        
+    private Letter letter(boolean online, String wrong) {
+
         var document = new Presence(online, uplink.keyring().ownKey(), facts, wrong);
         return uplink.letter(
                 uplink.self().address().operators(), Instance.ALL, Topic.Kind.PRESENCE, Presence.KEY, document);

@@ -1,5 +1,7 @@
 package dev.tutti.agent.uplink;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tutti.agent.journal.Incarnation;
 import dev.tutti.identity.Address;
 import dev.tutti.identity.Instance;
@@ -11,7 +13,6 @@ import dev.tutti.protocol.trust.Keyring;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /**
  * Sends as this instance. Nothing is queued while there is no connection: all that is sent is state, and is sent
@@ -74,7 +75,8 @@ public final class Uplink {
     }
 
     /** One that has been revoked keeps quiet, since its topics may be its replacement's by now. */
-public void publish(Message message) { if (connection != null && !keyring.isRevoked()) {
+    public void publish(Message message) {
+        if (connection != null && !keyring.isRevoked()) {
             connection.publish(message);
         }
     }

@@ -1,10 +1,9 @@
 package dev.tutti.agent.deployment;
 
-import dev.tutti.identity.Settings;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tutti.agent.platform.Platform;
+import dev.tutti.identity.Settings;
 import dev.tutti.storage.Disk;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -28,7 +27,17 @@ class NodeFoldersTest {
     @BeforeEach
     void leaveANodesDataBehind() throws IOException {
         folders = new NodeFolders(
-                new Platform(Disk.REAL, folder, () -> clock, () -> 0, new Random(1), "boot", null, null, () -> Settings.USUAL, line -> {}),
+                new Platform(
+                        Disk.REAL,
+                        folder,
+                        () -> clock,
+                        () -> 0,
+                        new Random(1),
+                        "boot",
+                        null,
+                        null,
+                        () -> Settings.USUAL,
+                        line -> {}),
                 folder);
         Disk.REAL.write(folder.resolve("nodes/db-1/data/table"), new byte[1]);
     }

@@ -1,23 +1,19 @@
 package dev.tutti.agent.request;
 
-import dev.tutti.agent.consent.Access;
-import dev.tutti.identity.Fleet;
-import dev.tutti.identity.Identity;
-import dev.tutti.identity.Settings;
-import dev.tutti.protocol.trust.Directories;
-import dev.tutti.protocol.trust.Keyring;
-import dev.tutti.storage.Json;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tutti.agent.consent.Access;
 import dev.tutti.agent.journal.Incarnation;
 import dev.tutti.agent.platform.Platform;
 import dev.tutti.agent.uplink.Uplink;
 import dev.tutti.identity.Certified;
 import dev.tutti.identity.Credentials;
+import dev.tutti.identity.Fleet;
+import dev.tutti.identity.Identity;
 import dev.tutti.identity.Instance;
 import dev.tutti.identity.Keys;
+import dev.tutti.identity.Settings;
 import dev.tutti.protocol.Envelopes;
 import dev.tutti.protocol.Letter;
 import dev.tutti.protocol.Stamp;
@@ -25,7 +21,10 @@ import dev.tutti.protocol.Topic;
 import dev.tutti.protocol.document.Reply;
 import dev.tutti.protocol.document.Request;
 import dev.tutti.protocol.transport.Message;
+import dev.tutti.protocol.trust.Directories;
+import dev.tutti.protocol.trust.Keyring;
 import dev.tutti.storage.Disk;
+import dev.tutti.storage.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -56,9 +55,13 @@ class RequestsTest {
         var credentials = new Credentials(
                 SELF.toString(), new Certified(new Keys("", ""), List.of()), List.of(), new Keys("", ""), List.of());
         Envelopes recording = new Envelopes() {
-            @Override public Identity identity() { throw new AssertionError("nothing asks for it here"); }
+            @Override
+            public Identity identity() {
+                throw new AssertionError("nothing asks for it here");
+            }
 
-@Override public byte[] seal(Letter letter, String recipientKey) {
+            @Override
+            public byte[] seal(Letter letter, String recipientKey) {
                 try {
                     replies.add(letter.read(Reply.class));
                 } catch (IOException e) {
@@ -72,18 +75,37 @@ class RequestsTest {
                 throw new AssertionError("nothing is opened here");
             }
         };
-        var platform =
-                new Platform(Disk.REAL, state, () -> clock, () -> 0, new Random(1), "boot", null, null, () -> Settings.USUAL, line -> {});
-        var keyring = new Keyring(credentials, new Fleet(List.of("mqtts://broker"), "", Map.of()), Directories.NONE, any -> recording, new Keyring.Store(Disk.REAL, state.resolve("directories"), state.resolve("grant"), line -> {}));
-return new Requests(platform, new Uplink(keyring, new Incarnation("life", 1)), new Access(platform, keyring), kind -> handler);
+        var platform = new Platform(
+                Disk.REAL,
+                state,
+                () -> clock,
+                () -> 0,
+                new Random(1),
+                "boot",
+                null,
+                null,
+                () -> Settings.USUAL,
+                line -> {});
+        var keyring = new Keyring(
+                credentials,
+                new Fleet(List.of("mqtts://broker"), "", Map.of()),
+                Directories.NONE,
+                any -> recording,
+                new Keyring.Store(Disk.REAL, state.resolve("directories"), state.resolve("grant"), line -> {}));
+        return new Requests(
+                platform,
+                new Uplink(keyring, new Incarnation("life", 1)),
+                new Access(platform, keyring),
+                kind -> handler);
     }
 
     private static Letter request(String id, String incarnation) {
         return new Letter(
                 Topic.parse("tutti/a@org/operators@org/request/1/1/" + id),
                 Stamp.NONE,
-                Json.write(new Request("count", incarnation, NOW.getEpochSecond(), NOW.getEpochSecond() + 600, "key", Map.of())),
-new Identity("operators/1@org", "key", "issuer", Long.MAX_VALUE, "1", List.of("deploy"), List.of()));
+                Json.write(new Request(
+                        "count", incarnation, NOW.getEpochSecond(), NOW.getEpochSecond() + 600, "key", Map.of())),
+                new Identity("operators/1@org", "key", "issuer", Long.MAX_VALUE, "1", List.of("deploy"), List.of()));
     }
 
     @Test

@@ -43,7 +43,8 @@ public final class AgentCommands {
                 .toList();
         new Table()
                 .row("instance", view.instance())
-                .row("connection", link(view)).row("dropped messages", view.dropped())
+                .row("connection", link(view))
+                .row("dropped messages", view.dropped())
                 .row(
                         "deployments",
                         view.deployments().stream()

@@ -1,8 +1,5 @@
 package dev.tutti.cli.print;
 
-import java.util.stream.Stream;
-import dev.tutti.identity.Address;
-
 import dev.tutti.client.deployment.DeploymentStatus;
 import dev.tutti.client.deployment.History;
 import dev.tutti.client.deployment.InstanceStatus;
@@ -22,6 +19,7 @@ import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code --json} prints. Scripts rely on these names: add to them, and rename none. */
@@ -46,18 +44,25 @@ public final class Shapes {
                 "relationships", units(status, true),
                 "instances", status.instances().stream().map(Shapes::of).toList(),
                 "revisions", Crew.of(status).stream().flatMap(Shapes::revisions).toList(),
-                "failures", Cohort.ofFailures(status.instances()).stream().map(Shapes::failure).toList());
+                "failures",
+                        Cohort.ofFailures(status.instances()).stream()
+                                .map(Shapes::failure)
+                                .toList());
     }
 
     private static Stream<Map<String, @Nullable Object>> revisions(Crew crew) {
         return crew.byRevision().entrySet().stream()
-                .map(each -> object("agent", crew.agent().toString(), "revision", each.getKey(), "instances", each.getValue()));
+                .map(each -> object(
+                        "agent", crew.agent().toString(), "revision", each.getKey(), "instances", each.getValue()));
     }
 
     private static Map<String, @Nullable Object> failure(Cohort<Cohort.Mishap> cohort) {
         return object(
                 "agent", cohort.first().agent().toString(),
-                "instances", cohort.instances().stream().map(InstanceStatus::instance).toList(),
+                "instances",
+                        cohort.instances().stream()
+                                .map(InstanceStatus::instance)
+                                .toList(),
                 "rolledBack", cohort.news().undone(),
                 "failure", of(cohort.news().failure()));
     }
@@ -83,13 +88,20 @@ public final class Shapes {
 
     private static Map<String, @Nullable Object> of(InstanceStatus instance) {
         return object(
-                "agent", instance.agent().toString(),
-                "instance", instance.instance(),
-                "online", instance.online(),
-"revision", instance.revision(),
-"standing", Texts.word(instance.standing()),
-                "note", orNull(instance.note()),
-                "rolledBackFor", of(instance.setback()));
+                "agent",
+                instance.agent().toString(),
+                "instance",
+                instance.instance(),
+                "online",
+                instance.online(),
+                "revision",
+                instance.revision(),
+                "standing",
+                Texts.word(instance.standing()),
+                "note",
+                orNull(instance.note()),
+                "rolledBackFor",
+                of(instance.setback()));
     }
 
     private static @Nullable Map<String, @Nullable Object> of(@Nullable Failure failure) {

@@ -32,7 +32,9 @@ public final class Passes {
             throw new RefusedException("a pass lasts at most " + LONGEST.toDays() + " days");
         }
         Instant now = session.line().date();
-        var pass = new Pass(now.toEpochMilli(), life.isZero() ? 0 : now.plus(life).getEpochSecond());
-        session.publish(List.of(() -> session.retained(session.letter(agent, Instance.ALL, Topic.Kind.PASS, person, pass))));
+        var pass =
+                new Pass(now.toEpochMilli(), life.isZero() ? 0 : now.plus(life).getEpochSecond());
+        session.publish(
+                List.of(() -> session.retained(session.letter(agent, Instance.ALL, Topic.Kind.PASS, person, pass))));
     }
 }

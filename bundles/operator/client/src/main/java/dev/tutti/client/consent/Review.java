@@ -1,5 +1,7 @@
 package dev.tutti.client.consent;
 
+import com.github.difflib.DiffUtils;
+import com.github.difflib.UnifiedDiffUtils;
 import dev.tutti.client.RefusedException;
 import dev.tutti.client.deployment.Approvable;
 import dev.tutti.identity.Address;
@@ -15,6 +17,7 @@ import dev.tutti.tosca.model.InvalidModelException;
 import dev.tutti.tosca.model.Slot;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -27,10 +30,6 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-
-import com.github.difflib.DiffUtils;
-import com.github.difflib.UnifiedDiffUtils;
-import java.nio.charset.CharacterCodingException;
 
 /**
  * What one agent would run, for a person to read before they sign it.
@@ -68,7 +67,9 @@ public record Review(
                 if (!exchange.releases().isEmpty()) {
                     releases.put(
                             deployment.id().addressOf(peer),
-                            exchange.releases().keySet().stream().map(Slot::toString).toList());
+                            exchange.releases().keySet().stream()
+                                    .map(Slot::toString)
+                                    .toList());
                 }
             });
         }
@@ -98,7 +99,8 @@ public record Review(
         try (Model model = new ModelReader(List.of(), List.of()).read(subgraph, Inputs.NONE)) {
             return Terms.of(model.topology());
         } catch (InvalidModelException e) {
-            throw new RefusedException("its subgraph cannot be read: " + e.problems().get(0).message());
+            throw new RefusedException(
+                    "its subgraph cannot be read: " + e.problems().get(0).message());
         }
     }
 
@@ -131,7 +133,9 @@ public record Review(
     /** Null if it cannot be shown. Only a line feed ends a line, as for a shell. */
     private static @Nullable List<String> linesOf(Path file) throws IOException {
         try {
-            return Files.size(file) > LARGEST_SHOWN ? null : List.of(Files.readString(file).split("\n", -1));
+            return Files.size(file) > LARGEST_SHOWN
+                    ? null
+                    : List.of(Files.readString(file).split("\n", -1));
         } catch (CharacterCodingException notText) {
             return null;
         }

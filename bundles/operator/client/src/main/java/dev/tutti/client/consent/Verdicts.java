@@ -79,7 +79,9 @@ public final class Verdicts {
         }
         Map<Address, Long> ranks = new LinkedHashMap<>(deployment.reportedRevisions());
         try {
-            deployment.ownHeads().forEach((agent, head) -> ranks.merge(agent, head.revision().rank(), Math::max));
+            deployment
+                    .ownHeads()
+                    .forEach((agent, head) -> ranks.merge(agent, head.revision().rank(), Math::max));
         } catch (RefusedException noCopies) {
             if (ranks.isEmpty()) {
                 throw noCopies;
@@ -87,7 +89,8 @@ public final class Verdicts {
         }
         long sequence = nextSequence();
         Map<Address, Verdict> verdicts = new LinkedHashMap<>();
-        ranks.forEach((agent, rank) -> verdicts.put(agent, new Verdict(Verdict.Decision.EVICT, rank, "", sequence, reason)));
+        ranks.forEach(
+                (agent, rank) -> verdicts.put(agent, new Verdict(Verdict.Decision.EVICT, rank, "", sequence, reason)));
         publish(verdicts);
         return verdicts.keySet();
     }
@@ -103,8 +106,8 @@ public final class Verdicts {
         List<Session.Outgoing> messages = new ArrayList<>();
         verdicts.forEach((agent, verdict) -> {
             String key = verdict.decision().key(id);
-            messages.add(() -> session.retained(
-                    session.letter(agent.operators(), Instance.ALL, Topic.Kind.VERDICT, key + "/" + agent.name(), verdict)));
+            messages.add(() -> session.retained(session.letter(
+                    agent.operators(), Instance.ALL, Topic.Kind.VERDICT, key + "/" + agent.name(), verdict)));
             messages.add(() -> session.retained(session.letter(agent, Instance.ALL, Topic.Kind.VERDICT, key, verdict)));
         });
         session.publish(messages);

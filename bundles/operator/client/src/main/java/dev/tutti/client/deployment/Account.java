@@ -1,20 +1,19 @@
 package dev.tutti.client.deployment;
 
-import dev.tutti.planner.unit.Signals;
-import dev.tutti.protocol.document.Revision;
-import java.util.Objects;
-import java.util.stream.Stream;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tutti.planner.reconcile.Failure;
 import dev.tutti.planner.reconcile.Status;
+import dev.tutti.planner.unit.Signals;
 import dev.tutti.protocol.document.Report;
 import dev.tutti.protocol.document.ReportReader;
+import dev.tutti.protocol.document.Revision;
 import dev.tutti.storage.Json;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,16 +48,20 @@ record Account(
     }
 
     /** What keeps this revision from being taken up: {@link Report#AWAITING} or {@link Report#REFUSED}. Or nothing. */
-String objection(String name, long rank) {
- Report.Fact fact = facts.get(name);
- return fact == null || fact.revision() < rank ? "" : fact.value();
-}
+    String objection(String name, long rank) {
+        Report.Fact fact = facts.get(name);
+        return fact == null || fact.revision() < rank ? "" : fact.value();
+    }
 
-long newestHeardOf() {
- return Stream.of(Report.TROUBLE, Report.AWAITING, Report.REFUSED).map(facts::get).filter(Objects::nonNull).mapToLong(Report.Fact::revision).reduce(revision, Math::max);
-}
+    long newestHeardOf() {
+        return Stream.of(Report.TROUBLE, Report.AWAITING, Report.REFUSED)
+                .map(facts::get)
+                .filter(Objects::nonNull)
+                .mapToLong(Report.Fact::revision)
+                .reduce(revision, Math::max);
+    }
 
-/** One of the facts that {@link Report} names, or nothing. */
+    /** One of the facts that {@link Report} names, or nothing. */
     String note(String name) {
         Report.Fact fact = facts.get(name);
         return fact == null ? "" : fact.value();

@@ -1,13 +1,12 @@
 package dev.tutti.client.deployment;
 
-import dev.tutti.client.Locks;
-import dev.tutti.identity.DeploymentId;
-
 import static java.util.Objects.requireNonNull;
 
+import dev.tutti.client.Locks;
 import dev.tutti.client.RefusedException;
 import dev.tutti.client.model.Source;
 import dev.tutti.client.session.Session;
+import dev.tutti.identity.DeploymentId;
 import dev.tutti.protocol.Topic;
 import dev.tutti.protocol.content.ChunkStore;
 import dev.tutti.protocol.content.ChunkTopics;
@@ -22,10 +21,8 @@ import dev.tutti.tosca.model.InvalidModelException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -62,7 +59,8 @@ final class Archive {
 
     /** Lets one command at a time on this machine make a revision. */
     Closeable lock() throws IOException {
-return Locks.on(folder); }
+        return Locks.on(folder);
+    }
 
     @Nullable
     History history() throws IOException {
@@ -138,7 +136,8 @@ return Locks.on(folder); }
                 Session.Condition progress =
                         () -> download.remaining() < remaining || !Objects.equals(used, session.connection());
                 if (!session.await("the record of " + id.id(), CHUNK_WITHIN, progress) && used != null) {
-                    throw new RefusedException("the broker has lost part of the record of " + id.id() + "; run `tutti wait " + id.id() + "` where it was last deployed from, to put it back");
+                    throw new RefusedException("the broker has lost part of the record of " + id.id()
+                            + "; run `tutti wait " + id.id() + "` where it was last deployed from, to put it back");
                 } else if (!Objects.equals(used, session.connection())) {
                     download.pause(null);
                 }

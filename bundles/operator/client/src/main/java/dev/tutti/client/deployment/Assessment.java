@@ -1,8 +1,5 @@
 package dev.tutti.client.deployment;
 
-import dev.tutti.identity.DeploymentId;
-import dev.tutti.protocol.document.Revision;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.tutti.client.RefusedException;
@@ -10,12 +7,14 @@ import dev.tutti.client.deployment.DeploymentStatus.State;
 import dev.tutti.client.deployment.InstanceStatus.Standing;
 import dev.tutti.client.session.Roster;
 import dev.tutti.identity.Address;
+import dev.tutti.identity.DeploymentId;
 import dev.tutti.identity.Instance;
 import dev.tutti.planner.reconcile.Failure;
 import dev.tutti.planner.reconcile.Status;
 import dev.tutti.protocol.document.Head;
 import dev.tutti.protocol.document.Presence;
 import dev.tutti.protocol.document.Report;
+import dev.tutti.protocol.document.Revision;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -29,23 +28,41 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Judges a deployment from its record, the agents' reports and who is online. */
-record Assessment(DeploymentId id, String organisation, Aim aim, Roster roster, Map<Instance, Account> accounts,
-Set<Instance> left) {
-/**
- * What the instances are measured against. Agents are given by name.
- *
- * @param gone whether it is an undeploy
- * @param owed see {@link Details}
- */
-record Aim(Revision revision, boolean gone, Map<String, Head> heads, Map<String, Long> owed, Map<String, List<String>> nodes) {
- static Aim of(History history, Details details) {
-  Map<String, List<String>> nodes = new HashMap<>();
-  details.ledger().nodes().forEach((name, node) -> nodes.computeIfAbsent(node.agent(), any -> new ArrayList<>()).add(name));
-  return new Aim(history.current().revision(), history.current().model() == null, details.heads(), details.owed(), nodes);
- }
-}
+record Assessment(
+        DeploymentId id,
+        String organisation,
+        Aim aim,
+        Roster roster,
+        Map<Instance, Account> accounts,
+        Set<Instance> left) {
+    /**
+     * What the instances are measured against. Agents are given by name.
+     *
+     * @param gone whether it is an undeploy
+     * @param owed see {@link Details}
+     */
+    record Aim(
+            Revision revision,
+            boolean gone,
+            Map<String, Head> heads,
+            Map<String, Long> owed,
+            Map<String, List<String>> nodes) {
+        static Aim of(History history, Details details) {
+            Map<String, List<String>> nodes = new HashMap<>();
+            details.ledger()
+                    .nodes()
+                    .forEach((name, node) -> nodes.computeIfAbsent(node.agent(), any -> new ArrayList<>())
+                            .add(name));
+            return new Aim(
+                    history.current().revision(),
+                    history.current().model() == null,
+                    details.heads(),
+                    details.owed(),
+                    nodes);
+        }
+    }
 
-DeploymentStatus of(Audience audience) throws RefusedException {
+    DeploymentStatus of(Audience audience) throws RefusedException {
         Map<Address, List<Instance>> reporters =
                 accounts.keySet().stream().collect(Collectors.groupingBy(Instance::address));
         List<InstanceStatus> all = new ArrayList<>();
@@ -58,7 +75,7 @@ DeploymentStatus of(Audience audience) throws RefusedException {
                     .forEach(instance -> names.add(instance.name()));
             List<InstanceStatus> instances = (names.isEmpty() ? Stream.of("") : names.stream())
                     .filter(name -> audience.includes(agent, name))
-.filter(name -> name.isEmpty() || !left.contains(new Instance(agent, name)))
+                    .filter(name -> name.isEmpty() || !left.contains(new Instance(agent, name)))
                     .map(name -> of(agent, name, aim.nodes().getOrDefault(id.nameOf(agent), List.of())))
                     .toList();
             all.addAll(instances);
@@ -85,8 +102,9 @@ DeploymentStatus of(Audience audience) throws RefusedException {
             return State.FAILED;
         } else if (standings.contains(Standing.ROLLED_BACK) && !standings.contains(Standing.ROLLING_BACK)) {
             return State.ROLLED_BACK;
-        } else if (!done && standings.contains(Standing.AWAITING_APPROVAL)) { return State.AWAITING_APPROVAL;
-} else if (aim.gone()) {
+        } else if (!done && standings.contains(Standing.AWAITING_APPROVAL)) {
+            return State.AWAITING_APPROVAL;
+        } else if (aim.gone()) {
             return done ? State.UNDEPLOYED : State.UNDEPLOYING;
         } else if (done) {
             return standings.contains(Standing.DRIFTED) ? State.DRIFTED : State.DEPLOYED;
@@ -98,30 +116,50 @@ DeploymentStatus of(Audience audience) throws RefusedException {
         Instance instance = name.isEmpty() ? null : new Instance(agent, name);
         Account account = accounts.getOrDefault(instance, Account.NONE);
         Presence presence = instance == null ? null : roster.presenceOf(instance);
-boolean own = roster.isOwn(agent);
-// Another organisation's instance tells its presence to nobody else. One that has answered is taken to be there.
-boolean online = instance != null && (own ? roster.isOnline(instance) : account.newestHeardOf() >= rank());
-String trouble = !online ? "" : presence == null || presence.trouble().isEmpty() ? account.troubleWith(rank()) : presence.trouble();
-String refused = account.objection(Report.REFUSED, rank());
-String awaiting = account.objection(Report.AWAITING, rank());
-Standing standing;
-String note;
-if (!refused.isEmpty()) { standing = Standing.REFUSED; note = refused;
-} else if (!awaiting.isEmpty()) { standing = Standing.AWAITING_APPROVAL; note = "waiting for " + awaiting + ": `tutti approve " + id.nameIn(agent.organisation()) + "`";
-} else if (!trouble.isEmpty()) { standing = Standing.FAILED; note = trouble;
-} else {
- standing = standing(agent, account, online);
- String fetching = standing == Standing.BEHIND ? account.note(Report.FETCHING) : "";
- note = !online ? (own ? "offline" : "has not answered yet") : fetching.isEmpty() ? "" : "fetching " + fetching;
-}
+        boolean own = roster.isOwn(agent);
+        // Another organisation's instance tells its presence to nobody else. One that has answered is taken to be
+        // there.
+        boolean online = instance != null && (own ? roster.isOnline(instance) : account.newestHeardOf() >= rank());
+        String trouble = !online
+                ? ""
+                : presence == null || presence.trouble().isEmpty() ? account.troubleWith(rank()) : presence.trouble();
+        String refused = account.objection(Report.REFUSED, rank());
+        String awaiting = account.objection(Report.AWAITING, rank());
+        Standing standing;
+        String note;
+        if (!refused.isEmpty()) {
+            standing = Standing.REFUSED;
+            note = refused;
+        } else if (!awaiting.isEmpty()) {
+            standing = Standing.AWAITING_APPROVAL;
+            note = "waiting for " + awaiting + ": `tutti approve " + id.nameIn(agent.organisation()) + "`";
+        } else if (!trouble.isEmpty()) {
+            standing = Standing.FAILED;
+            note = trouble;
+        } else {
+            standing = standing(agent, account, online);
+            String fetching = standing == Standing.BEHIND ? account.note(Report.FETCHING) : "";
+            note = !online
+                    ? (own ? "offline" : "has not answered yet")
+                    : fetching.isEmpty() ? "" : "fetching " + fetching;
+        }
         boolean current = account.revision() == rank();
         return new InstanceStatus(
-                agent, name, online, account.running(), standing, units(account, nodes), current ? account.setback() : null, note);
+                agent,
+                name,
+                online,
+                account.running(),
+                standing,
+                units(account, nodes),
+                current ? account.setback() : null,
+                note);
     }
 
-    private long rank() { return aim.revision().rank(); }
+    private long rank() {
+        return aim.revision().rank();
+    }
 
-private Standing standing(Address agent, Account account, boolean online) {
+    private Standing standing(Address agent, Account account, boolean online) {
         List<Status> unsettled = account.units().values().stream()
                 .filter(unit -> !unit.settled())
                 .toList();
@@ -143,7 +181,8 @@ private Standing standing(Address agent, Account account, boolean online) {
             boolean excused = !online && account.revision() >= owed && calm && account.setback() == null;
             return excused
                             && (account.revision() > 0
-                                    || (roster.isOwn(agent) && roster.instancesOf(agent).size() <= 1))
+                                    || (roster.isOwn(agent)
+                                            && roster.instancesOf(agent).size() <= 1))
                     ? Standing.ARRIVED
                     : Standing.BEHIND;
         } else if (stuck) {

@@ -1,8 +1,5 @@
 package dev.tutti.client.deployment;
 
-import dev.tutti.identity.DeploymentId;
-import java.io.InputStream;
-import java.util.LinkedHashMap;
 import static java.util.Objects.requireNonNull;
 
 import dev.tutti.client.RefusedException;
@@ -10,6 +7,7 @@ import dev.tutti.client.model.Source;
 import dev.tutti.client.session.Roster;
 import dev.tutti.client.session.Session;
 import dev.tutti.identity.Address;
+import dev.tutti.identity.DeploymentId;
 import dev.tutti.identity.Instance;
 import dev.tutti.planner.select.Selections;
 import dev.tutti.planner.split.Ledger;
@@ -25,12 +23,14 @@ import dev.tutti.tosca.model.Topology;
 import dev.tutti.tosca.model.Value;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -61,7 +61,7 @@ public final class Deployment implements Approvable {
     private final Roster roster;
     private final Archive archive;
     private final Watch watch;
-private final Absences absences;
+    private final Absences absences;
     private final Publisher publisher;
     private final Neighbours neighbours;
 
@@ -74,7 +74,7 @@ private final Absences absences;
         archive = new Archive(session, id, disk, folder);
         watch = new Watch(session, roster, id);
         absences = new Absences(roster, disk, folder);
-publisher = new Publisher(session, archive, watch, id);
+        publisher = new Publisher(session, archive, watch, id);
         watch.know(archive.history());
     }
 
@@ -156,9 +156,8 @@ publisher = new Publisher(session, archive, watch, id);
             throws IOException, InterruptedException {
         List<String> absent = new ArrayList<>();
         if (force) {
-            List<Address> agents = before.heads().keySet().stream()
-                    .map(id::addressOf)
-                    .toList();
+            List<Address> agents =
+                    before.heads().keySet().stream().map(id::addressOf).toList();
             roster.callRoll(agents, ROLL_CALL_PATIENCE);
             for (Address agent : agents) {
                 List<Instance> offline = roster.instancesOf(agent).stream()
@@ -188,7 +187,10 @@ publisher = new Publisher(session, archive, watch, id);
                     drafting.draft(new Drafter(session, id, archive, history, before, upToDate(history)), before);
             neighbours.checkUnused(id.id(), before.ledger(), proposal.details().ledger());
             if (decision.approves(proposal)) {
- if (!session.keyring().identity().mayDeploy(id)) { throw new RefusedException("the credentials of " + session.self() + " do not allow deploying " + id.id()); }
+                if (!session.keyring().identity().mayDeploy(id)) {
+                    throw new RefusedException(
+                            "the credentials of " + session.self() + " do not allow deploying " + id.id());
+                }
                 // The last revision may not have been followed to its end, where this is done. No later one lists them.
                 publisher.clear(proposal.history(), before.garbage(), stock);
                 archive.save(proposal.history(), proposal.details());
@@ -223,7 +225,7 @@ publisher = new Publisher(session, archive, watch, id);
     }
 
     @Override
-public DeploymentStatus status(Audience audience) throws IOException, InterruptedException {
+    public DeploymentStatus status(Audience audience) throws IOException, InterruptedException {
         session.sync();
         return assess(history(), audience);
     }
@@ -246,25 +248,29 @@ public DeploymentStatus status(Audience audience) throws IOException, Interrupte
     }
 
     @Override
-public DeploymentId id() { return id; }
+    public DeploymentId id() {
+        return id;
+    }
 
-@Override
-public Map<Address, Head> ownHeads() throws IOException, InterruptedException {
- session.sync();
- Map<Address, Head> heads = new LinkedHashMap<>();
- new TreeMap<>(details(history()).heads()).forEach((agent, head) -> heads.put(id.addressOf(agent), head));
- heads.keySet().removeIf(agent -> !roster.isOwn(agent));
- return heads;
-}
+    @Override
+    public Map<Address, Head> ownHeads() throws IOException, InterruptedException {
+        session.sync();
+        Map<Address, Head> heads = new LinkedHashMap<>();
+        new TreeMap<>(details(history()).heads()).forEach((agent, head) -> heads.put(id.addressOf(agent), head));
+        heads.keySet().removeIf(agent -> !roster.isOwn(agent));
+        return heads;
+    }
 
-@Override
-public String author() throws IOException { return history().current().author(); }
+    @Override
+    public String author() throws IOException {
+        return history().current().author();
+    }
 
-@Override
-public InputStream subgraphOf(Head head) throws IOException, InterruptedException {
- publisher.restock(history(), details(history()));
- return archive.chunks().open(requireNonNull(head.subgraph()));
-}
+    @Override
+    public InputStream subgraphOf(Head head) throws IOException, InterruptedException {
+        publisher.restock(history(), details(history()));
+        return archive.chunks().open(requireNonNull(head.subgraph()));
+    }
 
     public List<History.Entry> revisions() throws IOException, InterruptedException {
         session.sync();
@@ -278,12 +284,20 @@ public InputStream subgraphOf(Head head) throws IOException, InterruptedExceptio
         if (details.outputs().isEmpty()) {
             return Map.of();
         }
-Map<String, Map<String, Map<String, String>>> values = new HashMap<>();
-Set<Instance> left = left();
-watch.accounts().entrySet().stream().filter(each -> !left.contains(each.getKey()))
- .sorted(Comparator.comparing((Map.Entry<Instance, Account> each) -> !audience.includes(each.getKey().address(), each.getKey().name()))
-   .thenComparing(each -> -each.getValue().revision()).thenComparing(each -> each.getKey().toString()))
- .forEach(each -> each.getValue().facts().forEach((name, fact) -> values.computeIfAbsent(id.nameOf(each.getKey().address()), any -> new HashMap<>()).computeIfAbsent(name, any -> new LinkedHashMap<>()).put(each.getKey().toString(), fact.value())));
+        Map<String, Map<String, Map<String, String>>> values = new HashMap<>();
+        Set<Instance> left = left();
+        watch.accounts().entrySet().stream()
+                .filter(each -> !left.contains(each.getKey()))
+                .sorted(Comparator.comparing((Map.Entry<Instance, Account> each) -> !audience.includes(
+                                each.getKey().address(), each.getKey().name()))
+                        .thenComparing(each -> -each.getValue().revision())
+                        .thenComparing(each -> each.getKey().toString()))
+                .forEach(each -> each.getValue()
+                        .facts()
+                        .forEach((name, fact) -> values.computeIfAbsent(
+                                        id.nameOf(each.getKey().address()), any -> new HashMap<>())
+                                .computeIfAbsent(name, any -> new LinkedHashMap<>())
+                                .put(each.getKey().toString(), fact.value())));
         return archive.inScratch(scratch -> {
             Path file = Files.writeString(scratch.resolve("outputs.yaml"), details.outputs());
             try (Model subgraph = Source.validate(file, List.of(), Inputs.NONE)) {
@@ -293,11 +307,13 @@ watch.accounts().entrySet().stream().filter(each -> !left.contains(each.getKey()
     }
 
     DeploymentStatus assess(History history, Audience audience) throws IOException, InterruptedException {
-        return new Assessment(id, id.owner(), Assessment.Aim.of(history, details(history)), roster, watch.accounts(), left()).of(audience);
-}
+        return new Assessment(
+                        id, id.owner(), Assessment.Aim.of(history, details(history)), roster, watch.accounts(), left())
+                .of(audience);
+    }
 
-private Set<Instance> left() {
-return absences.among(watch.accounts(), session.line().date());
+    private Set<Instance> left() {
+        return absences.among(watch.accounts(), session.line().date());
     }
 
     History history() throws RefusedException {
@@ -312,8 +328,6 @@ return absences.among(watch.accounts(), session.line().date());
     Details details(History history) throws IOException, InterruptedException {
         return archive.details(history, history.current());
     }
-
-    
 
     private static Map<String, Value> inputs(Details details) {
         Map<String, Value> inputs = new TreeMap<>();

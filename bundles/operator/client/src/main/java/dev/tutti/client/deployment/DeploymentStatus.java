@@ -11,7 +11,8 @@ import java.util.Locale;
 public record DeploymentStatus(String id, int revision, State state, List<InstanceStatus> instances, boolean complete) {
     /** The state of the whole. */
     public enum State {
-        PENDING, AWAITING_APPROVAL,
+        PENDING,
+        AWAITING_APPROVAL,
         DEPLOYING,
         DEPLOYED,
         DRIFTED,

@@ -1,7 +1,5 @@
 package dev.tutti.client.deployment;
 
-import dev.tutti.identity.DeploymentId;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -9,9 +7,9 @@ import static java.util.stream.Collectors.joining;
 import dev.tutti.client.RefusedException;
 import dev.tutti.client.model.AgentNames;
 import dev.tutti.client.model.Source;
-import dev.tutti.client.session.Roster;
 import dev.tutti.client.session.Session;
 import dev.tutti.identity.Address;
+import dev.tutti.identity.DeploymentId;
 import dev.tutti.planner.select.Selections;
 import dev.tutti.planner.split.Change;
 import dev.tutti.planner.split.Ledger;
@@ -151,12 +149,18 @@ final class Drafter {
             Set<String> chunks = chunksOf(Stream.ofNullable(head.subgraph()).toList());
             stock.put(agent, List.copyOf(chunks));
             Address address = id.addressOf(agent);
- if (!address.organisation().equals(id.owner())) {
-   // Its own operators get a copy, to approve.
-   stock.merge(address.operators().toString(), List.copyOf(chunks), (some, more) -> Stream.concat(some.stream(), more.stream()).distinct().toList());
- }
-}
-stock.forEach((reader, chunks) -> garbage.put(reader, without(before.stock().getOrDefault(reader, List.of()), Set.copyOf(chunks))));
+            if (!address.organisation().equals(id.owner())) {
+                // Its own operators get a copy, to approve.
+                stock.merge(
+                        address.operators().toString(),
+                        List.copyOf(chunks),
+                        (some, more) -> Stream.concat(some.stream(), more.stream())
+                                .distinct()
+                                .toList());
+            }
+        }
+        stock.forEach((reader, chunks) ->
+                garbage.put(reader, without(before.stock().getOrDefault(reader, List.of()), Set.copyOf(chunks))));
         garbage.put(
                 Exchange.OPERATORS,
                 without(chunksOf(history == null ? List.of() : history.contents()), chunksOf(keptForOperators)));
@@ -179,21 +183,27 @@ stock.forEach((reader, chunks) -> garbage.put(reader, without(before.stock().get
     }
 
     private Head head(String agent, Aim aim, Plan plan) throws IOException {
-        
+
         Subgraph subgraph = plan.split().subgraphs().get(agent);
         Lineage lineage = plan.lineageFor(agent);
-Set<String> peers = new TreeSet<>(plan.ledger().peers().getOrDefault(agent, List.of()));
-lineage.announcements().values().forEach(peers::addAll);
-plan.ledger().moves().stream().filter(move -> move.agent().equals(agent)).map(move -> plan.ledger().nodes().get(move.node())).filter(Objects::nonNull).forEach(successor -> peers.add(successor.agent()));
-// Refused here, before anything is sent, if there is no such agent.
-session.keyOf(id.addressOf(agent));
+        Set<String> peers = new TreeSet<>(plan.ledger().peers().getOrDefault(agent, List.of()));
+        lineage.announcements().values().forEach(peers::addAll);
+        plan.ledger().moves().stream()
+                .filter(move -> move.agent().equals(agent))
+                .map(move -> plan.ledger().nodes().get(move.node()))
+                .filter(Objects::nonNull)
+                .forEach(successor -> peers.add(successor.agent()));
+        // Refused here, before anything is sent, if there is no such agent.
+        session.keyOf(id.addressOf(agent));
         return new Head(
                 revision,
                 history == null ? null : history.current().revision(),
                 subgraph == null ? null : pack(requireNonNull(aim.source()), subgraph.topology()),
                 salt,
                 new String(Json.write(lineage), UTF_8),
-                List.copyOf(peers), session.keyring().identity().person(), aim.urgency());
+                List.copyOf(peers),
+                session.keyring().identity().person(),
+                aim.urgency());
     }
 
     /** Not compressed as a whole, or a small change would alter every chunk after it. */

@@ -1,5 +1,7 @@
 package dev.tutti.client.deployment;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tutti.client.RefusedException;
 import dev.tutti.client.session.Roster;
 import dev.tutti.client.session.Session;
@@ -21,7 +23,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /** Another organisation's deployment, as far as it is on this one's agents. */
 public final class Hosted implements Approvable {
@@ -30,7 +31,7 @@ public final class Hosted implements Approvable {
     private final Roster roster;
     private final Archive archive;
     private final Accounts accounts;
-private final Absences absences;
+    private final Absences absences;
     private @Nullable Copies newest;
     private String author = "";
 
@@ -41,18 +42,20 @@ private final Absences absences;
         this.roster = roster;
         archive = new Archive(session, id, disk, folder);
         accounts = new Accounts(session, roster, id);
-absences = new Absences(roster, disk, folder);
+        absences = new Absences(roster, disk, folder);
         session.read(Topic.Kind.HEAD, this::read);
         session.subscribe(Topic.filter(session.self().address(), Instance.ALL, Topic.Kind.HEAD, id + "/#"));
     }
 
     private void read(Topic topic, Message message) throws IOException {
-        if (topic.subject().equals(id.toString()) && topic.to().equals(session.self().address())) {
+        if (topic.subject().equals(id.toString())
+                && topic.to().equals(session.self().address())) {
             Letter letter = session.keyring().open(message);
             Copies copies = letter.read(Copies.class);
             if (letter.signer().mayDeploy(id)
                     && (newest == null
-                            || copies.any().revision().rank() > newest.any().revision().rank())) {
+                            || copies.any().revision().rank()
+                                    > newest.any().revision().rank())) {
                 newest = copies;
                 author = letter.signer().who();
             }
@@ -73,8 +76,8 @@ absences = new Absences(roster, disk, folder);
         }
         heads.keySet().retainAll(roster.agents());
         if (heads.isEmpty()) {
-            throw new RefusedException(
-                    "there is no deployment " + id + " on the agents of " + organisation() + "; `tutti status` lists them");
+            throw new RefusedException("there is no deployment " + id + " on the agents of " + organisation()
+                    + "; `tutti status` lists them");
         }
         return heads;
     }
@@ -109,7 +112,14 @@ absences = new Absences(roster, disk, folder);
         heads.keySet().forEach(agent -> owed.put(agent, revision.rank()));
         boolean gone = heads.values().stream().allMatch(head -> head.subgraph() == null);
         var aim = new Assessment.Aim(revision, gone, heads, owed, Map.of());
-        return new Assessment(id, organisation(), aim, roster, accounts.all(), absences.among(accounts.all(), session.line().date())).of(audience);
+        return new Assessment(
+                        id,
+                        organisation(),
+                        aim,
+                        roster,
+                        accounts.all(),
+                        absences.among(accounts.all(), session.line().date()))
+                .of(audience);
     }
 
     /** For an eviction, which must not depend on anything that the owner could take off the broker. */
@@ -117,7 +127,8 @@ absences = new Absences(roster, disk, folder);
     public Map<Address, Long> reportedRevisions() throws IOException, InterruptedException {
         session.sync();
         Map<Address, Long> ranks = new LinkedHashMap<>();
-        accounts.all().forEach((instance, account) -> ranks.merge(instance.address(), account.newestHeardOf(), Math::max));
+        accounts.all()
+                .forEach((instance, account) -> ranks.merge(instance.address(), account.newestHeardOf(), Math::max));
         ranks.keySet().retainAll(roster.agents());
         return ranks;
     }

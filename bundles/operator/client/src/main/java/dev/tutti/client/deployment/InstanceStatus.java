@@ -20,15 +20,17 @@ public record InstanceStatus(
         Address agent,
         String instance,
         boolean online,
-int revision,
-Standing standing,
+        int revision,
+        Standing standing,
         List<Status> units,
         @Nullable Failure setback,
         String note) {
 
     /** Where an instance stands with the revision that it should be running. */
     public enum Standing {
-        BEHIND, AWAITING_APPROVAL, REFUSED,
+        BEHIND,
+        AWAITING_APPROVAL,
+        REFUSED,
         WORKING,
         ARRIVED,
         DRIFTED,
@@ -42,9 +44,12 @@ Standing standing,
     }
 
     /** Whether it has begun on the revision, or has no need to. */
-public boolean hasTakenItUp() { return !List.of(Standing.BEHIND, Standing.AWAITING_APPROVAL, Standing.REFUSED).contains(standing); }
+    public boolean hasTakenItUp() {
+        return !List.of(Standing.BEHIND, Standing.AWAITING_APPROVAL, Standing.REFUSED)
+                .contains(standing);
+    }
 
-boolean holds(String node) {
+    boolean holds(String node) {
         return units.stream().anyMatch(unit -> unit.node().equals(node));
     }
 

@@ -57,7 +57,10 @@ public interface Neighbours {
                 if (doomed.containsKey(use.getValue())) {
                     throw new RefusedException(
                             "this would delete %s, which %s uses as its node %s; first undeploy %2$s, or have it select another"
-                                    .formatted(doomed.get(use.getValue()), other.id().id(), use.getKey()));
+                                    .formatted(
+                                            doomed.get(use.getValue()),
+                                            other.id().id(),
+                                            use.getKey()));
                 }
             }
         }

@@ -1,17 +1,13 @@
 package dev.tutti.client.deployment;
 
-import dev.tutti.identity.DeploymentId;
-import dev.tutti.protocol.document.Copies;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.tutti.client.RefusedException;
 import dev.tutti.client.model.AgentNames;
 import dev.tutti.client.model.Source;
-import dev.tutti.client.session.Roster;
 import dev.tutti.client.session.Session;
 import dev.tutti.identity.Address;
+import dev.tutti.identity.DeploymentId;
 import dev.tutti.identity.Instance;
 import dev.tutti.planner.split.Placement;
 import dev.tutti.planner.split.Split;
@@ -23,6 +19,7 @@ import dev.tutti.protocol.Stamp;
 import dev.tutti.protocol.Topic;
 import dev.tutti.protocol.content.ChunkTopics;
 import dev.tutti.protocol.content.Content;
+import dev.tutti.protocol.document.Copies;
 import dev.tutti.protocol.document.Head;
 import dev.tutti.protocol.document.Report;
 import dev.tutti.protocol.document.Revision;
@@ -49,15 +46,15 @@ import org.jspecify.annotations.Nullable;
  */
 final class Publisher {
     private final Session session;
-    
+
     private final Archive archive;
     private final Watch watch;
     private final DeploymentId id;
     private final Map<Instance, String> answered = new HashMap<>();
 
-    Publisher(Session session,  Archive archive, Watch watch, DeploymentId id) {
+    Publisher(Session session, Archive archive, Watch watch, DeploymentId id) {
         this.session = session;
-        
+
         this.archive = archive;
         this.watch = watch;
         this.id = id;
@@ -65,8 +62,11 @@ final class Publisher {
     }
 
     /** {@code parent} is what the revision before had put on the broker, if that is known. */
-    void publish(History history, Details details, @Nullable Map<String, Set<String>> parent) throws IOException, InterruptedException {
-if (isOnlooker()) { return; }
+    void publish(History history, Details details, @Nullable Map<String, Set<String>> parent)
+            throws IOException, InterruptedException {
+        if (isOnlooker()) {
+            return;
+        }
         List<Session.Outgoing> messages = new ArrayList<>();
         List<Topic> topics = new ArrayList<>();
         Revision revision = history.current().revision();
@@ -91,14 +91,18 @@ if (isOnlooker()) { return; }
         Map<String, Head> heads = new TreeMap<>(details.heads());
         // A revision that lost to this one may have reached agents that this one knows nothing of.
         for (Address stray : addresses(rank -> true)) {
-            if (stray.isAgent() && session.keyring().keyOf(stray) != null) { heads.computeIfAbsent(id.nameOf(stray), any -> emptyHead(history));
+            if (stray.isAgent() && session.keyring().keyOf(stray) != null) {
+                heads.computeIfAbsent(id.nameOf(stray), any -> emptyHead(history));
             }
         }
-for (Map.Entry<Address, Record> each : withCopies(heads).entrySet()) {
- if (!served.contains(each.getKey())) {
-   add(session.letter(each.getKey(), Instance.ALL, Topic.Kind.HEAD, revision.key(id), each.getValue()), messages, topics);
- }
-}
+        for (Map.Entry<Address, Record> each : withCopies(heads).entrySet()) {
+            if (!served.contains(each.getKey())) {
+                add(
+                        session.letter(each.getKey(), Instance.ALL, Topic.Kind.HEAD, revision.key(id), each.getValue()),
+                        messages,
+                        topics);
+            }
+        }
         List<Topic> superseded = watch.published().entrySet().stream()
                 .filter(entry -> entry.getValue() < history.rank())
                 .map(Map.Entry::getKey)
@@ -114,22 +118,27 @@ for (Map.Entry<Address, Record> each : withCopies(heads).entrySet()) {
     }
 
     /** The copies come first, so that there is something to approve once an agent says that it waits. */
-private Map<Address, Record> withCopies(Map<String, Head> heads) {
- Map<Address, Map<String, Head>> copies = new LinkedHashMap<>();
- heads.forEach((agent, head) -> copies.computeIfAbsent(address(agent).operators(), any -> new TreeMap<>()).put(address(agent).name(), head));
- copies.remove(session.self().address());
- Map<Address, Record> documents = new LinkedHashMap<>();
- copies.forEach((operators, theirs) -> documents.put(operators, new Copies(theirs)));
- heads.forEach((agent, head) -> documents.put(address(agent), head));
- return documents;
-}
+    private Map<Address, Record> withCopies(Map<String, Head> heads) {
+        Map<Address, Map<String, Head>> copies = new LinkedHashMap<>();
+        heads.forEach((agent, head) -> copies.computeIfAbsent(address(agent).operators(), any -> new TreeMap<>())
+                .put(address(agent).name(), head));
+        copies.remove(session.self().address());
+        Map<Address, Record> documents = new LinkedHashMap<>();
+        copies.forEach((operators, theirs) -> documents.put(operators, new Copies(theirs)));
+        heads.forEach((agent, head) -> documents.put(address(agent), head));
+        return documents;
+    }
 
-/** Agents would drop what it signed, and others would take that for the real thing. */
-private boolean isOnlooker() { return !session.keyring().identity().mayDeploy(id); }
+    /** Agents would drop what it signed, and others would take that for the real thing. */
+    private boolean isOnlooker() {
+        return !session.keyring().identity().mayDeploy(id);
+    }
 
-/** Sends agents the chunks that they say the broker lacks. */
+    /** Sends agents the chunks that they say the broker lacks. */
     void answerWants(History history, Details details) throws IOException, InterruptedException {
-if (isOnlooker()) { return; }
+        if (isOnlooker()) {
+            return;
+        }
         for (Map.Entry<Instance, Account> report : List.copyOf(watch.accounts().entrySet())) {
             String wanted = report.getValue().note(Report.WANTED);
             String agent = id.nameOf(report.getKey().address());
@@ -179,9 +188,7 @@ if (isOnlooker()) { return; }
         }
         archive.inScratch(scratch -> {
             try (Source source = archive.source(history, model, scratch)) {
-                var agents = new Placement.Agents(
-                        details.fallback(),
-                        new AgentNames(id.owner()));
+                var agents = new Placement.Agents(details.fallback(), new AgentNames(id.owner()));
                 for (Subgraph subgraph : Split.of(source.topology(), agents, source.digests(), details.strategy())
                         .subgraphs()
                         .values()) {
@@ -194,7 +201,8 @@ if (isOnlooker()) { return; }
 
     private Session.Outgoing chunk(History history, String agent, String digest) {
         Topic topic = new ChunkTopics(address(agent), id, history.salt()).topic(session.self(), digest);
-        return () -> session.retained(new Letter(topic, Stamp.NONE, archive.chunks().read(digest)));
+        return () ->
+                session.retained(new Letter(topic, Stamp.NONE, archive.chunks().read(digest)));
     }
 
     private void add(Letter letter, List<Session.Outgoing> messages, List<Topic> topics) {
@@ -204,7 +212,8 @@ if (isOnlooker()) { return; }
 
     private static Head emptyHead(History history) {
         String lineage = new String(Json.write(Lineage.of("", Map.of())), UTF_8);
-        return new Head(history.current().revision(), null, null, history.salt(), lineage, List.of(), "", Head.Urgency.NONE);
+        return new Head(
+                history.current().revision(), null, null, history.salt(), lineage, List.of(), "", Head.Urgency.NONE);
     }
 
     /** Those for whom the broker has a head, or a record, of such a rank. */

@@ -1,18 +1,15 @@
 package dev.tutti.client.deployment;
 
 import dev.tutti.client.session.Roster;
-import dev.tutti.identity.DeploymentId;
-
 import dev.tutti.client.session.Session;
 import dev.tutti.identity.Address;
+import dev.tutti.identity.DeploymentId;
 import dev.tutti.identity.Instance;
 import dev.tutti.protocol.Letter;
 import dev.tutti.protocol.Topic;
-import dev.tutti.protocol.document.ReportReader;
 import dev.tutti.protocol.document.Revision;
 import dev.tutti.protocol.transport.Message;
 import java.io.IOException;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class Watch {
     private final Session session;
     private final DeploymentId id;
-private final Accounts accounts;
+    private final Accounts accounts;
     private final Map<Topic, Long> published = new LinkedHashMap<>();
     private @Nullable History newest;
     private long version;
@@ -31,7 +28,7 @@ private final Accounts accounts;
         this.id = id;
         Address operators = session.self().address();
         session.read(Topic.Kind.RECORD, this::readRecord);
-        
+
         session.read(Topic.Kind.HEAD, (topic, message) -> notePublished(topic));
         session.onConnect(() -> {
             published.clear();
@@ -50,8 +47,10 @@ private final Accounts accounts;
         if (topic.subject().equals(id.toString())) {
             if (newest == null || Revision.ofKey(topic.key()).rank() > newest.rank()) {
                 Letter record = session.keyring().open(message);
-if (!record.signer().mayDeploy(id)) { throw new IOException(record.signer().name() + " may not deploy that"); }
-know(record.read(History.class));
+                if (!record.signer().mayDeploy(id)) {
+                    throw new IOException(record.signer().name() + " may not deploy that");
+                }
+                know(record.read(History.class));
             }
             notePublished(topic);
         }
@@ -65,7 +64,9 @@ know(record.read(History.class));
     }
 
     void notePublished(Topic topic) {
-        if (topic.subject().equals(id.toString()) && topic.from().address().equals(session.self().address()) && published.put(topic, Revision.ofKey(topic.key()).rank()) == null) {
+        if (topic.subject().equals(id.toString())
+                && topic.from().address().equals(session.self().address())
+                && published.put(topic, Revision.ofKey(topic.key()).rank()) == null) {
             version++;
         }
     }

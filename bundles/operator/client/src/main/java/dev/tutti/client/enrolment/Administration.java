@@ -1,5 +1,7 @@
 package dev.tutti.client.enrolment;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.tutti.client.Locks;
 import dev.tutti.client.RefusedException;
 import dev.tutti.client.session.Session;
@@ -21,7 +23,6 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import static java.util.stream.Collectors.joining;
 
 /** An admin's authority, in step with the broker and the other admins. One at a time on a machine has it open. */
 public final class Administration implements Closeable {
@@ -68,9 +69,10 @@ public final class Administration implements Closeable {
     public Administration sync() throws IOException, InterruptedException {
         session.sync();
         Keyring keyring = session.keyring();
-        
+
         for (SignedDirectory each : keyring.directories().all()) {
-            if (each.organisation().equals(admins().organisation()) && !each.signer().equals(SignedDirectory.ROOT)) {
+            if (each.organisation().equals(admins().organisation())
+                    && !each.signer().equals(SignedDirectory.ROOT)) {
                 each.directory().revoked().forEach(key -> authority.dismiss(key, "revoked"));
             }
         }
@@ -81,9 +83,8 @@ public final class Administration implements Closeable {
     /** With no register, it would take every member for a stranger, and clear their grants. */
     public void checkRegister() throws RefusedException {
         if (authority.epochsOf(admins()).isEmpty()) {
-            throw new RefusedException(
-                    "the register of " + admins().organisation() + " is not here yet; have another admin run"
-                            + " `tutti org publish`, and try again");
+            throw new RefusedException("the register of " + admins().organisation()
+                    + " is not here yet; have another admin run" + " `tutti org publish`, and try again");
         }
     }
 
@@ -144,8 +145,7 @@ public final class Administration implements Closeable {
                     .map(entry -> entry.getKey() + entry.getValue().version())
                     .collect(joining("\n", key, ""));
             String name = number + "/" + Digests.of(versions).substring(0, 16);
-            if (!stale.removeIf(topic -> topic.key().equals(name)
-                    && !isShutOut(topic.from()))) {
+            if (!stale.removeIf(topic -> topic.key().equals(name) && !isShutOut(topic.from()))) {
                 Letter letter = session.letter(admins(), Instance.ALL, Topic.Kind.REGISTER, name, shard);
                 messages.add(() -> session.keyring().retained(letter, key));
                 shardsOnBroker.add(letter.topic());
@@ -157,7 +157,8 @@ public final class Administration implements Closeable {
     }
 
     private boolean isShutOut(Instance admin) {
-        return authority.members().stream().noneMatch(member -> member.instance().equals(admin));
+        return authority.members().stream()
+                .noneMatch(member -> member.instance().equals(admin));
     }
 
     private Address admins() {

@@ -76,9 +76,12 @@ public final class Authority {
         return Files.exists(folder.resolve(ISSUER));
     }
 
-    public static Issuer issuerIn(Path folder) throws IOException { return Json.read(Issuer.class, folder.resolve(ISSUER)); }
+    public static Issuer issuerIn(Path folder) throws IOException {
+        return Json.read(Issuer.class, folder.resolve(ISSUER));
+    }
 
-public static Authority open(Path folder) throws IOException { var authority = new Authority(folder, issuerIn(folder));
+    public static Authority open(Path folder) throws IOException {
+        var authority = new Authority(folder, issuerIn(folder));
         if (Files.exists(folder.resolve(REGISTER))) {
             authority.register.merge(Json.read(Register.Entries.class, folder.resolve(REGISTER)));
         }
@@ -128,7 +131,8 @@ public static Authority open(Path folder) throws IOException { var authority = n
     /** Those who have not left, by name. */
     public List<Member> members() {
         return register.all(Register.MEMBERS, "").values().stream()
-                .filter(member -> !register.has(Register.DEPARTURES, member.identity().key()))
+                .filter(member ->
+                        !register.has(Register.DEPARTURES, member.identity().key()))
                 .sorted(Comparator.comparing(member -> member.identity().name()))
                 .toList();
     }
@@ -173,18 +177,18 @@ public static Authority open(Path folder) throws IOException { var authority = n
     }
 
     /** Gives a new certificate to each member whose own ends before then, and returns them. Lent ones are left to end. */
-public List<Member> renew(Instant endingBefore, Duration life) throws IOException {
- List<Member> renewed = new ArrayList<>();
- for (Member member : members()) {
-  if (!member.identity().isLent() && member.identity().expires() < endingBefore.getEpochSecond()) {
-    renewed.add(issuer.renew(member, life));
-  }
- }
- renewed.forEach(this::put);
- return renewed;
-}
+    public List<Member> renew(Instant endingBefore, Duration life) throws IOException {
+        List<Member> renewed = new ArrayList<>();
+        for (Member member : members()) {
+            if (!member.identity().isLent() && member.identity().expires() < endingBefore.getEpochSecond()) {
+                renewed.add(issuer.renew(member, life));
+            }
+        }
+        renewed.forEach(this::put);
+        return renewed;
+    }
 
-void put(Member member) {
+    void put(Member member) {
         register.put(Register.MEMBERS, member.identity().key(), member);
     }
 
@@ -203,7 +207,9 @@ void put(Member member) {
         int last = epochsOf(address).stream().mapToInt(Register.Epoch::number).reduce(above, Math::max);
         Keys keys = Keys.generate();
         register.put(
-                Register.EPOCHS, address.name() + " " + Keys.idOf(keys.publicKey()), new Register.Epoch(last + 1, keys));
+                Register.EPOCHS,
+                address.name() + " " + Keys.idOf(keys.publicKey()),
+                new Register.Epoch(last + 1, keys));
     }
 
     List<Keys> sharedKeysOf(Member member) {

@@ -47,8 +47,8 @@ public record Gateways(Administration administration) {
         if (named.isEmpty()) {
             throw new RefusedException("there is no gateway " + full + "; `tutti agents` lists them");
         } else if (named.size() > 1 && !name.contains("/")) {
-            throw new RefusedException(
-                    name + " has " + named.size() + " instances; name one, as in " + named.get(0).instance());
+            throw new RefusedException(name + " has " + named.size() + " instances; name one, as in "
+                    + named.get(0).instance());
         }
         return named.get(0);
     }

@@ -11,22 +11,23 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-
 import java.util.function.BinaryOperator;
 
 /** Writes an issuer's directory from the register. */
 record Gazette(Register register, Issuer issuer) {
     /** How a lent credential leaves when its time is up. */
-static final String LAPSED = "lapsed";
+    static final String LAPSED = "lapsed";
 
-/** How an admin's issuing key leaves. */
-static final String ISSUER = "issuer";
+    /** How an admin's issuing key leaves. */
+    static final String ISSUER = "issuer";
 
     SignedDirectory edition(Directories known) throws IOException {
         SignedDirectory last = known.of(issuer.organisation(), issuer.id());
-// It goes on from the last, which may know more than a register that has been restored.
-Directory before = last != null ? last.directory() : new Directory(issuer.organisation(), 0, Map.of(), List.of(), 0, List.of(), "");
-Map<String, Directory.Epoch> addresses = new TreeMap<>(before.addresses());
+        // It goes on from the last, which may know more than a register that has been restored.
+        Directory before = last != null
+                ? last.directory()
+                : new Directory(issuer.organisation(), 0, Map.of(), List.of(), 0, List.of(), "");
+        Map<String, Directory.Epoch> addresses = new TreeMap<>(before.addresses());
         register.all(Register.EPOCHS, "")
                 .forEach((name, epoch) -> addresses.merge(
                         name.substring(0, name.indexOf(' ')),
@@ -50,7 +51,7 @@ Map<String, Directory.Epoch> addresses = new TreeMap<>(before.addresses());
         List<String> kept = register.all(Register.KEPT, "").values().stream()
                 .map(Register.Kept::digest)
                 .toList();
-        
+
         if (last != null
                 && List.of(addresses, List.copyOf(revoked), lapsedBy, kept)
                         .equals(List.of(before.addresses(), before.revoked(), before.lapsedBy(), before.kept()))) {
@@ -59,7 +60,8 @@ Map<String, Directory.Epoch> addresses = new TreeMap<>(before.addresses());
         long serial = Math.max(register.clock(), before.serial() + 1);
         String crl = Certificates.revocationList(issuer.signing(), serials);
         return SignedDirectory.sign(
-                new Directory(issuer.organisation(), serial, addresses, List.copyOf(revoked), lapsedBy, kept, crl), issuer.signing());
+                new Directory(issuer.organisation(), serial, addresses, List.copyOf(revoked), lapsedBy, kept, crl),
+                issuer.signing());
     }
 
     /** X.509 lets an issuer revoke only what it has issued. */

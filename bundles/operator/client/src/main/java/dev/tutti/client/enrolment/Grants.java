@@ -58,10 +58,11 @@ final class Grants {
                 if (!stale.remove(present.get(topic))) {
                     stale.remove(topic);
                     messages.add(() -> {
- Message grant = grant(authority, session.keyring(), member, topic);
- // The admin's own is needed at once, to open the register.
- session.keyring().hear(grant);
- return grant; });
+                        Message grant = grant(authority, session.keyring(), member, topic);
+                        // The admin's own is needed at once, to open the register.
+                        session.keyring().hear(grant);
+                        return grant;
+                    });
                     onBroker.add(topic);
                 }
             }
@@ -83,16 +84,19 @@ final class Grants {
         return member.hasBeenRenewed() ? List.of(direct, inLobby) : List.of(direct);
     }
 
-    static Topic topicFor(Member member, Instance admin, String key) { return new Topic(member.instance().address(), member.instance().name(), admin, Topic.Kind.GRANT, key); }
+    static Topic topicFor(Member member, Instance admin, String key) {
+        return new Topic(member.instance().address(), member.instance().name(), admin, Topic.Kind.GRANT, key);
+    }
 
-static Message grant(Authority authority, Keyring keyring, Member member, Topic topic) {
+    static Message grant(Authority authority, Keyring keyring, Member member, Topic topic) {
         var grant = new Grant(
                 authority.register().clock(),
                 member.chain(),
                 member.lobbyChain(),
                 authority.sharedKeysOf(member),
                 new Vault(authority).of(member.instance()));
-return keyring.retained(new Letter(topic, Stamp.NONE, grant), member.ownKey()); }
+        return keyring.retained(new Letter(topic, Stamp.NONE, grant), member.ownKey());
+    }
 
     private Topic asMine(Topic topic) {
         return new Topic(topic.to(), topic.toInstance(), session.self(), topic.kind(), topic.key());

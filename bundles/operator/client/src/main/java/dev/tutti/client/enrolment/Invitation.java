@@ -1,5 +1,7 @@
 package dev.tutti.client.enrolment;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tutti.client.Home;
 import dev.tutti.client.RefusedException;
 import dev.tutti.identity.Credentials;
@@ -9,14 +11,17 @@ import dev.tutti.protocol.trust.SignedDirectory;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /**
  * The one file with which a person, or CI, joins an organisation. It holds private keys.
  *
  * @param issuer for an admin
  */
-public record Invitation(Fleet fleet, List<SignedDirectory> directories, Credentials credentials, @Nullable Issuer issuer) {
+public record Invitation(
+        Fleet fleet,
+        List<SignedDirectory> directories,
+        Credentials credentials,
+        @Nullable Issuer issuer) {
     public Invitation {
         requireNonNull(fleet);
         directories = List.copyOf(directories);

@@ -48,7 +48,8 @@ public record Issuer(String organisation, String root, Certified signing) {
                             Certificates.AUTHORITY_LIFE);
             List<String> serials = new ArrayList<>(particulars.serials());
             for (String each : lobby.isEmpty() ? List.of(certificate) : List.of(certificate, lobby)) {
-                serials.add(id() + " " + Keys.decodeCertificate(each).getSerialNumber().toString(16));
+                serials.add(id() + " "
+                        + Keys.decodeCertificate(each).getSerialNumber().toString(16));
             }
             return new Member(
                     identity,

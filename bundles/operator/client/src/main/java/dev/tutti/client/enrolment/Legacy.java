@@ -1,5 +1,7 @@
 package dev.tutti.client.enrolment;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tutti.client.session.Session;
 import dev.tutti.identity.Instance;
 import dev.tutti.protocol.Topic;
@@ -13,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import static java.util.Objects.requireNonNull;
 
 /** What people have signed that is still on the broker, which has to stay valid when they are shut out. */
 final class Legacy {
@@ -38,8 +39,8 @@ final class Legacy {
         digests.keySet().stream()
                 .filter(topic -> people.contains(topic.from()))
                 .sorted(Comparator.comparingLong(Legacy::rankOf))
-                .forEach(topic ->
-                        register.put(Register.KEPT, placeOf(topic), new Register.Kept(requireNonNull(digests.get(topic)))));
+                .forEach(topic -> register.put(
+                        Register.KEPT, placeOf(topic), new Register.Kept(requireNonNull(digests.get(topic)))));
     }
 
     private void listen() throws IOException, InterruptedException {

@@ -34,9 +34,11 @@ public record Member(
     }
 
     /** It has had more than its first certificate and that for the lobby. */
-boolean hasBeenRenewed() { return serials.size() > 2; }
+    boolean hasBeenRenewed() {
+        return serials.size() > 2;
+    }
 
-List<String> chain() {
+    List<String> chain() {
         return List.of(certificate, issuerCertificate);
     }
 

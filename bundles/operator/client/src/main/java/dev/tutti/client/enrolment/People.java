@@ -30,7 +30,8 @@ public record People(Administration administration) {
     /** A person who is in already gets one more credential, as for a second machine. */
     public Entrant add(String person, Set<Role> roles, Duration life, @Nullable Path rootKey) throws IOException {
         Issuer own = roles.contains(Role.ADMIN)
-                ? Issuer.under(authority().rootKey(rootKey), authority().issuer().organisation())
+                ? Issuer.under(
+                        authority().rootKey(rootKey), authority().issuer().organisation())
                 : null;
         if (own != null) {
             // A broker that reads revocation lists wants one from each issuer before it lets its members in.
@@ -122,7 +123,9 @@ public record People(Administration administration) {
         boolean used = authority().register().all(Register.MEMBERS, "").values().stream()
                 .anyMatch(member -> member.instance().equals(plain));
         return used
-                ? new Instance(operators, person + "-" + administration.session().newName().substring(0, 6))
+                ? new Instance(
+                        operators,
+                        person + "-" + administration.session().newName().substring(0, 6))
                 : plain;
     }
 

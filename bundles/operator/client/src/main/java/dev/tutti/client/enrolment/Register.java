@@ -1,5 +1,7 @@
 package dev.tutti.client.enrolment;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tutti.identity.Keys;
 import dev.tutti.storage.Json;
 import java.io.IOException;
@@ -10,7 +12,6 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * All that an organisation's admins know. Each fact has an entry of its own, none is ever removed, and the later of two
@@ -79,7 +80,8 @@ final class Register {
     }
 
     <T extends Record> void put(Kind<T> kind, String name, T value) {
-        merge(new Entries(Map.of(kind.prefix() + name, new Entry(nextVersion(), new String(Json.write(value), UTF_8)))));
+        merge(new Entries(
+                Map.of(kind.prefix() + name, new Entry(nextVersion(), new String(Json.write(value), UTF_8)))));
     }
 
     boolean has(Kind<?> kind, String name) {

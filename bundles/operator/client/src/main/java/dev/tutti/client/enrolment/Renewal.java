@@ -16,7 +16,8 @@ public final class Renewal {
     public static void ofOwn(Home home, String organisation) throws IOException {
         Path folder = home.authorityOf(organisation);
         Keyring keyring = home.keyringOf(organisation);
-        if (!Authority.isIn(folder) || keyring.identity().expires() > Instant.now().getEpochSecond()) {
+        if (!Authority.isIn(folder)
+                || keyring.identity().expires() > Instant.now().getEpochSecond()) {
             return;
         }
         Closeable lock = Locks.on(folder);
@@ -27,7 +28,8 @@ public final class Renewal {
                     Member renewed = authority.issuer().renew(member, Authority.USUAL_LIFE);
                     authority.put(renewed);
                     authority.save();
-                    keyring.hear(Grants.grant(authority, keyring, renewed, Grants.topicFor(renewed, keyring.self(), "own")));
+                    keyring.hear(
+                            Grants.grant(authority, keyring, renewed, Grants.topicFor(renewed, keyring.self(), "own")));
                 }
             }
         }

@@ -1,5 +1,8 @@
 package dev.tutti.client.enrolment;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import dev.tutti.client.RefusedException;
 import dev.tutti.identity.Instance;
 import dev.tutti.identity.Names;
@@ -10,8 +13,6 @@ import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 /** An organisation's secrets. Each is for all instances of an agent, present and future, or for one of them. */
 public record Vault(Authority authority) {
@@ -65,7 +66,8 @@ public record Vault(Authority authority) {
     SortedMap<String, Register.Secret> everOf(Instance instance) {
         String agent = instance.address().name();
         SortedMap<String, Register.Secret> secrets = authority.register().all(Register.SECRETS, agent + " ");
-        authority.register()
+        authority
+                .register()
                 .all(Register.SECRETS, agent + "/" + instance.name() + " ")
                 .forEach((name, own) -> secrets.merge(name, own, (agents, any) -> own.base64() == null ? agents : own));
         return secrets;

@@ -1,9 +1,5 @@
 package dev.tutti.client.session;
 
-import org.jspecify.annotations.Nullable;
-
-import static java.util.Objects.requireNonNull;
-
 import dev.tutti.client.RefusedException;
 import dev.tutti.identity.Instance;
 import dev.tutti.protocol.Letter;
@@ -18,6 +14,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Asks online instances for something. It keeps asking, which runs nothing twice, so a lost connection loses no answer. */
 public final class Requester {
@@ -65,8 +62,7 @@ public final class Requester {
         session.sync();
         String id = session.newName();
         var asking = new Asking();
-        instances.forEach(
-                each -> asking.add(each, request(each, id, kind, arguments), now()));
+        instances.forEach(each -> asking.add(each, request(each, id, kind, arguments), now()));
         open.values().removeIf(Asking::isOver);
         askAgainAt = open.isEmpty() ? now() + ASK_AGAIN_AFTER : askAgainAt;
         open.put(id, asking);
@@ -88,9 +84,11 @@ public final class Requester {
     }
 
     /** Null for one that is offline. */
-private @Nullable Message request(Instance instance, String id, String kind, Map<String, String> arguments) {
-Roster.Contact contact = roster.contactOf(instance);
-if (contact == null) { return null; }
+    private @Nullable Message request(Instance instance, String id, String kind, Map<String, String> arguments) {
+        Roster.Contact contact = roster.contactOf(instance);
+        if (contact == null) {
+            return null;
+        }
         Instant now = session.line().date();
         var request = new Request(
                 kind,

@@ -1,16 +1,7 @@
 package dev.tutti.client.session;
 
-import dev.tutti.identity.Identity;
-import java.time.Instant;
-import java.util.Objects;
-import java.util.stream.Stream;
-
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
-
-import dev.tutti.client.RefusedException;
-import dev.tutti.client.enrolment.Authority;
 import dev.tutti.identity.Address;
+import dev.tutti.identity.Identity;
 import dev.tutti.identity.Instance;
 import dev.tutti.protocol.Letter;
 import dev.tutti.protocol.Stamp;
@@ -21,23 +12,26 @@ import dev.tutti.protocol.transport.Message;
 import dev.tutti.storage.Digests;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The instances of the operator's organisation, and which of them are online. */
 public final class Roster {
     private record Seen(Stamp stamp, Presence presence, Identity signer, String envelope) {}
 
-/** What it takes to ask an instance for something. */
-record Contact(String incarnation, String key) {}
+    /** What it takes to ask an instance for something. */
+    record Contact(String incarnation, String key) {}
 
     private final Session session;
     private final Map<Instance, Contact> guests = new HashMap<>();
@@ -47,9 +41,9 @@ record Contact(String incarnation, String key) {}
     private long version;
 
     /** {@code enrolled} names those that may never have been online. */
-public Roster(Session session, List<Instance> enrolled) {
-this.session = session;
-enrolled.forEach(instance -> at(instance.address()).put(instance.name(), null));
+    public Roster(Session session, List<Instance> enrolled) {
+        this.session = session;
+        enrolled.forEach(instance -> at(instance.address()).put(instance.name(), null));
         session.read(Topic.Kind.PRESENCE, this::read);
         session.subscribe(Topic.filter(session.self().address(), Instance.ALL, Topic.Kind.PRESENCE, "#"));
     }
@@ -77,21 +71,32 @@ enrolled.forEach(instance -> at(instance.address()).put(instance.name(), null));
     }
 
     public List<Address> agents() {
-return session.keyring().directories().agentsOf(session.self().address().organisation()); }
+        return session.keyring().directories().agentsOf(session.self().address().organisation());
+    }
 
-/** Another organisation's instance has no presence here, and is known by its reports. */
-public void meet(Instance instance, Stamp stamp, String key) {
- if (!key.isEmpty() && !isOwn(instance.address())) { guests.put(instance, new Contact(stamp.incarnation(), key)); }
-}
+    /** Another organisation's instance has no presence here, and is known by its reports. */
+    public void meet(Instance instance, Stamp stamp, String key) {
+        if (!key.isEmpty() && !isOwn(instance.address())) {
+            guests.put(instance, new Contact(stamp.incarnation(), key));
+        }
+    }
 
-public boolean isOwn(Address agent) { return agent.operators().equals(session.self().address()); }
+    public boolean isOwn(Address agent) {
+        return agent.operators().equals(session.self().address());
+    }
 
-/** The caller and the gateways, as far as their certificates end before then. */
-public List<Identity> expiringBefore(Instant then) {
- return Stream.concat(Stream.of(session.keyring().identity()), instances.values().stream().flatMap(each -> each.values().stream()).filter(Objects::nonNull).map(Seen::signer))
-   .filter(identity -> !identity.isLent() && identity.expires() < then.getEpochSecond())
-   .sorted(Comparator.comparingLong(Identity::expires)).toList();
-}
+    /** The caller and the gateways, as far as their certificates end before then. */
+    public List<Identity> expiringBefore(Instant then) {
+        return Stream.concat(
+                        Stream.of(session.keyring().identity()),
+                        instances.values().stream()
+                                .flatMap(each -> each.values().stream())
+                                .filter(Objects::nonNull)
+                                .map(Seen::signer))
+                .filter(identity -> !identity.isLent() && identity.expires() < then.getEpochSecond())
+                .sorted(Comparator.comparingLong(Identity::expires))
+                .toList();
+    }
 
     public List<Instance> instancesOf(Address agent) {
         return instances.getOrDefault(agent, new TreeMap<>()).keySet().stream()
@@ -104,11 +109,14 @@ public List<Identity> expiringBefore(Instant then) {
         return seen == null ? null : seen.presence();
     }
 
-/** Null if it is offline. Whether another organisation's is cannot be told. */
-@Nullable Contact contactOf(Instance instance) {
- Seen seen = seen(instance);
- return seen != null && isOnline(instance) ? new Contact(seen.stamp().incarnation(), seen.presence().instanceKey()) : guests.get(instance);
-}
+    /** Null if it is offline. Whether another organisation's is cannot be told. */
+    @Nullable
+    Contact contactOf(Instance instance) {
+        Seen seen = seen(instance);
+        return seen != null && isOnline(instance)
+                ? new Contact(seen.stamp().incarnation(), seen.presence().instanceKey())
+                : guests.get(instance);
+    }
 
     /** That of the connection whose end the broker has told of; null unless the instance has been offline since. */
     public @Nullable Stamp willOf(Instance instance) {

@@ -1,23 +1,20 @@
 package dev.tutti.client.session;
 
-import dev.tutti.identity.Role;
-import dev.tutti.protocol.trust.Keyring;
-import static java.util.stream.Collectors.joining;
-
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dev.tutti.client.RefusedException;
 import dev.tutti.identity.Address;
-import dev.tutti.identity.Credentials;
 import dev.tutti.identity.Instance;
-import dev.tutti.protocol.Envelopes;
+import dev.tutti.identity.Role;
 import dev.tutti.protocol.Letter;
 import dev.tutti.protocol.Stamp;
 import dev.tutti.protocol.Topic;
 import dev.tutti.protocol.transport.Connection;
 import dev.tutti.protocol.transport.LinkEvent;
 import dev.tutti.protocol.transport.Message;
+import dev.tutti.protocol.trust.Keyring;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -33,7 +30,6 @@ import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -79,11 +75,7 @@ public final class Session implements AutoCloseable {
     private boolean patient;
 
     /** No wait goes on past {@code timeout}, if there is one. */
-    public Session(
-            Line line,
-            Keyring keyring,
-            Random random,
-            @Nullable Duration timeout) {
+    public Session(Line line, Keyring keyring, Random random, @Nullable Duration timeout) {
         this.line = line;
         this.keyring = keyring;
         this.random = random;
@@ -91,30 +83,43 @@ public final class Session implements AutoCloseable {
     }
 
     public Instance self() {
-return keyring.self(); }
+        return keyring.self();
+    }
 
-public Keyring keyring() { return keyring; }
+    public Keyring keyring() {
+        return keyring;
+    }
 
-/** Seals messages to an address. */
-public String keyOf(Address address) throws RefusedException {
- String key = keyring.keyOf(address);
- if (key != null) { return key; }
- String organisation = address.organisation();
- if (!keyring.fleet().organisations().containsKey(organisation)) {
-   throw new RefusedException("there is no organisation '" + organisation + "' in the fleet, which has: " + String.join(", ", keyring.fleet().organisations().keySet()));
- }
- List<Address> agents = keyring.directories().agentsOf(organisation);
- throw new RefusedException("there is no agent " + address + "; " + (agents.isEmpty() ? organisation + " has enrolled none, or has not been online since"
-   : "the agents are: " + agents.stream().map(Address::toString).collect(joining(", "))));
-}
+    /** Seals messages to an address. */
+    public String keyOf(Address address) throws RefusedException {
+        String key = keyring.keyOf(address);
+        if (key != null) {
+            return key;
+        }
+        String organisation = address.organisation();
+        if (!keyring.fleet().organisations().containsKey(organisation)) {
+            throw new RefusedException("there is no organisation '" + organisation + "' in the fleet, which has: "
+                    + String.join(", ", keyring.fleet().organisations().keySet()));
+        }
+        List<Address> agents = keyring.directories().agentsOf(organisation);
+        throw new RefusedException("there is no agent " + address + "; "
+                + (agents.isEmpty()
+                        ? organisation + " has enrolled none, or has not been online since"
+                        : "the agents are: "
+                                + agents.stream().map(Address::toString).collect(joining(", "))));
+    }
 
-/** Seals a letter to its whole address, for the broker to keep. */
-public Message retained(Letter letter) throws RefusedException { return keyring.retained(letter, keyOf(letter.topic().to())); }
+    /** Seals a letter to its whole address, for the broker to keep. */
+    public Message retained(Letter letter) throws RefusedException {
+        return keyring.retained(letter, keyOf(letter.topic().to()));
+    }
 
-/** Agents check this too. Here it saves a wait for nothing. */
-public void require(Role role) throws RefusedException {
- if (!keyring.identity().has(role)) { throw new RefusedException(self() + " does not have the role '" + role + "'; an admin can give it"); }
-}
+    /** Agents check this too. Here it saves a wait for nothing. */
+    public void require(Role role) throws RefusedException {
+        if (!keyring.identity().has(role)) {
+            throw new RefusedException(self() + " does not have the role '" + role + "'; an admin can give it");
+        }
+    }
 
     public Line line() {
         return line;
@@ -179,10 +184,15 @@ public void require(Role role) throws RefusedException {
         while (!await("the broker", MARK_AGAIN_AFTER, this::isSynced)) {
             Connection current = connection;
             if (current != null) {
-                unsynced.forEach(filter -> mark(current, filter)); } }
-if (keyring.directories().shutsOut(keyring.identity())) { throw new RefusedException(self() + " has been shut out"); }
-else if (!filters.isEmpty()) { keyring.unpublished().forEach(this::tell); }
-}
+                unsynced.forEach(filter -> mark(current, filter));
+            }
+        }
+        if (keyring.directories().shutsOut(keyring.identity())) {
+            throw new RefusedException(self() + " has been shut out");
+        } else if (!filters.isEmpty()) {
+            keyring.unpublished().forEach(this::tell);
+        }
+    }
 
     /** MQTT does not say where retained messages end. A message of our own on the same filter comes after them. */
     private void mark(Connection current, String filter) {
@@ -258,9 +268,9 @@ else if (!filters.isEmpty()) { keyring.unpublished().forEach(this::tell); }
             marks.clear();
             onConnect.forEach(Runnable::run);
             unsynced.addAll(filters);
-// These get no mark, which every agent would hear. The broker sends what it has for them first.
-up.connection().subscribe(keyring.connected());
-if (!filters.isEmpty()) {
+            // These get no mark, which every agent would hear. The broker sends what it has for them first.
+            up.connection().subscribe(keyring.connected());
+            if (!filters.isEmpty()) {
                 up.connection().subscribe(List.copyOf(filters));
                 filters.forEach(filter -> mark(up.connection(), filter));
             }
@@ -279,8 +289,10 @@ if (!filters.isEmpty()) {
             unsynced.remove(marks.remove(start));
         } else if (payload.length > 0) {
             try {
-keyring.hear(message);
-if (!Topic.isDirectory(message.topic())) { hand(Topic.parse(message.topic()), message); }
+                keyring.hear(message);
+                if (!Topic.isDirectory(message.topic())) {
+                    hand(Topic.parse(message.topic()), message);
+                }
             } catch (IOException | IllegalArgumentException e) {
                 lastDrop = "dropped a message on " + message.topic() + ": " + e.getMessage();
             }
@@ -288,16 +300,20 @@ if (!Topic.isDirectory(message.topic())) { hand(Topic.parse(message.topic()), me
     }
 
     private void hand(Topic topic, Message message) throws IOException {
- Address from = topic.from().address();
- boolean entitled = switch (topic.kind()) {
-   case HEAD, CHUNK, REPORT, REPLY -> true;
-   case PRESENCE -> from.isAgent() && from.operators().equals(self().address());
-   default -> from.equals(self().address());
- };
- for (Reader reader : entitled ? List.copyOf(readers.getOrDefault(topic.kind(), List.of())) : List.<Reader>of()) { reader.read(topic, message); }
-}
+        Address from = topic.from().address();
+        boolean entitled = switch (topic.kind()) {
+            case HEAD, CHUNK, REPORT, REPLY -> true;
+            case PRESENCE -> from.isAgent() && from.operators().equals(self().address());
+            default -> from.equals(self().address());
+        };
+        for (Reader reader :
+                entitled ? List.copyOf(readers.getOrDefault(topic.kind(), List.of())) : List.<Reader>of()) {
+            reader.read(topic, message);
+        }
+    }
 
-@Override public void close() {
+    @Override
+    public void close() {
         line.close();
     }
 }

@@ -14,7 +14,6 @@ import dev.tutti.protocol.Letter;
 import dev.tutti.protocol.Stamp;
 import dev.tutti.protocol.Topic;
 import dev.tutti.protocol.transport.Message;
-import dev.tutti.storage.Json;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
@@ -45,7 +44,9 @@ class EnvelopesTest {
         Authority acme = Authority.create(folder.resolve("acme"), "acme");
         rival = Authority.create(folder.resolve("rival"), "rival");
         fleet = new Fleet(
-                List.of("mqtts://localhost:1"), acme.issuer().root(), Map.of("acme", acme.issuer().root(), "rival", rival.issuer().root()));
+                List.of("mqtts://localhost:1"),
+                acme.issuer().root(),
+                Map.of("acme", acme.issuer().root(), "rival", rival.issuer().root()));
         operator = acme.enrol(Instance.parse("operators/1@acme"));
         shop = acme.enrol(Instance.parse("shop/1@acme"));
         replica = acme.enrol(Instance.parse("shop/2@acme"));
@@ -63,7 +64,8 @@ class EnvelopesTest {
 
     @Test
     void everyInstanceOfTheAddressOpensItAndNobodyElse() throws Exception {
-        Message message = as(operator).retained(head("app"), shop.shared().get(0).publicKey());
+        Message message =
+                as(operator).retained(head("app"), shop.shared().get(0).publicKey());
 
         assertThat(as(shop).open(message).body()).isEqualTo(SECRET);
         assertThat(as(replica).open(message).stamp()).isEqualTo(new Stamp("life", 7));
@@ -100,7 +102,19 @@ class EnvelopesTest {
         Credentials honest = rival.enrol(Instance.parse("operators/1@rival"));
         var impostor = new Credentials(
                 operator.name(),
-                new Certified(honest.signing().keys(), List.of(Certificates.holder(issuer, operator.instance(), honest.signing().keys().publicKey(), List.of(), Authority.USUAL_LIFE), issuer.chain().get(0))), List.of(), honest.own(), honest.shared());
+                new Certified(
+                        honest.signing().keys(),
+                        List.of(
+                                Certificates.holder(
+                                        issuer,
+                                        operator.instance(),
+                                        honest.signing().keys().publicKey(),
+                                        List.of(),
+                                        Authority.USUAL_LIFE),
+                                issuer.chain().get(0))),
+                List.of(),
+                honest.own(),
+                honest.shared());
         Message forged = as(impostor).retained(head("app"), shop.shared().get(0).publicKey());
 
         assertThatThrownBy(() -> as(shop).open(forged)).hasMessageContaining("trust anchor");
@@ -108,7 +122,8 @@ class EnvelopesTest {
 
     @Test
     void aChangedOrCutEnvelopeNeverOpensAsSomethingElse() throws Exception {
-        Message message = as(operator).retained(head("app"), shop.shared().get(0).publicKey());
+        Message message =
+                as(operator).retained(head("app"), shop.shared().get(0).publicKey());
         Envelopes reader = as(shop);
         var random = new Random(1);
         for (int round = 0; round < 200; round++) {
@@ -124,7 +139,8 @@ class EnvelopesTest {
 
     @Test
     void anUnknownFormatIsRefusedByName() throws Exception {
-        Message message = as(operator).retained(head("app"), shop.shared().get(0).publicKey());
+        Message message =
+                as(operator).retained(head("app"), shop.shared().get(0).publicKey());
         message.payload()[0] = '9';
 
         assertThatThrownBy(() -> as(shop).open(message)).hasMessageContaining("format version 9 is unknown");
