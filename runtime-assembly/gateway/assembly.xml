@@ -10,6 +10,9 @@
       <directory>bin</directory>
       <fileMode>0755</fileMode>
     </fileSet>
+    <fileSet>
+      <directory>systemd</directory>
+    </fileSet>
   </fileSets>
   <dependencySets>
     <dependencySet>
