@@ -9,7 +9,7 @@
 
   <groupId>dev.tutti.operator</groupId>
   <artifactId>tutti-broker</artifactId>
-  <description>The embedded broker, and configuration for Mosquitto.</description>
+  <description>A broker's folder, the embedded broker, and Mosquitto's configuration and supervision.</description>
 
   <dependencies>
     <dependency>
@@ -65,10 +65,11 @@
       <optional>true</optional>
     </dependency>
 
+    <!-- For making certificates, which the CLI does and the embedded broker does not. -->
     <dependency>
       <groupId>dev.tutti.operator</groupId>
       <artifactId>tutti-client</artifactId>
-      <scope>test</scope>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>dev.tutti.common.wire</groupId>

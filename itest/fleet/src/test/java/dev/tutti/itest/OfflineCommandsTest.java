@@ -31,6 +31,7 @@ class OfflineCommandsTest extends OfflineTest {
                 "demo",
                 "dev",
                 "dev up",
+                "broker run",
                 "validate",
                 "graph",
                 "schema",

@@ -36,13 +36,12 @@ public final class Json {
 
     /** Throws {@link UnknownFormatException} if a release with another format wrote it. */
     public static <T extends Record> T read(Class<T> type, byte[] json) throws IOException {
-        try (JsonParser in = JSON.std.createParser(json)) {
-            in.nextToken();
-            expect(in, "format");
-            UnknownFormatException.check(in.nextIntValue(-1));
-            expect(in, "data");
-            in.nextToken();
-            return requireNonNull(JSON.std.beanFrom(type, in));
+        // Two parsers, since a tool that sorts keys puts the data first.
+        try (JsonParser format = JSON.std.createParser(json);
+                JsonParser data = JSON.std.createParser(json)) {
+            UnknownFormatException.check(seek(format, "format").nextIntValue(-1));
+            seek(data, "data").nextToken();
+            return requireNonNull(JSON.std.beanFrom(type, data));
         } catch (RuntimeException e) {
             throw new IOException("not a valid " + type.getSimpleName() + ": " + e.getMessage(), e);
         }
@@ -59,9 +58,15 @@ public final class Json {
         }
     }
 
-    private static void expect(JsonParser in, String field) throws IOException {
-        if (!field.equals(in.nextFieldName())) {
-            throw new IOException("the field '" + field + "' is missing");
+    private static JsonParser seek(JsonParser in, String field) throws IOException {
+        in.nextToken();
+        for (String name = in.nextFieldName(); name != null; name = in.nextFieldName()) {
+            if (name.equals(field)) {
+                return in;
+            }
+            in.nextToken();
+            in.skipChildren();
         }
+        throw new IOException("the field '" + field + "' is missing");
     }
 }

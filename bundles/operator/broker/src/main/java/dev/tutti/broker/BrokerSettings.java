@@ -1,6 +1,7 @@
 package dev.tutti.broker;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dev.tutti.identity.Certified;
 import dev.tutti.storage.Disk;
@@ -8,6 +9,7 @@ import dev.tutti.storage.Json;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +32,19 @@ public record BrokerSettings(
 
     public static BrokerSettings readFrom(Path folder) throws IOException {
         return Json.read(BrokerSettings.class, folder.resolve(FILE));
+    }
+
+    /** The two may be one, which then is for WebSocket. */
+    List<Integer> ports() {
+        return Stream.concat(Stream.of(port), Stream.ofNullable(webSocketPort))
+                .distinct()
+                .toList();
+    }
+
+    public String listeners() {
+        return ports().stream()
+                .map(each -> (bind.contains(":") ? "[" + bind + "]" : bind) + ":" + each)
+                .collect(joining(" and "));
     }
 
     public void writeTo(Path folder) throws IOException {

@@ -1,8 +1,8 @@
 package dev.tutti.broker;
 
+import dev.tutti.protocol.Topic;
 import dev.tutti.protocol.transport.Message;
 import io.netty.buffer.ByteBufUtil;
-import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
@@ -15,7 +15,6 @@ import io.netty.handler.codec.mqtt.MqttMessageType;
 import io.netty.handler.codec.mqtt.MqttProperties;
 import io.netty.handler.codec.mqtt.MqttProperties.MqttPropertyType;
 import io.netty.handler.codec.mqtt.MqttPublishMessage;
-import io.netty.handler.codec.mqtt.MqttPublishVariableHeader;
 import io.netty.handler.codec.mqtt.MqttQoS;
 import io.netty.handler.codec.mqtt.MqttReasonCodeAndPropertiesVariableHeader;
 import io.netty.handler.codec.mqtt.MqttReasonCodes.Disconnect;
@@ -25,15 +24,15 @@ import io.netty.handler.codec.mqtt.MqttUnsubscribeMessage;
 import io.netty.handler.codec.mqtt.MqttVersion;
 import io.netty.handler.ssl.SslHandler;
 import io.netty.util.ReferenceCountUtil;
-import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.security.cert.X509Certificate;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLPeerUnverifiedException;
 import org.apache.activemq.artemis.core.protocol.mqtt.MQTTProtocolHandler;
@@ -51,52 +50,78 @@ import org.slf4j.LoggerFactory;
 final class ClientHandler extends MQTTProtocolHandler {
     private static final Logger LOG = LoggerFactory.getLogger(ClientHandler.class);
 
+    private static final String ENDED = "its certificate has ended, or its time in the lobby";
+
+    /** For a client that has to go, to take what was published to it before. */
+    private static final Duration GRACE = Duration.ofSeconds(1);
+
+    /** All that follows from a login. */
+    private record Seat(Guest guest, Rules rules, Crowd.Share share) {
+        String organisation() {
+            return guest.identity().organisation();
+        }
+    }
+
     private final Exchange exchange;
     private final Channel channel;
+    private final Throttle throttle;
 
     /** Not the client's own choice, so that nobody can take over another's session. */
     private final String id = UUID.randomUUID().toString();
 
     private final Map<String, Queue> subscriptions = new HashMap<>();
-    private @Nullable Rules rules;
+    private @Nullable Seat seat;
     private @Nullable Message will;
+    private boolean dismissed;
     private boolean ended;
 
     ClientHandler(Exchange exchange, MQTTProtocolManager protocol, Channel channel) {
         super(exchange.server(), protocol);
         this.exchange = exchange;
         this.channel = channel;
+        throttle = new Throttle(channel);
     }
 
     @Override
     public void act(MqttMessage packet) {
-        exchange.thread().execute(() -> take(packet));
+        int bytes = packet.fixedHeader().remainingLength();
+        throttle.arrived(bytes);
+        exchange.thread().execute(() -> {
+            take(packet);
+            throttle.handled(bytes);
+        });
     }
 
     private void take(MqttMessage packet) {
         try {
             if (ended) {
                 return;
-            } else if (rules != null) {
-                handle(packet, rules);
+            } else if (throttle.isCloggedBy(1)) {
+                dropAsTooSlow();
+            } else if (dismissed) {
+                seeOff(packet);
+            } else if (seat != null) {
+                handle(packet, seat);
             } else if (packet instanceof MqttConnectMessage connect) {
                 logIn(connect);
             } else {
                 disconnect(Disconnect.PROTOCOL_ERROR, "it did not log in");
             }
-        } catch (IOException | RuntimeException e) {
+        } catch (Exception e) {
             disconnect(Disconnect.UNSPECIFIED_ERROR, e.toString());
         } finally {
             ReferenceCountUtil.release(packet);
         }
     }
 
-    private void handle(MqttMessage packet, Rules client) throws IOException {
+    private void handle(MqttMessage packet, Seat client) throws Exception {
         switch (packet.fixedHeader().messageType()) {
             case PUBLISH -> publish((MqttPublishMessage) packet, client);
             case SUBSCRIBE -> subscribe((MqttSubscribeMessage) packet, client);
             case UNSUBSCRIBE -> {
-                ((MqttUnsubscribeMessage) packet).payload().topics().forEach(subscriptions::remove);
+                for (String filter : ((MqttUnsubscribeMessage) packet).payload().topics()) {
+                    client.share().countSubscriptions(subscriptions.remove(filter) != null ? -1 : 0);
+                }
                 super.act(packet);
             }
             case PUBACK, PUBREC, PUBREL, PUBCOMP -> {
@@ -122,26 +147,38 @@ final class ClientHandler extends MQTTProtocolHandler {
             refuse(MqttConnectReturnCode.CONNECTION_REFUSED_UNACCEPTABLE_PROTOCOL_VERSION, "it does not speak MQTT 5");
             return;
         }
-        Rules client;
+        Guest guest;
         try {
-            client = new Rules(exchange.fleet().identify(chain()).instance().address());
+            guest = Guest.of(chain(), exchange.admissions().fleet());
         } catch (GeneralSecurityException e) {
             refuse(MqttConnectReturnCode.CONNECTION_REFUSED_NOT_AUTHORIZED_5, e.toString());
             return;
         }
-        if (connect.variableHeader().isWillFlag()) {
-            String topic = connect.payload().willTopic();
-            if (topic == null || !client.mayPublish(topic)) {
-                refuse(MqttConnectReturnCode.CONNECTION_REFUSED_NOT_AUTHORIZED_5, "its will is for " + topic);
-                return;
-            }
-            will = new Message(
-                    topic,
-                    connect.payload().willMessageInBytes(),
-                    connect.variableHeader().isWillRetain());
+        var client = new Seat(guest, Rules.of(guest), exchange.crowd().shareOf(guest));
+        Message left = connect.variableHeader().isWillFlag()
+                ? new Message(
+                        String.valueOf(connect.payload().willTopic()),
+                        connect.payload().willMessageInBytes(),
+                        connect.variableHeader().isWillRetain())
+                : null;
+        // A TLS session can be resumed after its certificate has ended.
+        String objection = guest.isOverdue() ? ENDED : exchange.admissions().objectionTo(guest);
+        String name = guest.identity().name();
+        if (objection != null) {
+            refuse(MqttConnectReturnCode.CONNECTION_REFUSED_NOT_AUTHORIZED_5, name + ": " + objection);
+        } else if (left != null && !client.rules().mayLeave(left)) {
+            refuse(
+                    MqttConnectReturnCode.CONNECTION_REFUSED_NOT_AUTHORIZED_5,
+                    name + ": its will is for " + left.topic());
+        } else if (!client.share().add(this)) {
+            refuse(
+                    MqttConnectReturnCode.CONNECTION_REFUSED_QUOTA_EXCEEDED,
+                    name + ": its organisation has too many connections");
+        } else {
+            seat = client;
+            will = left;
+            super.act(withoutWillOrSession(connect));
         }
-        rules = client;
-        super.act(withoutWillOrSession(connect));
     }
 
     private List<X509Certificate> chain() throws SSLPeerUnverifiedException {
@@ -168,17 +205,25 @@ final class ClientHandler extends MQTTProtocolHandler {
                 .build();
     }
 
-    private void publish(MqttPublishMessage publish, Rules client) throws IOException {
+    private void publish(MqttPublishMessage publish, Seat client) throws Exception {
         String topic = publish.variableHeader().topicName();
         MqttFixedHeader header = publish.fixedHeader();
-        if (!client.mayPublish(topic)) {
+        if (!client.rules().mayPublish(topic, header.isRetain())) {
             disconnect(Disconnect.NOT_AUTHORIZED, "it published to " + topic);
         } else if (publish.payload().readableBytes() > Message.MAX_BYTES) {
             disconnect(Disconnect.PACKET_TOO_LARGE, "it published too much to " + topic);
+        } else if (Topic.isDirectory(topic)) {
+            takeDirectory(publish);
+        } else if (header.isRetain()
+                && !exchange.retained()
+                        .put(
+                                new Message(topic, ByteBufUtil.getBytes(publish.payload()), true),
+                                client.organisation())) {
+            disconnect(
+                    Disconnect.QUOTA_EXCEEDED,
+                    "its organisation has used up its storage; see `tutti broker run --storage`");
         } else {
-            if (header.isRetain()) {
-                exchange.retained().put(new Message(topic, ByteBufUtil.getBytes(publish.payload()), true));
-            }
+            exchange.relieve();
             super.act(new MqttPublishMessage(
                     new MqttFixedHeader(
                             MqttMessageType.PUBLISH,
@@ -191,32 +236,83 @@ final class ClientHandler extends MQTTProtocolHandler {
         }
     }
 
-    private void subscribe(MqttSubscribeMessage subscribe, Rules client) throws IOException {
+    /** It is in force before it is acknowledged. */
+    private void takeDirectory(MqttPublishMessage publish) throws Exception {
+        if (publish.fixedHeader().qosLevel() != MqttQoS.AT_LEAST_ONCE) {
+            disconnect(Disconnect.QOS_NOT_SUPPORTED, "it published a directory with another QoS than 1");
+            return;
+        }
+        exchange.takeDirectory(ByteBufUtil.getBytes(publish.payload()));
+        channel.writeAndFlush(MqttMessageBuilders.pubAck()
+                        .packetId(publish.variableHeader().packetId())
+                        .build())
+                .addListener(ChannelFutureListener.CLOSE_ON_FAILURE);
+    }
+
+    private void subscribe(MqttSubscribeMessage subscribe, Seat client) {
         List<String> filters = subscribe.payload().topicSubscriptions().stream()
                 .map(MqttTopicSubscription::topicFilter)
                 .toList();
-        if (!filters.stream().allMatch(client::maySubscribe)) {
+        if (!filters.stream().allMatch(client.rules()::maySubscribe)) {
             disconnect(Disconnect.NOT_AUTHORIZED, "it subscribed to " + filters);
+            return;
+        } else if (!client.share().hasRoomFor(filters.size())) {
+            disconnect(Disconnect.QUOTA_EXCEEDED, "its organisation has too many subscriptions");
             return;
         }
         super.act(subscribe);
         for (String filter : filters) {
             String name = MQTTUtil.getCoreQueueFromMqttTopic(
                     filter, id, exchange.server().getConfiguration().getWildcardConfiguration());
-            Optional.ofNullable(exchange.server().locateQueue(name))
-                    .ifPresent(queue -> subscriptions.put(filter, queue));
-            exchange.retained().matching(filter).forEach(this::sendRetained);
+            Queue queue = exchange.server().locateQueue(name);
+            if (queue != null && subscriptions.put(filter, queue) == null) {
+                client.share().countSubscriptions(1);
+            }
+            List<Replay.Kept> kept = exchange.keptFor(filter);
+            if (throttle.isCloggedBy(kept.size())) {
+                dropAsTooSlow();
+                return;
+            } else if (!kept.isEmpty()) {
+                channel.writeAndFlush(new Replay(kept)).addListener(ChannelFutureListener.CLOSE_ON_FAILURE);
+            }
         }
-        channel.flush();
     }
 
-    /** Goes straight onto the socket, ahead of all that is published later. With no session to resume, QoS 0 is as safe. */
-    private void sendRetained(Message message) {
-        var packet = new MqttPublishMessage(
-                new MqttFixedHeader(MqttMessageType.PUBLISH, false, MqttQoS.AT_MOST_ONCE, true, 0),
-                new MqttPublishVariableHeader(message.topic(), 0),
-                Unpooled.wrappedBuffer(message.payload()));
-        channel.write(packet).addListener(ChannelFutureListener.CLOSE_ON_FAILURE);
+    /** Ends the connection if the client may not stay. It is heard no more, but gets what was waiting for it. */
+    void review() {
+        if (seat == null || ended || dismissed) {
+            return;
+        }
+        String objection = exchange.admissions().objectionTo(seat.guest());
+        if (objection != null) {
+            dismissed = true;
+            afterGrace(() -> exchange.thread().execute(() -> disconnect(Disconnect.NOT_AUTHORIZED, objection)));
+        } else if (seat.guest().isOverdue()) {
+            disconnect(Disconnect.MAXIMUM_CONNECT_TIME, ENDED);
+        }
+    }
+
+    private void seeOff(MqttMessage packet) {
+        if (packet.fixedHeader().messageType() == MqttMessageType.PUBACK) {
+            super.act(packet);
+            resumeDeliveries();
+        }
+    }
+
+    /** The bytes that are waiting for it, or that it has not acknowledged. */
+    long backlog() {
+        return subscriptions.values().stream()
+                .mapToLong(Queue::getPersistentSize)
+                .sum();
+    }
+
+    void dropAsTooSlow() {
+        disconnect(Disconnect.QUOTA_EXCEEDED, "too much is waiting for it");
+        // Below TLS, which would spend seconds on a farewell while the memory stays in use.
+        ChannelHandlerContext tls = channel.pipeline().context(SslHandler.class);
+        if (tls != null) {
+            tls.close().addListener(ChannelFutureListener.CLOSE);
+        }
     }
 
     /** A client's subscriptions share one window, but Artemis wakes only the one whose message was acknowledged. */
@@ -237,23 +333,43 @@ final class ClientHandler extends MQTTProtocolHandler {
     }
 
     private void end(MqttMessage lastWord, String why) {
-        LOG.warn("Dropped {}: {}", rules == null ? channel.remoteAddress() : rules.client(), why);
-        ended = true;
-        channel.writeAndFlush(lastWord).addListener(ChannelFutureListener.CLOSE);
+        if (!ended) {
+            LOG.warn(
+                    "Dropped {}: {}",
+                    seat == null
+                            ? channel.remoteAddress()
+                            : seat.guest().identity().name(),
+                    why);
+            ended = true;
+            channel.writeAndFlush(lastWord).addListener(ChannelFutureListener.CLOSE);
+            // It may never read the last word.
+            afterGrace(() -> channel.close().addListener(ChannelFutureListener.CLOSE));
+        }
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // Neither action can fail.
+    private void afterGrace(Runnable action) {
+        channel.eventLoop().schedule(action, GRACE.toMillis(), TimeUnit.MILLISECONDS);
     }
 
     @Override
     public void channelInactive(ChannelHandlerContext context) throws Exception {
         super.channelInactive(context);
-        exchange.thread().execute(this::publishWill);
+        exchange.thread().execute(this::leave);
     }
 
-    private void publishWill() {
+    private void leave() {
         // A packet that is still queued must not overwrite the will.
         ended = true;
+        if (seat == null) {
+            return;
+        }
+        seat.share().remove(this);
+        seat.share().countSubscriptions(-subscriptions.size());
         try {
-            if (will != null) {
-                exchange.publishWill(will);
+            // A revoked gateway's name may be its replacement's by now, whose presence the will would overwrite.
+            if (will != null && exchange.admissions().objectionTo(seat.guest()) == null) {
+                exchange.publishWill(will, seat.organisation());
             }
         } catch (Exception e) {
             LOG.warn("Could not publish a will", e);

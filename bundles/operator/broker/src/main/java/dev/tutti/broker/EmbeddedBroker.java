@@ -1,15 +1,16 @@
 package dev.tutti.broker;
 
-import dev.tutti.identity.Fleet;
 import dev.tutti.identity.MutualTls;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executors;
-import java.util.stream.Stream;
+import java.util.concurrent.atomic.AtomicReference;
 import javax.net.ssl.SSLContext;
 import org.apache.activemq.artemis.api.core.SimpleString;
 import org.apache.activemq.artemis.api.core.TransportConfiguration;
@@ -22,13 +23,17 @@ import org.apache.activemq.artemis.core.server.ActiveMQServer;
 import org.apache.activemq.artemis.core.server.impl.ActiveMQServerImpl;
 import org.apache.activemq.artemis.core.settings.impl.AddressFullMessagePolicy;
 import org.apache.activemq.artemis.core.settings.impl.AddressSettings;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * A fleet's broker as a process of its own: Apache Artemis, speaking MQTT 5 over mutual TLS, with or without WebSocket. All that lasts
  * is in {@link Retained}, so it needs no orderly shutdown.
  */
 public final class EmbeddedBroker {
-    private static final Duration SWEEP = Duration.ofSeconds(30);
+    private static final Logger LOG = LoggerFactory.getLogger(EmbeddedBroker.class);
+    private static final Duration REVIEW = Duration.ofSeconds(1);
+    private static final int REVIEWS_PER_SWEEP = 30;
 
     private EmbeddedBroker() {}
 
@@ -39,35 +44,51 @@ public final class EmbeddedBroker {
             System.exit(2);
         }
         try {
-            Exchange exchange = start(Path.of(arguments[0]));
-            while (true) {
-                Thread.sleep(SWEEP.toMillis());
-                exchange.thread()
-                        .submit(() -> {
-                            exchange.sweep();
-                            return null;
-                        })
-                        .get();
-            }
+            run(Path.of(arguments[0]), Limits.USUAL.storage(), Limits.USUAL.connections());
         } catch (Exception | Error e) {
             System.err.println("The broker cannot run: " + e);
             System.exit(1);
         }
     }
 
-    static Exchange start(Path folder) throws Exception {
-        Fleet fleet = Fleet.readFrom(folder);
-        BrokerSettings settings = BrokerSettings.readFrom(folder);
-        SSLContext tls = MutualTls.broker(settings.server(), fleet);
+    /** Never returns. It takes the JDK's types alone, for a caller with another class loader. */
+    public static void run(Path folder, long storage, int connections) throws Exception {
+        Exchange exchange = start(folder, Limits.of(storage, connections));
+        System.err.println(
+                "The broker listens on " + exchange.admissions().settings().listeners() + ".");
+        for (long round = 1; ; round++) {
+            Thread.sleep(REVIEW.toMillis());
+            boolean sweeping = round % REVIEWS_PER_SWEEP == 0;
+            exchange.thread()
+                    .submit(() -> {
+                        exchange.review();
+                        if (sweeping) {
+                            exchange.sweep();
+                        }
+                        return null;
+                    })
+                    .get();
+        }
+    }
+
+    static Exchange start(Path folder, Limits limits) throws Exception {
+        var admissions = new Admissions(folder, LOG::warn);
+        BrokerSettings settings = admissions.settings();
+        var tls = new AtomicReference<>(MutualTls.broker(settings.server(), admissions.fleet()));
         Configuration configuration = configuration(folder);
-        // Artemis tells WebSocket from plain MQTT by the first bytes, so the acceptors are alike.
-        List<Integer> ports = Stream.concat(Stream.ofNullable(settings.webSocketPort()), Stream.of(settings.port()))
-                .distinct()
-                .toList();
+        // Artemis tells WebSocket from plain MQTT by the first bytes, so the acceptors are alike. The main one opens
+        // last.
+        List<Integer> ports = new ArrayList<>(settings.ports());
+        Collections.reverse(ports);
         ports.forEach(port -> configuration.addAcceptorConfiguration(acceptor(settings.bind(), port, tls)));
         ActiveMQServer server = new ActiveMQServerImpl(configuration);
         var exchange = new Exchange(
-                server, fleet, new Retained(folder.resolve("retained")), Executors.newSingleThreadExecutor());
+                server,
+                admissions,
+                tls,
+                new Retained(folder.resolve("retained"), limits.storage()),
+                new Crowd(limits),
+                Executors.newSingleThreadExecutor());
         server.addProtocolManagerFactory(new FleetProtocol(exchange));
         server.start();
         // Started here, because Artemis would only log a failure to listen.
@@ -75,7 +96,10 @@ public final class EmbeddedBroker {
             try {
                 server.getRemotingService().getAcceptor("port" + port).start();
             } catch (Exception e) {
-                throw new IOException("cannot listen on " + settings.bind() + ":" + port + ": is the port in use?", e);
+                throw new IOException(
+                        "cannot listen on " + settings.bind() + ":" + port
+                                + ": is the port in use? Is the address this machine's?",
+                        e);
             }
         }
         return exchange;
@@ -111,7 +135,7 @@ public final class EmbeddedBroker {
                 .setExpiryAddress(SimpleString.of(""));
     }
 
-    private static TransportConfiguration acceptor(String bind, int port, SSLContext tls) {
+    private static TransportConfiguration acceptor(String bind, int port, AtomicReference<SSLContext> tls) {
         Map<String, Object> parameters = Map.of(
                 TransportConstants.HOST_PROP_NAME,
                 bind,

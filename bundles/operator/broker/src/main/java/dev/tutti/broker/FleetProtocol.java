@@ -3,6 +3,7 @@ package dev.tutti.broker;
 import io.netty.channel.ChannelPipeline;
 import io.netty.handler.codec.mqtt.MqttDecoder;
 import io.netty.handler.codec.mqtt.MqttEncoder;
+import io.netty.handler.stream.ChunkedWriteHandler;
 import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.Map;
@@ -45,6 +46,7 @@ final class FleetProtocol extends MQTTProtocolManagerFactory {
                     return pipeline.addLast(
                             MqttEncoder.INSTANCE,
                             new MqttDecoder(Rules.MAX_PACKET),
+                            new ChunkedWriteHandler(),
                             new ClientHandler(exchange, mqtt, pipeline.channel()));
                 });
     }

@@ -3,6 +3,7 @@ package dev.tutti.broker;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.tutti.identity.Certified;
 import dev.tutti.identity.Fleet;
 import dev.tutti.protocol.Topic;
 import dev.tutti.storage.Disk;
@@ -14,6 +15,8 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
 
 /**
  * Configures Mosquitto 2 for a fleet. Mosquitto takes a certificate's name under any of the fleet's roots, so with it
@@ -23,21 +26,64 @@ public final class Mosquitto {
 
     private Mosquitto() {}
 
-    /** Turns the folder's fleet file and {@link BrokerSettings} into Mosquitto's files, and returns the main one. */
-    public static Path configure(Path folder) throws IOException {
-        Fleet fleet = Fleet.readFrom(folder);
-        BrokerSettings settings = BrokerSettings.readFrom(folder);
+    /** Turns a broker's folder into Mosquitto's files, and returns the main one. */
+    public static Path configure(Path folder, Consumer<String> log) throws IOException {
+        return configure(new Admissions(folder, log), folder, "");
+    }
+
+    static Path configure(Admissions admissions, Path folder, String moreListeners) throws IOException {
+        if (admissions.fleet().organisations().isEmpty()) {
+            throw new IOException("Mosquitto cannot start with no organisation; run `tutti broker admit` first");
+        }
+        writeRevocations(folder, RevocationLists.of(admissions.directories()));
+        return writeAll(
+                folder,
+                admissions.fleet(),
+                admissions.settings(),
+                "crlfile " + revocationsIn(folder) + "\n",
+                moreListeners);
+    }
+
+    /** For a Mosquitto that nobody tells of new admins, whom it would refuse for lack of their lists. */
+    static Path configureWithoutRevocation(Path folder) throws IOException {
+        return writeAll(folder, Fleet.readFrom(folder), BrokerSettings.readFrom(folder), "", "");
+    }
+
+    static void writeRevocations(Path folder, RevocationLists lists) throws IOException {
+        write(revocationsIn(folder), pem("X509 CRL", lists.encoded()));
+    }
+
+    private static Path revocationsIn(Path folder) {
+        return folder.toAbsolutePath().resolve("revoked.pem");
+    }
+
+    private static Path writeAll(
+            Path folder, Fleet fleet, BrokerSettings settings, String revocation, String moreListeners)
+            throws IOException {
+        Path home = writeTls(folder, settings.server(), fleet.organisations().values());
+        Integer webSocketPort = settings.webSocketPort();
+        write(home.resolve("rules.acl"), rules());
+        Path main = home.resolve("mosquitto.conf");
         write(
-                folder.resolve("organisations.pem"),
-                pem("CERTIFICATE", fleet.organisations().values()));
-        write(folder.resolve("broker.pem"), pem("CERTIFICATE", settings.server().chain()));
+                main,
+                general(home)
+                        + (Objects.equals(settings.port(), webSocketPort)
+                                ? ""
+                                : listener(home, settings.bind(), settings.port(), "mqtt") + revocation)
+                        // With no lists: 2.0.11 starts such a listener without reading them.
+                        + (webSocketPort == null ? "" : webSocketListener(home, settings.bind(), webSocketPort))
+                        + moreListeners);
+        return main;
+    }
+
+    /** Writes the files that a {@link #listener} names, and returns their folder's absolute path. */
+    static Path writeTls(Path folder, Certified server, Collection<String> clientRoots) throws IOException {
+        write(folder.resolve("organisations.pem"), pem("CERTIFICATE", clientRoots));
+        write(folder.resolve("broker.pem"), pem("CERTIFICATE", server.chain()));
         write(
                 folder.resolve("broker.key"),
-                pem("PRIVATE KEY", List.of(settings.server().keys().privateKey())));
-        write(folder.resolve("rules.acl"), rules());
-        Path main = folder.toAbsolutePath().resolve("mosquitto.conf");
-        write(main, configuration(folder.toAbsolutePath(), settings));
-        return main;
+                pem("PRIVATE KEY", List.of(server.keys().privateKey())));
+        return folder.toAbsolutePath();
     }
 
     /** The installed program. Debian puts it in a folder that is not on every user's PATH. */
@@ -51,8 +97,7 @@ public final class Mosquitto {
                         "Mosquitto is not installed: install the package 'mosquitto', or use the embedded broker"));
     }
 
-    private static String configuration(Path folder, BrokerSettings settings) throws IOException {
-        Integer webSocketPort = settings.webSocketPort();
+    private static String general(Path folder) {
         return """
                 set_tcp_nodelay true
                 max_packet_size %2$s
@@ -72,9 +117,7 @@ public final class Mosquitto {
                 log_dest stderr
                 log_type error
                 log_type warning
-                """.formatted(folder, Rules.MAX_PACKET, System.getProperty("user.name"))
-                + listener(folder, settings.bind(), settings.port(), "mqtt")
-                + (webSocketPort == null ? "" : webSocketListener(folder, settings.bind(), webSocketPort));
+                """.formatted(folder, Rules.MAX_PACKET, System.getProperty("user.name"));
     }
 
     /** This kind of listener takes no host name, and listens on every address unless it is told that one is IPv4. */
@@ -84,7 +127,7 @@ public final class Mosquitto {
                 + (address instanceof Inet4Address ? "socket_domain ipv4\n" : "");
     }
 
-    private static String listener(Path folder, String bind, int port, String protocol) {
+    static String listener(Path folder, String bind, int port, String protocol) {
         return """
 
                 listener %2$s %3$s

@@ -19,29 +19,44 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.NavigableSet;
+import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
-import java.util.TreeSet;
+import java.util.TreeMap;
 import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The retained messages, one a file: format, topic, checksum, payload. Each is replaced in one step, so a killed broker
+ * The retained messages, one a file: format, topic, writer, checksum, payload. Each is replaced in one step, so a killed broker
  * loses none. They are not synced: a power cut may take the newest, which their senders publish again.
  */
 final class Retained {
-    private final Path folder;
-    private final NavigableSet<String> topics = new TreeSet<>();
+    /** So that the quota also caps the number of files, and the memory for their topics. */
+    private static final long LEAST_COST = 16 << 10;
 
-    Retained(Path folder) throws IOException {
+    /** What a message counts for, against the quota of the organisation that has written it. */
+    private record Charge(String organisation, long cost) {
+        static Charge of(String organisation, long fileSize) {
+            return new Charge(organisation, Math.max(LEAST_COST, fileSize));
+        }
+    }
+
+    private final Path folder;
+    private final long quota;
+    private final NavigableMap<String, Charge> topics = new TreeMap<>();
+    private final Map<String, Long> used = new HashMap<>();
+
+    Retained(Path folder, long quota) throws IOException {
         this.folder = folder;
+        this.quota = quota;
         Files.deleteIfExists(draft());
         for (Path file : Disk.list(folder)) {
             try (var in = new DataInputStream(new BufferedInputStream(Files.newInputStream(file), 512))) {
                 String topic = readTopic(in);
                 if (file.equals(fileOf(topic))) {
-                    topics.add(topic);
+                    charge(topic, Charge.of(in.readUTF(), Files.size(file)));
                     continue;
                 }
             } catch (EOFException | UTFDataFormatException torn) {
@@ -51,44 +66,64 @@ final class Retained {
         }
     }
 
-    /** Keeps the message in place of the one before it. An empty payload clears the topic. */
-    void put(Message message) throws IOException {
+    /**
+     * Keeps the message in place of the one before it, and returns whether its writer's quota had room. An empty
+     * payload clears the topic.
+     */
+    synchronized boolean put(Message message, String organisation) throws IOException {
         if (message.payload().length == 0) {
             remove(message.topic());
-            return;
+            return true;
         }
         var bytes = new ByteArrayOutputStream(message.payload().length + 256);
         var out = new DataOutputStream(bytes);
         out.writeInt(Json.FORMAT);
         out.writeUTF(message.topic());
+        out.writeUTF(organisation);
         out.writeLong(checksum(message.payload()));
         out.write(message.payload());
+        Charge charge = Charge.of(organisation, bytes.size());
+        Charge before = topics.get(message.topic());
+        long more = charge.cost() - (before != null && before.organisation().equals(organisation) ? before.cost() : 0);
+        if (more > 0 && used.getOrDefault(organisation, 0L) + more > quota) {
+            return false;
+        }
         Disk.REAL.write(draft(), bytes.toByteArray());
         Files.move(draft(), fileOf(message.topic()), StandardCopyOption.ATOMIC_MOVE);
-        topics.add(message.topic());
+        charge(message.topic(), charge);
+        return true;
     }
 
-    List<Message> matching(String filter) throws IOException {
+    private void charge(String topic, Charge charge) {
+        refund(topics.put(topic, charge));
+        used.merge(charge.organisation(), charge.cost(), Long::sum);
+    }
+
+    private void refund(@Nullable Charge charge) {
+        if (charge != null) {
+            used.merge(charge.organisation(), -charge.cost(), Long::sum);
+        }
+    }
+
+    synchronized List<Replay.Kept> matching(String filter) {
         String prefix = filter.split("/?[+#]", 2)[0];
-        List<Message> messages = new ArrayList<>();
-        for (String topic : topics.tailSet(prefix).stream()
+        return topics.tailMap(prefix).keySet().stream()
                 .takeWhile(candidate -> candidate.startsWith(prefix))
                 .filter(candidate -> Rules.covers(filter, candidate))
-                .toList()) {
-            read(topic).ifPresent(messages::add);
-        }
-        return messages;
+                .<Replay.Kept>map(topic -> () -> read(topic))
+                .toList();
     }
 
-    private Optional<Message> read(String topic) throws IOException {
+    private synchronized Optional<Message> read(String topic) throws IOException {
         try (var in = new DataInputStream(new ByteArrayInputStream(Files.readAllBytes(fileOf(topic))))) {
             readTopic(in);
+            in.readUTF();
             long checksum = in.readLong();
             byte[] payload = in.readAllBytes();
             if (checksum == checksum(payload) && payload.length > 0) {
                 return Optional.of(new Message(topic, payload, true));
             }
-        } catch (EOFException | NoSuchFileException torn) {
+        } catch (EOFException | UTFDataFormatException | NoSuchFileException torn) {
             // Removed below.
         }
         remove(topic);
@@ -106,7 +141,7 @@ final class Retained {
 
     private void remove(String topic) throws IOException {
         Files.deleteIfExists(fileOf(topic));
-        topics.remove(topic);
+        refund(topics.remove(topic));
     }
 
     private Path fileOf(String topic) {

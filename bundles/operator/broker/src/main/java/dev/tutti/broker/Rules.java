@@ -3,14 +3,44 @@ package dev.tutti.broker;
 import dev.tutti.identity.Address;
 import dev.tutti.protocol.Topic;
 import dev.tutti.protocol.transport.Message;
+import java.util.List;
 
-/** What the client at an address may do. */
-record Rules(Address client) {
+/**
+ * What a client may do.
+ *
+ * @param own the filters that it may read and write
+ */
+record Rules(List<String> own, boolean mayRetain) {
     /** The largest payload, with room for its topic. */
     static final int MAX_PACKET = Message.MAX_BYTES + (64 << 10);
 
-    boolean mayPublish(String topic) {
-        return !topic.contains("+") && !topic.contains("#") && isPlain(topic) && owns(topic);
+    private static final int LONGEST_TOPIC = 1024;
+
+    /** Whoever holds a revoked issuer's key can get into the lobby, so a guest there can only fetch its own grant. */
+    static Rules of(Guest guest) {
+        Address address = guest.identity().instance().address();
+        return guest.isInLobby()
+                ? new Rules(
+                        List.of(Topic.filter(
+                                address, guest.identity().key(), address.operators(), Topic.Kind.GRANT, "#")),
+                        false)
+                : new Rules(
+                        Topic.OWN.stream()
+                                .map(rule -> rule.replace("%u", address.toString()))
+                                .toList(),
+                        true);
+    }
+
+    boolean mayPublish(String topic, boolean retained) {
+        return (mayRetain || !retained)
+                && !topic.contains("+")
+                && !topic.contains("#")
+                && isPlain(topic)
+                && owns(topic);
+    }
+
+    boolean mayLeave(Message will) {
+        return mayPublish(will.topic(), will.retained()) && !Topic.isDirectory(will.topic());
     }
 
     boolean maySubscribe(String filter) {
@@ -18,7 +48,7 @@ record Rules(Address client) {
     }
 
     private boolean owns(String filter) {
-        return Topic.OWN.stream().anyMatch(rule -> covers(rule.replace("%u", client.toString()), filter));
+        return own.stream().anyMatch(rule -> covers(rule, filter));
     }
 
     /** Artemis reads some names in its own way: {@code ::} picks a queue, and {@code #} may stand anywhere. */
@@ -31,7 +61,7 @@ record Rules(Address client) {
                 return false;
             }
         }
-        return !filter.contains("::") && !filter.contains("\\");
+        return filter.length() <= LONGEST_TOPIC && !filter.contains("::") && !filter.contains("\\");
     }
 
     /** Whether a filter matches a topic, or all that a narrower filter matches. */

@@ -67,7 +67,7 @@ class EmbeddedBrokerTest extends BrokerPromises {
     @Test
     void unusedAddressesAndQueuesGoWhileSubscriptionsStay(@TempDir Path folder) throws Exception {
         var own = new TestFleet(folder);
-        Exchange exchange = EmbeddedBroker.start(folder);
+        Exchange exchange = EmbeddedBroker.start(folder, Limits.USUAL);
         Callable<Integer> addresses = () -> exchange.thread()
                 .submit(() -> {
                     exchange.sweep();

@@ -19,21 +19,23 @@ class RetainedTest {
     Path folder;
 
     @ParameterizedTest
-    @ValueSource(ints = {0, 3, 7, 12, 20, 40})
+    @ValueSource(ints = {0, 3, 7, 12, 15, 20, 30, 45})
     void aFileThatAPowerCutToreIsDropped(int length) throws IOException {
-        var retained = new Retained(folder);
-        retained.put(Client.retained("a/torn", "0123456789"));
-        retained.put(Client.retained("a/whole", "kept"));
+        var retained = new Retained(folder, 1 << 20);
+        retained.put(Client.retained("a/torn", "0123456789"), "dev");
+        retained.put(Client.retained("a/whole", "kept"), "dev");
         Path file = folder.resolve(Digests.of("a/torn"));
         Files.write(file, Arrays.copyOf(Files.readAllBytes(file), length));
 
-        assertThat(new Retained(folder).matching("a/#")).map(Client::text).containsExactly("kept");
+        assertThat(new Retained(folder, 1 << 20).matching("a/#"))
+                .flatMap(kept -> kept.read().stream().map(Client::text).toList())
+                .containsExactly("kept");
         assertThat(file).doesNotExist();
     }
 
     @Test
     void anUnknownFormatIsRefused() throws IOException {
         Files.write(folder.resolve("future"), new byte[] {0, 0, 0, 9});
-        assertThatThrownBy(() -> new Retained(folder)).isInstanceOf(UnknownFormatException.class);
+        assertThatThrownBy(() -> new Retained(folder, 1 << 20)).isInstanceOf(UnknownFormatException.class);
     }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tutti.client.enrolment.Authority;
 import dev.tutti.client.enrolment.Certificates;
+import dev.tutti.identity.Address;
 import dev.tutti.identity.Certified;
 import dev.tutti.identity.Credentials;
 import dev.tutti.identity.Fleet;
@@ -81,7 +82,8 @@ final class TestFleet {
     }
 
     Credentials enrol(String agent) throws IOException {
-        return Authority.open(folder.resolve("dev")).enrol(Instance.parse(agent + "/1@dev"));
+        Address address = Address.parse(agent, "dev");
+        return Authority.open(folder.resolve(address.organisation())).enrol(new Instance(address, "1"));
     }
 
     Dial dial(String agent, Message will) throws Exception {

@@ -1,12 +1,16 @@
 package dev.tutti.cli;
 
+import dev.tutti.cli.print.Shapes;
 import dev.tutti.cli.print.Terminal;
+import dev.tutti.cli.print.Texts;
 import dev.tutti.client.Operator;
 import dev.tutti.client.model.AgentNames;
+import dev.tutti.identity.Fleet;
 import dev.tutti.mqtt.PahoTransport;
 import dev.tutti.planner.split.Placement;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +42,14 @@ abstract class Action implements Callable<Integer> {
                 ? tutti().as
                 : tutti().home.organisations().stream().findFirst().orElse(null);
         return new Placement.Agents(fallback, new AgentNames(owner));
+    }
+
+    int printFingerprints(Fleet fleet) throws IOException {
+        List<Map<String, @Nullable Object>> rows = fleet.organisations().entrySet().stream()
+                .map(each -> Shapes.object(
+                        "organisation", each.getKey(), "fingerprint", Fleet.fingerprintOf(each.getValue())))
+                .toList();
+        return print(() -> rows, () -> Texts.table(rows, "organisation", "fingerprint"));
     }
 
     /** Prints a result in the form that was asked for. */

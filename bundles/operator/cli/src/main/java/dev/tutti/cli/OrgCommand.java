@@ -20,7 +20,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -106,12 +105,8 @@ final class OrgCommand {
             Home home = tutti().home;
             Joining.accept(
                     file.toString().equals("-") ? System.in.readAllBytes() : Files.readAllBytes(file), file, home);
-            List<Map<String, @Nullable Object>> rows = Fleet.readFrom(home.folder()).organisations().entrySet().stream()
-                    .map(each -> Shapes.object(
-                            "organisation", each.getKey(), "fingerprint", Fleet.fingerprintOf(each.getValue())))
-                    .toList();
             terminal().note("Check each fingerprint with its organisation, by another way than the file came.");
-            return print(() -> rows, () -> Texts.table(rows, "organisation", "fingerprint"));
+            return printFingerprints(Fleet.readFrom(home.folder()));
         }
     }
 

@@ -72,7 +72,8 @@ public final class Tutti {
             AllowCommand.class,
             AgentsCommand.class,
             AgentCommand.class,
-            OrgCommand.class);
+            OrgCommand.class,
+            BrokerCommand.class);
 
     @Option(
             names = "--as",

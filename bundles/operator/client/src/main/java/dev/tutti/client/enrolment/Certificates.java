@@ -60,6 +60,16 @@ public final class Certificates {
                         .addExtension(Extension.subjectAlternativeName, false, new GeneralNames(names)));
     }
 
+    /** A client's certificate that stands for no address. */
+    public static Certified client(Certified root, String name) {
+        return withNewKey(
+                root,
+                commonName(name).build(),
+                AUTHORITY_LIFE,
+                certificate -> certificate.addExtension(
+                        Extension.extendedKeyUsage, false, new ExtendedKeyUsage(KeyPurposeId.id_kp_clientAuth)));
+    }
+
     /** Each has a name of its own, by which brokers find its revocation list. */
     static Certified issuer(Certified root, String organisation) {
         X500Name name = commonName(organisation + " issuer")

@@ -29,7 +29,8 @@ public final class Joining {
         }
     }
 
-    private static <T extends Record> @Nullable T readAs(Class<T> type, byte[] json) throws UnknownFormatException {
+    /** Null if it is something else. */
+    static <T extends Record> @Nullable T readAs(Class<T> type, byte[] json) throws UnknownFormatException {
         try {
             return Json.read(type, json);
         } catch (UnknownFormatException e) {

@@ -1,0 +1,1 @@
+echo "$TUTTI_AGENT is watching press $SERIAL"
