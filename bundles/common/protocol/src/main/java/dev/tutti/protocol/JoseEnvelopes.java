@@ -102,8 +102,8 @@ public final class JoseEnvelopes implements Envelopes {
         JWSHeader header = JWSHeader.parse(json);
         var signature = new Base64URL(Frames.line(frame));
         byte[] body = frame.readAllBytes();
-        Sender sender =
-                sender(header.getX509CertChain().stream().map(Object::toString).toList());
+        List<String> certificates = header.getX509CertChain().stream().map(Object::toString).toList();
+Sender sender = sender(certificates);
         if (!sender.verifier().verify(header, signingInput(json, body), signature)) {
             throw new IOException("its signature is wrong");
         } else if (!sender.identity().instance().equals(topic.from())) {
@@ -115,8 +115,7 @@ public final class JoseEnvelopes implements Envelopes {
         return new Letter(
                 topic,
                 new Stamp(incarnation, Long.parseLong((String) header.getCustomParam("sequence"))),
-                body,
-                sender.identity());
+                body, sender.identity(), certificates);
     }
 
     private Sender sender(List<String> certificates) throws GeneralSecurityException, JOSEException {

@@ -1,5 +1,7 @@
 package dev.tutti.protocol;
 
+import java.util.List;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.tutti.identity.Identity;
@@ -11,12 +13,15 @@ import org.jspecify.annotations.Nullable;
  * What an envelope holds. Once opened, it is known to be from the topic's sender, and meant for that topic.
  *
  * @param signedBy null until it has been sealed and opened
+ * @param chain the certificates of its signer, once it has been opened
  */
 @SuppressWarnings("ArrayRecordComponent") // Bodies are large, and never compared or changed.
 public record Letter(
-        Topic topic, Stamp stamp, byte[] body, @Nullable Identity signedBy) {
-    public Letter(Topic topic, Stamp stamp, byte[] body) {
-        this(topic, stamp, body, null);
+        Topic topic, Stamp stamp, byte[] body, @Nullable Identity signedBy, List<String> chain) {
+    public Letter(Topic topic, Stamp stamp, byte[] body, Identity signedBy) { this(topic, stamp, body, signedBy, List.of()); }
+
+public Letter(Topic topic, Stamp stamp, byte[] body) {
+        this(topic, stamp, body, null, List.of());
     }
 
     public Letter(Topic topic, Stamp stamp, Record document) {

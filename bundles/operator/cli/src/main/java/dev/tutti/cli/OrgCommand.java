@@ -39,7 +39,9 @@ import picocli.CommandLine.Parameters;
             PeopleCommands.Remove.class,
             OrgCommand.Listing.class,
             OrgCommand.Renew.class,
-            OrgCommand.Publish.class
+            OrgCommand.Publish.class,
+BackupCommands.Save.class,
+BackupCommands.Restore.class
         })
 final class OrgCommand {
     private OrgCommand() {}
@@ -164,8 +166,8 @@ final class OrgCommand {
     static final class Publish extends Administering {
         @Override
         int administer(Operator operator, Administration administration) throws IOException, InterruptedException {
-            publish(administration);
-            return print(Shapes::object, List::of);
+            administration.catchUp(operator.isRestored());
+return print(Shapes::object, List::of);
         }
     }
 }

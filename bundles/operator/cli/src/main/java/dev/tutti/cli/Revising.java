@@ -1,5 +1,8 @@
 package dev.tutti.cli;
 
+import java.util.ArrayList;
+
+import dev.tutti.client.Operator;
 import dev.tutti.cli.print.PlanText;
 import dev.tutti.cli.print.Shapes;
 import dev.tutti.cli.print.StatusText;
@@ -24,7 +27,14 @@ abstract class Revising extends Following {
             description = "Delete nodes without asking.")
     boolean yes;
 
-    boolean confirm(Proposal proposal) throws IOException {
+    @Option(names = "--overwrite", paramLabel = "AGENT", split = ",", description = "Where the record may be out of date, go on without word from this agent. It deletes any node that the record does not know.")
+List<String> overwritten = new ArrayList<>();
+
+@Override
+Operator dial() throws IOException { return super.dial().overwriting(overwritten); }
+
+boolean confirm(Proposal proposal) throws IOException {
+if (!proposal.caveat().isEmpty()) { terminal().note("warning: " + proposal.caveat()); }
         List<Change> deletions = proposal.deletions();
         if (!yes && !deletions.isEmpty()) {
             terminal().note("This deletes " + Texts.count(deletions.size(), "node") + ", which cannot be undone:");

@@ -1,5 +1,12 @@
 package dev.tutti.client;
 
+import java.util.Collection;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+import dev.tutti.client.model.AgentNames;
+import dev.tutti.client.deployment.Doubts;
+import dev.tutti.client.backup.Restoration;
 import dev.tutti.client.deployment.Approvable;
 import dev.tutti.client.deployment.Deployment;
 import dev.tutti.client.deployment.Hosted;
@@ -33,6 +40,7 @@ public final class Operator implements AutoCloseable {
     private final Disk disk;
     private final Path folder;
     private final Path deployments;
+private Set<String> overwritten = Set.of();
 
     /** {@code folder} holds the organisation's records. */
     public Operator(Session session, List<Instance> enrolled, Disk disk, Path folder) {
@@ -69,10 +77,18 @@ public final class Operator implements AutoCloseable {
 
     /** The caller closes it. Throws unless the caller is an admin. */
     public Administration administration() throws IOException {
-        return new Administration(session, folder.resolve(Home.AUTHORITY));
+        return new Administration(session, roster,  folder.resolve(Home.AUTHORITY));
     }
 
-    public String organisation() {
+    /** Lets revisions go to these agents though it cannot be told what they would delete there. */
+public Operator overwriting(Collection<String> agents) {
+ overwritten = agents.stream().map(new AgentNames(organisation())).collect(Collectors.toSet());
+ return this;
+}
+
+public boolean isRestored() throws IOException { return Restoration.timeOf(folder) > 0; }
+
+public String organisation() {
         return session.self().address().organisation();
     }
 
@@ -83,7 +99,8 @@ public final class Operator implements AutoCloseable {
             throw new RefusedException(
                     name + " belongs to another organisation than '" + organisation() + "'; pass --as " + id.owner());
         }
-        return new Deployment(id, session, roster, disk, deployments.resolve(id.id()), () -> deploymentsBut(id.id()));
+        var doubts = new Doubts(Restoration.timeOf(folder), overwritten);
+return new Deployment(id, session, roster, disk, deployments.resolve(id.id()), doubts,  () -> deploymentsBut(id.id()));
     }
 
     /** One of the organisation's own, or another's that is on its agents. */

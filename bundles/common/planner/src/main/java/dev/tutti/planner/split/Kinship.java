@@ -125,8 +125,9 @@ final class Kinship {
             }
         }
         for (String node : placement.agents().keySet()) {
-            if (before.nodes().containsKey(node) && !claimed.containsKey(node)) {
-                formerNames.putIfAbsent(node, node);
+            String twin = Ledger.Entry.twinKey(node, requireNonNull(placement.agents().get(node)));
+String former = before.nodes().containsKey(twin) ? twin : node;
+if (before.nodes().containsKey(former) && !claimed.containsKey(former)) { formerNames.putIfAbsent(node, former);
             }
         }
     }
@@ -134,7 +135,10 @@ final class Kinship {
     private String whyReplaced(Ledger.Entry former, Node node, String agent, Set<String> replaced) {
         if (!former.agent().equals(agent)) {
             return "it moves from " + former.agent() + " to " + agent;
-        } else if (!former.type().equals(node.type().name())) {
+        } else if (former.type().isEmpty()) {
+// Nothing is deleted on a guess, but it cannot be running on a host that is new.
+return hostIdOf(node.name()).endsWith(Lineage.id("", birth)) ? "its host changes" : "";
+} else if (!former.type().equals(node.type().name())) {
             return "its type changes from " + former.type() + " to "
                     + node.type().name();
         } else if (!former.host().equals(hostIdOf(node.name()))) {

@@ -32,6 +32,7 @@ public record Ledger(
     /**
      * A node that has an agent.
      *
+     * @param type nothing if only its agent knows of it; its host is then unknown too
      * @param host its host's id, or nothing
      * @param values its properties and its operations' inputs and files, as text
      */
@@ -44,7 +45,10 @@ public record Ledger(
             boolean protect,
             @Nullable String renamedFrom,
             Map<String, String> values) {
-        Entry withoutValues() {
+        /** The key for a node of which another agent has one of the same name, as in the middle of a move. */
+public static String twinKey(String name, String agent) { return name + " (" + agent + ")"; }
+
+Entry withoutValues() {
             return new Entry(id, name, type, host, agent, protect, renamedFrom, Map.of());
         }
     }

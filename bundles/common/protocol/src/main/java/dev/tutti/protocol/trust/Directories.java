@@ -79,15 +79,14 @@ public final class Directories {
         disk.replace(file, Json.write(new Stored(all)));
     }
 
-    /** This very object, if the directory is no news. */
-    public Directories with(SignedDirectory next) throws IOException {
-        SignedDirectory before = of(next.organisation(), next.signer());
-        if (revokesIssuer(next.organisation(), next.signer())
-                || (before != null && !next.directory().isNewerThan(before.directory()))) {
-            return this;
-        }
-        List<SignedDirectory> more = new ArrayList<>(all);
-        more.remove(before);
+    /** This very object, if the directory is no news. Two of one issuer both count until a third has all that they say. */
+public Directories with(SignedDirectory next) throws IOException {
+List<SignedDirectory> before = of(next.organisation(), next.signer());
+if (revokesIssuer(next.organisation(), next.signer()) || before.stream().anyMatch(each -> each.directory().replaces(next.directory()))) {
+ return this;
+}
+List<SignedDirectory> more = new ArrayList<>(all);
+before.stream().filter(each -> next.directory().replaces(each.directory())).forEach(more::remove);
         more.add(next);
         List<SignedDirectory> issued = more.stream()
                 .filter(each -> each.organisation().equals(next.organisation()))
@@ -106,12 +105,10 @@ public final class Directories {
         return all;
     }
 
-    public @Nullable SignedDirectory of(String organisation, String signer) {
+    public List<SignedDirectory> of(String organisation, String signer) {
         return all.stream()
                 .filter(each -> each.organisation().equals(organisation)
-                        && each.signer().equals(signer))
-                .findFirst()
-                .orElse(null);
+                        && each.signer().equals(signer)).toList();
     }
 
     public Directory.@Nullable Epoch epochOf(Address address) {

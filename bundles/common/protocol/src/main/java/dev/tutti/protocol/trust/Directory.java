@@ -1,5 +1,7 @@
 package dev.tutti.protocol.trust;
 
+import java.util.HashSet;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.tutti.identity.Names;
@@ -51,8 +53,16 @@ public record Directory(
         return Digests.of(envelope).substring(0, 32);
     }
 
-    /** Revocations come first, so that an issuer who is restored from an old backup takes none back. */
-    public boolean isNewerThan(Directory other) {
-        return revoked.size() != other.revoked.size() ? revoked.size() > other.revoked.size() : serial > other.serial;
-    }
+    /** An issuer who is restored from an old backup takes no revocation, address or epoch back. */
+public boolean replaces(Directory other) {
+ return covers(other) && (serial >= other.serial || !other.covers(this));
+}
+
+private boolean covers(Directory other) {
+ return lapsedBy >= other.lapsedBy && new HashSet<>(revoked).containsAll(other.revoked)
+  && other.addresses.entrySet().stream().allMatch(theirs -> {
+   Epoch own = addresses.get(theirs.getKey());
+   return own != null && Epoch.ORDER.compare(own, theirs.getValue()) >= 0;
+  });
+}
 }

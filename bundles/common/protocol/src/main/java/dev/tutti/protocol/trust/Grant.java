@@ -15,14 +15,14 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
- * What an admin has given one instance since it was enrolled. It is sealed to that instance alone, and replaces the
- * last one as a whole.
+ * What an admin has given one instance since it was enrolled. It is sealed to that instance alone.
  *
  * @param chain see {@link Credentials}, as for {@code lobby} and {@code shared}
  * @param secrets by name
+ * @param changed for each secret that it has ever been given, the version of the last change, a removal too
  */
 public record Grant(
-        long serial, List<String> chain, List<String> lobby, List<Keys> shared, Map<String, Secret> secrets) {
+        long serial, List<String> chain, List<String> lobby, List<Keys> shared, Map<String, Secret> secrets, Map<String, Long> changed) {
     /** A value that only its instances may know. Its version says nothing of it. */
     public record Secret(long version, String value) {
         public Secret {
@@ -40,7 +40,9 @@ public record Grant(
         lobby = List.copyOf(lobby);
         shared = List.copyOf(shared);
         secrets = new TreeMap<>(secrets);
-    }
+changed = new TreeMap<>(changed); }
+
+long lastChangeOf(String secret) { return changed.getOrDefault(secret, 0L); }
 
     /** Throws unless its certificate is for the same name and key. */
     Credentials applyTo(Credentials enrolled, Fleet fleet) throws GeneralSecurityException {
@@ -51,9 +53,7 @@ public record Grant(
         }
         return new Credentials(
                 enrolled.name(),
-                new Certified(enrolled.signing().keys(), chain),
-                lobby,
-                enrolled.own(),
+                new Certified(enrolled.signing().keys(), chain), lobby.isEmpty() ? enrolled.lobby() : lobby, enrolled.own(),
                 Stream.concat(enrolled.shared().stream(), shared.stream())
                         .distinct()
                         .toList());

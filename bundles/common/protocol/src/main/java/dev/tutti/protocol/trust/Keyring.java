@@ -80,7 +80,7 @@ public final class Keyring implements Envelopes {
         try {
             holdings = holdings != null
                     ? holdings
-                    : Holdings.of(enrolled, cipher).afterThatIn(store.grant(), fleet, cipher);
+                    : Holdings.of(enrolled, cipher).afterThoseIn(store.grant(), directories, fleet, cipher);
             return holdings;
         } catch (GeneralSecurityException e) {
             throw new IllegalArgumentException("the credentials cannot be used: " + e.getMessage(), e);
@@ -101,7 +101,7 @@ public final class Keyring implements Envelopes {
     }
 
     public Map<String, Grant.Secret> secrets() {
-        return holdings().secrets();
+        return holdings().secrets(directories);
     }
 
     public Directories directories() {
@@ -205,13 +205,14 @@ public final class Keyring implements Envelopes {
     /** An older grant never replaces a newer, unless the newer one's grantor has been shut out. */
     synchronized void take(Message grant) throws IOException {
         Holdings now = holdings();
-        if (now.source() != null && Arrays.equals(now.source().payload(), grant.payload())) {
+        if (now.has(grant)) {
             return;
         }
         try {
-            Holdings next = now.after(open(grant), grant, fleet, cipher);
-            if (next.serial() > now.serial() || (now.grantor() != null && directories.shutsOut(now.grantor()))) {
-                holdings = next;
+            Holdings.Given given = now.read(open(grant), grant, fleet);
+if (now.givesWayTo(given, directories)) {
+Holdings next = now.after(given, directories, fleet, cipher);
+holdings = next;
                 keep(() -> next.writeTo(store.disk(), store.grant()));
             }
         } catch (GeneralSecurityException e) {

@@ -225,7 +225,8 @@ public final class Deployment {
         admit();
         reports.objection(admission.objection(), admission.rank());
         if (!directories.equals(uplink.keyring().directories())) {
-            directories = uplink.keyring().directories();
+            reports.reseal(directories);
+directories = uplink.keyring().directories();
             memory.peers().forgetRevoked(directories).forEach(heartbeats::forget);
         }
         SignedHead newest = revisions.newest();

@@ -1,5 +1,8 @@
 package dev.tutti.agent.deployment;
 
+import java.util.Objects;
+
+import dev.tutti.protocol.trust.Directories;
 import static java.util.Objects.requireNonNull;
 
 import dev.tutti.agent.consent.Consent;
@@ -193,7 +196,15 @@ final class Reports {
                 .toList();
     }
 
-    void sendAgain() {
+    /** Tells again those whose key is no longer this, as they may have lost that one. */
+void reseal(Directories before) {
+ writers.forEach((peer, writer) -> {
+  Address to = id.addressOf(peer);
+  if (!Objects.equals(before.epochOf(to), uplink.keyring().directories().epochOf(to))) { writer.sendAgain(); }
+ });
+}
+
+void sendAgain() {
         writers.values().forEach(ReportWriter::sendAgain);
     }
 

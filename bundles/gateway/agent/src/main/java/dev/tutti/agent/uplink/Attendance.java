@@ -41,6 +41,7 @@ public final class Attendance {
     private long probeAt = Platform.NEVER;
     private boolean heard;
     private String trouble = "";
+private @Nullable String sealedTo;
     private boolean cloned;
     private boolean cloneAnswered;
 
@@ -69,7 +70,7 @@ public final class Attendance {
 
     /** The keys have changed. */
     public void reconsider() {
-        if (uplink.connection() != null && !trouble().equals(trouble)) {
+        if (uplink.connection() != null && !(trouble().equals(trouble) && Objects.equals(sealedTo, operatorsKey()))) {
             announce();
         }
     }
@@ -163,6 +164,7 @@ public final class Attendance {
     /** Presence shares its will's stamp: of the two, readers take the one that the broker gave them last. */
     private void announce() {
         trouble = trouble();
+sealedTo = operatorsKey();
         Letter online = letter(true, trouble);
         Stamp stamp = Objects.requireNonNullElse(willStamp, online.stamp());
         presence = uplink.retained(new Letter(online.topic(), stamp, online.body()));
@@ -176,7 +178,9 @@ public final class Attendance {
         uplink.publish(uplink.keyring().passing(letter, uplink.keyring().ownKey()));
     }
 
-    private String trouble() {
+    private @Nullable String operatorsKey() { return uplink.keyring().keyOf(uplink.self().address().operators()); }
+
+private String trouble() {
         return cloned ? CLONED : uplink.keyring().isBehind() ? BEHIND : "";
     }
 

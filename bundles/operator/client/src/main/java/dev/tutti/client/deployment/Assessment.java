@@ -143,7 +143,10 @@ record Assessment(
                     ? (own ? "offline" : "has not answered yet")
                     : fetching.isEmpty() ? "" : "fetching " + fetching;
         }
-        boolean current = account.revision() == rank();
+        if (note.isEmpty() && Revision.numberOf(account.revision()) > aim.revision().number()) {
+ note = "at revision " + Revision.numberOf(account.revision()) + ", of which there is no record here";
+}
+boolean current = account.revision() == rank();
         return new InstanceStatus(
                 agent,
                 name,

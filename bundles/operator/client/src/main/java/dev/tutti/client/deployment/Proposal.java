@@ -11,9 +11,10 @@ import java.util.stream.Stream;
  *
  * @param disclosures who learns which value
  * @param history with this revision last; the same as before if there is nothing new
+ * @param caveat what the plan has had to do without, or nothing
  */
 public record Proposal(
-        List<Change> changes, List<Disclosure> disclosures, boolean isNew, History history, Details details) {
+        List<Change> changes, List<Disclosure> disclosures, boolean isNew, History history, Details details, String caveat) {
     /**
      * An agent, or the operators, get a value that belongs to another agent's node.
      *

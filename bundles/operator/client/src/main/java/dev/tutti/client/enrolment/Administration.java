@@ -1,5 +1,6 @@
 package dev.tutti.client.enrolment;
 
+import dev.tutti.client.session.Roster;
 import static java.util.stream.Collectors.joining;
 
 import dev.tutti.client.Locks;
@@ -26,7 +27,15 @@ import java.util.Set;
 
 /** An admin's authority, in step with the broker and the other admins. One at a time on a machine has it open. */
 public final class Administration implements Closeable {
-    private final Session session;
+    /** Agents give a wiped broker its directories within so many milliseconds of connecting. */
+private static final long RELAYED_WITHIN = 4_500;
+
+private static final long QUIET_FOR = 1_000;
+private static final int MOST_PAUSES = 30;
+
+private final Session session;
+private final Roster roster;
+private final Recovery recovery;
     private final Closeable lock;
     private final Authority authority;
     private final Grants grants;
@@ -34,7 +43,7 @@ public final class Administration implements Closeable {
     private final Set<Topic> shardsOnBroker = new HashSet<>();
     private final List<SignedDirectory> decrees = new ArrayList<>();
 
-    public Administration(Session session, Path folder) throws IOException {
+    public Administration(Session session, Roster roster, Path folder) throws IOException {
         if (!Authority.isIn(folder)) {
             throw new RefusedException(
                     "only an admin of " + session.self().address().organisation() + " can do that");
@@ -42,6 +51,8 @@ public final class Administration implements Closeable {
         this.session = session;
         lock = Locks.on(folder);
         authority = Authority.open(folder);
+this.roster = roster;
+recovery = new Recovery(authority);
         grants = new Grants(session, authority);
         legacy = new Legacy(session);
         session.read(Topic.Kind.REGISTER, this::read);
@@ -65,20 +76,35 @@ public final class Administration implements Closeable {
         return session;
     }
 
-    /** Reads what the broker has. A directory there may know of revocations that a restored register does not. */
+    /** Reads what the broker has. Directories and presence there may show what a restored register lacks. */
     public Administration sync() throws IOException, InterruptedException {
         session.sync();
-        Keyring keyring = session.keyring();
+        
 
-        for (SignedDirectory each : keyring.directories().all()) {
-            if (each.organisation().equals(admins().organisation())
-                    && !each.signer().equals(SignedDirectory.ROOT)) {
-                each.directory().revoked().forEach(key -> authority.dismiss(key, "revoked"));
-            }
-        }
         checkRegister();
-        return this;
-    }
+recovery.recall(session.keyring().directories());
+recovery.meet(roster.shown(), session.keyring().directories());
+return this;
+}
+
+/** Call after {@link #sync}. Publishes, with new keys for those that are lost, and meets the gateways that then show. */
+public void catchUp(boolean restored) throws IOException, InterruptedException {
+ if (restored && shardsOnBroker.isEmpty()) {
+  session.await("the agents", RELAYED_WITHIN, () -> false);
+  sync();
+ }
+ boolean deaf = session.keyring().isBehind();
+ recovery.replaceLostKeys(session.keyring().directories());
+ publish();
+ if (deaf) {
+  long heard = -1;
+  for (int pauses = 0; pauses < MOST_PAUSES && heard != roster.version(); pauses++) {
+   heard = roster.version();
+   session.await("the agents", QUIET_FOR, () -> false);
+  }
+  sync().publish();
+ }
+}
 
     /** With no register, it would take every member for a stranger, and clear their grants. */
     public void checkRegister() throws RefusedException {
@@ -110,6 +136,7 @@ public final class Administration implements Closeable {
 
     /** Keeps the changes on this machine. The fleet hears of them from the next command that reaches the broker. */
     public void keep() throws IOException {
+recovery.recall(session.keyring().directories());
         authority.save();
         session.keyring().learn(authority.directory(session.keyring().directories()));
     }

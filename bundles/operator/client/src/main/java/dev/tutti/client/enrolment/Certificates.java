@@ -1,5 +1,10 @@
 package dev.tutti.client.enrolment;
 
+import java.util.Base64;
+import java.util.stream.Stream;
+
+import org.bouncycastle.asn1.ASN1Primitive;
+import org.bouncycastle.asn1.x509.CertificateList;
 import dev.tutti.identity.Certified;
 import dev.tutti.identity.Instance;
 import dev.tutti.identity.Keys;
@@ -108,7 +113,12 @@ public final class Certificates {
         }
     }
 
-    private interface Extensions {
+    static List<BigInteger> serialsIn(String revocationList) throws IOException {
+ return Stream.of(CertificateList.getInstance(ASN1Primitive.fromByteArray(Base64.getDecoder().decode(revocationList))).getRevokedCertificates())
+  .map(entry -> entry.getUserCertificate().getValue()).toList();
+}
+
+private interface Extensions {
         void addTo(X509v3CertificateBuilder certificate) throws IOException;
     }
 

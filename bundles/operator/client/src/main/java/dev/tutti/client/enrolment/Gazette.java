@@ -22,21 +22,28 @@ record Gazette(Register register, Issuer issuer) {
     static final String ISSUER = "issuer";
 
     SignedDirectory edition(Directories known) throws IOException {
-        SignedDirectory last = known.of(issuer.organisation(), issuer.id());
         // It goes on from the last, which may know more than a register that has been restored.
-        Directory before = last != null
-                ? last.directory()
-                : new Directory(issuer.organisation(), 0, Map.of(), List.of(), 0, List.of(), "");
-        Map<String, Directory.Epoch> addresses = new TreeMap<>(before.addresses());
+List<SignedDirectory> last = known.of(issuer.organisation(), issuer.id());
+Map<String, Directory.Epoch> addresses = new TreeMap<>();
+Set<String> revoked = new TreeSet<>();
+Set<BigInteger> serials = new TreeSet<>();
+long lapsedBy = 0;
+long serial = register.clock();
+for (SignedDirectory each : last) {
+ Directory before = each.directory();
+ before.addresses().forEach((name, epoch) -> addresses.merge(name, epoch, BinaryOperator.maxBy(Directory.Epoch.ORDER)));
+ revoked.addAll(before.revoked());
+ serials.addAll(Certificates.serialsIn(before.crl()));
+ lapsedBy = Math.max(lapsedBy, before.lapsedBy());
+ serial = Math.max(serial, before.serial() + 1);
+}
         register.all(Register.EPOCHS, "")
                 .forEach((name, epoch) -> addresses.merge(
                         name.substring(0, name.indexOf(' ')),
                         new Directory.Epoch(epoch.number(), epoch.keys().publicKey()),
                         BinaryOperator.maxBy(Directory.Epoch.ORDER)));
         Map<String, Member> members = register.all(Register.MEMBERS, "");
-        Set<String> revoked = new TreeSet<>(before.revoked());
-        List<BigInteger> serials = new ArrayList<>();
-        long lapsedBy = before.lapsedBy();
+        
         for (Map.Entry<String, Register.Departure> left :
                 register.all(Register.DEPARTURES, "").entrySet()) {
             Member member = members.get(left.getKey());
@@ -52,13 +59,11 @@ record Gazette(Register register, Issuer issuer) {
                 .map(Register.Kept::digest)
                 .toList();
 
-        if (last != null
-                && List.of(addresses, List.copyOf(revoked), lapsedBy, kept)
-                        .equals(List.of(before.addresses(), before.revoked(), before.lapsedBy(), before.kept()))) {
-            return last;
-        }
-        long serial = Math.max(register.clock(), before.serial() + 1);
-        String crl = Certificates.revocationList(issuer.signing(), serials);
+        Directory only = last.size() == 1 ? last.get(0).directory() : null;
+if (only != null && List.of(addresses, List.copyOf(revoked), lapsedBy, kept).equals(List.of(only.addresses(), only.revoked(), only.lapsedBy(), only.kept()))) {
+ return last.get(0);
+}
+String crl = Certificates.revocationList(issuer.signing(), List.copyOf(serials));
         return SignedDirectory.sign(
                 new Directory(issuer.organisation(), serial, addresses, List.copyOf(revoked), lapsedBy, kept, crl),
                 issuer.signing());

@@ -1,5 +1,7 @@
 package dev.tutti.client.enrolment;
 
+import java.util.stream.Collectors;
+
 import dev.tutti.client.session.Session;
 import dev.tutti.identity.Instance;
 import dev.tutti.identity.Keys;
@@ -51,7 +53,7 @@ final class Grants {
         onBroker.stream()
                 .filter(topic -> admins.contains(topic.from().name()))
                 .forEach(topic -> present.put(asMine(topic), topic));
-        Set<Topic> stale = new HashSet<>(onBroker);
+        Set<Topic> stale = forKnownMembers();
         List<Session.Outgoing> messages = new ArrayList<>();
         for (Member member : authority.members()) {
             for (Topic topic : topicsOf(member)) {
@@ -94,11 +96,30 @@ final class Grants {
                 member.chain(),
                 member.lobbyChain(),
                 authority.sharedKeysOf(member),
-                new Vault(authority).of(member.instance()));
+                new Vault(authority).of(member.instance()), lastChanges(authority.register(), member.instance()));
         return keyring.retained(new Letter(topic, Stamp.NONE, grant), member.ownKey());
     }
 
-    private Topic asMine(Topic topic) {
+    private static Map<String, Long> lastChanges(Register register, Instance instance) {
+ Map<String, Long> changes = new HashMap<>();
+ String agent = instance.address().name();
+ for (String holder : List.of(agent, agent + "/" + instance.name())) {
+  register.all(Register.SECRETS, holder + " ").forEach((name, secret) -> changes.merge(name, secret.version(), Math::max));
+ }
+ return changes;
+}
+
+/** Those of members that only another copy of the register knows are not this one's to clear. */
+private Set<Topic> forKnownMembers() {
+ Set<String> known = new HashSet<>();
+ for (Member member : authority.register().all(Register.MEMBERS, "").values()) {
+  known.add(member.instance().address() + " " + member.instance().name());
+  known.add(member.instance().address().lobby() + " " + member.identity().key());
+ }
+ return onBroker.stream().filter(topic -> known.contains(topic.to() + " " + topic.toInstance())).collect(Collectors.toCollection(HashSet::new));
+}
+
+private Topic asMine(Topic topic) {
         return new Topic(topic.to(), topic.toInstance(), session.self(), topic.kind(), topic.key());
     }
 }

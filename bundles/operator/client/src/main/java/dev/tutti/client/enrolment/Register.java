@@ -84,7 +84,14 @@ final class Register {
                 Map.of(kind.prefix() + name, new Entry(nextVersion(), new String(Json.write(value), UTF_8)))));
     }
 
-    boolean has(Kind<?> kind, String name) {
+    /** For what is known at second hand: it gives way to any entry that this copy has not seen. */
+<T extends Record> void amend(Kind<T> kind, String name, T value) {
+ Entry known = entries.get(kind.prefix() + name);
+ var next = new Entry(known == null ? 1 : known.version() + 1, new String(Json.write(value), UTF_8));
+ merge(new Entries(Map.of(kind.prefix() + name, next)));
+}
+
+boolean has(Kind<?> kind, String name) {
         return entries.containsKey(kind.prefix() + name);
     }
 

@@ -28,7 +28,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The instances of the operator's organisation, and which of them are online. */
 public final class Roster {
-    private record Seen(Stamp stamp, Presence presence, Identity signer, String envelope) {}
+    private record Seen(Stamp stamp, Presence presence, Identity signer, List<String> chain, String envelope) {}
+
+/** A gateway, as its signed presence shows it. */
+public record Shown(Identity identity, List<String> chain, Presence presence) {}
 
     /** What it takes to ask an instance for something. */
     record Contact(String incarnation, String key) {}
@@ -58,7 +61,7 @@ public final class Roster {
                 return;
             }
             Presence presence = letter.read(Presence.class);
-            at(from.address()).put(from.name(), new Seen(letter.stamp(), presence, letter.signer(), envelope));
+            at(from.address()).put(from.name(), new Seen(letter.stamp(), presence, letter.signer(), letter.chain(), envelope));
         }
         called.remove(from);
         silent.remove(from);
@@ -98,7 +101,11 @@ public final class Roster {
                 .toList();
     }
 
-    public List<Instance> instancesOf(Address agent) {
+    public List<Shown> shown() {
+return instances.values().stream().flatMap(each -> each.values().stream()).filter(Objects::nonNull).map(seen -> new Shown(seen.signer(), seen.chain(), seen.presence())).toList();
+}
+
+public List<Instance> instancesOf(Address agent) {
         return instances.getOrDefault(agent, new TreeMap<>()).keySet().stream()
                 .map(name -> new Instance(agent, name))
                 .toList();
