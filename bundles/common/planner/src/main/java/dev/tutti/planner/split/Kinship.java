@@ -130,6 +130,13 @@ String former = before.nodes().containsKey(twin) ? twin : node;
 if (before.nodes().containsKey(former) && !claimed.containsKey(former)) { formerNames.putIfAbsent(node, former);
             }
         }
+        // A ledger from agents' reports has no units, and may have a rename that the model's author never saw.
+        for (String node : before.units().isEmpty() ? placement.agents().keySet() : Set.<String>of()) {
+            String former = byFirstName.get(node);
+            if (former != null && !formerNames.containsValue(former)) {
+                formerNames.putIfAbsent(node, former);
+            }
+        }
     }
 
     private String whyReplaced(Ledger.Entry former, Node node, String agent, Set<String> replaced) {
