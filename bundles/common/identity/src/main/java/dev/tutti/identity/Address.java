@@ -1,10 +1,15 @@
 package dev.tutti.identity;
 
+import java.util.HexFormat;
+import java.util.regex.Pattern;
+
 /** Where messages go: an agent, or the people of an organisation. Written {@code name@organisation}. */
 public record Address(String name, String organisation) {
     private static final String OPERATORS = "operators";
     private static final String ADMINS = "admins";
     private static final String LOBBY = "lobby";
+    private static final String BOOTSTRAP = "bootstrap.";
+    private static final Pattern BOOTSTRAP_NAME = Pattern.compile("bootstrap\\.[0-9a-f]{8}");
 
     public Address {
         Names.check("agent", name);
@@ -44,8 +49,17 @@ public record Address(String name, String organisation) {
         return new Address(LOBBY, organisation);
     }
 
+    /** Where the gateways of one image log in until they are enrolled. Each image has its own. */
+    public Address bootstrap(int number) {
+        return new Address(BOOTSTRAP + HexFormat.of().toHexDigits(number), organisation);
+    }
+
+    public boolean isBootstrap() {
+        return name.startsWith(BOOTSTRAP) && BOOTSTRAP_NAME.matcher(name).matches();
+    }
+
     public boolean isAgent() {
-        return !isOperators() && !name.equals(ADMINS) && !name.equals(LOBBY);
+        return !isOperators() && !name.equals(ADMINS) && !name.equals(LOBBY) && !isBootstrap();
     }
 
     public boolean isOperators() {

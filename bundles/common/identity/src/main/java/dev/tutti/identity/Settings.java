@@ -1,5 +1,6 @@
 package dev.tutti.identity;
 
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param fourEyes whether two different people have to agree to whatever runs code
  * @param organisations the terms of those that have any
  */
-public record Settings(boolean fourEyes, Map<String, Terms> organisations) {
+public record Settings(boolean fourEyes, Map<String, Terms> organisations, Site site) {
     public static final Settings USUAL = new Settings(false, Map.of());
 
     /** What an agent's own organisation always has, and another only if it is granted. */
@@ -37,6 +38,17 @@ public record Settings(boolean fourEyes, Map<String, Terms> organisations) {
 
     public Settings {
         organisations = Map.copyOf(organisations);
+    }
+
+    public Settings(boolean fourEyes, Map<String, Terms> organisations) {
+        this(fourEyes, organisations, Site.NONE);
+    }
+
+    /** With all that is allowed taken back. The users stay, since forgetting one would have its operations run as root. */
+    public Settings strictest() {
+        Map<String, Terms> users = new HashMap<>();
+        organisations.forEach((name, terms) -> users.put(name, new Terms(false, terms.user(), Set.of())));
+        return new Settings(true, users, site);
     }
 
     public Terms termsOf(String organisation) {

@@ -34,7 +34,9 @@ public record Topic(Address to, String toInstance, Instance from, Kind kind, Str
         VERDICT,
         PASS,
         GRANT,
-        REGISTER;
+        REGISTER,
+        APPLICATION,
+        ANSWER;
 
         @Override
         public String toString() {

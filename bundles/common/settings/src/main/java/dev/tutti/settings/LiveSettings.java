@@ -3,46 +3,54 @@ package dev.tutti.settings;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.tutti.identity.Settings;
-import dev.tutti.identity.Settings.Terms;
-import dev.tutti.storage.Disk;
 import dev.tutti.tosca.model.InvalidModelException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** An agent's settings as its file has them now. It looks when it is asked, from any thread, and never otherwise. */
+/** An agent's settings as its {@link Sources files} have them. It looks when it is asked, from any thread, and never otherwise. */
 public final class LiveSettings implements Supplier<Settings> {
+    static final String STRICTEST = "four eyes are demanded, and nothing is delegated or granted";
+
     /** An editor empties or removes a file for a moment as it saves it, which must not lift a rule. */
     private static final long SAVING_MILLIS = 1000;
 
     private final Path home;
     private final Path file;
-    private final Path lastGood;
+    private final LastGood lastGood;
+    private final SeededSettings seeded;
     private final Consumer<String> log;
     private String seen;
     private Settings settings;
+    private boolean sound;
 
     /** {@code home} is the agent's folder. */
     public LiveSettings(Path home, Consumer<String> log) {
-        this.home = home;
+        this(Sources.of(home), log);
+    }
+
+    public LiveSettings(Sources sources, Consumer<String> log) {
         this.log = log;
-        file = home.resolve(SettingsFile.NAME);
-        lastGood = home.resolve("state/last-good.yaml");
+        home = sources.home();
+        file = sources.ownSettings();
+        lastGood = new LastGood(home.resolve("state/last-good.yaml"), log);
+        seeded = SeededSettings.read(sources, log);
         seen = stamp();
         try {
             settings = load();
         } catch (IOException | InvalidModelException e) {
-            settings = strictest();
-            complain("four eyes are demanded, and nothing is delegated or granted", e);
+            settings = lastGood.over(seeded.settings()).strictest();
+            complain(STRICTEST, e);
         }
+    }
+
+    /** Whether the settings are what the files have said, and no stand-in for a broken one. */
+    public synchronized boolean isSound() {
+        return sound;
     }
 
     @Override
@@ -76,41 +84,22 @@ public final class LiveSettings implements Supplier<Settings> {
     }
 
     private Settings load() throws IOException, InvalidModelException {
+        Settings read = seeded.settings();
         if (Files.notExists(file, NOFOLLOW_LINKS)) {
-            remember(new byte[0]);
-            return Settings.USUAL;
+            lastGood.forget();
+        } else {
+            read = lastGood.take(file, read);
         }
-        byte[] content = Files.readAllBytes(file);
-        Settings read = SettingsFile.read(file.toString(), content);
-        remember(content);
-        return read;
-    }
-
-    private void remember(byte[] content) {
-        try {
-            if (!Arrays.equals(content, Files.exists(lastGood) ? Files.readAllBytes(lastGood) : new byte[0])) {
-                Disk.REAL.replace(lastGood, content);
-            }
-        } catch (IOException e) {
-            log.accept("cannot keep a copy of the settings: " + e);
-        }
-    }
-
-    /** The users stay, since forgetting one would have its operations run as root. */
-    private Settings strictest() {
-        Map<String, Terms> users = new HashMap<>();
-        try {
-            SettingsFile.read(lastGood)
-                    .organisations()
-                    .forEach((name, terms) -> users.put(name, new Terms(false, terms.user(), Set.of())));
-        } catch (IOException | InvalidModelException neverGood) {
-            return new Settings(true, Map.of());
-        }
-        return new Settings(true, users);
+        sound = seeded.sound();
+        return sound ? read : read.strictest();
     }
 
     private void complain(String consequence, Exception problem) {
-        log.accept("until " + file + " is mended, " + consequence + ":\n"
-                + (problem instanceof InvalidModelException ? problem.getMessage() : "it cannot be read: " + problem));
+        log.accept("until " + file + " is mended, " + consequence + describe(problem));
+    }
+
+    static String describe(Exception problem) {
+        return ":\n"
+                + (problem instanceof InvalidModelException ? problem.getMessage() : "it cannot be read: " + problem);
     }
 }

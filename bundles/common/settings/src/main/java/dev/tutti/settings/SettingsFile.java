@@ -35,7 +35,12 @@ public final class SettingsFile {
     }
 
     static Settings read(String name, byte[] content) throws IOException, InvalidModelException {
-        return Yaml.read(name, new ByteArrayInputStream(content), SettingsFile::settings);
+        return read(name, content, Settings.USUAL);
+    }
+
+    /** What a file leaves out is as it is {@code below}. So is each label and organisation that it does not name. */
+    static Settings read(String name, byte[] content, Settings below) throws IOException, InvalidModelException {
+        return Yaml.read(name, new ByteArrayInputStream(content), file -> settings(file, below));
     }
 
     /** As the file spells it. */
@@ -43,19 +48,18 @@ public final class SettingsFile {
         return privilege.name().toLowerCase(Locale.ROOT);
     }
 
-    private static Settings settings(Yaml file) {
-        file.allowOnly(List.of("four_eyes", "organisations"));
-        return new Settings(file.get("four_eyes").flag(false), organisations(file.get("organisations")));
+    private static Settings settings(Yaml file, Settings below) {
+        file.allowOnly(List.of("name", "labels", "proxy", "no_proxy", "four_eyes", "organisations"));
+        return new Settings(
+                file.get("four_eyes").flag(below.fourEyes()),
+                organisations(file.get("organisations"), below.organisations()),
+                SiteKeys.read(file, below.site()));
     }
 
-    private static Map<String, Terms> organisations(Yaml section) {
-        Map<String, Terms> terms = new HashMap<>();
+    private static Map<String, Terms> organisations(Yaml section, Map<String, Terms> below) {
+        Map<String, Terms> terms = new HashMap<>(below);
         for (Yaml organisation : section.entries()) {
-            try {
-                Names.check("organisation", organisation.name());
-            } catch (IllegalArgumentException e) {
-                organisation.key().problem(String.valueOf(e.getMessage()));
-            }
+            checkName("organisation", organisation.name(), organisation.key());
             organisation.allowOnly(List.of("delegate", "user", "grant"));
             terms.put(
                     organisation.name(),
@@ -65,6 +69,14 @@ public final class SettingsFile {
                             grants(organisation.get("grant"))));
         }
         return terms;
+    }
+
+    static void checkName(String what, String name, Yaml place) {
+        try {
+            Names.check(what, name);
+        } catch (IllegalArgumentException e) {
+            place.problem(String.valueOf(e.getMessage()));
+        }
     }
 
     private static @Nullable String user(Yaml user) {

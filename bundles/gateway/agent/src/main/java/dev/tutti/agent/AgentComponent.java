@@ -13,7 +13,6 @@ import dev.tutti.api.request.RequestHandler;
 import dev.tutti.identity.Settings;
 import dev.tutti.protocol.transport.Transport;
 import dev.tutti.protocol.trust.Keyring;
-import dev.tutti.settings.LiveSettings;
 import dev.tutti.storage.Disk;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -57,13 +56,14 @@ public final class AgentComponent {
     private final ServiceRegistration<?> controls;
 
     @Activate
-    public AgentComponent(BundleContext context, @Reference Processes processes) throws IOException {
+    public AgentComponent(BundleContext context, @Reference Enrolled enrolled, @Reference Processes processes)
+            throws IOException {
         this.context = context;
         try {
             Path home = Path.of(context.getProperty("tutti.agent.home")).toAbsolutePath();
             Keyring keyring = Keyring.ofAgent(home, AgentComponent::log);
             SelfTest.runIfNew(home.resolve("state"));
-            Supplier<Settings> settings = new LiveSettings(home, AgentComponent::log);
+            Supplier<Settings> settings = enrolled.settings();
             String boot = Gateway.boot();
             operations = new Operations(
                     keyring.self(), home, settings, boot, processes, switchboard, thread::post, WIND_DOWN);
@@ -78,7 +78,7 @@ public final class AgentComponent {
                     courier,
                     settings,
                     AgentComponent::log);
-            agent = new Agent(keyring, Gateway.facts(home), platform, handlers);
+            agent = new Agent(keyring, Gateway.facts(home, settings.get().site()), platform, handlers);
             dialling = new Dialling(keyring, agent, thread);
         } catch (IOException | RuntimeException | LinkageError e) {
             giveUp(context, "cannot start: " + e);
@@ -143,7 +143,7 @@ public final class AgentComponent {
     }
 
     /** A process that has ended is restarted by its service manager; one that idles is not. */
-    private static void giveUp(BundleContext context, String why) {
+    static void giveUp(BundleContext context, String why) {
         log(why);
         try {
             context.getBundle(Constants.SYSTEM_BUNDLE_ID).stop();
@@ -152,7 +152,7 @@ public final class AgentComponent {
         }
     }
 
-    private static void log(String line) {
+    static void log(String line) {
         System.err.println(Instant.now().truncatedTo(ChronoUnit.MILLIS) + " " + line);
     }
 }

@@ -1,6 +1,7 @@
 package dev.tutti.agent;
 
 import dev.tutti.identity.Labels;
+import dev.tutti.identity.Site;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,8 +27,9 @@ final class Gateway {
         return kernel + " " + stat.substring(stat.lastIndexOf(')') + 2).split(" ", -1)[START_TIME_FIELD];
     }
 
-    static Map<String, String> facts(Path home) throws IOException {
+    static Map<String, String> facts(Path home, Site site) throws IOException {
         Map<String, String> facts = new TreeMap<>(Labels.readFrom(home).values());
+        facts.putAll(site.labels());
         String arch = System.getProperty("os.arch");
         facts.put("arch", arch.equals("aarch64") ? "arm64" : arch);
         facts.put("os", System.getProperty("os.name").toLowerCase(Locale.ROOT));

@@ -4,12 +4,14 @@ import dev.tutti.cli.print.Shapes;
 import dev.tutti.cli.print.Texts;
 import dev.tutti.client.Operator;
 import dev.tutti.client.enrolment.Administration;
+import dev.tutti.client.enrolment.Bootstraps;
 import dev.tutti.client.enrolment.Member;
 import dev.tutti.client.session.UnreachableException;
 import dev.tutti.identity.Identity;
 import dev.tutti.tosca.model.InvalidModelException;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -62,14 +64,34 @@ abstract class Administering extends Action {
     }
 
     int list(List<Member> members) throws IOException {
-        List<Map<String, @Nullable Object>> rows = members.stream()
-                .map(member -> Shapes.object(
-                        "name", member.identity().name(),
-                        "person", member.isPerson() ? member.identity().person() : null,
-                        "roles", member.identity().roles(),
-                        "deployments", member.identity().deployments(),
-                        "expires", dateOf(member.identity())))
-                .toList();
-        return print(() -> rows, () -> Texts.table(rows, "name", "person", "roles", "deployments", "expires"));
+        return list(members, List.of());
+    }
+
+    int list(List<Member> members, List<Bootstraps.Standing> bootstraps) throws IOException {
+        List<Map<String, @Nullable Object>> rows = new ArrayList<>();
+        members.forEach(member -> rows.add(rowOf(member.identity())));
+        for (Bootstraps.Standing each : bootstraps) {
+            Map<String, @Nullable Object> row = rowOf(each.identity());
+            row.put("used", each.used());
+            row.put("uses", each.uses());
+            rows.add(row);
+        }
+        String[] columns =
+                ("name person roles deployments expires" + (bootstraps.isEmpty() ? "" : " used uses")).split(" ");
+        return print(() -> rows, () -> Texts.table(rows, columns));
+    }
+
+    private static Map<String, @Nullable Object> rowOf(Identity identity) {
+        return Shapes.object(
+                "name",
+                identity.name(),
+                "person",
+                identity.person().isEmpty() ? null : identity.person(),
+                "roles",
+                identity.roles(),
+                "deployments",
+                identity.deployments(),
+                "expires",
+                dateOf(identity));
     }
 }

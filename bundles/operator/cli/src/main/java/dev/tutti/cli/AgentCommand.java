@@ -1,10 +1,12 @@
 package dev.tutti.cli;
 
 import dev.tutti.cli.print.Shapes;
+import dev.tutti.cli.print.Texts;
 import dev.tutti.client.Operator;
 import dev.tutti.client.enrolment.Administration;
 import dev.tutti.client.enrolment.AgentFolder;
 import dev.tutti.client.enrolment.Authority;
+import dev.tutti.client.enrolment.Bootstraps;
 import dev.tutti.client.enrolment.Gateways;
 import dev.tutti.client.enrolment.Member;
 import dev.tutti.identity.Credentials;
@@ -29,6 +31,9 @@ import picocli.CommandLine.Parameters;
         footer = "%nExample:%n  tutti agent enroll store/0142 --out gateway",
         subcommands = {
             AgentCommand.Enroll.class,
+            BootstrapCommand.class,
+            AcceptCommand.class,
+            DeclineCommand.class,
             AgentCommand.Replace.class,
             AgentCommand.Revoke.class,
             AgentCommand.Retire.class
@@ -116,7 +121,7 @@ final class AgentCommand {
 
     @Command(
             name = "revoke",
-            description = "Shut out a gateway that is lost or stolen, and give its address a new key.",
+            description = "Shut out a lost or stolen gateway, and give its address a new key; or a bootstrap identity.",
             footer = "  tutti agent revoke store/0142")
     static final class Revoke extends Administering {
         @Parameters(paramLabel = "INSTANCE", description = INSTANCE)
@@ -124,6 +129,15 @@ final class AgentCommand {
 
         @Override
         int administer(Operator operator, Administration administration) throws IOException, InterruptedException {
+            var bootstraps = new Bootstraps(administration);
+            if (bootstraps.covers(name)) {
+                Bootstraps.Standing revoked = bootstraps.revoke(name);
+                publish(administration);
+                return print(
+                        () -> Shapes.object("instance", revoked.identity().name(), "used", revoked.used()),
+                        () -> List.of(revoked.identity().name() + " is revoked. It has enrolled "
+                                + Texts.count(revoked.used(), "gateway") + ", and those stay."));
+            }
             var gateways = new Gateways(administration);
             Gateways.Gone gone = gateways.revoke(gateways.named(name));
             publish(administration);

@@ -8,6 +8,7 @@ import dev.tutti.client.Home;
 import dev.tutti.client.Operator;
 import dev.tutti.client.enrolment.Administration;
 import dev.tutti.client.enrolment.Authority;
+import dev.tutti.client.enrolment.Bootstraps;
 import dev.tutti.client.enrolment.Card;
 import dev.tutti.client.enrolment.Joining;
 import dev.tutti.client.enrolment.Member;
@@ -114,7 +115,7 @@ final class OrgCommand {
 
     @Command(
             name = "list",
-            description = "List the people and gateways, and when their certificates end.",
+            description = "List the people, gateways and bootstrap identities, and when their certificates end.",
             footer = "  tutti org list")
     static final class Listing extends Administering {
         @Override
@@ -124,7 +125,7 @@ final class OrgCommand {
 
         @Override
         int administer(Operator operator, Administration administration) throws IOException {
-            return list(administration.authority().members());
+            return list(administration.authority().members(), new Bootstraps(administration).all());
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.tutti.protocol.transport;
 
+import dev.tutti.identity.Site;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
@@ -10,16 +11,24 @@ import java.net.UnknownHostException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Supplier;
 
 /**
- * A socket that goes through the site's HTTP proxy, if the environment names one. The proxy then looks the server up,
+ * A socket that goes through the site's HTTP proxy, if the settings or the environment name one. The proxy then looks the server up,
  * since such a site often has no DNS for the world outside.
  */
 public final class OutboundSocket extends Socket {
     private static final int HTTP_PORT = 80;
 
+    private static volatile Supplier<Site> site = () -> Site.NONE;
+
     public OutboundSocket() {
         super(Proxy.NO_PROXY);
+    }
+
+    /** For the whole process, as the environment is. It is asked before each connection. */
+    public static void follow(Supplier<Site> settings) {
+        site = settings;
     }
 
     /** Takes an address that need not be resolved. */
@@ -27,16 +36,21 @@ public final class OutboundSocket extends Socket {
     public void connect(SocketAddress address, int timeout) throws IOException {
         var server = (InetSocketAddress) address;
         String host = server.getHostString();
-        URI proxy = new ProxySettings(System.getenv()).proxyFor(host, server.getPort());
+        Site here = site.get();
+        URI proxy = new ProxySettings(System.getenv()).under(here).proxyFor(host, server.getPort());
         if (proxy == null) {
             super.connect(new InetSocketAddress(host, server.getPort()), timeout);
         } else {
             boolean bareIpv6 = host.contains(":") && !host.startsWith("[");
-            tunnel(proxy, (bareIpv6 ? "[" + host + "]" : host) + ":" + server.getPort(), timeout);
+            tunnel(
+                    proxy,
+                    (bareIpv6 ? "[" + host + "]" : host) + ":" + server.getPort(),
+                    timeout,
+                    here.proxy() == null ? "HTTPS_PROXY" : "the proxy of agent.yaml");
         }
     }
 
-    private void tunnel(URI proxy, String server, int timeout) throws IOException {
+    private void tunnel(URI proxy, String server, int timeout, String setting) throws IOException {
         int port = proxy.getPort() < 0 ? HTTP_PORT : proxy.getPort();
         String name = "the proxy " + proxy.getHost() + ":" + port;
         List<String> request = new ArrayList<>(List.of("CONNECT " + server + " HTTP/1.1", "Host: " + server));
@@ -55,15 +69,15 @@ public final class OutboundSocket extends Socket {
             throw new ProxyException(name + " cannot be reached: " + why.toLowerCase(Locale.ROOT), false);
         }
         if (status / 100 != 2) {
-            throw new ProxyException(name + " " + words(status, proxy, server), status / 100 != 5);
+            throw new ProxyException(name + " " + words(status, proxy, server, setting), status / 100 != 5);
         }
     }
 
-    private static String words(int status, URI proxy, String server) {
+    private static String words(int status, URI proxy, String server, String setting) {
         if (status == 401 || status == 407) {
             return proxy.getUserInfo() == null
-                    ? "wants a user and password: give them in HTTPS_PROXY"
-                    : "does not accept the user and password in HTTPS_PROXY";
+                    ? "wants a user and password: give them in " + setting
+                    : "does not accept the user and password in " + setting;
         }
         return (status / 100 == 5 ? "cannot reach " : "does not allow connections to ") + server + " (HTTP " + status
                 + ")";

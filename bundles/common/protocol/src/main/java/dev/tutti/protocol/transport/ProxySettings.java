@@ -1,9 +1,11 @@
 package dev.tutti.protocol.transport;
 
+import dev.tutti.identity.Site;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -18,6 +20,15 @@ record ProxySettings(Map<String, String> environment) {
     private static final Pattern IPV4 = Pattern.compile("\\d{1,3}(\\.\\d{1,3}){3}");
     private static final Pattern NETWORK = Pattern.compile("(" + IPV4 + ")/(3[0-2]|[12]?\\d)");
     private static final int LAST_PORT = 0xffff;
+
+    /** What the gateway's settings say takes the place of a variable. */
+    ProxySettings under(Site site) {
+        return new ProxySettings(Map.of(
+                "https_proxy",
+                Objects.requireNonNullElse(site.proxy(), variable("https_proxy")),
+                "no_proxy",
+                Objects.requireNonNullElse(site.noProxy(), variable("no_proxy"))));
+    }
 
     /** Null if the server is to be dialled directly. */
     @Nullable

@@ -144,6 +144,9 @@ public final class Keyring implements Envelopes {
     @Override
     public Letter open(Message message) throws IOException {
         Letter letter = holdings().envelopes().open(message);
+        if (letter.topic().from().address().isBootstrap() && letter.topic().kind() != Topic.Kind.APPLICATION) {
+            throw new IOException(letter.signer().name() + " may only apply for enrolment");
+        }
         // A chunk proves itself by its digest, whoever has put it there.
         if (letter.topic().kind() != Topic.Kind.CHUNK && !directories.admits(letter.signer(), message.payload())) {
             throw new IOException(letter.signer().name() + " has been shut out");

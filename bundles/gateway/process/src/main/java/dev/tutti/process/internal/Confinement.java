@@ -1,5 +1,7 @@
 package dev.tutti.process.internal;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.tutti.api.operation.User;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,6 +25,8 @@ record Confinement(String name, int uid, int gid, String home, String hidden, Li
     private static final String MOUNT = """
             cover=$1 work=$2
             shift 2
+            set -f
+            IFS=:
             cd "$cover"
             mount -n -t tmpfs -o mode=755 tutti "$cover"
             mask=$(umask)
@@ -35,6 +39,9 @@ record Confinement(String name, int uid, int gid, String home, String hidden, Li
               shift
             done
             shift
+            for seed in ${seeds-}; do
+              [ ! -d "$seed" ] || mount -n -t tmpfs -o ro,mode=755 tutti "$seed"
+            done
             umask "$mask"
             cd "$work"
             exec "$@"
@@ -83,6 +90,7 @@ record Confinement(String name, int uid, int gid, String home, String hidden, Li
             unpack.add("${" + carrier + "}");
         });
         variables.put("PATH", SYSTEM_PATH);
+        variables.put("seeds", seeds());
 
         Path cover = cover();
         List<String> words = new ArrayList<>(List.of("unshare", "--mount", "--propagation", "slave", "--"));
@@ -100,6 +108,16 @@ record Confinement(String name, int uid, int gid, String home, String hidden, Li
         }
         words.addAll(command);
         return words;
+    }
+
+    /** They are covered too: on a FAT partition, keys and a proxy's password are open to every user. */
+    private String seeds() {
+        return Stream.of(System.getenv().getOrDefault("TUTTI_SEEDS", "").split(":"))
+                .filter(seed -> !seed.isEmpty())
+                .map(seed -> Path.of(seed).toAbsolutePath().normalize())
+                .filter(seed -> !Path.of(hidden).startsWith(seed))
+                .map(Path::toString)
+                .collect(joining(":"));
     }
 
     /** The agent's folder, or the highest above it that the user cannot enter. */

@@ -8,6 +8,7 @@ import dev.tutti.identity.Instance;
 import dev.tutti.identity.Keys;
 import dev.tutti.identity.Names;
 import dev.tutti.identity.Role;
+import dev.tutti.protocol.bootstrap.Application;
 import dev.tutti.protocol.trust.Directories;
 import dev.tutti.protocol.trust.SignedDirectory;
 import dev.tutti.storage.Disk;
@@ -147,10 +148,21 @@ public final class Authority {
     }
 
     public Credentials enrol(Instance gateway, Map<String, String> labels, Duration life) throws IOException {
-        if (!gateway.address().isAgent()) {
-            throw new RefusedException("'" + gateway.address().name() + "' is reserved; give the agent another name");
-        }
+        checkAgent(gateway.address());
         return add(gateway, List.of(), life, labels, null);
+    }
+
+    static void checkAgent(Address address) throws RefusedException {
+        if (!address.isAgent()) {
+            throw new RefusedException("'" + address.name() + "' is reserved; give the agent another name");
+        }
+    }
+
+    /** Enrols a gateway that has made its keys itself. */
+    void enrol(Instance gateway, Application application, Duration life) throws IOException {
+        open(gateway.address());
+        var particulars = new Issuer.Particulars(List.of(), application.ownKey(), application.labels(), "");
+        welcome(issuer.certify(gateway, application.signingKey(), List.of(), life, particulars));
     }
 
     /** A person's credential. An admin's is certified by their own issuer, so that it outlasts whoever added them. */
@@ -161,19 +173,32 @@ public final class Authority {
     private Credentials add(
             Instance instance, List<String> claims, Duration life, Map<String, String> labels, @Nullable Issuer own)
             throws IOException {
-        if (!instance.address().organisation().equals(issuer.organisation())) {
-            throw new RefusedException(issuer.organisation() + " cannot enrol " + instance);
-        } else if (epochsOf(instance.address()).isEmpty()) {
-            newEpoch(instance.address(), 0);
-        }
+        open(instance.address());
         Keys signing = Keys.generate();
         Keys sealing = Keys.generate();
         var particulars = new Issuer.Particulars(List.of(), sealing.publicKey(), labels, own == null ? "" : own.id());
         Member member = (own == null ? issuer : own).certify(instance, signing.publicKey(), claims, life, particulars);
-        List<Keys> shared = sharedKeysOf(member);
-        put(member.startingFrom(Grants.fingerprint(member, shared, Map.of())));
+        welcome(member);
         return new Credentials(
-                instance.toString(), new Certified(signing, member.chain()), member.lobbyChain(), sealing, shared);
+                instance.toString(),
+                new Certified(signing, member.chain()),
+                member.lobbyChain(),
+                sealing,
+                sharedKeysOf(member));
+    }
+
+    /** Gives an address its first key, unless it has one. */
+    void open(Address address) throws RefusedException {
+        if (!address.organisation().equals(issuer.organisation())) {
+            throw new RefusedException(issuer.organisation() + " cannot enrol " + address);
+        } else if (epochsOf(address).isEmpty()) {
+            newEpoch(address, 0);
+        }
+    }
+
+    /** It starts with its certificate and its address's keys, so it needs a grant only for more than that. */
+    private void welcome(Member member) {
+        put(member.startingFrom(Grants.fingerprint(member, sharedKeysOf(member), Map.of())));
     }
 
     /** Gives a new certificate to each member whose own ends before then, and returns them. Lent ones are left to end. */

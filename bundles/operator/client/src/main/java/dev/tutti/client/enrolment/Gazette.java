@@ -43,7 +43,7 @@ for (SignedDirectory each : last) {
                         new Directory.Epoch(epoch.number(), epoch.keys().publicKey()),
                         BinaryOperator.maxBy(Directory.Epoch.ORDER)));
         Map<String, Member> members = register.all(Register.MEMBERS, "");
-        
+        register.all(Register.BOOTSTRAPS, "").forEach((key, bootstrap) -> members.put(key, bootstrap.holder()));
         for (Map.Entry<String, Register.Departure> left :
                 register.all(Register.DEPARTURES, "").entrySet()) {
             Member member = members.get(left.getKey());

@@ -30,7 +30,7 @@ public record Issuer(String organisation, String root, Certified signing) {
     /**
      * Certifies a signing key, for the first time or again.
      *
-     * @param claims see {@link Identity}; a lent credential gets no way into the lobby, since it is never renewed
+     * @param claims see {@link Identity}; a lent or bootstrap one gets no way into the lobby, as it is never renewed
      */
     Member certify(Instance instance, String key, List<String> claims, Duration life, Particulars particulars)
             throws IOException {
@@ -38,7 +38,7 @@ public record Issuer(String organisation, String root, Certified signing) {
         String certificate = Certificates.holder(signing, instance, key, claims, life);
         try {
             Identity identity = Identity.of(Certified.decode(List.of(certificate, issuer)));
-            String lobby = identity.isLent()
+            String lobby = identity.isLent() || instance.address().isBootstrap()
                     ? ""
                     : Certificates.holder(
                             signing,

@@ -23,6 +23,10 @@ final class Register {
     static final Kind<Epoch> EPOCHS = new Kind<>("epoch ", Epoch.class);
     static final Kind<Secret> SECRETS = new Kind<>("secret ", Secret.class);
     static final Kind<Kept> KEPT = new Kind<>("kept ", Kept.class);
+    static final Kind<Allowance> BOOTSTRAPS = new Kind<>("bootstrap ", Allowance.class);
+    static final Kind<Mention> USES = new Kind<>("use ", Mention.class);
+    static final Kind<Mention> CLAIMS = new Kind<>("claim ", Mention.class);
+    static final Kind<Mention> DECLINED = new Kind<>("declined ", Mention.class);
 
     private static final int SHARDS = 32;
 
@@ -43,6 +47,17 @@ final class Register {
 
     /** See {@link Directory#kept}. */
     public record Kept(String digest) {}
+
+    /** A bootstrap identity, by its key's id, and how many gateways it may enrol. It is no member: nothing renews it. */
+    public record Allowance(Member holder, int uses) {}
+
+    /**
+     * What has become of an application, by its key's id. Uses are entries and no counter, so that they merge.
+     *
+     * @param bootstrap the id of the key that it has applied with
+     * @param instance the name that it has asked for or been given, in full; or nothing
+     */
+    public record Mention(String bootstrap, String instance) {}
 
     /** One fact, as JSON. */
     public record Entry(long version, String json) {

@@ -303,6 +303,7 @@ public final class Session implements AutoCloseable {
         Address from = topic.from().address();
         boolean entitled = switch (topic.kind()) {
             case HEAD, CHUNK, REPORT, REPLY -> true;
+            case APPLICATION -> from.isBootstrap() && from.operators().equals(self().address());
             case PRESENCE -> from.isAgent() && from.operators().equals(self().address());
             default -> from.equals(self().address());
         };
