@@ -14,6 +14,10 @@
   <dependencies>
     <dependency>
       <groupId>dev.tutti.common.wire</groupId>
+      <artifactId>tutti-identity</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tutti.common.wire</groupId>
       <artifactId>tutti-terminal</artifactId>
     </dependency>
   </dependencies>

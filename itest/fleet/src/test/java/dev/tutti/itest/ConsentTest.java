@@ -170,4 +170,33 @@ class ConsentTest {
             Files.delete(settings);
         }
     }
+
+    @Test
+    void anotherOrganisationGetsAGatewaysSecretOnlyWhileItIsGrantedSecrets() throws IOException {
+        Path value = Files.writeString(folder.resolve("value"), "the partner's own");
+        fleet.tutti("secret", "set", "key", "--to", "c", "--file", value, "--as", "other")
+                .ok();
+        app.node("key", "c@other", "type: tutti.nodes.Secret")
+                .node("web", "c@other", "properties: {setting: {get_attribute: [key, value]}}")
+                .deploy("--no-wait")
+                .ok();
+        partner("approve", "--yes").ok();
+        Await.until(() -> assertThat(app.run("status").out()).contains("add secrets to organisations.dev.grant"));
+        assertThat(app.events()).isEmpty();
+
+        Path file = fleet.folderOf("c@other").resolve("agent.yaml");
+        String before = Files.exists(file) ? Files.readString(file) : "four_eyes: false";
+        Files.writeString(
+                file,
+                "organisations: {dev: {grant: [secrets], user: '%s'}}"
+                        .formatted(Files.getAttribute(folder, "unix:uid")));
+        Await.until(() -> assertThat(app.events()).contains("web configure the partner's own"));
+        app.run("wait").ok();
+
+        Files.writeString(file, before);
+        Await.until(() -> assertThat(app.run("status").out()).contains("the secret key (add secrets to"));
+        partner("evict").ok();
+        app.awaitOperation("web delete");
+        assertThat(app.events()).contains("web stop");
+    }
 }

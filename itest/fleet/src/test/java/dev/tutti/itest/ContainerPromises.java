@@ -395,7 +395,7 @@ abstract class ContainerPromises {
                 .toArray());
     }
 
-    private String logs(String deployment) {
+    String logs(String deployment) {
         return host.tutti("logs", deployment).ok().out();
     }
 
@@ -407,7 +407,7 @@ abstract class ContainerPromises {
                 host.running("tutti-" + node + "-").get(0));
     }
 
-    private String commandLines() {
+    String commandLines() {
         return host.run("sh", "-c", "cat /proc/[0-9]*/cmdline | tr '\\0' ' '");
     }
 }

@@ -28,6 +28,35 @@ class DockerTest extends ContainerPromises {
     }
 
     @Test
+    void aSecretReachesContainersAndNoCommandLine() throws IOException {
+        host.tutti("secret", "set", "key", "--to=gateway", "--file", host.write("key", "planted-marker"))
+                .ok();
+        host.write("kept/compose.yaml", """
+                version: '3.8'
+                services:
+                  job: {image: 'box:1', network_mode: none, stop_grace_period: 0s, environment: [KEY, SCRIPT]}
+                """);
+        String nodes = """
+                key: {type: tutti.nodes.Secret}
+                one:
+                  type: tutti.nodes.Container
+                  properties: {image: 'box:1', networks: [none], stop_timeout: 0, environment: VARIABLES}
+                many: {type: tutti.nodes.Compose, artifacts: {compose: compose.yaml}, properties: {environment: VARIABLES}}
+                """.replace(
+                        "VARIABLES",
+                        "{KEY: {get_attribute: [key, value]}, SCRIPT: 'echo $TUTTI_NODE has $KEY, ${#KEY}; exec sleep 1000'}");
+        assertThat(deploy("kept", nodes.replace("stop_timeout: 0", "command: [{get_attribute: [key, value]}]"))
+                        .exits(1)
+                        .err())
+                .contains("service.yaml:8:", "would be on a command line");
+
+        deploy("kept", nodes).ok();
+        Await.until(() -> assertThat(logs("kept")).containsPattern("(?s)(has \\*{14}, 14.*){2}"));
+        assertThat(commandLines()).doesNotContain("planted-marker");
+        host.tutti("undeploy", "kept", "--yes").ok();
+    }
+
+    @Test
     void aGatewayWithNoEngineSaysSo() throws IOException {
         host.run(
                 "sh",

@@ -7,7 +7,7 @@ import java.util.UUID;
 
 /** An agent that a test starts itself, in a mount namespace of its own, to change the machine under it. */
 final class OwnAgent implements AutoCloseable {
-    private static final Path PROGRAM =
+    static final Path PROGRAM =
             Command.CHECKOUT.resolve("runtime-assembly/operator/target/tutti/agent/bin/tutti-agent");
 
     private final Process process;

@@ -62,7 +62,7 @@ final class Judge {
     }
 
     static String identityOf(Job job) {
-        return job.blueprint().revision() + " " + job.inputs(place -> place) + " "
+        return job.blueprint().revision() + " " + job.inputs(place -> place, Map.of()) + " "
                 + (job.news() == null ? "" : job.news().batch());
     }
 

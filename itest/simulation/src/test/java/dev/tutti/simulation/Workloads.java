@@ -2,6 +2,7 @@ package dev.tutti.simulation;
 
 import dev.tutti.agent.platform.NodeFolder;
 import dev.tutti.agent.platform.Workshop;
+import dev.tutti.agent.secret.Mask;
 import dev.tutti.planner.reconcile.Job;
 import dev.tutti.planner.reconcile.Outcome;
 import dev.tutti.planner.unit.Phase;
@@ -60,7 +61,7 @@ final class Workloads implements Workshop {
     }
 
     @Override
-    public void lookAfter(NodeFolder folder) {}
+    public void lookAfter(NodeFolder folder, Mask mask) {}
 
     @Override
     public Runnable start(Order order, Consumer<Outcome> done) {
@@ -93,7 +94,7 @@ final class Workloads implements Workshop {
     }
 
     private Outcome finish(Job job, Thing thing) {
-        Map<String, Value> inputs = job.inputs(place -> place);
+        Map<String, Value> inputs = job.inputs(place -> place, Map.of());
         String value = inputs.containsKey("VALUE") ? inputs.get("VALUE").text() : "";
         Phase phase = job.step().phase();
         boolean ending = phase == Phase.STOP || phase == Phase.DELETE;

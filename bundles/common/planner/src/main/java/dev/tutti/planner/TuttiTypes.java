@@ -22,6 +22,9 @@ public final class TuttiTypes {
     public static final String VISIBILITY_POLICY = "tutti.policies.Visibility";
 
     public static final String PLUGIN = "tutti.nodes.Plugin";
+    public static final String SECRET = "tutti.nodes.Secret";
+    public static final String SECRET_STEP = "tutti.artifacts.Secret";
+    public static final String PROCESS = "tutti.artifacts.Process";
     public static final String INSTALLER = "tutti.artifacts.Installer";
     public static final String PLAYBOOK = "tutti.artifacts.Playbook";
     public static final String CONTAINERS = "tutti.artifacts.Containers";

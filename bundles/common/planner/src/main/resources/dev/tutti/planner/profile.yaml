@@ -9,6 +9,8 @@ artifact_types:
     derived_from: tutti.artifacts.Builtin
   tutti.artifacts.Installer:
     derived_from: tutti.artifacts.Builtin
+  tutti.artifacts.Secret:
+    derived_from: tutti.artifacts.Builtin
   tutti.artifacts.Bundle:
     derived_from: tosca.artifacts.Implementation
     description: An OSGi bundle. As an operation's implementation, it runs inside the agent.
@@ -71,6 +73,27 @@ node_types:
           delete:
             implementation:
               primary: {type: tutti.artifacts.Installer, file: remove}
+
+  tutti.nodes.Secret:
+    derived_from: tosca.nodes.Root
+    description: A value that its gateway has been given with `tutti secret set`, for the operations that run there.
+    properties:
+      name:
+        type: string
+        required: false
+        description: The secret's name. By default, the node's.
+    attributes:
+      value: {type: string}
+    interfaces:
+      Standard:
+        operations:
+          start:
+            implementation:
+              primary: {type: tutti.artifacts.Secret, file: await}
+            inputs:
+              name: {type: string, required: false, value: {get_property: [SELF, name]}}
+            outputs:
+              value: [SELF, value]
 
 group_types:
   AgentGroupDefinition:

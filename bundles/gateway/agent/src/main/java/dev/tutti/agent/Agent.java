@@ -4,6 +4,7 @@ import dev.tutti.agent.consent.Access;
 import dev.tutti.agent.control.Inspection;
 import dev.tutti.agent.deployment.Deployment;
 import dev.tutti.agent.journal.Incarnation;
+import dev.tutti.agent.operation.NodeLog;
 import dev.tutti.agent.platform.Platform;
 import dev.tutti.agent.request.LogsHandler;
 import dev.tutti.agent.request.NodeHandlers;
@@ -23,7 +24,6 @@ import dev.tutti.protocol.transport.Message;
 import dev.tutti.protocol.trust.Directories;
 import dev.tutti.protocol.trust.Keyring;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -140,7 +140,7 @@ public final class Agent {
                         .toList());
     }
 
-    SortedMap<String, Path> logsOf(String id) throws IOException {
+    SortedMap<String, NodeLog> logsOf(String id) throws IOException {
         Deployment deployment = deployments.named(id);
         return deployment == null ? new TreeMap<>() : deployment.logs();
     }

@@ -6,7 +6,6 @@ import dev.tutti.agent.operation.NodeLog;
 import dev.tutti.agent.operation.Traffic;
 import dev.tutti.agent.plugin.Switchboard;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.SortedMap;
@@ -80,10 +79,10 @@ record Controls(Agent agent, AgentThread thread, Switchboard switchboard, Traffi
     public SortedMap<String, String> logs(String deployment, @Nullable String node, int lines)
             throws IOException, InterruptedException {
         SortedMap<String, String> logs = new TreeMap<>();
-        for (Map.Entry<String, Path> log :
+        for (Map.Entry<String, NodeLog> log :
                 thread.ask(() -> agent.logsOf(deployment)).entrySet()) {
             if (node == null || node.equals(log.getKey())) {
-                logs.put(log.getKey(), new NodeLog(log.getValue()).tail(0, LOG_BYTES, lines));
+                logs.put(log.getKey(), log.getValue().tail(0, LOG_BYTES, lines));
             }
         }
         return logs;

@@ -55,7 +55,7 @@ final class SelfTest {
         for (Turn turn = reconciler.advance(0); !turn.jobs().isEmpty(); turn = reconciler.advance(0)) {
             Json.write(turn.progress());
             for (Job job : turn.jobs()) {
-                job.inputs(place -> place).values().forEach(input -> inputs.add(input.text()));
+                job.inputs(place -> place, Map.of()).values().forEach(input -> inputs.add(input.text()));
                 reconciler.finished(job, new Outcome.Succeeded(Map.of("address", "here")), 0);
             }
         }

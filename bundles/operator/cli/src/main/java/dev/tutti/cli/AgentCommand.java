@@ -108,7 +108,7 @@ final class AgentCommand {
         int administer(Operator operator, Administration administration) throws IOException, InterruptedException {
             var gateways = new Gateways(administration);
             Member dead = gateways.named(name);
-            Gateways.Gone gone = gateways.revoke(dead);
+            Gateways.Gone gone = gateways.revokeForReplacement(dead);
             int code = enrol(operator, administration, dead.instance(), dead.labels());
             if (!gone.secrets().isEmpty()) {
                 terminal()

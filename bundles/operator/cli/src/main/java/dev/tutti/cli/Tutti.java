@@ -72,6 +72,7 @@ public final class Tutti {
             AllowCommand.class,
             AgentsCommand.class,
             AgentCommand.class,
+            SecretCommand.class,
             OrgCommand.class,
             BrokerCommand.class);
 

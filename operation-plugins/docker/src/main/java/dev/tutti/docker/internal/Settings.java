@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.tutti.api.operation.OperationContext;
 import dev.tutti.api.operation.OperationFailedException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -49,6 +50,12 @@ record Settings(Fields properties, Map<String, String> environment) {
         Map<String, String> environment = new TreeMap<>(operation.environment());
         environment.keySet().removeAll(NOT_VARIABLES);
         return environment;
+    }
+
+    /** For a digest that goes on a command line, where one of a secret would let others test guesses. */
+    Collection<String> comparableValues() {
+        String stamp = environment.get("TUTTI_SECRET_STAMP");
+        return stamp == null ? environment.values() : List.of(stamp);
     }
 
     String image() throws OperationFailedException {

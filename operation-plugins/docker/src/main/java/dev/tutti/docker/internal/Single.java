@@ -50,7 +50,7 @@ record Single(Engine engine, Names names, Settings settings) implements Service 
                 joined,
                 networkIds.values(),
                 settings.environment().keySet(),
-                settings.environment().values()));
+                settings.comparableValues()));
         options.add("--label=" + Container.FINGERPRINT + "=" + fingerprint);
         Tool create = Variables.passedTo(engine, options, settings.environment(), operands);
         // One that has never run may lack a network. After a power cut, Podman may hold one in no state to start from.

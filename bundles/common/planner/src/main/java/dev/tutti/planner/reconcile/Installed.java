@@ -1,5 +1,6 @@
 package dev.tutti.planner.reconcile;
 
+import dev.tutti.planner.TuttiTypes;
 import dev.tutti.planner.unit.Attribute;
 import dev.tutti.planner.unit.Blueprint;
 import dev.tutti.planner.unit.Lane;
@@ -52,6 +53,17 @@ record Installed(UnitState state, Unit unit, Blueprint blueprint) {
         Step old = unit.step(Phase.STOP);
         Step mended = wanted == null ? null : wanted.step(Phase.STOP);
         return old == null || mended == null || old.fingerprint().equals(mended.fingerprint()) ? null : mended;
+    }
+
+    /** Its supervisor stores no secret, so after a restart of the agent it needs the start again, and adopts what runs. */
+    boolean supervisesWithSecret() {
+        return !blueprint.secrets().isEmpty()
+                && unit.lane().stream()
+                        .filter(step -> step.phase() == Phase.START)
+                        .filter(step ->
+                                TuttiTypes.typeOf(step.operation().primary()).isA(TuttiTypes.PROCESS))
+                        .flatMap(step -> step.reads().values().stream())
+                        .anyMatch(blueprint.secrets()::containsKey);
     }
 
     String valueOf(Attribute own) {

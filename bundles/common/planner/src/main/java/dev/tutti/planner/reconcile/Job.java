@@ -2,9 +2,11 @@ package dev.tutti.planner.reconcile;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tutti.planner.unit.Attribute;
 import dev.tutti.planner.unit.Blueprint;
 import dev.tutti.planner.unit.Gathering;
 import dev.tutti.planner.unit.Phase;
+import dev.tutti.planner.unit.SecretNode;
 import dev.tutti.planner.unit.Step;
 import dev.tutti.planner.unit.Unit;
 import dev.tutti.tosca.model.EvaluationException;
@@ -71,17 +73,27 @@ public record Job(
         return step.phase() == Phase.LISTEN;
     }
 
+    /** The names of the secrets that it reads. */
+    public List<String> secrets() {
+        return step.reads().values().stream()
+                .filter(read -> blueprint.secrets().containsKey(read) && attributes.containsKey(read.name()))
+                .map(read -> SecretNode.nameIn(requireNonNull(attributes.get(read.name()))))
+                .toList();
+    }
+
     /**
      * The step's inputs; one with no value is left out.
      *
      * @param location gives the full path of a place in the work folder
+     * @param secrets their values, by name
      * @throws EvaluationException if a function cannot be applied to the values of the attributes
      */
-    public Map<String, Value> inputs(UnaryOperator<String> location) {
+    public Map<String, Value> inputs(UnaryOperator<String> location, Map<String, String> secrets) {
         Map<String, Value> inputs = new LinkedHashMap<>();
         step.operation().inputs().forEach((name, expression) -> {
             try {
-                if (Gathering.spread(expression, this::tableOf).reduce(reference -> resolve(reference, location))
+                if (Gathering.spread(expression, this::tableOf)
+                                        .reduce(reference -> resolve(reference, location, secrets))
                                 instanceof Value value
                         && !value.equals(Value.NULL)) {
                     inputs.put(name, value);
@@ -98,14 +110,19 @@ public record Job(
         return table == null ? null : Table.read(table);
     }
 
-    private Expression resolve(Reference reference, UnaryOperator<String> location) {
+    private Expression resolve(Reference reference, UnaryOperator<String> location, Map<String, String> secrets) {
         if (reference instanceof Reference.ArtifactFile file) {
             String place = file.location().isEmpty() ? step.artifacts().get(file.artifact()) : file.location();
             return new Value.Text(location.apply(requireNonNull(place)));
         }
-        String json = reference instanceof Reference.Read read
-                ? attributes.get(requireNonNull(step.reads().get(read.slot())).name())
+        Attribute attribute = reference instanceof Reference.Read read
+                ? requireNonNull(step.reads().get(read.slot()))
                 : null;
+        String json = attribute == null ? null : attributes.get(attribute.name());
+        if (json != null && blueprint.secrets().containsKey(attribute)) {
+            String secret = secrets.get(SecretNode.nameIn(json));
+            return secret == null ? reference : new Value.Text(secret);
+        }
         return json == null || json.equals(Value.NULL.json()) ? reference : Value.fromJson(json);
     }
 }

@@ -39,6 +39,7 @@ public final class Reconciler {
     private List<Job> started = new ArrayList<>();
     private List<Job> cancelled = new ArrayList<>();
     private Map<String, Optional<Status>> news = new LinkedHashMap<>();
+    private Stock stock = Stock.NONE;
     private Rules rules;
     private Departures departures;
 
@@ -58,6 +59,7 @@ public final class Reconciler {
                 new Listeners(job -> started.add(job), job -> cancelled.add(job)));
         board.known().putAll(journal.known());
         journal.peers().forEach(board::hear);
+        startAgain(Installed::supervisesWithSecret);
         reconsider();
     }
 
@@ -92,13 +94,25 @@ public final class Reconciler {
 
     /** The gateway has been restarted, so nothing that was started runs any more. */
     public void rebooted() {
-        for (Installed now : List.copyOf(installation.all())) {
+        startAgain(any -> true);
+        reconsider();
+    }
+
+    /** Says which secrets are at hand now. */
+    public void supply(Stock current) {
+        if (!current.equals(stock)) {
+            stock = current;
+            reconsider();
+        }
+    }
+
+    private void startAgain(Predicate<Installed> concerned) {
+        for (Installed now : installation.all().stream().filter(concerned).toList()) {
             int start = now.unit().stepsBefore(Phase.START);
             if (now.state().stage().mayBeRunning() && now.unit().stepsBefore(Phase.CONNECT) > start) {
                 installation.put(now.state().rewoundTo(start).at(Stage.STARTING));
             }
         }
-        reconsider();
     }
 
     /** Looks at every unit afresh, as is needed when executors come or go. */
@@ -118,6 +132,7 @@ public final class Reconciler {
                 installation.blueprint(course.good()),
                 board,
                 installation.rolls(),
+                stock,
                 missing,
                 id -> installation.get(id) != null);
         departures = new Departures(rules, installation.blueprint(course.head()));
@@ -305,9 +320,12 @@ public final class Reconciler {
     /** Starts a job, or returns what it waits for. */
     private String begin(Installed now, Job job) {
         String id = job.unit().id();
+        String lacking = stock.lackedBy(job);
         String missing = missingExecutor(job.step());
         if (missing != null) {
             return Rules.executorFor(missing);
+        } else if (lacking != null) {
+            return lacking;
         } else if (!turns.take(job.unit().host(), id)) {
             return job.routine() ? "" : "its turn";
         }
@@ -377,6 +395,6 @@ public final class Reconciler {
 
     private @Nullable String missingExecutor(Step step) {
         Type type = TuttiTypes.typeOf(step.operation().primary());
-        return canRun.test(type) ? null : type.name();
+        return step.isNothing() || canRun.test(type) ? null : type.name();
     }
 }

@@ -32,6 +32,7 @@ record Rules(
         Blueprint good,
         Board board,
         Rolls rolls,
+        Stock stock,
         @Nullable String missingExecutor,
         Predicate<String> exists) {
 
@@ -159,6 +160,10 @@ record Rules(
         UnitState state = now.state();
         if (state.stage() == Stage.PAUSED) {
             return new Move.Wait(Status.RESTART);
+        }
+        Move restock = stock.follow(now);
+        if (restock != null) {
+            return restock;
         }
         Sight sight = sightOf(now);
         Map<Attribute, String> changes = sight.changes(now.unit(), state);

@@ -92,6 +92,8 @@ public final class Split {
         model = rewrite ? early.applyTo(written) : written;
         units = rewrite ? new Units(model, scope, lineage) : asWritten;
         units.problems().addAll(List.copyOf(asWritten.problems()));
+        // Before the borders, which would suggest a policy that cannot help.
+        refuse(SecretReads.check(model, placement, units));
         waits = new Waits(model, units, units.problems());
         waits.check();
         OperationHosts.check(model, placement.agents(), units.problems());

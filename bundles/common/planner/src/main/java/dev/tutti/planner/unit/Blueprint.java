@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One revision of what one agent is to run. */
@@ -30,6 +31,7 @@ public final class Blueprint {
     private final Map<List<String>, Parts> released = new HashMap<>();
     private final Map<String, String> constants = new LinkedHashMap<>();
     private final Set<String> peers = new TreeSet<>();
+    private final Map<Attribute, String> secrets = new HashMap<>();
     private Automation automation = Automation.NONE;
     private long retireAfter;
 
@@ -50,6 +52,9 @@ public final class Blueprint {
         this.units = Plugins.first(plugins, units);
         this.entangled = entangled;
         this.digests = digests;
+        units.values().stream()
+                .flatMap(unit -> Stream.ofNullable(SecretNode.of(unit)))
+                .forEach(secret -> secrets.put(secret.attribute(), secret.name()));
     }
 
     public static Blueprint of(long revision, Lineage lineage, Topology subgraph) {
@@ -113,6 +118,11 @@ public final class Blueprint {
     /** The ids of the units that install plugins. */
     public List<String> plugins() {
         return plugins;
+    }
+
+    /** The names of the secrets that it uses, by the attributes that stand for them. */
+    public Map<Attribute, String> secrets() {
+        return secrets;
     }
 
     public Automation automation() {

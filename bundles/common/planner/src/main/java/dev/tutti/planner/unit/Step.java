@@ -62,7 +62,11 @@ public record Step(
 
     /** Whether there is no implementation to run. */
     public boolean isNothing() {
-        return TuttiTypes.typeOf(operation.primary()).equals(TuttiTypes.NO_SCRIPT);
+        return TuttiTypes.typeOf(operation.primary()).equals(TuttiTypes.NO_SCRIPT) || awaitsSecret();
+    }
+
+    boolean awaitsSecret() {
+        return TuttiTypes.typeOf(operation.primary()).isA(TuttiTypes.SECRET_STEP);
     }
 
     /** Whether it may leave out the outputs that the model maps. */

@@ -79,7 +79,7 @@ class ReflexesTest {
         List<String> degrees = new ArrayList<>();
         for (Turn turn = turn(); !turn.jobs().isEmpty() || !turn.answers().isEmpty(); turn = turn()) {
             for (Job job : turn.jobs()) {
-                degrees.add(job.inputs(place -> place).get("AT").text());
+                degrees.add(job.inputs(place -> place, Map.of()).get("AT").text());
                 assertThat(degrees).hasSizeLessThan(10);
                 reconciler.finished(job, DONE, 0);
             }

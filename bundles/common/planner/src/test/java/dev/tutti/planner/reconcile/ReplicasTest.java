@@ -124,7 +124,7 @@ class ReplicasTest {
     private static String describe(Job job) {
         String instances = job.news() == null ? "" : " " + job.news().batch().instances();
         return job.step().name() + instances + " "
-                + job.inputs(place -> place)
+                + job.inputs(place -> place, Map.of())
                         .getOrDefault("V", new Value.Text("-"))
                         .text();
     }
@@ -235,8 +235,9 @@ class ReplicasTest {
             if (ran) {
                 balanced.compute(
                         instance,
-                        (name, any) ->
-                                adding ? job.inputs(place -> place).get("V").text() : null);
+                        (name, any) -> adding
+                                ? job.inputs(place -> place, Map.of()).get("V").text()
+                                : null);
             }
             if (crash) {
                 cutShort.add(instance);
@@ -268,7 +269,9 @@ class ReplicasTest {
             assertThat(jobs)
                     .extracting(job -> job.step().name())
                     .containsExactly("configure", "add_target", "add_target");
-            assertThat(((Value.Items) jobs.get(2).inputs(place -> place).get("V")).items())
+            assertThat(((Value.Items)
+                                    jobs.get(2).inputs(place -> place, Map.of()).get("V"))
+                            .items())
                     .hasSize(count);
             assertThat(journal.stream()
                             .mapToInt(entry -> entry.members().size())

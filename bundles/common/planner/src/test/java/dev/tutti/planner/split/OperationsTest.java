@@ -82,7 +82,7 @@ class OperationsTest {
 
         assertThat(create.files()).containsKeys("app.conf", "etc/app/app.conf", "var/seed.bin");
         assertThat(new Value.Entries(new Job(blueprint, app, create, Map.of(port, "\"5432\""), Map.of(), false, null)
-                        .inputs(place -> "/work/" + place)))
+                        .inputs(place -> "/work/" + place, Map.of())))
                 .isEqualTo(Value.fromJson("""
                         {"MODE": "fast", "OWN": "operation", "CONF": "/work/etc/app/app.conf", "DATA": "/work/var/seed.bin",
                          "ADDRESS": {"scheme": "pg", "port": "5432"}}

@@ -118,7 +118,7 @@ final class Rehearsal {
         Turn turn = agent.advance(0);
         tell(name, agent);
         for (Job job : turn.jobs()) {
-            Map<String, Value> inputs = job.inputs(place -> place);
+            Map<String, Value> inputs = job.inputs(place -> place, Map.of());
             String unit = job.unit().isLink() ? job.unit().id() : job.unit().node();
             done.computeIfAbsent(unit, any -> new ArrayList<>()).add(job.step().name() + " " + inputs);
             if (!job.listens()) {

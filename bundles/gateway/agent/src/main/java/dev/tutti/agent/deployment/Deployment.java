@@ -9,11 +9,13 @@ import dev.tutti.agent.platform.NotGrantedException;
 import dev.tutti.agent.platform.Platform;
 import dev.tutti.agent.platform.Shelf;
 import dev.tutti.agent.platform.Workshop;
+import dev.tutti.agent.secret.Supply;
 import dev.tutti.agent.uplink.Uplink;
 import dev.tutti.identity.Address;
 import dev.tutti.identity.DeploymentId;
 import dev.tutti.identity.Identity;
 import dev.tutti.identity.Instance;
+import dev.tutti.identity.LocalSecrets;
 import dev.tutti.planner.reconcile.Call;
 import dev.tutti.planner.reconcile.Course;
 import dev.tutti.planner.reconcile.Job;
@@ -39,6 +41,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -64,6 +67,7 @@ public final class Deployment {
     private final Refill refill;
     private final Backoff intakeBackoff;
     private final Downloads downloads;
+    private final Supply supply;
     private final IdentityHashMap<Job, Runnable> cancellers = new IdentityHashMap<>();
     private Directories directories = Directories.NONE;
     private @Nullable Intake intake;
@@ -88,7 +92,10 @@ public final class Deployment {
         intakeBackoff = new Backoff(Duration.ofMillis(RETRY_AFTER), Duration.ofSeconds(30), platform.random());
         refill = new Refill(platform, uplink, id, revisions, consent);
         downloads = new Downloads(platform.courier(), new Shelf(folder), revisions, reconciler);
-        reconciler.nodes().forEach(node -> platform.workshop().lookAfter(folders.of(node)));
+        var local = new LocalSecrets(platform.state().resolveSibling(""));
+        supply = new Supply(uplink.keyring(), local, platform.settings(), id.owner(), platform.log());
+        reconciler.supply(supply.lookFor(revisions.secrets()));
+        reconciler.nodes().forEach(node -> platform.workshop().lookAfter(folders.of(node), supply.mask()));
     }
 
     public DeploymentId id() {
@@ -135,8 +142,10 @@ public final class Deployment {
                 List.copyOf(reconciler.statuses().values()));
     }
 
-    public SortedMap<String, Path> logs() throws IOException {
-        return folders.logs(reconciler.nodes());
+    public SortedMap<String, NodeLog> logs() throws IOException {
+        SortedMap<String, NodeLog> logs = new TreeMap<>();
+        folders.logs(reconciler.nodes()).forEach((node, file) -> logs.put(node, new NodeLog(file, supply.mask())));
+        return logs;
     }
 
     /** Throws if the letter is not what its topic says. */
@@ -244,6 +253,7 @@ directories = uplink.keyring().directories();
                 && !downloads.areUnderWay()) {
             takeUp(newest.head());
         }
+        reconciler.supply(supply.lookFor(revisions.secrets()));
         Turn turn = reconciler.advance(now);
         turn = unsaved == null ? turn : unsaved.followedBy(turn);
         boolean behind = newest.rank() > reconciler.course().head();
@@ -266,7 +276,12 @@ directories = uplink.keyring().directories();
         reports.fetching(
                 behind ? "revision " + newest.head().revision().number() : "", behind ? downloads.progress() : "");
         reports.wanted(intake == null ? List.of() : intake.wanted());
-        return LongStream.of(due, refill.turn(), reconciler.nextAlarm(), unsaved == null ? sweepAt : due)
+        return LongStream.of(
+                        due,
+                        refill.turn(),
+                        reconciler.nextAlarm(),
+                        supply.nextLook(now),
+                        unsaved == null ? sweepAt : due)
                 .min()
                 .orElseThrow();
     }
@@ -322,7 +337,7 @@ directories = uplink.keyring().directories();
         });
         turn.remarks()
                 .forEach(remark ->
-                        chore(() -> new NodeLog(folders.of(remark.unit()).log()).note(remark.text())));
+                        chore(() -> new NodeLog(folders.of(remark.unit()).log(), supply.mask()).note(remark.text())));
         turn.jobs().forEach(this::start);
         turn.answers().forEach(Call.Answer::deliver);
         turn.cancelled().stream().map(cancellers::get).filter(Objects::nonNull).forEach(Runnable::run);
@@ -344,7 +359,12 @@ directories = uplink.keyring().directories();
 
     private void start(Job job) {
         var order = new Workshop.Order(
-                id, job, revisions.treeOf(job.blueprint().revision()), downloads.shelf(), folders.of(job.unit()));
+                id,
+                job,
+                revisions.treeOf(job.blueprint().revision()),
+                downloads.shelf(),
+                folders.of(job.unit()),
+                supply.secrets());
         cancellers.put(job, platform.workshop().start(order, outcome -> {
             cancellers.remove(job);
             reconciler.finished(job, outcome, platform.now());

@@ -21,6 +21,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -69,6 +70,15 @@ final class Revisions {
     @Nullable
     Blueprint newestBlueprint() {
         return blueprints.get(heads.lastKey());
+    }
+
+    /** The names of the secrets that the loaded ones use. */
+    Set<String> secrets() {
+        Set<String> names = new HashSet<>();
+        blueprints
+                .values()
+                .forEach(blueprint -> names.addAll(blueprint.secrets().values()));
+        return names;
     }
 
     Path treeOf(long revision) {

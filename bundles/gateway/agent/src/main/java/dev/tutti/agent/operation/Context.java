@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tutti.agent.platform.NodeFolder;
 import dev.tutti.agent.platform.Workshop;
+import dev.tutti.agent.secret.Secrets;
 import dev.tutti.api.operation.OperationContext;
 import dev.tutti.api.operation.User;
 import dev.tutti.identity.Instance;
@@ -71,11 +72,14 @@ record Context(
                 .forEach(place -> artifacts.put(place, folder.work().resolve(place)));
         Map<String, Object> inputs = new LinkedHashMap<>();
         Map<String, String> environment = new LinkedHashMap<>();
-        job.inputs(place -> folder.work().resolve(place).toString()).forEach((name, value) -> {
-            inputs.put(name, requireNonNull(value.plain()));
-            environment.put(name, value.text());
-        });
+        order.secrets()
+                .inputsOf(job, place -> folder.work().resolve(place).toString())
+                .forEach((name, value) -> {
+                    inputs.put(name, requireNonNull(value.plain()));
+                    environment.put(name, value.text());
+                });
         InstanceFiles.write(job, self, folder, inputs, environment);
+        Secrets.stamp(job, environment);
         environment.put(
                 "TUTTI_DEPLOYMENT", order.deployment().nameIn(self.address().organisation()));
         environment.put("TUTTI_NODE", job.unit().node());

@@ -3,9 +3,11 @@ package dev.tutti.agent.operation;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.Objects.requireNonNull;
 
+import dev.tutti.agent.secret.Mask;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.channels.Channels;
@@ -16,10 +18,11 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
 import java.util.List;
 
 /** What a node's operations and processes have written. They write to it themselves, so it is shortened in place. */
-public record NodeLog(Path file) {
+public record NodeLog(Path file, Mask mask) {
     static final int CAP = 512 << 10;
 
     /** The last lines from an offset on, within so many bytes. */
@@ -37,7 +40,10 @@ public record NodeLog(Path file) {
             Files.createDirectories(requireNonNull(file.getParent()));
         }
         Files.writeString(
-                file, "[" + Instant.now().truncatedTo(ChronoUnit.SECONDS) + "] " + text + "\n", CREATE, APPEND);
+                file,
+                "[" + Instant.now().truncatedTo(ChronoUnit.SECONDS) + "] " + mask.over(text) + "\n",
+                CREATE,
+                APPEND);
     }
 
     /** Keeps the last half of the cap if the log has passed it, and returns whether it had. */
@@ -47,6 +53,26 @@ public record NodeLog(Path file) {
         }
         synchronized (NodeLog.class) {
             return size() <= CAP || shorten();
+        }
+    }
+
+    /** Stars out the secrets in the file itself. Its writers only append, so they are not disturbed. */
+    void scrub() throws IOException {
+        if (mask.reach() == 0) {
+            return;
+        }
+        synchronized (NodeLog.class) {
+            try (FileChannel channel = FileChannel.open(file, READ, WRITE)) {
+                long start = Math.max(0, channel.size() - 2L * CAP);
+                byte[] written =
+                        Channels.newInputStream(channel.position(start)).readNBytes(2 * CAP);
+                byte[] masked = mask.over(written);
+                int first = Arrays.mismatch(written, masked);
+                if (first >= 0) {
+                    Channels.newOutputStream(channel.position(start + first))
+                            .write(masked, first, masked.length - first);
+                }
+            }
         }
     }
 
@@ -65,8 +91,12 @@ public record NodeLog(Path file) {
     private byte[] end(long from, int bytes) throws IOException {
         try (SeekableByteChannel channel = Files.newByteChannel(file)) {
             long size = channel.size();
-            channel.position(Math.max(from <= size ? from : 0, size - bytes));
-            return Channels.newInputStream(channel).readNBytes(bytes);
+            long start = Math.max(from <= size ? from : 0, size - bytes);
+            // A secret may begin before the part that is wanted.
+            int lead = (int) Math.min(start, mask.reach());
+            byte[] read = mask.overEnd(
+                    Channels.newInputStream(channel.position(start - lead)).readNBytes(lead + bytes));
+            return Arrays.copyOfRange(read, Math.min(lead, read.length), read.length);
         } catch (NoSuchFileException nothingWritten) {
             return new byte[0];
         }

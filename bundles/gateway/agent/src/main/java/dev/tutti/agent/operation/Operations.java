@@ -4,6 +4,7 @@ import dev.tutti.agent.platform.NodeFolder;
 import dev.tutti.agent.platform.NotGrantedException;
 import dev.tutti.agent.platform.Workshop;
 import dev.tutti.agent.plugin.Switchboard;
+import dev.tutti.agent.secret.Mask;
 import dev.tutti.agent.tenant.Grants;
 import dev.tutti.agent.tenant.Users;
 import dev.tutti.api.operation.Executor;
@@ -98,13 +99,13 @@ public final class Operations implements Workshop, AutoCloseable {
     }
 
     @Override
-    public void lookAfter(NodeFolder folder) {
-        logCap.watch(new NodeLog(folder.log()));
+    public void lookAfter(NodeFolder folder, Mask mask) {
+        logCap.watch(new NodeLog(folder.log(), mask));
     }
 
     @Override
     public Runnable start(Order order, Consumer<Outcome> done) {
-        lookAfter(order.folder());
+        lookAfter(order.folder(), order.secrets().mask());
         var run = new Run(order);
         if (order.job().step().installsPlugin() || order.job().listens()) {
             // The one stops the traffic and waits for the rest to pass; the other may never end.
@@ -142,7 +143,7 @@ public final class Operations implements Workshop, AutoCloseable {
 
         Run(Order order) {
             this.order = order;
-            log = new NodeLog(order.folder().log());
+            log = new NodeLog(order.folder().log(), order.secrets().mask());
         }
 
         synchronized void end(Outcome why) {
@@ -169,6 +170,7 @@ public final class Operations implements Workshop, AutoCloseable {
             Outcome early = runOn(Thread.currentThread());
             Outcome result = early != null ? early : endLeftovers(execute());
             LogCap.trim(log);
+            LogCap.scrub(log);
             Outcome late = runOn(null);
             outcome.complete(late != null && !(result instanceof Outcome.Succeeded) ? late : result);
         }
@@ -255,7 +257,8 @@ public final class Operations implements Workshop, AutoCloseable {
                 }
                 grants.check(order, executor.reach());
                 Context given = executor.reach() == Reach.CONTAINERS ? context.asTheAgent() : context;
-                return new Outcome.Succeeded(Map.copyOf(executor.service().execute(given)));
+                return new Outcome.Succeeded(
+                        order.secrets().screen(order.job(), executor.service().execute(given)));
             }
         }
 
@@ -267,7 +270,7 @@ public final class Operations implements Workshop, AutoCloseable {
             } catch (IOException e) {
                 message += "; and its log cannot be written: " + e.getMessage();
             }
-            return new Outcome.Failed(String.valueOf(message), exitCode, output);
+            return new Outcome.Failed(log.mask().over(String.valueOf(message)), exitCode, output);
         }
 
         /** What a node's start has forked ends with its stop, and all that the node has forked with its delete. */

@@ -1,5 +1,7 @@
 package dev.tutti.agent.platform;
 
+import dev.tutti.agent.secret.Mask;
+import dev.tutti.agent.secret.Secrets;
 import dev.tutti.identity.DeploymentId;
 import dev.tutti.planner.reconcile.Job;
 import dev.tutti.planner.reconcile.Outcome;
@@ -16,7 +18,7 @@ public interface Workshop {
      *
      * @param model the unpacked subgraph that the job's files are in, but for those on the shelf
      */
-    record Order(DeploymentId deployment, Job job, Path model, Shelf shelf, NodeFolder folder) {
+    record Order(DeploymentId deployment, Job job, Path model, Shelf shelf, NodeFolder folder, Secrets secrets) {
         public Path pathOf(Artifact artifact) {
             return artifact.url() == null ? model.resolve(artifact.file()) : shelf.fileOf(artifact);
         }
@@ -28,7 +30,7 @@ public interface Workshop {
     default void checkGranted(String owner, Blueprint revision) throws NotGrantedException {}
 
     /** Looks after the log of a node that may have been running since before the agent started. */
-    void lookAfter(NodeFolder folder);
+    void lookAfter(NodeFolder folder, Mask mask);
 
     /**
      * Starts a job, and returns what cancels it.

@@ -7,7 +7,6 @@ import dev.tutti.identity.Instance;
 import dev.tutti.protocol.document.Reply;
 import dev.tutti.protocol.document.Request;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -33,15 +32,15 @@ public final class LogsHandler implements Requests.Handler {
 
     private Reply page(DeploymentId id, Map<String, String> arguments) throws IOException {
         Deployment deployment = deployments.apply(id);
-        SortedMap<String, Path> logs = deployment == null ? new TreeMap<>() : deployment.logs();
+        SortedMap<String, NodeLog> logs = deployment == null ? new TreeMap<>() : deployment.logs();
         String only = arguments.get("node");
         int lines = Integer.parseInt(arguments.getOrDefault("lines", "0"));
         Map<String, String> parts = new TreeMap<>();
         int room = PAGE;
-        for (Map.Entry<String, Path> log :
+        for (Map.Entry<String, NodeLog> log :
                 logs.tailMap(arguments.getOrDefault("from", "")).entrySet()) {
             if (only == null || only.equals(log.getKey())) {
-                String text = new NodeLog(log.getValue()).tail(0, PAGE, lines == 0 ? Integer.MAX_VALUE : lines);
+                String text = log.getValue().tail(0, PAGE, lines == 0 ? Integer.MAX_VALUE : lines);
                 room -= text.length();
                 if (room < 0) {
                     return new Reply(Reply.Result.DONE, log.getKey(), parts);

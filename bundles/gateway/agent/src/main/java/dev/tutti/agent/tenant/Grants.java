@@ -10,6 +10,7 @@ import dev.tutti.identity.Settings;
 import dev.tutti.identity.Settings.Privilege;
 import dev.tutti.planner.TuttiTypes;
 import dev.tutti.planner.unit.Blueprint;
+import dev.tutti.planner.unit.SecretNode;
 import dev.tutti.planner.unit.Step;
 import dev.tutti.planner.unit.Unit;
 import dev.tutti.settings.SettingsFile;
@@ -27,6 +28,9 @@ public record Grants(Address agent, Supplier<Settings> settings, Switchboard swi
     public void check(String owner, Blueprint revision) throws NotGrantedException {
         Settings now = settings.get();
         for (Unit unit : revision.units().values()) {
+            if (SecretNode.of(unit) != null && !now.grants(agent, owner, Privilege.SECRETS)) {
+                throw new NotGrantedException(refusal(unit, owner, Privilege.SECRETS));
+            }
             for (Step step : unit.steps()) {
                 Type type = TuttiTypes.typeOf(step.operation().primary());
                 Optional<Reach> reach =

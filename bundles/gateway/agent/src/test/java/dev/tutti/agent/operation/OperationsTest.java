@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tutti.agent.platform.NodeFolder;
 import dev.tutti.agent.platform.Workshop;
 import dev.tutti.agent.plugin.Switchboard;
+import dev.tutti.agent.secret.Mask;
+import dev.tutti.agent.secret.Secrets;
 import dev.tutti.api.operation.Executor;
 import dev.tutti.api.operation.OperationContext;
 import dev.tutti.identity.DeploymentId;
@@ -95,7 +97,13 @@ class OperationsTest {
                 }
             });
             operations.start(
-                    new Workshop.Order(new DeploymentId("app", owner), job, folder, null, new NodeFolder(folder)),
+                    new Workshop.Order(
+                            new DeploymentId("app", owner),
+                            job,
+                            folder,
+                            null,
+                            new NodeFolder(folder),
+                            new Secrets(Map.of(), new Mask())),
                     outcome::complete);
             return outcome.orTimeout(30, TimeUnit.SECONDS).join();
         }

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,8 @@ record Launch(
         String workFolder,
         String log,
         @Nullable Confinement confinement) {
+    private static final String SECRET_STAMP = "TUTTI_SECRET_STAMP";
+
     static Launch of(List<String> command, Map<String, String> environment, OperationContext operation) {
         return new Launch(
                 command,
@@ -28,6 +31,16 @@ record Launch(
                 operation.workFolder().toAbsolutePath().toString(),
                 operation.log().toAbsolutePath().toString(),
                 operation.user().map(Confinement::of).orElse(null));
+    }
+
+    /** Of variables with a secret among them, only their stamp is kept. */
+    Launch toStore() {
+        String stamp = environment.get(SECRET_STAMP);
+        return stamp == null ? this : new Launch(command, Map.of(SECRET_STAMP, stamp), workFolder, log, confinement);
+    }
+
+    boolean lacksSecrets() {
+        return environment.keySet().equals(Set.of(SECRET_STAMP));
     }
 
     /** Starts the command as the leader of a new session. No pipe ties it to the agent. */

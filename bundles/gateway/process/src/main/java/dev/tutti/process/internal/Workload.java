@@ -46,6 +46,10 @@ final class Workload {
             Launch noted = Json.read(Launch.class, launchFile);
             launch = noted;
             run = Run.find(folder).filter(Run::isRunning).orElse(null);
+            if (noted.lacksSecrets()) {
+                // The agent runs its start again, with the variables.
+                return;
+            }
             if (run != null) {
                 watch(run, noted);
             } else {
@@ -63,9 +67,12 @@ final class Workload {
         backoff = new Backoff();
         try {
             Run current = run;
-            if (current == null || !current.isRunning() || !wanted.equals(launch)) {
+            if (current == null
+                    || !current.isRunning()
+                    || launch == null
+                    || !wanted.toStore().equals(launch.toStore())) {
                 stop();
-                Disk.REAL.write(draftFile(), Json.write(wanted));
+                Disk.REAL.write(draftFile(), Json.write(wanted.toStore()));
                 current = Run.start(wanted, folder);
                 run = current;
             }

@@ -31,6 +31,8 @@ public record Gateways(Administration administration) {
             throw new RefusedException(
                     instance + " is enrolled already; `tutti agent replace` gives its name to another gateway");
         }
+        // Another admin may have set one while the name's last bearer was being dismissed.
+        new Vault(authority()).clear(instance);
         return instance;
     }
 
@@ -55,11 +57,21 @@ public record Gateways(Administration administration) {
 
     /** For one that is in safe hands. Its peers see it leave, and its credentials stop working. */
     public Gone retire(Member gateway) throws IOException, InterruptedException {
-        return dismiss(gateway, "retired");
+        return withoutHeir(dismiss(gateway, "retired"));
     }
 
     /** For one that may be in other hands, which must not read what its address is sent from now on. */
     public Gone revoke(Member gateway) throws IOException, InterruptedException {
+        return withoutHeir(revokeForReplacement(gateway));
+    }
+
+    private Gone withoutHeir(Gone gone) {
+        new Vault(authority()).clear(gone.instance());
+        return gone;
+    }
+
+    /** The same, but its own secrets stay for the gateway that the caller enrols under its name. */
+    public Gone revokeForReplacement(Member gateway) throws IOException, InterruptedException {
         administration.newEpoch(gateway.instance().address());
         return dismiss(gateway, "revoked");
     }

@@ -1,0 +1,49 @@
+package dev.tutti.planner.reconcile;
+
+import dev.tutti.planner.unit.Phase;
+import dev.tutti.planner.unit.SecretNode;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The secrets that a deployment can have on this gateway.
+ *
+ * @param versions by name; never the values
+ * @param remedy how to supply one, with {@code %s} for its name
+ */
+public record Stock(Map<String, String> versions, String remedy) {
+    static final Stock NONE = new Stock(Map.of(), "");
+
+    /** What a secret's node has to do to keep in step with it; null if nothing, or if it is another unit. */
+    @Nullable
+    Move follow(Installed now) {
+        SecretNode secret = now.blueprint().secrets().isEmpty() ? null : SecretNode.of(now.unit());
+        if (secret == null) {
+            return null;
+        }
+        String version = versions.get(secret.name());
+        if (version == null) {
+            return new Move.Wait(describe(secret.name()));
+        }
+        String json = secret.standingFor(version);
+        return json.equals(now.valueOf(secret.attribute()))
+                ? null
+                : new Move.Become(now.state().knowing(Map.of(secret.attribute().name(), json), Map.of()));
+    }
+
+    /** A secret that a job has to wait for, in the user's words. None keeps a node from being stopped or deleted. */
+    @Nullable
+    String lackedBy(Job job) {
+        return job.step().phase().compareTo(Phase.STOP) >= 0
+                ? null
+                : job.secrets().stream()
+                        .filter(name -> !versions.containsKey(name))
+                        .findFirst()
+                        .map(this::describe)
+                        .orElse(null);
+    }
+
+    private String describe(String name) {
+        return "the secret " + name + " (" + remedy.replace("%s", name) + ")";
+    }
+}
