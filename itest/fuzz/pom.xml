@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>tutti-itest-fuzz</artifactId>
-  <description>Fuzzes the TOSCA reader and writer.</description>
+  <description>Fuzzes the TOSCA reader and writer, and all that takes messages.</description>
 
   <dependencies>
     <dependency>
@@ -19,6 +19,11 @@
     <dependency>
       <groupId>dev.tutti.operator</groupId>
       <artifactId>tutti-client</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.tutti.gateway</groupId>
+      <artifactId>tutti-agent</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -16,14 +16,16 @@ final class LocalFleet implements AutoCloseable {
 
     private final Path home;
 
-    LocalFleet(String agents) {
+    LocalFleet(String agents) { this(agents, BROKER); }
+
+LocalFleet(String agents, String broker) {
         try {
             home = Files.createTempDirectory("tutti home");
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
         try {
-            tutti("dev", "up", "--agents", agents, "--broker", BROKER).ok();
+            tutti("dev", "up", "--agents", agents, "--broker", broker).ok();
         } catch (AssertionError e) {
             close();
             throw e;

@@ -102,10 +102,14 @@ final class Session implements Connection {
 
     private void handle(MqttWireMessage packet) throws IOException, MqttException {
         if (packet instanceof MqttPublish publish) {
-            listener.received(new Message(
-                    publish.getTopicName(),
-                    publish.getPayload(),
-                    publish.getMessage().isRetained()));
+            if (publish instanceof Publications.Oversized) {
+                listener.oversized(publish.getTopicName());
+            } else {
+                listener.received(new Message(
+                        publish.getTopicName(),
+                        publish.getPayload(),
+                        publish.getMessage().isRetained()));
+            }
             if (publish.getQoS() > 0) {
                 outbox.acknowledge(new MqttPubAck(0, publish.getMessageId(), null));
             }

@@ -63,7 +63,9 @@ final class Wire {
     static MqttWireMessage read(DataInputStream in) throws IOException, MqttException {
         byte type = in.readByte();
         int length = MqttDataTypes.readVariableByteInteger(in).getValue();
-        if (length > MAX_PACKET) {
+        if ((type & 0xff) >> 4 == MqttWireMessage.MESSAGE_TYPE_PUBLISH) {
+            return Publications.read(in, type, length);
+        } else if (length > MAX_PACKET) {
             throw new IOException("the broker sent a packet of " + length + " bytes, which is too large");
         }
         byte[] prefix = MqttDataTypes.encodeVariableByteInteger(length);

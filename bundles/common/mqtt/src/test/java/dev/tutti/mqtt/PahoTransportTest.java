@@ -55,6 +55,7 @@ class PahoTransportTest implements Transport.Listener {
     private static SSLContext clientTls;
 
     private final BlockingQueue<String> losses = new LinkedBlockingQueue<>();
+    private final BlockingQueue<String> passedOver = new LinkedBlockingQueue<>();
     private final MqttProperties limits = new MqttProperties();
     private ServerSocket server;
     private Socket peer;
@@ -185,8 +186,29 @@ class PahoTransportTest implements Transport.Listener {
     @Test
     void aPacketOverOurLimitIsNotRead() throws Exception {
         connect();
-        peer.getOutputStream().write(new byte[] {0x30, -1, -1, -1, 0x7f});
+        peer.getOutputStream().write(new byte[] {0x40, -1, -1, -1, 0x7f});
         assertThat(losses.take()).contains("too large");
+    }
+
+    @Test
+    void aMessageThatIsOversizedOrHasAnOddTopicIsAcknowledgedAndTheConnectionGoesOn() throws Exception {
+        connect();
+        var large = new MqttPublish("large", new MqttMessage(new byte[3 * Message.MAX_BYTES], 1, true, null), null);
+        large.setMessageId(7);
+        write(large);
+        assertThat(read())
+                .isInstanceOf(MqttPubAck.class)
+                .extracting(MqttWireMessage::getMessageId)
+                .isEqualTo(7);
+        assertThat(passedOver).containsExactly("large");
+        // Its topic has a control character, and its one property is unknown.
+        peer.getOutputStream().write(new byte[] {0x30, 8, 0, 2, 't', 1, 2, 0x7f, 0, 'x'});
+        assertThat(losses.take()).contains("cannot take t");
+    }
+
+    @Override
+    public void oversized(String topic) {
+        passedOver.add(topic);
     }
 
     @Test

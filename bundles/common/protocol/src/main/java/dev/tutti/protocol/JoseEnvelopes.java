@@ -34,6 +34,9 @@ import java.util.stream.Stream;
  * <pre>envelope = format LF seal(deflate(jws-header LF signature LF body))</pre>
  */
 public final class JoseEnvelopes implements Envelopes {
+    /** A usual chain has a third of this. Longer ones are checked each time, and take up no room. */
+    private static final int LONGEST_REMEMBERED = 4096;
+
     private record Sender(Identity identity, ECDSAVerifier verifier) {}
 
     private final Fleet fleet;
@@ -102,8 +105,9 @@ public final class JoseEnvelopes implements Envelopes {
         JWSHeader header = JWSHeader.parse(json);
         var signature = new Base64URL(Frames.line(frame));
         byte[] body = frame.readAllBytes();
-        List<String> certificates = header.getX509CertChain().stream().map(Object::toString).toList();
-Sender sender = sender(certificates);
+        List<String> certificates =
+                header.getX509CertChain().stream().map(Object::toString).toList();
+        Sender sender = sender(certificates);
         if (!sender.verifier().verify(header, signingInput(json, body), signature)) {
             throw new IOException("its signature is wrong");
         } else if (!sender.identity().instance().equals(topic.from())) {
@@ -115,7 +119,9 @@ Sender sender = sender(certificates);
         return new Letter(
                 topic,
                 new Stamp(incarnation, Long.parseLong((String) header.getCustomParam("sequence"))),
-                body, sender.identity(), certificates);
+                body,
+                sender.identity(),
+                certificates);
     }
 
     private Sender sender(List<String> certificates) throws GeneralSecurityException, JOSEException {
@@ -125,7 +131,9 @@ Sender sender = sender(certificates);
             List<X509Certificate> decoded = Certified.decode(certificates);
             sender = new Sender(fleet.identify(decoded), new ECDSAVerifier((ECPublicKey)
                     decoded.get(0).getPublicKey()));
-            senders.put(key, sender);
+            if (key.length() <= LONGEST_REMEMBERED) {
+                senders.put(key, sender);
+            }
         }
         return sender;
     }

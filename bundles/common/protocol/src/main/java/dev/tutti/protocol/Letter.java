@@ -1,12 +1,11 @@
 package dev.tutti.protocol;
 
-import java.util.List;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.tutti.identity.Identity;
 import dev.tutti.storage.Json;
 import java.io.IOException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,9 +17,11 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("ArrayRecordComponent") // Bodies are large, and never compared or changed.
 public record Letter(
         Topic topic, Stamp stamp, byte[] body, @Nullable Identity signedBy, List<String> chain) {
-    public Letter(Topic topic, Stamp stamp, byte[] body, Identity signedBy) { this(topic, stamp, body, signedBy, List.of()); }
+    public Letter(Topic topic, Stamp stamp, byte[] body, Identity signedBy) {
+        this(topic, stamp, body, signedBy, List.of());
+    }
 
-public Letter(Topic topic, Stamp stamp, byte[] body) {
+    public Letter(Topic topic, Stamp stamp, byte[] body) {
         this(topic, stamp, body, null, List.of());
     }
 
@@ -34,6 +35,6 @@ public Letter(Topic topic, Stamp stamp, byte[] body) {
     }
 
     public <T extends Record> T read(Class<T> document) throws IOException {
-        return Json.read(document, body);
+        return Json.readReceived(document, body);
     }
 }

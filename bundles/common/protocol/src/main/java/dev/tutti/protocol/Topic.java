@@ -50,12 +50,17 @@ public record Topic(Address to, String toInstance, Instance from, Kind kind, Str
         if (levels.length < 7 || !levels[0].equals("tutti")) {
             throw new IllegalArgumentException("not a topic of Tutti's");
         }
-        return new Topic(
+        var topic = new Topic(
                 Address.parse(levels[1]),
                 levels[4],
                 new Instance(Address.parse(levels[2]), levels[5]),
                 Kind.valueOf(levels[3].toUpperCase(Locale.ROOT)),
                 levels[6]);
+        // One signature must not hold for several spellings.
+        if (!topic.kind.toString().equals(levels[3])) {
+            throw new IllegalArgumentException("not a topic of Tutti's");
+        }
+        return topic;
     }
 
     /** Whether a topic is one of the directory's, which has another form. */

@@ -2,14 +2,19 @@ package dev.tutti.storage;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.jr.ob.JSON;
+import com.fasterxml.jackson.jr.ob.JSONObjectException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.reflect.InvocationTargetException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Objects;
 
 /** Records as JSON under a format version: the form of everything that Tutti stores or sends. */
 public final class Json {
@@ -18,7 +23,23 @@ public final class Json {
     private static final JSON WRITER =
             JSON.builder().register(new ComponentNames()).build();
 
+    private static final JsonFactory TRUSTING =
+            readerWith(StreamReadConstraints.builder().maxNameLength(Integer.MAX_VALUE));
+
+    /** Read, a value takes some twenty times the room of its shortest text. */
+    private static final JsonFactory WARY =
+            readerWith(StreamReadConstraints.builder().maxTokenCount(300_000));
+
     private Json() {}
+
+    /** Others choose the names. So none is cached, and none can be of another encoding, which a journal could not hold. */
+    private static JsonFactory readerWith(StreamReadConstraints.Builder limits) {
+        return JsonFactory.builder()
+                .streamReadConstraints(limits.build())
+                .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
+                .disable(JsonFactory.Feature.CHARSET_DETECTION)
+                .build();
+    }
 
     public static byte[] write(Record value) {
         var bytes = new ByteArrayOutputStream();
@@ -36,12 +57,29 @@ public final class Json {
 
     /** Throws {@link UnknownFormatException} if a release with another format wrote it. */
     public static <T extends Record> T read(Class<T> type, byte[] json) throws IOException {
+        return read(type, json, TRUSTING);
+    }
+
+    /** The same for what another has written, who must not fill the heap with it. */
+    public static <T extends Record> T readReceived(Class<T> type, byte[] json) throws IOException {
+        return read(type, json, WARY);
+    }
+
+    private static <T extends Record> T read(Class<T> type, byte[] json, JsonFactory reader) throws IOException {
         // Two parsers, since a tool that sorts keys puts the data first.
-        try (JsonParser format = JSON.std.createParser(json);
-                JsonParser data = JSON.std.createParser(json)) {
+        try (JsonParser format = reader.createParser(json);
+                JsonParser data = reader.createParser(json)) {
             UnknownFormatException.check(seek(format, "format").nextIntValue(-1));
             seek(data, "data").nextToken();
             return requireNonNull(JSON.std.beanFrom(type, data));
+        } catch (JSONObjectException e) {
+            // What a record's constructor has to say is hidden two levels down.
+            Throwable cause =
+                    e.getCause() instanceof InvocationTargetException refusal ? refusal.getTargetException() : e;
+            throw new IOException(
+                    "not a valid " + type.getSimpleName() + ": "
+                            + Objects.requireNonNullElse(cause.getMessage(), "a part is missing"),
+                    e);
         } catch (RuntimeException e) {
             throw new IOException("not a valid " + type.getSimpleName() + ": " + e.getMessage(), e);
         }

@@ -105,6 +105,8 @@ public final class Agent {
             logLink("not connected: " + down.reason());
         } else if (event instanceof LinkEvent.Received received) {
             receive(received.message());
+        } else if (event instanceof LinkEvent.Oversized oversized) {
+            drop(oversized.topic(), "it is over the limit of 4 MiB");
         }
     }
 
@@ -152,9 +154,8 @@ public final class Agent {
             keyring.unpublished().forEach(uplink::publish);
         }
         long due = Math.min(relayAt, attendance.turn());
-        for (Deployment deployment : deployments.all()) {
-            due = Math.min(due, deployment.turn());
-        }
+        due = Math.min(due, deployments.turn());
+        uplink.drainUnsent().forEach(this::drop);
         watchers.removeIf(BooleanSupplier::getAsBoolean);
         return due;
     }
@@ -196,7 +197,7 @@ public final class Agent {
                 }
             }
         } catch (IOException | RuntimeException e) {
-            drop(message, e);
+            drop(message.topic(), String.valueOf(e.getMessage()));
         }
     }
 
@@ -210,17 +211,16 @@ public final class Agent {
         }
     }
 
-    private void drop(Message message, Exception why) {
+    private void drop(String topic, String why) {
         dropped++;
         if (platform.now() >= complainAt) {
             complainAt = platform.now() + COMPLAIN_EVERY;
-            platform.log("dropped a message on " + brief(message.topic()) + " (" + dropped + " so far): "
-                    + brief(String.valueOf(why.getMessage())));
+            platform.log("dropped a message on " + brief(topic) + " (" + dropped + " so far): " + brief(why));
         }
     }
 
     /** Its sender has chosen the text, and must not fill the log with it, or forge a line there. */
-    private static String brief(String text) {
+    static String brief(String text) {
         return text.substring(0, Math.min(text.length(), LONGEST_COMPLAINT)).replaceAll("\\p{C}", "?");
     }
 

@@ -19,6 +19,7 @@ final class AgentThread {
     /** Beyond this the broker is held back, rather than the heap filled. */
     private static final int MOST_UNREAD_MESSAGES = 16;
 
+    private static final int BYTES_PER_PLACE = 256 << 10;
     private static final int MOST_PER_TURN = 64;
     private static final int ANSWER_SECONDS = 15;
 
@@ -50,10 +51,12 @@ final class AgentThread {
         }
     }
 
-    void postWhenThereIsRoom(Runnable task) throws InterruptedException {
-        room.acquire();
+    /** A large message takes the room of several. */
+    void postWhenThereIsRoom(int bytes, Runnable task) throws InterruptedException {
+        int places = Math.min(MOST_UNREAD_MESSAGES, 1 + bytes / BYTES_PER_PLACE);
+        room.acquire(places);
         post(() -> {
-            room.release();
+            room.release(places);
             task.run();
         });
     }

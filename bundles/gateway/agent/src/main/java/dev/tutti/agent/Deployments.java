@@ -1,5 +1,6 @@
 package dev.tutti.agent;
 
+import dev.tutti.agent.deployment.Allowance;
 import dev.tutti.agent.deployment.Deployment;
 import dev.tutti.agent.platform.Platform;
 import dev.tutti.agent.uplink.Uplink;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The deployments on this agent, and the room that others may take up among them before they are wanted. */
@@ -24,17 +26,19 @@ final class Deployments {
     private static final int MOST_WITHOUT_HEAD = 256;
 
     private static final int MOST_UNAPPROVED = 64;
-    private static final long MOST_UNAPPROVED_BYTES = 4 << 20;
+    private static final long MOST_UNAPPROVED_BYTES = 1 << 20;
 
     private final Platform platform;
     private final Uplink uplink;
     private final String organisation;
+    private final Allowance allowance;
     private final Map<DeploymentId, Deployment> byId = new TreeMap<>(Comparator.comparing(DeploymentId::toString));
 
     Deployments(Platform platform, Uplink uplink) throws IOException {
         this.platform = platform;
         this.uplink = uplink;
         organisation = uplink.self().address().organisation();
+        allowance = new Allowance(organisation);
         for (Path folder : Disk.list(platform.state().resolve("deployments"))) {
             try {
                 open(DeploymentId.parse(String.valueOf(folder.getFileName()), organisation));
@@ -61,6 +65,37 @@ final class Deployments {
                         || name.equals(each.id().toString()))
                 .findFirst()
                 .orElse(null);
+    }
+
+    /** Returns when there is next something to do. A fault in one deployment is not the end of the others. */
+    long turn() {
+        long due = Platform.NEVER;
+        for (Deployment deployment : List.copyOf(byId.values())) {
+            try {
+                due = Math.min(due, deployment.turn());
+            } catch (RuntimeException | StackOverflowError fault) {
+                suspend(deployment, fault);
+                due = platform.now();
+            }
+        }
+        return due;
+    }
+
+    /** What it holds in memory cannot be trusted, so it starts again from its journal, as after a crash. */
+    private void suspend(Deployment broken, Throwable fault) {
+        DeploymentId id = broken.id();
+        String cause = Agent.brief(
+                fault + " in " + Stream.of(fault.getStackTrace()).limit(3).toList());
+        platform.log(id + " is suspended after a fault in the agent: " + cause);
+        broken.abandon();
+        byId.remove(id);
+        allowance.release(id);
+        try {
+            open(id).suspend(cause);
+        } catch (IOException | RuntimeException e) {
+            platform.log(
+                    id + " cannot be opened, and is left as it is: " + Agent.brief(String.valueOf(e.getMessage())));
+        }
     }
 
     void receive(Letter letter, Message message) throws IOException {
@@ -100,9 +135,10 @@ final class Deployments {
                 .toList();
         if (headless.size() >= MOST_WITHOUT_HEAD) {
             byId.remove(headless.get(0));
+            allowance.release(headless.get(0));
         }
-        var deployment =
-                new Deployment(id, platform.state().resolve("deployments").resolve(id.toString()), platform, uplink);
+        var deployment = new Deployment(
+                id, platform.state().resolve("deployments").resolve(id.toString()), platform, uplink, allowance);
         byId.put(id, deployment);
         return deployment;
     }

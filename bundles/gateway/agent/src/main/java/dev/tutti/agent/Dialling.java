@@ -37,7 +37,11 @@ final class Dialling implements AutoCloseable {
         hangUp();
         transport = wanted;
         if (wanted != null) {
-            Link.Sink sink = event -> thread.postWhenThereIsRoom(() -> agent.handle(event));
+            Link.Sink sink = event -> thread.postWhenThereIsRoom(
+                    event instanceof LinkEvent.Received received
+                            ? received.message().payload().length
+                            : 0,
+                    () -> agent.handle(event));
             var current = new Link(
                     new Login(wanted.service(), keyring, agent::will),
                     keyring.fleet().brokers(),

@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -66,7 +67,7 @@ final class Board {
     /** Replaces all that a unit gives. */
     void post(String unit, Map<String, Signal> signals) {
         Map<String, Signal> before = signals.isEmpty() ? byUnit.remove(unit) : byUnit.put(unit, signals);
-        compare(before == null ? Map.of() : before, signals, (key, signal) -> {
+        compare(before == null ? Map.of() : before, signals, any -> true, (key, signal) -> {
             Map<String, Signal> givers = local.computeIfAbsent(key, any -> new LinkedHashMap<>());
             if (signal != null) {
                 givers.put(unit, signal);
@@ -81,13 +82,13 @@ final class Board {
         });
     }
 
-    /** Returns whether this is news. */
-    boolean hear(PeerView view) {
+    /** Returns whether this is news. Of the values that it withdraws, those that it is believed about are remembered. */
+    boolean hear(PeerView view, Predicate<String> believed) {
         PeerView before = replicas(view.peer()).put(view);
         if (watchers.containsKey(censusKey(view.peer()))) {
             awaitingCensus.add(view.peer());
         }
-        compare(before == null ? Map.of() : before.signals(), view.signals(), (key, signal) -> fire(key));
+        compare(before == null ? Map.of() : before.signals(), view.signals(), believed, (key, signal) -> fire(key));
         if (before == null || before.revision() != view.revision()) {
             fire(view.peer());
         }
@@ -95,10 +96,15 @@ final class Board {
     }
 
     private void compare(
-            Map<String, Signal> before, Map<String, Signal> after, BiConsumer<String, @Nullable Signal> each) {
+            Map<String, Signal> before,
+            Map<String, Signal> after,
+            Predicate<String> believed,
+            BiConsumer<String, @Nullable Signal> each) {
         before.forEach((key, signal) -> {
             if (!after.containsKey(key)) {
-                if (Signals.isValue(key) && !signal.value().equals(known.put(key, signal.value()))) {
+                if (Signals.isValue(key)
+                        && believed.test(key)
+                        && !signal.value().equals(known.put(key, signal.value()))) {
                     newlyKnown.put(key, signal.value());
                 }
                 each.accept(key, null);

@@ -1,5 +1,7 @@
 package dev.tutti.planner.reconcile;
 
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,6 +12,10 @@ import org.jspecify.annotations.Nullable;
  */
 public record Failure(
         String node, String operation, @Nullable Integer exitCode, String message, String output, long attempt) {
+
+    public Failure {
+        Stream.of(node, operation, message, output).forEach(Objects::requireNonNull);
+    }
 
     /** The same failure, as one of an attempt that is over. */
     Failure overtaken() {

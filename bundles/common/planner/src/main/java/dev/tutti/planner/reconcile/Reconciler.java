@@ -58,7 +58,7 @@ public final class Reconciler {
                 this::missingExecutor,
                 new Listeners(job -> started.add(job), job -> cancelled.add(job)));
         board.known().putAll(journal.known());
-        journal.peers().forEach(board::hear);
+        journal.peers().forEach(view -> board.hear(view, any -> false));
         startAgain(Installed::supervisesWithSecret);
         reconsider();
     }
@@ -76,7 +76,16 @@ public final class Reconciler {
     }
 
     public void hear(PeerView view) {
-        if (board.hear(view)) {
+        Set<Long> revisions = new TreeSet<>();
+        Predicate<String> isItsOwn = signal -> {
+            if (revisions.isEmpty()) {
+                revisions.addAll(revisionsInUse());
+            }
+            return revisions.stream()
+                    .anyMatch(each ->
+                            view.peer().equals(installation.blueprint(each).sourceOf(signal)));
+        };
+        if (board.hear(view, isItsOwn)) {
             heard.put(view.instance(), view);
         }
     }

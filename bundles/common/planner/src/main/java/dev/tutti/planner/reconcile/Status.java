@@ -2,6 +2,8 @@ package dev.tutti.planner.reconcile;
 
 import dev.tutti.planner.unit.Phase;
 import dev.tutti.planner.unit.Step;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +26,10 @@ public record Status(
 
     /** What a node waits for that has been stopped on request. */
     public static final String RESTART = "a call of Standard.start, since it was stopped on request";
+
+    public Status {
+        Stream.of(name, node, state, running, waitingFor).forEach(Objects::requireNonNull);
+    }
 
     static String stateOf(Installed now) {
         return now.state().failure() != null ? "error" : toscaState(now, null);

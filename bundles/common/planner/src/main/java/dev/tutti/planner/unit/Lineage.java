@@ -1,7 +1,11 @@
 package dev.tutti.planner.unit;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 
 /**
  * What one agent must know of a deployment's past. It travels beside the subgraph, so that the same model always
@@ -25,6 +29,19 @@ public record Lineage(
         Map<String, String> successors,
         Map<String, List<String>> announcements,
         Map<String, String> fingerprints) {
+
+    /** It comes in a head, which another organisation may have written. */
+    public Lineage {
+        // Half a character could be written to a journal, as part of a signal's name, but not read back.
+        if (!Stream.concat(Stream.of(birth), ids.values().stream()).allMatch(UTF_8.newEncoder()::canEncode)) {
+            throw new IllegalArgumentException("a node's id is not text");
+        }
+        Stream.of(changes, removals, fingerprints).forEach(map -> map.values().forEach(Objects::requireNonNull));
+        announcements.values().forEach(agents -> agents.forEach(Objects::requireNonNull));
+        if (Stream.concat(ids.values().stream(), successors.values().stream()).anyMatch(id -> !id.contains("#"))) {
+            throw new IllegalArgumentException("a node's id lacks its birth");
+        }
+    }
 
     public static Lineage of(String birth, Map<String, String> ids) {
         return new Lineage(birth, ids, Map.of(), Map.of(), Map.of(), Map.of(), Map.of());

@@ -23,6 +23,9 @@ public final class ChunkStore {
     /** Keeps a head small, whatever the size of what it names. */
     private static final int MOST_LISTED = 16;
 
+    /** In bytes. A list is held in memory, and a few chunks could unfold into one of any length. */
+    private static final int LONGEST_LIST = 8 << 20;
+
     /** Writes a stream of any size. */
     public interface Source {
         void writeTo(OutputStream out) throws IOException;
@@ -119,8 +122,16 @@ public final class ChunkStore {
     }
 
     private Content below(Content content) throws IOException {
-        String list = new String(new Joined(content.chunks().iterator()).readAllBytes(), US_ASCII);
-        return new Content(list.lines().toList(), content.depth() - 1);
+        byte[] list = new Joined(content.chunks().iterator()).readNBytes(LONGEST_LIST + 1);
+        if (list.length > LONGEST_LIST) {
+            throw new IOException("the content is over the limit of about 6 GB; give large artifacts by URL");
+        }
+        try {
+            return new Content(
+                    new String(list, US_ASCII).lines().map(Content::checkDigest).toList(), content.depth() - 1);
+        } catch (IllegalArgumentException e) {
+            throw new IOException("the content's list of chunks is not one", e);
+        }
     }
 
     /** Removes every chunk that none of these uses. */

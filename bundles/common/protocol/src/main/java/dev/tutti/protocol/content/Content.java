@@ -12,7 +12,13 @@ import java.util.regex.Pattern;
 public record Content(List<String> chunks, int depth) {
     private static final Pattern DIGEST = Pattern.compile("[0-9a-f]{64}");
 
+    /** Each level is some 700 times shorter than the one below it. */
+    private static final int DEEPEST = 4;
+
     public Content {
+        if (depth < 0 || depth > DEEPEST) {
+            throw new IllegalArgumentException("no content has a depth of " + depth);
+        }
         chunks = List.copyOf(chunks);
         chunks.forEach(Content::checkDigest);
     }

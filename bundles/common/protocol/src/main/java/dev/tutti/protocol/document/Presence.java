@@ -18,7 +18,7 @@ public record Presence(boolean online, String instanceKey, Map<String, String> f
     public Presence {
         requireNonNull(instanceKey);
 
-        facts = new TreeMap<>(facts);
+        facts = new TreeMap<>(Map.copyOf(facts));
         requireNonNull(trouble);
     }
 }

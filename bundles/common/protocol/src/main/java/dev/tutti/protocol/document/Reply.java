@@ -31,7 +31,7 @@ public record Reply(Result result, String note, Map<String, String> parts) {
     public Reply {
         requireNonNull(result);
         requireNonNull(note);
-        parts = new TreeMap<>(parts);
+        parts = new TreeMap<>(Map.copyOf(parts));
     }
 
     public Reply(Result result, String note) {

@@ -13,6 +13,9 @@ import java.util.TreeMap;
  * @param instanceKey seals requests to the sender, for an owner who does not get its presence; else nothing
  */
 public record Report(long revision, int shard, int shards, String instanceKey, Map<String, Fact> facts) {
+    /** Room for two million small facts. */
+    private static final int MOST_SHARDS = 4096;
+
     /** Begins the name of a fact for operators that holds a unit's status. */
     public static final String UNIT = "unit ";
 
@@ -56,8 +59,10 @@ public record Report(long revision, int shard, int shards, String instanceKey, M
     }
 
     public Report {
-        if (shard < 0 || shard >= shards) {
+        if (shard < 0 || shard >= shards || shards > MOST_SHARDS) {
             throw new IllegalArgumentException("there is no such shard");
+        } else if (revision < 0) {
+            throw new IllegalArgumentException("there is no such revision");
         }
         requireNonNull(instanceKey);
         facts = new TreeMap<>(facts);

@@ -3,7 +3,7 @@ package dev.tutti.protocol.document;
 import dev.tutti.protocol.Letter;
 import dev.tutti.protocol.Stamp;
 import java.io.IOException;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -17,10 +17,12 @@ public final class ReportReader {
      */
     public record Whole(Stamp stamp, long revision, String instanceKey, Map<String, Report.Fact> facts) {}
 
+    private static final int LIVES_REMEMBERED = 8;
+
     private record Shard(Stamp stamp, Report report) {}
 
     private final Map<Integer, Shard> shards = new TreeMap<>();
-    private final Map<String, Long> seenInEarlierLives = new HashMap<>();
+    private final Map<String, Long> seenInEarlierLives = new LinkedHashMap<>();
     private @Nullable Shard newest;
 
     /** Returns null unless this shard is news and makes a whole: a missing fact must mean that it does not hold. */
@@ -34,6 +36,9 @@ public final class ReportReader {
         }
         if (newest != null && !newest.stamp().incarnation().equals(shard.stamp().incarnation())) {
             seenInEarlierLives.put(newest.stamp().incarnation(), newest.stamp().sequence());
+            if (seenInEarlierLives.size() > LIVES_REMEMBERED) {
+                seenInEarlierLives.remove(seenInEarlierLives.keySet().iterator().next());
+            }
             shards.clear();
         }
         Shard latest = newest != null && shard.stamp().isOlderThan(newest.stamp()) ? newest : shard;

@@ -5,7 +5,12 @@ import java.util.List;
 
 /** Asks the other instances of an address for chunks that the broker has lost. It replaces the sender's last one. */
 public record Want(List<String> chunks) {
+    private static final int MOST = 64;
+
     public Want {
+        if (chunks.size() > MOST) {
+            throw new IllegalArgumentException("it wants more than " + MOST + " chunks at once");
+        }
         chunks = new Content(chunks, 0).chunks();
     }
 }

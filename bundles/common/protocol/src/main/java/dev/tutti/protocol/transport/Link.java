@@ -105,8 +105,17 @@ public final class Link implements AutoCloseable {
 
         @Override
         public void received(Message message) {
+            pass(new LinkEvent.Received(message));
+        }
+
+        @Override
+        public void oversized(String topic) {
+            pass(new LinkEvent.Oversized(topic));
+        }
+
+        private void pass(LinkEvent event) {
             try {
-                sink.accept(new LinkEvent.Received(message));
+                sink.accept(event);
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
             }

@@ -10,4 +10,7 @@ public sealed interface LinkEvent {
 
     /** A message has arrived. */
     record Received(Message message) implements LinkEvent {}
+
+    /** A message was over the limit, and has been passed over unread. */
+    record Oversized(String topic) implements LinkEvent {}
 }

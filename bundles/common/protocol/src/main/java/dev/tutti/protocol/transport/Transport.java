@@ -19,6 +19,9 @@ public interface Transport {
     interface Listener {
         void received(Message message);
 
+        /** Called in its place for a message that is over the limit, which a broker may send all the same. */
+        default void oversized(String topic) {}
+
         /** Called once, if the connection ends other than by {@link Connection#close}. */
         void lost(String reason);
     }

@@ -80,21 +80,25 @@ public final class Directories {
     }
 
     /** This very object, if the directory is no news. Two of one issuer both count until a third has all that they say. */
-public Directories with(SignedDirectory next) throws IOException {
-List<SignedDirectory> before = of(next.organisation(), next.signer());
-if (revokesIssuer(next.organisation(), next.signer()) || before.stream().anyMatch(each -> each.directory().replaces(next.directory()))) {
- return this;
-}
-List<SignedDirectory> more = new ArrayList<>(all);
-before.stream().filter(each -> next.directory().replaces(each.directory())).forEach(more::remove);
+    public Directories with(SignedDirectory next) throws IOException {
+        List<SignedDirectory> before = of(next.organisation(), next.signer());
+        if (revokesIssuer(next.organisation(), next.signer())
+                || before.stream().anyMatch(each -> each.directory().replaces(next.directory()))) {
+            return this;
+        }
+        List<SignedDirectory> more = new ArrayList<>(all);
+        before.stream()
+                .filter(each -> next.directory().replaces(each.directory()))
+                .forEach(more::remove);
         more.add(next);
+        // The root's have room of their own, since they are what removes an issuer who uses up the rest.
+        boolean ofRoot = next.signer().equals(SignedDirectory.ROOT);
         List<SignedDirectory> issued = more.stream()
-                .filter(each -> each.organisation().equals(next.organisation()))
+                .filter(each -> each.organisation().equals(next.organisation())
+                        && (!ofRoot || each.signer().equals(SignedDirectory.ROOT)))
                 .toList();
-        // The root's is always taken, since it is what removes an issuer who uses up the room.
-        if (!next.signer().equals(SignedDirectory.ROOT)
-                && (issued.size() > MOST_ISSUERS
-                        || issued.stream().mapToInt(each -> each.jws().length()).sum() > MOST_BYTES_EACH)) {
+        if (issued.size() > MOST_ISSUERS
+                || issued.stream().mapToInt(each -> each.jws().length()).sum() > MOST_BYTES_EACH) {
             throw new IOException("the directories of " + next.organisation() + " are over the limit of " + MOST_ISSUERS
                     + " issuers or 2 MiB");
         }
@@ -108,7 +112,8 @@ before.stream().filter(each -> next.directory().replaces(each.directory())).forE
     public List<SignedDirectory> of(String organisation, String signer) {
         return all.stream()
                 .filter(each -> each.organisation().equals(organisation)
-                        && each.signer().equals(signer)).toList();
+                        && each.signer().equals(signer))
+                .toList();
     }
 
     public Directory.@Nullable Epoch epochOf(Address address) {

@@ -22,7 +22,12 @@ import java.util.stream.Stream;
  * @param changed for each secret that it has ever been given, the version of the last change, a removal too
  */
 public record Grant(
-        long serial, List<String> chain, List<String> lobby, List<Keys> shared, Map<String, Secret> secrets, Map<String, Long> changed) {
+        long serial,
+        List<String> chain,
+        List<String> lobby,
+        List<Keys> shared,
+        Map<String, Secret> secrets,
+        Map<String, Long> changed) {
     /** A value that only its instances may know. Its version says nothing of it. */
     public record Secret(long version, String value) {
         public Secret {
@@ -39,10 +44,13 @@ public record Grant(
         chain = List.copyOf(chain);
         lobby = List.copyOf(lobby);
         shared = List.copyOf(shared);
-        secrets = new TreeMap<>(secrets);
-changed = new TreeMap<>(changed); }
+        secrets = new TreeMap<>(Map.copyOf(secrets));
+        changed = new TreeMap<>(Map.copyOf(changed));
+    }
 
-long lastChangeOf(String secret) { return changed.getOrDefault(secret, 0L); }
+    long lastChangeOf(String secret) {
+        return changed.getOrDefault(secret, 0L);
+    }
 
     /** Throws unless its certificate is for the same name and key. */
     Credentials applyTo(Credentials enrolled, Fleet fleet) throws GeneralSecurityException {
@@ -53,7 +61,9 @@ long lastChangeOf(String secret) { return changed.getOrDefault(secret, 0L); }
         }
         return new Credentials(
                 enrolled.name(),
-                new Certified(enrolled.signing().keys(), chain), lobby.isEmpty() ? enrolled.lobby() : lobby, enrolled.own(),
+                new Certified(enrolled.signing().keys(), chain),
+                lobby.isEmpty() ? enrolled.lobby() : lobby,
+                enrolled.own(),
                 Stream.concat(enrolled.shared().stream(), shared.stream())
                         .distinct()
                         .toList());

@@ -23,6 +23,7 @@ import java.security.cert.X509Certificate;
 import java.security.interfaces.ECPublicKey;
 import java.text.ParseException;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * A directory, with the compact JWS in which anyone can pass it on.
@@ -34,6 +35,9 @@ public record SignedDirectory(String signer, String jws, Directory directory) {
 
     /** Room for about 12,000 revocations. Every gateway of the fleet holds each directory in memory. */
     public static final int MAX_BYTES = 1 << 20;
+
+    private static final int SHORTEST_KEY = 120;
+    private static final int SHORTEST_ID = 20;
 
     public static SignedDirectory sign(Directory directory, Certified authority) throws IOException {
         try {
@@ -58,16 +62,28 @@ public record SignedDirectory(String signer, String jws, Directory directory) {
             JWSObject jws = JWSObject.parse(checkSize(text));
             X509Certificate signer = Keys.decodeCertificate(
                     jws.getHeader().getX509CertChain().get(0).toString());
-            Directory directory = Json.read(Directory.class, jws.getPayload().toBytes());
+            Directory directory =
+                    Json.readReceived(Directory.class, jws.getPayload().toBytes());
             X509Certificate root = fleet.rootOf(directory.organisation());
             signer.verify(root.getPublicKey());
             if (signer.getBasicConstraints() < 0
                     || !jws.verify(new ECDSAVerifier((ECPublicKey) signer.getPublicKey()))) {
                 throw new IOException("the directory is not signed by an issuer");
             }
+            checkEntries(directory);
             return new SignedDirectory(signer.equals(root) ? ROOT : Keys.idOf(signer), text, directory);
         } catch (ParseException | JOSEException | GeneralSecurityException | RuntimeException e) {
             throw new IOException("not a valid directory: " + e.getMessage(), e);
+        }
+    }
+
+    /** Many short entries would take far more of the heap than their bytes. */
+    private static void checkEntries(Directory directory) throws IOException {
+        Stream<String> keys = directory.addresses().values().stream().map(Directory.Epoch::key);
+        if (keys.anyMatch(key -> key.length() < SHORTEST_KEY)
+                || Stream.concat(directory.revoked().stream(), directory.kept().stream())
+                        .anyMatch(id -> id.length() < SHORTEST_ID)) {
+            throw new IOException("the directory lists something that is no key");
         }
     }
 

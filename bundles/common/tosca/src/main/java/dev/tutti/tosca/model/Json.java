@@ -15,7 +15,11 @@ import java.util.Map;
 
 /** Values as JSON. Integers and floats stay apart, and maps keep their order. */
 final class Json {
-    private static final JsonFactory FACTORY = new JsonFactory();
+    /** A peer chooses the names in its values, so none is cached. */
+    private static final JsonFactory FACTORY = JsonFactory.builder()
+            .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
+            .build();
+
     private static final JSON WRITER = JSON.std.with(JSON.Feature.WRITE_NULL_PROPERTIES);
 
     private Json() {}

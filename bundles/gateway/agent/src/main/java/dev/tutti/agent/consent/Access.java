@@ -11,7 +11,10 @@ import dev.tutti.protocol.document.Pass;
 import dev.tutti.protocol.document.Reply;
 import dev.tutti.protocol.document.Request;
 import dev.tutti.protocol.trust.Keyring;
+import dev.tutti.storage.Json;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -22,18 +25,31 @@ public final class Access {
     private static final Set<String> READING = Set.of(Request.LOGS, Request.READ);
     private static final Set<String> ON_A_NODE = Set.of(Request.INVOKE, Request.NOTIFY);
 
-    private record Given(Identity by, String to, Pass pass) {}
+    /** A pass, and whose it is. */
+    public record Given(Identity by, String to, Pass pass) {}
+
+    /** As they are kept on disk, by topic. */
+    public record Stored(Map<String, Given> passes) {}
 
     private final Platform platform;
     private final Keyring keyring;
     private final Address self;
-    /** The broker keeps them, and without a broker there are no requests. */
+    private final Path file;
+    /** Kept on disk too, or after a restart the broker could bring back one that has been withdrawn. */
     private final Map<String, Given> passes = new HashMap<>();
 
     public Access(Platform platform, Keyring keyring) {
         this.platform = platform;
         this.keyring = keyring;
         self = keyring.self().address();
+        file = platform.state().resolve("passes.json");
+        try {
+            if (Files.exists(file)) {
+                passes.putAll(Json.read(Stored.class, file).passes());
+            }
+        } catch (IOException e) {
+            platform.log(String.valueOf(e.getMessage()));
+        }
     }
 
     /** Whether doing it twice does no harm. */
@@ -43,10 +59,11 @@ public final class Access {
 
     public void hear(Letter letter) throws IOException {
         var given = new Given(letter.signer(), letter.topic().key(), letter.read(Pass.class));
-        passes.merge(
-                letter.topic().toString(),
-                given,
-                (known, next) -> next.pass().sequence() >= known.pass().sequence() ? next : known);
+        Given known = passes.get(letter.topic().toString());
+        if (known == null || given.pass().sequence() > known.pass().sequence()) {
+            passes.put(letter.topic().toString(), given);
+            platform.disk().replace(file, Json.write(new Stored(passes)));
+        }
     }
 
     /** Why the request is refused; nothing if it is not. Call it only with a clock that can be trusted. */

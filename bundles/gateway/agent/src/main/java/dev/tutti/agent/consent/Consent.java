@@ -75,9 +75,10 @@ public final class Consent {
         return byTopic.values().stream().map(Signed::message).toList();
     }
 
-    /** Whether anybody here has asked for this deployment, or has so much as looked at it. */
+    /** Whether anybody here has asked for this deployment, now or before. */
     public boolean isVouchedFor() {
-        return !byTopic.isEmpty() || quorum().heeds(id.owner());
+        return byTopic.values().stream().anyMatch(each -> each.verdict().decision() == Verdict.Decision.APPROVE)
+                || quorum().heeds(id.owner());
     }
 
     /** The eviction that stands, if there is one. It outlasts its signer: only an approval undoes it. */

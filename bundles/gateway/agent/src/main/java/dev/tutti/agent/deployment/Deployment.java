@@ -40,6 +40,7 @@ import java.time.Duration;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.LongStream;
@@ -51,6 +52,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Deployment {
     private static final long RETRY_AFTER = 2_000;
+    private static final long SUSPENDED_FOR = 60_000;
+    private static final int MOST_UNAPPROVED_PEERS = 64;
     private static final long SWEEP_EVERY = Duration.ofHours(6).toMillis();
 
     private final DeploymentId id;
@@ -76,12 +79,15 @@ public final class Deployment {
     private boolean ungranted;
     private long intakeAt;
     private long sweepAt;
+    private long suspendedUntil = Long.MIN_VALUE;
+    private @Nullable RuntimeException fault;
 
-    public Deployment(DeploymentId id, Path folder, Platform platform, Uplink uplink) throws IOException {
+    public Deployment(DeploymentId id, Path folder, Platform platform, Uplink uplink, Allowance allowance)
+            throws IOException {
         this.id = id;
         this.platform = platform;
         this.uplink = uplink;
-        memory = new Memory(platform, folder, new Peers(id, uplink.self().address()));
+        memory = new Memory(platform, folder, new Peers(id, allowance));
         reconciler = memory.reconciler();
         revisions = memory.revisions();
         folders = new NodeFolders(platform, folder);
@@ -121,6 +127,25 @@ public final class Deployment {
         reports.sendAgain();
         heartbeats.connected();
         refill.connected();
+    }
+
+    /** Ends all that it has under way. It is not used again. */
+    public void abandon() {
+        List.copyOf(cancellers.values()).forEach(Runnable::run);
+        downloads.abandon();
+        pauseIntake();
+    }
+
+    /** For a while it only listens, so that a revision or an eviction that mends the fault is here when it goes on. */
+    public void suspend(String cause) {
+        suspendedUntil = platform.now() + SUSPENDED_FOR;
+        reports.trouble("is suspended after a fault in the agent, and tries again each minute: " + cause, 0);
+        fetch(Topic.Kind.HEAD);
+        fetch(Topic.Kind.REPORT);
+    }
+
+    private void fetch(Topic.Kind kind) {
+        uplink.fetch(List.of(Topic.filter(uplink.self().address(), Instance.ALL, kind, id + "/#")));
     }
 
     public void executorsChanged() {
@@ -167,7 +192,9 @@ public final class Deployment {
     /** Where nothing was ever approved, a peer is told that nothing runs here, and takes up no room. */
     private void receiveReport(Letter letter) throws IOException {
         if (!consent.isVouchedFor()) {
-            memory.peers().heard().add(id.nameOf(letter.topic().from().address()));
+            if (memory.peers().heard().size() < MOST_UNAPPROVED_PEERS) {
+                memory.peers().heard().add(id.nameOf(letter.topic().from().address()));
+            }
             return;
         }
         PeerView view = memory.peers().read(letter);
@@ -188,6 +215,7 @@ public final class Deployment {
             refill.brokerHasNewestHead();
         }
         head.head().peers().forEach(id::addressOf);
+        head.lineage().announcements().values().forEach(agents -> agents.forEach(id::addressOf));
         admission.offer(head, signer);
         admit();
     }
@@ -209,13 +237,15 @@ public final class Deployment {
     private void fetchUnheard(Head next) {
         Address self = uplink.self().address();
         SignedHead last = revisions.newest();
+        Set<String> named = last == null ? Set.of() : Set.copyOf(last.head().peers());
         boolean mayHaveDroppedAll = !id.owner().equals(self.organisation())
                 && (last == null || last.head().subgraph() == null);
-        uplink.fetch(next.peers().stream()
+        if (next.peers().stream()
                 .map(id::addressOf)
-                .filter(peer -> mayHaveDroppedAll || !isPeer(peer))
-                .map(peer -> Topic.filter(self, Instance.ALL, peer, Topic.Kind.REPORT, id + "/#"))
-                .toList());
+                .anyMatch(peer -> mayHaveDroppedAll
+                        || (!peer.organisation().equals(self.organisation()) && !named.contains(id.nameOf(peer))))) {
+            fetch(Topic.Kind.REPORT);
+        }
     }
 
     private void receiveChunk(byte[] chunk) {
@@ -231,11 +261,16 @@ public final class Deployment {
     /** Does all that can be done now, and returns when it next has something to do. */
     public long turn() {
         long now = platform.now();
+        if (fault != null) {
+            throw fault;
+        } else if (now < suspendedUntil) {
+            return Math.min(suspendedUntil, reports.flush(now));
+        }
         admit();
         reports.objection(admission.objection(), admission.rank());
         if (!directories.equals(uplink.keyring().directories())) {
             reports.reseal(directories);
-directories = uplink.keyring().directories();
+            directories = uplink.keyring().directories();
             memory.peers().forgetRevoked(directories).forEach(heartbeats::forget);
         }
         SignedHead newest = revisions.newest();
@@ -259,7 +294,7 @@ directories = uplink.keyring().directories();
         boolean behind = newest.rank() > reconciler.course().head();
         long due = behind && intakeAt > now ? intakeAt : intake != null ? intake.nextDue() : Platform.NEVER;
         try {
-            memory.save(turn.progress());
+            memory.save(turn.progress(), consent::isVouchedFor);
             due = unsaved != null && behind ? now : due;
             unsaved = null;
             act(turn, now);
@@ -299,6 +334,7 @@ directories = uplink.keyring().directories();
             if (intake != null && !intake.proceed()) {
                 return;
             }
+            revisions.load(revision).peers().forEach(id::addressOf);
             platform.workshop().checkGranted(id.owner(), revisions.load(revision));
             if (!downloads.procure(revisions.load(revision))) {
                 intake = null;
@@ -367,7 +403,11 @@ directories = uplink.keyring().directories();
                 supply.secrets());
         cancellers.put(job, platform.workshop().start(order, outcome -> {
             cancellers.remove(job);
-            reconciler.finished(job, outcome, platform.now());
+            try {
+                reconciler.finished(job, outcome, platform.now());
+            } catch (RuntimeException e) {
+                fault = e;
+            }
         }));
     }
 

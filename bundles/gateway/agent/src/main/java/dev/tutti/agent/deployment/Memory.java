@@ -9,6 +9,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 
 /** A deployment's journal, and the parts that are restored from it and saved to it. */
 final class Memory {
@@ -19,6 +20,8 @@ final class Memory {
     private final Reconciler reconciler;
     private final List<SignedHead> unsavedHeads = new ArrayList<>();
     private String savedBoot = "";
+    private boolean blank;
+    private boolean hasNewHeads;
 
     Memory(Platform platform, Path folder, Peers peers) throws IOException {
         this.peers = peers;
@@ -26,6 +29,7 @@ final class Memory {
         journal = new Journal<>(platform.disk(), folder.resolve("journal"), Entry.class);
         revisions = new Revisions(platform.disk(), folder);
         List<Entry> entries = journal.read();
+        blank = entries.isEmpty();
         for (Entry entry : entries) {
             entry.heads().forEach(revisions::add);
             peers.restore(entry);
@@ -63,19 +67,26 @@ final class Memory {
     void add(SignedHead head) {
         revisions.add(head);
         unsavedHeads.add(head);
+        hasNewHeads = true;
     }
 
-    /** Returns once all is safe. With nothing new it writes nothing. */
-    void save(Progress progress) throws IOException {
-        if (!progress.saysNothing() || !unsavedHeads.isEmpty()) {
+    /** Returns once all is safe. With nothing new it writes nothing, nor for one that nobody has ever wanted here. */
+    void save(Progress progress, BooleanSupplier wanted) throws IOException {
+        if (blank
+                && !wanted.getAsBoolean()
+                && unsavedHeads.stream().allMatch(each -> each.head().subgraph() == null)) {
+            unsavedHeads.retainAll(revisions.heads());
+        } else if (!progress.saysNothing() || !unsavedHeads.isEmpty()) {
             journal.append(entry(unsavedHeads, progress));
             unsavedHeads.clear();
+            blank = false;
         }
     }
 
     /** Drops what is no longer needed. Call only while all is saved. */
     void tidy(boolean courseChanged) throws IOException {
-        if (courseChanged) {
+        if (courseChanged || hasNewHeads) {
+            hasNewHeads = false;
             revisions.keepOnly(reconciler.revisionsInUse());
         }
         if (journal.isBloated()) {

@@ -1,60 +1,64 @@
 package dev.tutti.agent.deployment;
 
-import dev.tutti.identity.Address;
 import dev.tutti.identity.DeploymentId;
 import dev.tutti.identity.Instance;
 import dev.tutti.planner.reconcile.PeerView;
 import dev.tutti.planner.reconcile.Progress;
 import dev.tutti.planner.reconcile.Signal;
+import dev.tutti.planner.unit.Signals;
 import dev.tutti.protocol.Letter;
 import dev.tutti.protocol.Stamp;
 import dev.tutti.protocol.document.Report;
 import dev.tutti.protocol.document.ReportReader;
 import dev.tutti.protocol.trust.Directories;
+import dev.tutti.tosca.model.Value;
 import java.io.IOException;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What the peers in one deployment report. */
 final class Peers {
-    /** Of one other organisation. That is room for 10,000 instances with a few values each. */
-    private static final long MOST_BYTES = 12 << 20;
-
-    private static final int BYTES_PER_SHARD = 512;
+    private static final int LONGEST_VALUE = 1 << 20;
+    private static final int DEEPEST_VALUE = 64;
 
     private final DeploymentId id;
-    private final Address self;
+    private final Allowance allowance;
     private final Map<Instance, ReportReader> readers = new HashMap<>();
     private final Map<String, Stamp> stamps = new TreeMap<>();
     private final Map<String, String> keys = new TreeMap<>();
     private final Set<String> heard = new TreeSet<>();
-    private final Map<Instance, Map<String, Integer>> shardSizes = new HashMap<>();
-    private final Map<String, Long> held = new HashMap<>();
 
-    Peers(DeploymentId id, Address self) {
+    Peers(DeploymentId id, Allowance allowance) {
         this.id = id;
-        this.self = self;
+        this.allowance = allowance;
     }
 
     void restore(Entry entry) {
         stamps.putAll(entry.stamps());
         keys.putAll(entry.keys());
-        entry.progress().peers().forEach(view -> heard.add(view.peer()));
+        for (PeerView view : entry.progress().peers()) {
+            heard.add(view.peer());
+            Instance from = Instance.parse(view.instance());
+            if (view.hasLeft()) {
+                allowance.release(id, from);
+            } else {
+                allowance.take(id, from, 0, view.signals().size(), charactersIn(view.signals(), Signal::value));
+            }
+        }
     }
 
     /** Returns the sender's whole view, if this report completes a newer one. */
     @Nullable
     PeerView read(Letter letter) throws IOException {
         Instance from = letter.topic().from();
-        if (!from.address().organisation().equals(self.organisation())) {
-            makeRoom(letter);
-        }
+        check(from, letter.read(Report.class));
         ReportReader.Whole whole =
                 readers.computeIfAbsent(from, any -> new ReportReader()).read(letter);
         if (whole == null || whole.stamp().isOlderThan(stamps.get(from.toString()))) {
@@ -69,20 +73,37 @@ final class Peers {
         return new PeerView(from.toString(), peer, whole.revision(), signals);
     }
 
-    /** Another organisation can make as many instances as it likes. */
-    private void makeRoom(Letter letter) throws IOException {
-        Instance from = letter.topic().from();
-        String organisation = from.address().organisation();
-        String shard = Integer.toString(letter.read(Report.class).shard());
-        int size = letter.body().length + BYTES_PER_SHARD;
-        long total = held.getOrDefault(organisation, 0L)
-                + size
-                - shardSizes.getOrDefault(from, Map.of()).getOrDefault(shard, 0);
-        if (total > MOST_BYTES) {
-            throw new IOException("the reports of " + organisation + " on " + id + " are over the limit of 12 MiB");
+    private void check(Instance from, Report shard) throws IOException {
+        for (Map.Entry<String, Report.Fact> fact : shard.facts().entrySet()) {
+            String json = fact.getValue().value();
+            if (Signals.isValue(fact.getKey())
+                    && (json.length() > LONGEST_VALUE || depthOf(Value.fromJson(json)) > DEEPEST_VALUE)) {
+                throw new IOException("a value is over the limit of 1 MiB, or of " + DEEPEST_VALUE + " levels");
+            }
         }
-        held.put(organisation, total);
-        shardSizes.computeIfAbsent(from, any -> new HashMap<>()).put(shard, size);
+        long characters = shard.instanceKey().length() + charactersIn(shard.facts(), Report.Fact::value);
+        if (!allowance.take(id, from, shard.shard(), shard.facts().size(), characters)) {
+            throw new IOException(
+                    "the reports of " + allowance.senderOf(from) + " take up all the memory that they may");
+        }
+    }
+
+    private static <T> long charactersIn(Map<String, T> facts, Function<T, String> text) {
+        return facts.entrySet().stream()
+                .mapToLong(each -> (long) each.getKey().length()
+                        + text.apply(each.getValue()).length())
+                .sum();
+    }
+
+    private static int depthOf(Value value) {
+        Collection<Value> parts = value instanceof Value.Items list
+                ? list.items()
+                : value instanceof Value.Entries map ? map.entries().values() : List.of();
+        int deepest = 0;
+        for (Value part : parts) {
+            deepest = Math.max(deepest, 1 + depthOf(part));
+        }
+        return deepest;
     }
 
     /** Forgets the instances that have been revoked or retired, and returns them. */
@@ -97,9 +118,7 @@ final class Peers {
             keys.remove(name);
             stamps.remove(name);
             readers.remove(instance);
-            Objects.requireNonNullElse(shardSizes.remove(instance), Map.<String, Integer>of())
-                    .values()
-                    .forEach(size -> held.merge(instance.address().organisation(), (long) -size, Long::sum));
+            allowance.release(id, instance);
         }
         return gone;
     }

@@ -39,7 +39,7 @@ public record SignedHead(Head head, String topic, String envelope) {
     }
 
     static Lineage lineageOf(Head head) throws IOException {
-        return Json.read(Lineage.class, head.lineage().getBytes(UTF_8));
+        return Json.readReceived(Lineage.class, head.lineage().getBytes(UTF_8));
     }
 
     Lineage lineage() throws IOException {

@@ -146,7 +146,12 @@ public final class Requests {
         } catch (IOException e) {
             platform.log("cannot note the end of a request: " + e.getMessage());
         }
-        Message answer = send(topic, request, reply);
+        Message answer;
+        try {
+            answer = send(topic, request, reply);
+        } catch (IllegalArgumentException unusableReplyKey) {
+            return;
+        }
         if (answer.payload().length <= LARGEST_KEPT) {
             answers.put(topic.key(), answer);
             if (answers.size() > ANSWERS_KEPT) {

@@ -11,7 +11,10 @@ import dev.tutti.protocol.transport.Connection;
 import dev.tutti.protocol.transport.Message;
 import dev.tutti.protocol.trust.Keyring;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +26,7 @@ public final class Uplink {
     private final Keyring keyring;
     private final Incarnation incarnation;
     private final AtomicLong sent = new AtomicLong();
+    private final Map<String, String> unsent = new TreeMap<>();
     private @Nullable Connection connection;
 
     public Uplink(Keyring keyring, Incarnation incarnation) {
@@ -62,12 +66,28 @@ public final class Uplink {
     }
 
     public void state(Letter letter) {
-        publish(retained(letter));
+        send(letter, () -> retained(letter));
     }
 
     /** Tells those of an address who are listening now. */
     public void tell(Letter letter) {
-        publish(keyring.passing(letter, keyOf(letter.topic().to())));
+        send(letter, () -> keyring.passing(letter, keyOf(letter.topic().to())));
+    }
+
+    /** The recipient's organisation chooses its key, and may have published one that nothing can be sealed to. */
+    private void send(Letter letter, Supplier<Message> sealed) {
+        try {
+            publish(sealed.get());
+        } catch (IllegalArgumentException e) {
+            unsent.put(letter.topic().toString(), String.valueOf(e.getMessage()));
+        }
+    }
+
+    /** Why letters could not be sent, by topic. */
+    public Map<String, String> drainUnsent() {
+        var drained = new TreeMap<>(unsent);
+        unsent.clear();
+        return drained;
     }
 
     private String keyOf(Address address) {

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,8 @@ import org.jspecify.annotations.Nullable;
  */
 record Account(
         long revision, Map<String, Status> units, @Nullable Failure setback, Map<String, Report.Fact> facts) {
+    private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}&&[^\\n\\t]]");
+
     static final Account NONE = new Account(0, Map.of(), null, Map.of());
 
     static Account of(ReportReader.Whole report, Account before) throws IOException {
@@ -31,26 +34,26 @@ record Account(
             if (fact.getKey().startsWith(Report.UNIT)) {
                 String json = fact.getValue().value();
                 Status known = before.units.get(json);
-                units.put(json, known != null ? known : Json.read(Status.class, json.getBytes(UTF_8)));
+                units.put(json, known != null ? known : printable(Json.read(Status.class, json.getBytes(UTF_8))));
             }
         }
         Report.Fact setback = report.facts().get(Report.SETBACK);
         Failure failure = setback == null
                 ? null
-                : Json.read(Failure.class, setback.value().getBytes(UTF_8));
+                : printable(Json.read(Failure.class, setback.value().getBytes(UTF_8)));
         return new Account(report.revision(), units, failure, report.facts());
     }
 
     /** Trouble with an earlier revision says nothing of this one, which may be what mends it. */
     String troubleWith(long rank) {
         Report.Fact fact = facts.get(Report.TROUBLE);
-        return fact == null || (fact.revision() != 0 && fact.revision() < rank) ? "" : fact.value();
+        return fact == null || (fact.revision() != 0 && fact.revision() < rank) ? "" : printable(fact.value());
     }
 
     /** What keeps this revision from being taken up: {@link Report#AWAITING} or {@link Report#REFUSED}. Or nothing. */
     String objection(String name, long rank) {
         Report.Fact fact = facts.get(name);
-        return fact == null || fact.revision() < rank ? "" : fact.value();
+        return fact == null || fact.revision() < rank ? "" : printable(fact.value());
     }
 
     long newestHeardOf() {
@@ -64,7 +67,7 @@ record Account(
     /** One of the facts that {@link Report} names, or nothing. */
     String note(String name) {
         Report.Fact fact = facts.get(name);
-        return fact == null ? "" : fact.value();
+        return fact == null ? "" : printable(fact.value());
     }
 
     /** The number of the revision that it has taken up, or has gone back to. */
@@ -82,5 +85,33 @@ record Account(
             }
         });
         return absences;
+    }
+
+    private static Status printable(Status unit) {
+        Failure failure = unit.failure();
+        return new Status(
+                printable(unit.name()),
+                printable(unit.node()),
+                unit.link(),
+                printable(unit.state()),
+                printable(unit.running()),
+                printable(unit.waitingFor()),
+                failure == null ? null : printable(failure),
+                unit.settled());
+    }
+
+    private static Failure printable(Failure failure) {
+        return new Failure(
+                printable(failure.node()),
+                printable(failure.operation()),
+                failure.exitCode(),
+                printable(failure.message()),
+                printable(failure.output()),
+                failure.attempt());
+    }
+
+    /** The gateway has chosen the text, and must not steer the operator's terminal with it. */
+    private static String printable(String text) {
+        return CONTROL.matcher(text).replaceAll("");
     }
 }

@@ -293,7 +293,7 @@ public final class Session implements AutoCloseable {
                 if (!Topic.isDirectory(message.topic())) {
                     hand(Topic.parse(message.topic()), message);
                 }
-            } catch (IOException | IllegalArgumentException e) {
+            } catch (IOException | RuntimeException e) {
                 lastDrop = "dropped a message on " + message.topic() + ": " + e.getMessage();
             }
         }
