@@ -1,6 +1,12 @@
 package dev.tutti.client.enrolment;
 
+import dev.tutti.client.session.Roster;
+import dev.tutti.identity.Address;
+import dev.tutti.identity.Identity;
 import dev.tutti.identity.Keys;
+import dev.tutti.protocol.trust.Directories;
+import dev.tutti.protocol.trust.Directory;
+import dev.tutti.protocol.trust.SignedDirectory;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.util.ArrayList;
@@ -12,14 +18,6 @@ import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-
-import dev.tutti.client.session.Roster;
-import dev.tutti.identity.Address;
-import dev.tutti.identity.Certified;
-import dev.tutti.identity.Identity;
-import dev.tutti.protocol.trust.Directories;
-import dev.tutti.protocol.trust.Directory;
-import dev.tutti.protocol.trust.SignedDirectory;
 
 /** Teaches a register that has been restored what the fleet has learned since. It changes none that is up to date. */
 record Recovery(Authority authority) {
@@ -76,13 +74,19 @@ record Recovery(Authority authority) {
 
     private static boolean isRenewal(List<String> chain, Member member) throws GeneralSecurityException {
         return !chain.get(0).equals(member.certificate())
-                && Keys.decodeCertificate(chain.get(0)).getNotBefore().after(Keys.decodeCertificate(member.certificate()).getNotBefore());
+                && Keys.decodeCertificate(chain.get(0))
+                        .getNotBefore()
+                        .toInstant()
+                        .isAfter(Keys.decodeCertificate(member.certificate())
+                                .getNotBefore()
+                                .toInstant());
     }
 
     private static Member asMember(Roster.Shown gateway, @Nullable Member before) throws GeneralSecurityException {
         List<String> chain = gateway.chain();
         List<String> serials = new ArrayList<>(before == null ? List.of() : before.serials());
-        serials.add(gateway.identity().issuer() + " " + Keys.decodeCertificate(chain.get(0)).getSerialNumber().toString(16));
+        serials.add(gateway.identity().issuer() + " "
+                + Keys.decodeCertificate(chain.get(0)).getSerialNumber().toString(16));
         Map<String, String> labels = new TreeMap<>(gateway.presence().facts());
         labels.keySet().removeIf(OWN_FACT.asMatchPredicate());
         return new Member(
@@ -100,17 +104,23 @@ record Recovery(Authority authority) {
     /** Starts a new epoch wherever the fleet seals to a key that the register lacks. */
     void replaceLostKeys(Directories known) throws IOException {
         Address operators = Address.operatorsOf(organisation());
-        for (Address address : Stream.concat(Stream.of(operators, operators.admins()), known.agentsOf(organisation()).stream()).toList()) {
+        for (Address address : Stream.concat(
+                        Stream.of(operators, operators.admins()), known.agentsOf(organisation()).stream())
+                .toList()) {
             Directory.Epoch used = known.epochOf(address);
-            if (used != null && authority.epochsOf(address).stream()
-                    .map(epoch -> new Directory.Epoch(epoch.number(), epoch.keys().publicKey()))
-                    .allMatch(held -> Directory.Epoch.ORDER.compare(held, used) < 0)) {
+            if (used != null
+                    && authority.epochsOf(address).stream()
+                            .map(epoch -> new Directory.Epoch(
+                                    epoch.number(), epoch.keys().publicKey()))
+                            .allMatch(held -> Directory.Epoch.ORDER.compare(held, used) < 0)) {
                 newEpoch(address, known);
             }
         }
         for (Member member : authority.members()) {
             // Its issuer has been removed since, and the certificate that it was then given is not known here.
-            if (known.revokesIssuer(organisation(), member.identity().issuer()) && member.ownIssuer().isEmpty() && !member.identity().isLent()) {
+            if (known.revokesIssuer(organisation(), member.identity().issuer())
+                    && member.ownIssuer().isEmpty()
+                    && !member.identity().isLent()) {
                 authority.put(authority.issuer().renew(member, Authority.USUAL_LIFE));
             }
         }
