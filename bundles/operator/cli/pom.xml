@@ -29,6 +29,10 @@
       <artifactId>tutti-terminal</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.tutti.common.settings</groupId>
+      <artifactId>tutti-settings</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

@@ -53,6 +53,7 @@ public final class AgentComponent {
     private final Operations operations;
     private final Agent agent;
     private final Dialling dialling;
+    private final Watchdog watchdog;
     private final ServiceRegistration<?> controls;
 
     @Activate
@@ -88,6 +89,7 @@ public final class AgentComponent {
             switchboard.add(context.getBundle().getBundleId(), own);
         }
         thread.start(agent, this::broken);
+        watchdog = Watchdog.over(thread::post, AgentComponent::log);
         controls = context.registerService(
                 new String[] {Control.class.getName(), Inspection.class.getName()},
                 new Controls(agent, thread, switchboard, operations.traffic()),
@@ -128,6 +130,7 @@ public final class AgentComponent {
 
     @Deactivate
     void deactivate() throws InterruptedException {
+        watchdog.close();
         controls.unregister();
         dialling.close();
         thread.stop();

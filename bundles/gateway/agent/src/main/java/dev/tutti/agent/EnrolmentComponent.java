@@ -43,7 +43,9 @@ public final class EnrolmentComponent {
     /** The transport is a plugin, which starts after this bundle. */
     private void enrol() {
         var transports = new ServiceTracker<Transport, Transport>(context, Transport.class, null);
-        try {
+        // Waiting to be accepted is no fault, however long it takes.
+        Watchdog waiting = Watchdog.over(Runnable::run, AgentComponent::log);
+        try (waiting) {
             transports.open();
             Transport any = (dial, listener) -> transports.waitForService(0).connect(dial, listener);
             new FirstBoot(sources, settings, any, AgentComponent::log).run();

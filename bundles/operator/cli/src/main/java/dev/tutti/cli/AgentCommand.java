@@ -31,6 +31,7 @@ import picocli.CommandLine.Parameters;
         footer = "%nExample:%n  tutti agent enroll store/0142 --out gateway",
         subcommands = {
             AgentCommand.Enroll.class,
+            ImageCommand.class,
             BootstrapCommand.class,
             AcceptCommand.class,
             DeclineCommand.class,

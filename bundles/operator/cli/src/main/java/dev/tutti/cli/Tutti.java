@@ -126,6 +126,12 @@ public final class Tutti {
         }
     }
 
+    static CommandLine withEveryCommand() {
+        var line = new CommandLine(new Tutti(Home.fromEnvironment(System.getenv()), Terminal.ofProcess()));
+        COMMANDS.forEach(line::addSubcommand);
+        return line;
+    }
+
     static int run(Home home, Terminal terminal, String... arguments) {
         var line = new CommandLine(new Tutti(home, terminal));
         // Reading a command's annotations takes time, so the others are left out if the first word names one.
