@@ -1,11 +1,12 @@
 """sbom.py FOLDER VERSION: prints a CycloneDX bill of what is in a package's folder.
 
 It goes by the files, not by the POMs, so it lists what is shipped and nothing else. A jar is known by its twin in
-Maven's local repository; one with no twin is an error.
+Maven's local repository, or, in an example, by the jars that it was merged from.
 """
 import hashlib
 import json
 import os
+import re
 import sys
 import uuid
 import zipfile
@@ -66,15 +67,31 @@ def embedded(jar, pom):
         sys.exit(f"sbom.py: cannot tell where {min(foreign)[0]} in {jar.name} comes from")
 
 
+def declared(jar):
+    """The libraries that have left their coordinates in a jar, as merged and shaded ones do."""
+    with zipfile.ZipFile(jar) as entries:
+        for name in sorted(entries.namelist()):
+            if name.startswith("META-INF/maven/") and name.endswith("/pom.properties"):
+                version = re.search(r"^version=(\S+)", entries.read(name).decode(), re.MULTILINE)[1]
+                yield library(*name.split("/")[2:4], version)
+
+
+def holding(component, inside):
+    inside = [each for each in inside if each["purl"] != component.get("purl")]
+    return {**component, "components": inside} if inside else component
+
+
 def identify(jar, version, twins):
     with zipfile.ZipFile(jar) as entries:
         for name in entries.namelist():
             if name.startswith("META-INF/maven/dev.tutti") and name.endswith("/pom.xml"):
-                inside = list(embedded(jar, ElementTree.fromstring(entries.read(name))))
-                return {**library(*name.split("/")[2:4], version), **({"components": inside} if inside else {})}
+                pom = ElementTree.fromstring(entries.read(name))
+                return holding(library(*name.split("/")[2:4], version), embedded(jar, pom))
     for twin in sorted(twins[jar.stat().st_size]):
         if digest(twin) == digest(jar):
-            return third_party(twin)
+            return holding(third_party(twin), declared(jar))
+    if "examples" in jar.parts[-4:]:
+        return holding({"type": "library", "name": jar.stem}, declared(jar))
     sys.exit(f"sbom.py: {jar.name} is not in {REPOSITORY}. If Maven keeps its jars elsewhere, set MAVEN_REPOSITORY.")
 
 

@@ -48,16 +48,13 @@ class PackagesInspection {
 
     @Test
     void twoClonesGiveTheSameBytesAndTheirCliRunsTheDemoWithNeitherOfThem() {
-        for (String clone : List.of("one", "another/deeper")) {
-            bench.sh("git clone -q \"file://$1\" \"$2\"; \"$2/tutti\" --version", Command.CHECKOUT, clone);
-            bench.sh(
-                    "cd \"$1\"; umask \"$2\"; runtime-assembly/package --untrained --out \"$OLDPWD/$2\"",
-                    clone,
-                    clone.equals("one") ? "022" : "077");
+        for (String umask : List.of("022", "077")) {
+            bench.sh("umask $1; git clone -q \"file://$2\" clone$1; clone$1/tutti --version", umask, Command.CHECKOUT);
+            bench.sh("umask $1; clone$1/runtime-assembly/package --untrained --out $1", umask);
         }
         assertThat(bench.sh("diff -r 022 077; ls 022").lines()).hasSize(9);
 
-        bench.sh("rm -rf one another; tar -xzf 022/tutti-[0-9]*.tar.gz; dpkg-deb --extract 022/tutti_*.deb root");
+        bench.sh("rm -rf clone*; tar -xzf 022/tutti-[0-9]*.tar.gz; dpkg-deb --extract 022/tutti_*.deb root");
         for (String tutti : List.of("tutti/bin/tutti", "root/usr/bin/tutti")) {
             assertThat(bench.sh("\"$1\" demo", tutti).lines()).hasSizeGreaterThanOrEqualTo(5);
         }
@@ -76,7 +73,7 @@ class PackagesInspection {
         assertThat(bench.sh("dpkg-deb --contents packages/*nojre*.deb")).doesNotContain("/jre/");
         assertThat(bench.sh("""
                         mkdir -p root/var/lib/dpkg
-                        dpkg() { command dpkg --root=root --log=/dev/null --force-depends,script-chrootless "$@" >&2; }
+                        dpkg() { command dpkg --root="$PWD/root" --log=/dev/null --force-depends,script-chrootless "$@" >&2; }
                         dpkg --install packages/tutti-agent_*.deb
                         readlink root/etc/systemd/system/multi-user.target.wants/* root/usr/bin/*
                         find root/opt ! -user root -o -perm /022; cp -a root/opt/tutti runtime
