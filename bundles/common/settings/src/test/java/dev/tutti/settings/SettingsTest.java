@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tutti.identity.Settings;
 import dev.tutti.identity.Settings.Privilege;
 import dev.tutti.identity.Settings.Terms;
+import dev.tutti.identity.Site;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -93,6 +94,37 @@ class SettingsTest {
         assertThat(strict.fourEyes()).isTrue();
         assertThat(strict.termsOf("acme")).isEqualTo(new Terms(false, "tutti-acme", Set.of()));
         assertThat(log).singleElement().asString().contains("nothing is delegated", "did you mean four_eyes?");
+    }
+
+    @Test
+    void seedsLieUnderTheOwnFileAndOutlastAPartitionThatIsNotMounted() throws IOException {
+        Path image = Files.createDirectory(home.resolve("image"));
+        Path boot = Files.createDirectory(home.resolve("boot"));
+        var sources = new Sources(home, List.of(image, boot));
+        Files.writeString(image.resolve("agent.yaml"), TEXT + "labels: {tier: shop, site: none}\nproxy: proxy:3128");
+        Path card = Files.writeString(boot.resolve("agent.yml"), "name: 0142\nlabels: {site: 1.10}\nproxy: none");
+        save("no_proxy: [.plant, 10.0.0.0/8]");
+        var expected = new Settings(
+                true,
+                READ.organisations(),
+                new Site("0142", Map.of("tier", "shop", "site", "1.10"), "", ".plant,10.0.0.0/8"));
+        assertThat(new LiveSettings(sources, log::add).get()).isEqualTo(expected);
+
+        Files.writeString(card, "name: store/0142\nlabels: {a b: c, d: [e]}\nproxy: socks://me:secret@proxy");
+        var broken = new LiveSettings(sources, log::add);
+        assertThat(broken.isSound()).isFalse();
+        assertThat(broken.get()).isEqualTo(expected.strictest());
+        assertThat(log)
+                .singleElement()
+                .asString()
+                .contains("agent.yml:1:7", "name: 0142", "2:10: 'a b'", "d must be one value", "3:8: proxy")
+                .doesNotContain("secret");
+
+        Files.delete(card);
+        Files.delete(boot);
+        assertThat(new LiveSettings(sources, log::add).get()).isEqualTo(expected);
+        Files.createDirectory(boot);
+        assertThat(new LiveSettings(sources, log::add).get().site().proxy()).isEqualTo("proxy:3128");
     }
 
     private void save(String text) throws IOException {

@@ -57,8 +57,8 @@ final class ClientHandler extends MQTTProtocolHandler {
 
     /** All that follows from a login. */
     private record Seat(Guest guest, Rules rules, Crowd.Share share) {
-        String organisation() {
-            return guest.identity().organisation();
+        String account() {
+            return guest.account();
         }
     }
 
@@ -216,9 +216,7 @@ final class ClientHandler extends MQTTProtocolHandler {
             takeDirectory(publish);
         } else if (header.isRetain()
                 && !exchange.retained()
-                        .put(
-                                new Message(topic, ByteBufUtil.getBytes(publish.payload()), true),
-                                client.organisation())) {
+                        .put(new Message(topic, ByteBufUtil.getBytes(publish.payload()), true), client.account())) {
             disconnect(
                     Disconnect.QUOTA_EXCEEDED,
                     "its organisation has used up its storage; see `tutti broker run --storage`");
@@ -369,7 +367,7 @@ final class ClientHandler extends MQTTProtocolHandler {
         try {
             // A revoked gateway's name may be its replacement's by now, whose presence the will would overwrite.
             if (will != null && exchange.admissions().objectionTo(seat.guest()) == null) {
-                exchange.publishWill(will, seat.organisation());
+                exchange.publishWill(will, seat.account());
             }
         } catch (Exception e) {
             LOG.warn("Could not publish a will", e);

@@ -45,8 +45,7 @@ final class Crowd {
     }
 
     Share shareOf(Guest guest) {
-        return shares.computeIfAbsent(
-                guest.identity().organisation() + (guest.isInLobby() ? " lobby" : ""), any -> new Share());
+        return shares.computeIfAbsent(guest.account(), any -> new Share());
     }
 
     List<ClientHandler> all() {

@@ -27,6 +27,15 @@ record Guest(Identity identity, String root, long until) {
                 isInLobby(identity) ? Math.min(identity.expires(), now() + LONGEST_VISIT_SECONDS) : identity.expires());
     }
 
+    boolean isApplying() {
+        return identity.instance().address().isBootstrap();
+    }
+
+    /** What its connections and storage count against. Those who are no members cannot use up the members' share. */
+    String account() {
+        return identity.organisation() + (isInLobby() ? " lobby" : isApplying() ? " bootstrap" : "");
+    }
+
     boolean isInLobby() {
         return isInLobby(identity);
     }

@@ -1,7 +1,9 @@
 package dev.tutti.broker;
 
 import dev.tutti.identity.Address;
+import dev.tutti.identity.Instance;
 import dev.tutti.protocol.Topic;
+import dev.tutti.protocol.bootstrap.Bootstrap;
 import dev.tutti.protocol.transport.Message;
 import java.util.List;
 
@@ -16,9 +18,20 @@ record Rules(List<String> own, boolean mayRetain) {
 
     private static final int LONGEST_TOPIC = 1024;
 
-    /** Whoever holds a revoked issuer's key can get into the lobby, so a guest there can only fetch its own grant. */
+    /**
+     * Whoever holds a revoked issuer's key can get into the lobby, so a guest there can only fetch its own grant. Whoever
+     * has an image can only apply.
+     */
     static Rules of(Guest guest) {
-        Address address = guest.identity().instance().address();
+        Instance instance = guest.identity().instance();
+        if (guest.isApplying()) {
+            return new Rules(
+                    List.of(
+                            Bootstrap.applicationTopic(instance, "+").toString(),
+                            Bootstrap.answerFilter(instance, "+")),
+                    true);
+        }
+        Address address = instance.address();
         return guest.isInLobby()
                 ? new Rules(
                         List.of(Topic.filter(

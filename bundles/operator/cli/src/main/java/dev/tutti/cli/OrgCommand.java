@@ -41,8 +41,8 @@ import picocli.CommandLine.Parameters;
             OrgCommand.Listing.class,
             OrgCommand.Renew.class,
             OrgCommand.Publish.class,
-BackupCommands.Save.class,
-BackupCommands.Restore.class
+            BackupCommands.Save.class,
+            BackupCommands.Restore.class
         })
 final class OrgCommand {
     private OrgCommand() {}
@@ -168,7 +168,7 @@ final class OrgCommand {
         @Override
         int administer(Operator operator, Administration administration) throws IOException, InterruptedException {
             administration.catchUp(operator.isRestored());
-return print(Shapes::object, List::of);
+            return print(Shapes::object, List::of);
         }
     }
 }

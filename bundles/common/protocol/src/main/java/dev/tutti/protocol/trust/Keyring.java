@@ -17,7 +17,6 @@ import dev.tutti.storage.Disk;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -213,9 +212,9 @@ public final class Keyring implements Envelopes {
         }
         try {
             Holdings.Given given = now.read(open(grant), grant, fleet);
-if (now.givesWayTo(given, directories)) {
-Holdings next = now.after(given, directories, fleet, cipher);
-holdings = next;
+            if (now.givesWayTo(given, directories)) {
+                Holdings next = now.after(given, directories, fleet, cipher);
+                holdings = next;
                 keep(() -> next.writeTo(store.disk(), store.grant()));
             }
         } catch (GeneralSecurityException e) {

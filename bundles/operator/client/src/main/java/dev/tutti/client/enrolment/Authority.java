@@ -152,6 +152,12 @@ public final class Authority {
         return add(gateway, List.of(), life, labels, null);
     }
 
+    /** Whether an agent has had a bootstrap identity, and so may get gateways that nobody has named yet. */
+    boolean expects(String agent) {
+        return register.all(Register.BOOTSTRAPS, "").values().stream()
+                .anyMatch(bootstrap -> bootstrap.holder().instance().name().equals(agent));
+    }
+
     static void checkAgent(Address address) throws RefusedException {
         if (!address.isAgent()) {
             throw new RefusedException("'" + address.name() + "' is reserved; give the agent another name");

@@ -5,7 +5,6 @@ import dev.tutti.protocol.trust.Directory;
 import dev.tutti.protocol.trust.SignedDirectory;
 import java.io.IOException;
 import java.math.BigInteger;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -23,20 +22,22 @@ record Gazette(Register register, Issuer issuer) {
 
     SignedDirectory edition(Directories known) throws IOException {
         // It goes on from the last, which may know more than a register that has been restored.
-List<SignedDirectory> last = known.of(issuer.organisation(), issuer.id());
-Map<String, Directory.Epoch> addresses = new TreeMap<>();
-Set<String> revoked = new TreeSet<>();
-Set<BigInteger> serials = new TreeSet<>();
-long lapsedBy = 0;
-long serial = register.clock();
-for (SignedDirectory each : last) {
- Directory before = each.directory();
- before.addresses().forEach((name, epoch) -> addresses.merge(name, epoch, BinaryOperator.maxBy(Directory.Epoch.ORDER)));
- revoked.addAll(before.revoked());
- serials.addAll(Certificates.serialsIn(before.crl()));
- lapsedBy = Math.max(lapsedBy, before.lapsedBy());
- serial = Math.max(serial, before.serial() + 1);
-}
+        List<SignedDirectory> last = known.of(issuer.organisation(), issuer.id());
+        Map<String, Directory.Epoch> addresses = new TreeMap<>();
+        Set<String> revoked = new TreeSet<>();
+        Set<BigInteger> serials = new TreeSet<>();
+        long lapsedBy = 0;
+        long serial = register.clock();
+        for (SignedDirectory each : last) {
+            Directory before = each.directory();
+            before.addresses()
+                    .forEach(
+                            (name, epoch) -> addresses.merge(name, epoch, BinaryOperator.maxBy(Directory.Epoch.ORDER)));
+            revoked.addAll(before.revoked());
+            serials.addAll(Certificates.serialsIn(before.crl()));
+            lapsedBy = Math.max(lapsedBy, before.lapsedBy());
+            serial = Math.max(serial, before.serial() + 1);
+        }
         register.all(Register.EPOCHS, "")
                 .forEach((name, epoch) -> addresses.merge(
                         name.substring(0, name.indexOf(' ')),
@@ -60,10 +61,12 @@ for (SignedDirectory each : last) {
                 .toList();
 
         Directory only = last.size() == 1 ? last.get(0).directory() : null;
-if (only != null && List.of(addresses, List.copyOf(revoked), lapsedBy, kept).equals(List.of(only.addresses(), only.revoked(), only.lapsedBy(), only.kept()))) {
- return last.get(0);
-}
-String crl = Certificates.revocationList(issuer.signing(), List.copyOf(serials));
+        if (only != null
+                && List.of(addresses, List.copyOf(revoked), lapsedBy, kept)
+                        .equals(List.of(only.addresses(), only.revoked(), only.lapsedBy(), only.kept()))) {
+            return last.get(0);
+        }
+        String crl = Certificates.revocationList(issuer.signing(), List.copyOf(serials));
         return SignedDirectory.sign(
                 new Directory(issuer.organisation(), serial, addresses, List.copyOf(revoked), lapsedBy, kept, crl),
                 issuer.signing());

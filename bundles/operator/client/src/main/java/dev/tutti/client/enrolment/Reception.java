@@ -184,7 +184,7 @@ public final class Reception {
                     + " too; accept the right one by the fingerprint in its log";
         }
         return names.hasBeenUsed(name)
-                ? "it would get the secrets of the former " + name + "; accept it by the fingerprint in its log"
+                ? name + " was another gateway, whose secrets it may get; accept it by the fingerprint in its log"
                 : "";
     }
 

@@ -100,13 +100,13 @@ final class Register {
     }
 
     /** For what is known at second hand: it gives way to any entry that this copy has not seen. */
-<T extends Record> void amend(Kind<T> kind, String name, T value) {
- Entry known = entries.get(kind.prefix() + name);
- var next = new Entry(known == null ? 1 : known.version() + 1, new String(Json.write(value), UTF_8));
- merge(new Entries(Map.of(kind.prefix() + name, next)));
-}
+    <T extends Record> void amend(Kind<T> kind, String name, T value) {
+        Entry known = entries.get(kind.prefix() + name);
+        var next = new Entry(known == null ? 1 : known.version() + 1, new String(Json.write(value), UTF_8));
+        merge(new Entries(Map.of(kind.prefix() + name, next)));
+    }
 
-boolean has(Kind<?> kind, String name) {
+    boolean has(Kind<?> kind, String name) {
         return entries.containsKey(kind.prefix() + name);
     }
 

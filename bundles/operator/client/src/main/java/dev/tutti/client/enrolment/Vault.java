@@ -51,7 +51,7 @@ public record Vault(Authority authority) {
 
     /** The value that it has already changes nothing, so its readers keep running. */
     public void set(String holder, String name, String value) throws RefusedException {
-        if (instancesOf(holder).isEmpty()) {
+        if (instancesOf(holder).isEmpty() && !authority.expects(holder)) {
             throw new RefusedException("there is no gateway " + holder + "; enrol it first, or see `tutti agents`");
         }
         Register.Secret known = kept(holder + " ").get(name);
