@@ -26,9 +26,15 @@ record FalseStarts(Path file) {
         } catch (IOException fullDisk) {
             System.err.println("tutti-agent: cannot count its starts: " + fullDisk.getMessage());
         }
-        CompletableFuture.delayedExecutor(STABLE.toSeconds(), TimeUnit.SECONDS, Runnable::run)
-                .execute(this::forget);
+        forgetOnceStable();
         return tooMany;
+    }
+
+    void forgetOnceStable() {
+        if (Files.exists(file)) {
+            CompletableFuture.delayedExecutor(STABLE.toSeconds(), TimeUnit.SECONDS, Runnable::run)
+                    .execute(this::forget);
+        }
     }
 
     void forget() {

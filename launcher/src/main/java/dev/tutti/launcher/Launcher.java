@@ -8,6 +8,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 
 /**
  * Runs the bundles of a runtime as one agent. It exits with 0 only when a signal asked it to, so that a service
@@ -29,8 +30,10 @@ public final class Launcher {
             System.getProperties().putIfAbsent(LAUNCH_MECHANISM, "VFORK");
         }
         Shutdown shutdown = new Shutdown();
+        Supervisor supervisor = Supervisor.ofThisProcess();
+        supervisor.shareFate();
         try {
-            run(Path.of(arguments[0]), Path.of(arguments[1]), shutdown);
+            run(Path.of(arguments[0]), Path.of(arguments[1]), supervisor, shutdown);
             shutdown.fail("the framework has stopped");
         } catch (LaunchException e) {
             shutdown.fail(e.problem());
@@ -39,7 +42,7 @@ public final class Launcher {
         }
     }
 
-    private static void run(Path runtime, Path agent, Shutdown shutdown)
+    private static void run(Path runtime, Path agent, Supervisor supervisor, Shutdown shutdown)
             throws LaunchException, IOException, InterruptedException {
         if (!Files.isDirectory(agent)) {
             throw new LaunchException("the agent's folder " + agent + " does not exist");
@@ -48,14 +51,24 @@ public final class Launcher {
         Path state = Files.createDirectories(
                 home.resolve("state"),
                 PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        Site site = Site.of(runtime, home, supervisor);
         // The kernel drops the lock when the process ends, however it ends.
         try (FileChannel lock = FileChannel.open(state.resolve("launcher.lock"), CREATE, WRITE)) {
             if (lock.tryLock() == null) {
                 throw new LaunchException("another agent is already running in " + home);
             }
             var falseStarts = new FalseStarts(state.resolve("starts"));
-            shutdown.onRequest(falseStarts::forget);
-            new Lives(Shipped.in(runtime), home, shutdown, Complaints.overhearing(), falseStarts).run();
+            // The factory runtime's script counts these.
+            var ofTheSlot = new FalseStarts(site.slots().folder().resolve("starts"));
+            ofTheSlot.forgetOnceStable();
+            Runnable forgive = () -> List.of(falseStarts, ofTheSlot).forEach(FalseStarts::forget);
+            shutdown.onRequest(forgive);
+            if (!new Lives(site, shutdown, Complaints.overhearing(), falseStarts).run()) {
+                return;
+            }
+            shutdown.replace(null);
+            forgive.run();
         }
+        supervisor.startAgain(site, shutdown);
     }
 }

@@ -13,9 +13,9 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.Bundle;
 
@@ -27,14 +27,16 @@ final class Life implements Host {
     private final Shipped shipped;
     private final Store store;
     private final Container container;
-    private final CompletableFuture<Void> proven = new CompletableFuture<>();
+    private final Tenure tenure;
+    private final Trial trial = new Trial();
     private final CompletableFuture<Void> handedOver = new CompletableFuture<>();
     private final CompletableFuture<Map<String, String>> launched = new CompletableFuture<>();
     private final Map<String, String> leftOut = new HashMap<>();
-    private boolean givenUp;
 
-    Life(Shipped shipped, Store store, Container container) {
-        this.shipped = shipped;
+    Life(Site site, Layout runtime, Tenure.Terms terms, Store store, Container container)
+            throws LaunchException, IOException {
+        shipped = Shipped.in(runtime.root());
+        tenure = new Tenure(site, runtime, terms, trial, () -> handedOver.complete(null));
         this.store = store;
         this.container = container;
     }
@@ -54,13 +56,13 @@ final class Life implements Host {
                 attempt(name, () -> bundles.put(name, container.install(name, requireNonNull(jarOf(name, selection)))));
             }
             for (String name : shipped.core().keySet()) {
-                container.start(requireNonNull(bundles.get(name)), isOnTrial() ? TRIAL : UNHURRIED);
+                container.start(requireNonNull(bundles.get(name)), isStrict() ? TRIAL : UNHURRIED);
             }
             if (selection.winners().keySet().stream().anyMatch(this::isCore) && !container.hasAgent()) {
                 throw new LaunchException("the agent does not start with it");
             }
             for (String name : plugins) {
-                startPlugin(name, bundles.get(name), selection.winners().containsKey(name));
+                startPlugin(name, bundles.get(name), !Objects.equals(jarOf(name, selection), shipped.jarOf(name)));
             }
         } finally {
             launched.complete(Map.copyOf(leftOut));
@@ -90,12 +92,16 @@ final class Life implements Host {
             return true;
         } catch (LaunchException e) {
             // A core that breaks a plugin is no better than one that does not start.
-            if (isOnTrial()) {
+            if (isStrict()) {
                 throw e;
             }
             leaveOut(plugin, e.problem());
             return false;
         }
+    }
+
+    private boolean isStrict() {
+        return isOnTrial() || tenure.isOnTrial();
     }
 
     void leaveOut(String name, String why) {
@@ -108,20 +114,9 @@ final class Life implements Host {
         return launched.join();
     }
 
-    /** Throws unless the agent keeps the selection that is on trial. */
+    /** Throws unless the agent keeps what is on trial. */
     void awaitProof() throws LaunchException {
-        CompletableFuture.anyOf(proven, container.stopping())
-                .completeOnTimeout(null, TRIAL.toSeconds(), TimeUnit.SECONDS)
-                .join();
-        synchronized (this) {
-            givenUp = !proven.isDone();
-            if (givenUp) {
-                throw new LaunchException(
-                        container.stopping().isDone()
-                                ? "the agent stopped by itself"
-                                : "the agent had not reached the broker after " + TRIAL.toSeconds() + " seconds");
-            }
-        }
+        trial.await(container.stopping());
     }
 
     /** Returns whether it ends so that another may begin. */
@@ -143,7 +138,9 @@ final class Life implements Host {
     @Override
     public @Nullable Path jarOf(String name, Selection selection) {
         Claim claim = selection.winners().get(name);
-        return claim == null ? shipped.jarOf(name) : store.folder().resolve(claim.jar());
+        return claim == null || shipped.outranks(claim)
+                ? shipped.jarOf(name)
+                : store.folder().resolve(claim.jar());
     }
 
     @Override
@@ -153,11 +150,8 @@ final class Life implements Host {
 
     @Override
     public synchronized void keep(Selection selection) throws IOException {
-        if (givenUp) {
-            throw new IOException("the trial has just run out of time");
-        } else if (isOnTrial()) {
-            store.rename(Store.TRYING, Store.KEPT);
-            proven.complete(null);
+        if (isOnTrial()) {
+            trial.pass(() -> store.rename(Store.TRYING, Store.KEPT));
         }
         if (!selection.equals(selection())) {
             store.write(Store.KEPT, selection);
@@ -171,6 +165,11 @@ final class Life implements Host {
     public synchronized void tryOut(Selection selection) throws IOException {
         store.write(Store.NEXT, selection);
         handedOver.complete(null);
+    }
+
+    @Override
+    public Tenure runtimes() {
+        return tenure;
     }
 
     @Override

@@ -1,60 +1,100 @@
 package dev.tutti.launcher;
 
+import dev.tutti.launcher.Tenure.Terms;
 import dev.tutti.launcher.host.Claim;
 import dev.tutti.launcher.host.Selection;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.Iterator;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Runs one life after another in this JVM: a new one for each trial of a core bundle, and for going back from it. */
-record Lives(Shipped shipped, Path home, Shutdown shutdown, Complaints complaints, FalseStarts falseStarts) {
-    /** Returns when the framework has stopped with no successor. */
-    void run() throws LaunchException, IOException, InterruptedException {
-        var store = new Store(home.resolve("state/bundles"));
+/**
+ * Runs one life after another in this JVM: a new one for each trial of a core bundle or of another runtime's bundles,
+ * and for going back from it.
+ */
+record Lives(Site site, Shutdown shutdown, Complaints complaints, FalseStarts falseStarts) {
+    /** Returns once this JVM has no further life to run: whether another process is to go on. */
+    boolean run() throws LaunchException, IOException, InterruptedException {
+        Store store = store();
         if (store.has(Store.TRYING)) {
             store.fail("the agent's process ended during the trial");
         }
+        Layout runtime = site.booted();
+        if (site.slotOf(runtime).equals(site.slots().namedBy(Slots.TRYING))) {
+            return proven(runtime, Terms.APART, keptSelection()).awaitEnd();
+        }
         boolean crashing = store.has(Store.KEPT) && falseStarts.tooMany();
-        Life life;
-        do {
-            life = store.has(Store.NEXT) ? tried(store) : null;
-            life = life != null ? life : kept(store, crashing);
+        Life life = store.has(Store.NEXT) ? triedBundles(runtime) : null;
+        while ((life != null ? life : kept(runtime, crashing)).awaitEnd()) {
             crashing = false;
-        } while (life.awaitEnd());
+            String slot = site.slots().namedBy(Slots.NEXT);
+            if (slot == null) {
+                life = triedBundles(runtime);
+            } else if (site.runtimeIn(slot).startsLike(site.booted())) {
+                life = triedInPlace(site.runtimeIn(slot));
+                runtime = life != null ? site.runtimeIn(slot) : runtime;
+            } else {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Null if the next selection does not work. */
-    private @Nullable Life tried(Store store) throws LaunchException, IOException, InterruptedException {
-        Selection selection = store.read(Store.NEXT);
-        Life life = next(store);
-        store.rename(Store.NEXT, Store.TRYING);
-        complaints.listen();
+    private @Nullable Life triedBundles(Layout runtime) throws LaunchException, IOException, InterruptedException {
+        Selection selection = store().read(Store.NEXT);
+        shutdown.replace(null);
+        store().rename(Store.NEXT, Store.TRYING);
         try {
-            life.begin(selection);
-            life.awaitProof();
-            return life;
+            return proven(runtime, Terms.SETTLED, selection);
         } catch (LaunchException e) {
-            String reason = e.problem() + complaints.heard();
-            System.err.println("tutti-agent: going back to the bundles that worked: " + e.problem());
-            // Only once the framework is gone, or its installer could take the failure for its own.
-            shutdown.replace(null);
-            store.fail(reason);
+            store().fail(givenUp("bundles", e));
             return null;
         }
     }
 
-    /** Tries the kept selection, then its plugins alone, and then the runtime alone. */
-    private Life kept(Store store, boolean crashing) throws LaunchException, InterruptedException {
-        Selection kept = Selection.NONE;
+    /** Null if that runtime's bundles do not work. */
+    private @Nullable Life triedInPlace(Layout runtime) throws LaunchException, IOException, InterruptedException {
+        shutdown.replace(null);
+        site.slots().rename(Slots.NEXT, Slots.TRYING);
         try {
-            kept = store.read(Store.KEPT);
-        } catch (IOException e) {
-            System.err.println("tutti-agent: starting with no installed plugins: " + e.getMessage());
+            return proven(runtime, Terms.IN_PLACE, keptSelection());
+        } catch (LaunchException e) {
+            site.slots().fail(givenUp("runtime", e));
+            return null;
         }
+    }
+
+    private Life proven(Layout runtime, Terms terms, Selection selection)
+            throws LaunchException, IOException, InterruptedException {
+        complaints.listen();
+        try {
+            Life life = next(runtime, terms);
+            life.begin(selection);
+            life.awaitProof();
+            return life;
+        } catch (LaunchException e) {
+            throw new LaunchException(e.problem() + complaints.heard());
+        }
+    }
+
+    /** Returns why, once the framework is gone. Its installer could otherwise take the failure for its own. */
+    private String givenUp(String what, LaunchException failure) throws LaunchException {
+        System.err.println("tutti-agent: going back to the " + what + " that worked: "
+                + failure.problem().lines().findFirst().orElse(""));
+        shutdown.replace(null);
+        return failure.problem();
+    }
+
+    /** Tries the kept selection, then its plugins alone, and then the runtime alone. */
+    private Life kept(Layout runtime, boolean crashing) throws LaunchException, IOException, InterruptedException {
+        Selection kept = keptSelection();
+        Set<String> core = kept.claims().isEmpty()
+                ? Set.of()
+                : Shipped.in(runtime.root()).core().keySet();
         var plugins = new Selection(kept.claims().stream()
-                .filter(claim -> !shipped.core().containsKey(claim.name()))
+                .filter(claim -> !core.contains(claim.name()))
                 .toList());
         Iterator<Selection> choices = (crashing ? Stream.of(Selection.NONE) : Stream.of(kept, plugins, Selection.NONE))
                 .distinct()
@@ -62,7 +102,7 @@ record Lives(Shipped shipped, Path home, Shutdown shutdown, Complaints complaint
         String why = "the agent kept ending within a minute of its start";
         while (true) {
             Selection choice = choices.next();
-            Life life = next(store);
+            Life life = next(runtime, Terms.SETTLED);
             for (Claim claim : kept.claims()) {
                 if (!choice.claims().contains(claim)) {
                     life.leaveOut(claim.name(), why);
@@ -80,9 +120,22 @@ record Lives(Shipped shipped, Path home, Shutdown shutdown, Complaints complaint
         }
     }
 
-    private Life next(Store store) throws LaunchException {
-        var container = new Container(home, home.resolve("state/felix"));
+    private Selection keptSelection() {
+        try {
+            return store().read(Store.KEPT);
+        } catch (IOException e) {
+            System.err.println("tutti-agent: starting with no installed plugins: " + e.getMessage());
+            return Selection.NONE;
+        }
+    }
+
+    private Store store() {
+        return new Store(site.home().resolve("state/bundles"));
+    }
+
+    private Life next(Layout runtime, Terms terms) throws LaunchException, IOException {
+        var container = new Container(site.home(), site.home().resolve("state/felix"));
         shutdown.replace(container);
-        return new Life(shipped, store, container);
+        return new Life(site, runtime, terms, store(), container);
     }
 }

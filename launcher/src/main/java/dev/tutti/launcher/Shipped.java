@@ -1,5 +1,6 @@
 package dev.tutti.launcher;
 
+import dev.tutti.launcher.host.Claim;
 import dev.tutti.launcher.host.Headers;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -26,6 +27,16 @@ record Shipped(Map<String, Path> core, Map<String, Path> plugins) {
     @Nullable
     Path jarOf(String name) {
         return core.containsKey(name) ? core.get(name) : plugins.get(name);
+    }
+
+    /** Whether the runtime's own bundle of that name has a higher version. */
+    boolean outranks(Claim claim) {
+        Path own = jarOf(claim.name());
+        try {
+            return own != null && Headers.of(own).version().compareTo(claim.version()) > 0;
+        } catch (IOException replacedSinceTheStart) {
+            return false;
+        }
     }
 
     private static Map<String, Path> jarsIn(Path folder) throws LaunchException, IOException {

@@ -10,6 +10,7 @@ final class Shutdown {
     private final AtomicBoolean signalled = new AtomicBoolean();
     private final AtomicInteger exitCode = new AtomicInteger();
     private volatile @Nullable Container container;
+    private volatile @Nullable Process successor;
     private volatile Runnable onRequest = () -> {};
 
     Shutdown() {
@@ -33,6 +34,11 @@ final class Shutdown {
         }
     }
 
+    /** From now on a signal is for that process, and this one ends as it does. */
+    void passOnTo(Process agent) {
+        successor = agent;
+    }
+
     /** Reports the problem and exits with 1, unless it is only the result of a signal. */
     void fail(String problem) {
         if (!signalled.get()) {
@@ -44,6 +50,10 @@ final class Shutdown {
 
     private void finish() {
         signalled.set(true);
+        Process agent = successor;
+        if (agent != null && agent.toHandle().destroy()) {
+            Runtime.getRuntime().halt(agent.onExit().join().exitValue());
+        }
         // A signal ends the JVM without a call of exit.
         boolean called = Thread.getAllStackTraces().values().stream()
                 .flatMap(Stream::of)

@@ -7,11 +7,9 @@ import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import dev.tutti.launcher.host.Claim;
 import dev.tutti.launcher.host.Selection;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.Version;
@@ -64,10 +62,9 @@ record Store(Path folder) {
     }
 
     void rename(String from, String to) throws IOException {
-        Files.move(folder.resolve(from), folder.resolve(to), StandardCopyOption.ATOMIC_MOVE);
-        try (FileChannel entries = FileChannel.open(folder)) {
-            entries.force(true);
-        }
+        var flash = new Flash();
+        flash.rename(folder.resolve(from), folder.resolve(to));
+        flash.sync(folder);
     }
 
     void fail(String reason) throws IOException {

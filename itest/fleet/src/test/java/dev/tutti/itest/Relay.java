@@ -8,6 +8,7 @@ import java.net.Socket;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Stands between one agent and the broker, on loopback. It counts what passes, and can cut the link. */
@@ -17,6 +18,9 @@ final class Relay implements AutoCloseable {
 
     /** The link is cut once, when so much has gone to the agent. */
     final AtomicLong cutAt = new AtomicLong(Long.MAX_VALUE);
+
+    /** While it is set, no new link is made. */
+    final AtomicBoolean barred = new AtomicBoolean();
 
     private final ServerSocket server = new ServerSocket(0, 8, InetAddress.getLoopbackAddress());
     private final int brokerPort;
@@ -38,6 +42,10 @@ final class Relay implements AutoCloseable {
     private void accept() throws IOException {
         while (!server.isClosed()) {
             Socket agent = server.accept();
+            if (barred.get()) {
+                agent.close();
+                continue;
+            }
             var broker = new Socket(InetAddress.getLoopbackAddress(), brokerPort);
             background(() -> pass(agent, broker, fromAgent));
             background(() -> pass(broker, agent, toAgent));

@@ -22,7 +22,7 @@ public interface Host {
     /** Where the jars of claims go. {@link #keep} removes those that no claim names. */
     Path store();
 
-    /** The jar that is to be run under a symbolic name, or null if neither a claim nor the runtime has one. */
+    /** The jar that is to be run under a symbolic name, or null if there is none. A claim yields to a higher version. */
     @Nullable
     Path jarOf(String name, Selection selection);
 
@@ -39,6 +39,8 @@ public interface Host {
     void tryOut(Selection selection) throws IOException;
 
     boolean isOnTrial();
+
+    Runtimes runtimes();
 
     /** Why this selection has just failed its trial, or null if it has not. Each failure is told once. */
     @Nullable

@@ -1,7 +1,12 @@
 package dev.tutti.identity;
 
+import dev.tutti.storage.Digests;
+
 /** A deployment, and the organisation that has made it. Written {@code id@owner}. */
 public record DeploymentId(String id, String owner) {
+    private static final int LONGEST = 63;
+    private static final int DIGEST_LENGTH = 8;
+
     public DeploymentId {
         Names.check("deployment", id);
         Names.check("organisation", owner);
@@ -11,6 +16,21 @@ public record DeploymentId(String id, String owner) {
     public static DeploymentId parse(String text, String ownOrganisation) {
         String[] parts = text.split("@", 2);
         return new DeploymentId(parts[0], parts.length > 1 ? parts[1] : ownOrganisation);
+    }
+
+    /** The one deployment that can change an agent's runtime. */
+    public static DeploymentId runtimeOf(Address agent) {
+        String id = "runtime." + agent.name();
+        return new DeploymentId(
+                id.length() <= LONGEST
+                        ? id
+                        : id.substring(0, LONGEST - DIGEST_LENGTH)
+                                + Digests.of(id).substring(0, DIGEST_LENGTH),
+                agent.organisation());
+    }
+
+    public boolean isRuntimeOf(Address agent) {
+        return equals(runtimeOf(agent));
     }
 
     /** As it is called within an organisation. */

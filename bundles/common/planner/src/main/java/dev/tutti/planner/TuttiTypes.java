@@ -26,6 +26,7 @@ public final class TuttiTypes {
     public static final String SECRET_STEP = "tutti.artifacts.Secret";
     public static final String PROCESS = "tutti.artifacts.Process";
     public static final String INSTALLER = "tutti.artifacts.Installer";
+    public static final String RUNTIME = "tutti.artifacts.Runtime";
     public static final String PLAYBOOK = "tutti.artifacts.Playbook";
     public static final String CONTAINERS = "tutti.artifacts.Containers";
     public static final String IMAGE_ARCHIVE = "tutti.artifacts.ImageArchive";

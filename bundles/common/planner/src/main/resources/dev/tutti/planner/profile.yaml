@@ -11,6 +11,9 @@ artifact_types:
     derived_from: tutti.artifacts.Builtin
   tutti.artifacts.Secret:
     derived_from: tutti.artifacts.Builtin
+  tutti.artifacts.Runtime:
+    derived_from: tosca.artifacts.Implementation
+    description: A folder with an agent's runtime.
   tutti.artifacts.Bundle:
     derived_from: tosca.artifacts.Implementation
     description: An OSGi bundle. As an operation's implementation, it runs inside the agent.
@@ -94,6 +97,17 @@ node_types:
               name: {type: string, required: false, value: {get_property: [SELF, name]}}
             outputs:
               value: [SELF, value]
+
+  tutti.nodes.Runtime:
+    derived_from: tosca.nodes.Root
+    description: The agent's own runtime. Only `tutti agent upgrade` can deploy one.
+    interfaces:
+      Standard:
+        operations:
+          delete:
+            implementation:
+              primary: {type: tutti.artifacts.Installer, file: factory}
+              timeout: 31536000
 
 group_types:
   AgentGroupDefinition:

@@ -3,6 +3,7 @@ package dev.tutti.tosca;
 import static dev.tutti.tosca.internal.load.Zips.MAX_BYTES;
 import static dev.tutti.tosca.internal.load.Zips.MAX_ENTRIES;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.tutti.tosca.internal.load.Location;
 import dev.tutti.tosca.internal.load.Origin;
@@ -69,6 +70,11 @@ public final class Csar {
     public static void write(byte[] template, Model model, SortedSet<String> files, boolean compress, OutputStream out)
             throws IOException {
         write(template, name -> inside(model.rootOf(name), model.pathOf(name)), files, compress, out);
+    }
+
+    /** The same with an empty template, and nothing compressed. */
+    public static void write(SortedMap<String, Path> files, OutputStream out) throws IOException {
+        write(new byte[0], name -> requireNonNull(files.get(name)), new TreeSet<>(files.keySet()), false, out);
     }
 
     private static void write(

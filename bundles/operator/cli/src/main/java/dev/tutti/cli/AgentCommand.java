@@ -37,7 +37,8 @@ import picocli.CommandLine.Parameters;
             DeclineCommand.class,
             AgentCommand.Replace.class,
             AgentCommand.Revoke.class,
-            AgentCommand.Retire.class
+            AgentCommand.Retire.class,
+            UpgradeCommand.class
         })
 final class AgentCommand {
     private static final String INSTANCE = "Such as store/0142, or an agent that has only one.";

@@ -97,7 +97,7 @@ final class PluginCommand {
                 } else if (found.version() != null && plugin.isOlderThan(found.version())) {
                     terminal()
                             .note(found.instance() + " keeps version " + found.version()
-                                    + ", which a deployment carries: the highest version wins.");
+                                    + ", which a deployment or its runtime carries: the highest version wins.");
                 }
             }
         }

@@ -75,7 +75,8 @@ public record Step(
     }
 
     public boolean installsPlugin() {
-        return TuttiTypes.typeOf(operation.primary()).isA(TuttiTypes.INSTALLER);
+        return Stream.of(TuttiTypes.INSTALLER, TuttiTypes.RUNTIME)
+                .anyMatch(TuttiTypes.typeOf(operation.primary())::isA);
     }
 
     /** The same, to be run on request and with some inputs given. */

@@ -50,9 +50,21 @@ public final class ChunkStore {
     }
 
     private List<String> cut(Source source) throws IOException {
-        var chunker = new Chunker(this);
+        var chunker = new Chunker(this::put);
         source.writeTo(chunker);
         return chunker.finish();
+    }
+
+    /** Keeps those of a stream's chunks that are wanted, so that they need not be fetched. */
+    public void salvage(Source source, Set<String> wanted) throws IOException {
+        var chunker = new Chunker(chunk -> wanted.contains(Digests.of(chunk)) ? put(chunk) : "");
+        source.writeTo(chunker);
+        chunker.finish();
+    }
+
+    /** The bytes that are free on its disk, once it holds any chunk. */
+    public long room() {
+        return folder.toFile().getUsableSpace();
     }
 
     public String put(byte[] chunk) throws IOException {

@@ -17,13 +17,18 @@ final class Chunker extends OutputStream {
     private static final long ONE_IN_32_KIB = -1L << 49;
     private static final long[] GEAR = gear();
 
-    private final ChunkStore store;
+    private final Sink store;
     private final List<String> digests = new ArrayList<>();
     private final byte[] chunk = new byte[LARGEST];
     private int size;
     private long hash;
 
-    Chunker(ChunkStore store) {
+    /** Takes a chunk, and returns its digest. */
+    interface Sink {
+        String put(byte[] chunk) throws IOException;
+    }
+
+    Chunker(Sink store) {
         this.store = store;
     }
 

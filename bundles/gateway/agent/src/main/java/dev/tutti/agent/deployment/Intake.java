@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Fetches the subgraph of a new head. If the broker has lost chunks, it asks siblings and operators for them. */
 final class Intake {
@@ -26,6 +27,7 @@ final class Intake {
     private final DeploymentId deployment;
     private final Download download;
     private final Backoff patience;
+    private @Nullable HeadStart headStart;
     private long askAt = Platform.NEVER;
     private List<String> wanted = List.of();
 
@@ -34,11 +36,15 @@ final class Intake {
         this.uplink = uplink;
         this.deployment = deployment;
         download = new Download(store, new ChunkTopics(uplink.self().address(), deployment, salt), subgraph);
+        headStart = deployment.isRuntimeOf(uplink.self().address()) ? new HeadStart(store, subgraph) : null;
         patience = new Backoff(STALLED_AFTER, Duration.ofHours(1), platform.random());
     }
 
     /** Returns whether the whole subgraph is at hand. */
     boolean proceed() throws IOException {
+        if (headStart != null && download.remaining() == 0 && headStart.take()) {
+            headStart = null;
+        }
         boolean complete = download.proceed(uplink.connection());
         List<String> awaited = download.awaited();
         boolean answered = !wanted.isEmpty() && Collections.disjoint(wanted, awaited);

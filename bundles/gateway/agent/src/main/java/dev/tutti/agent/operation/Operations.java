@@ -230,7 +230,8 @@ public final class Operations implements Workshop, AutoCloseable {
                 strikes.begin();
                 return handOver(context);
             } finally {
-                if (!threads.isShutdown()) {
+                // An end that the agent has drained for is no operation's fault.
+                if (!threads.isShutdown() || traffic.isStopped()) {
                     strikes.end();
                 }
             }

@@ -35,6 +35,10 @@ public final class Traffic {
         return underWay == 0;
     }
 
+    synchronized boolean isStopped() {
+        return stopped;
+    }
+
     public synchronized void resume() {
         stopped = false;
         held.forEach(this::admit);

@@ -29,7 +29,7 @@ record Changeover(Host host, Control control, Bench bench, Roll roll, OperationC
     /** Keeps a core that is on trial, now that it has come as far as running an operation. */
     void endTrial() throws OperationFailedException, IOException, InterruptedException {
         if (host.isOnTrial()) {
-            awaitConnection();
+            new Pause(control, operation).awaitConnection();
             host.keep(host.selection());
         }
     }
@@ -107,7 +107,7 @@ record Changeover(Host host, Control control, Bench bench, Roll roll, OperationC
     /** A transport that cannot connect, or none at all, would cut the gateway off from whoever could mend it. */
     private void dialAnew(Collection<Bundle> fresh, List<Bundle> old)
             throws OperationFailedException, IOException, InterruptedException {
-        awaitConnection();
+        new Pause(control, operation).awaitConnection();
         fresh.forEach(bundle -> control.offer(bundle.getBundleId()));
         old.forEach(bundle -> control.withhold(bundle.getBundleId()));
         if (!control.awaitConnection(Host.TRIAL)) {
@@ -129,27 +129,10 @@ record Changeover(Host host, Control control, Bench bench, Roll roll, OperationC
         } else if (!Headers.of(swap.jar()).singleton()) {
             bench.checkResolves(swap.jar());
         }
-        awaitConnection();
-        try {
-            Notes.add(
-                    operation,
-                    "other bundles depend on " + swap.name()
-                            + ", so the agent lets its operations finish, and restarts its bundles");
-            if (!control.drain(operation.timeLeft())) {
-                throw new OperationFailedException("other operations were still running when its time was up");
-            }
-            host.tryOut(next);
-        } catch (OperationFailedException | IOException | InterruptedException e) {
-            control.resume();
-            throw e;
-        }
-        Thread.sleep(Long.MAX_VALUE);
-    }
-
-    private void awaitConnection() throws OperationFailedException, IOException, InterruptedException {
-        if (!control.awaitConnection(operation.timeLeft())) {
-            throw new OperationFailedException(
-                    "it takes a connection to the broker to try this change, and there is none");
-        }
+        new Pause(control, operation)
+                .take(
+                        "other bundles depend on " + swap.name()
+                                + ", so the agent lets its operations finish, and restarts its bundles",
+                        () -> host.tryOut(next));
     }
 }

@@ -34,7 +34,7 @@ import org.osgi.service.component.annotations.Deactivate;
 import org.osgi.service.component.annotations.Reference;
 import org.osgi.service.component.runtime.ServiceComponentRuntime;
 
-/** The operations of {@code tutti.nodes.Plugin}. Each node has a claim on one bundle. */
+/** The operations of {@code tutti.nodes.Plugin}, whose nodes each have a claim on one bundle; and upgrades. */
 @Component(immediate = true)
 public final class Installer implements Executor {
 
@@ -86,7 +86,7 @@ public final class Installer implements Executor {
 
     @Override
     public Set<String> artifactTypes() {
-        return Set.of("tutti.artifacts.Installer");
+        return Set.of("tutti.artifacts.Installer", Upgrade.ARTIFACT);
     }
 
     @Override
@@ -97,6 +97,12 @@ public final class Installer implements Executor {
         try {
             var changeover = new Changeover(host, control, bench, roll, operation);
             changeover.endTrial();
+            var upgrade = new Upgrade(host.runtimes(), control, operation);
+            upgrade.endTrial();
+            if (upgrade.isAskedFor()) {
+                upgrade.run();
+                return Map.of();
+            }
             long begun = System.nanoTime();
             String owner = home.relativize(
                             Path.of(requireNonNull(operation.environment().get("TUTTI_DATA"))))

@@ -25,6 +25,7 @@ record Muster(Host host, Control control, Bench bench, Roll roll) {
             }
         }
         roll.announce();
+        host.runtimes().sweep();
     }
 
     private void replace(Bundle faulty, String fault) throws IOException, InterruptedException {

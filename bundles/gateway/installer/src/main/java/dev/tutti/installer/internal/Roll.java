@@ -56,7 +56,7 @@ final class Roll {
         troubles.remove(name);
     }
 
-    /** Tells the operators of each plugin, and of each core bundle that is not the runtime's own. */
+    /** Tells the operators of the runtime, of each plugin, and of each core bundle that is not the runtime's own. */
     synchronized void announce() {
         Map<String, String> facts = new HashMap<>();
         atWork().forEach((name, bundle) -> {
@@ -64,6 +64,8 @@ final class Roll {
                 facts.put(FACT + name, bundle.getVersion().toString());
             }
         });
+        facts.put("runtime.version", host.runtimes().version());
+        facts.put("runtime.slot", host.runtimes().slot());
         troubles.forEach((name, why) -> facts.put(TROUBLE + name, why));
         control.supplyFacts(facts);
     }

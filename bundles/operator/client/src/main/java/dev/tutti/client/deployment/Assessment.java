@@ -143,10 +143,11 @@ record Assessment(
                     ? (own ? "offline" : "has not answered yet")
                     : fetching.isEmpty() ? "" : "fetching " + fetching;
         }
-        if (note.isEmpty() && Revision.numberOf(account.revision()) > aim.revision().number()) {
- note = "at revision " + Revision.numberOf(account.revision()) + ", of which there is no record here";
-}
-boolean current = account.revision() == rank();
+        if (note.isEmpty()
+                && Revision.numberOf(account.revision()) > aim.revision().number()) {
+            note = "at revision " + Revision.numberOf(account.revision()) + ", of which there is no record here";
+        }
+        boolean current = account.revision() == rank();
         return new InstanceStatus(
                 agent,
                 name,
@@ -189,7 +190,8 @@ boolean current = account.revision() == rank();
                     ? Standing.ARRIVED
                     : Standing.BEHIND;
         } else if (stuck) {
-            return Standing.FAILED;
+            // A first upgrade has no revision to go back to, but its agent has a runtime.
+            return id.isRuntimeOf(agent) ? Standing.ROLLED_BACK : Standing.FAILED;
         } else if (account.setback() != null) {
             boolean atRest = unsettled.stream().allMatch(unit -> unit.running().isEmpty() || unit.failure() != null);
             return calm || (atRest && !failures.isEmpty()) ? Standing.ROLLED_BACK : Standing.ROLLING_BACK;
