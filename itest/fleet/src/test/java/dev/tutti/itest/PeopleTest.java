@@ -88,7 +88,7 @@ class PeopleTest {
         // The new instance believes the leaver's head, and the viewer has been given the operators' new key.
         fleet.dev("add", "a");
         Await.until(() -> assertThat(app.events()).containsExactly("db create v1", "db configure s1", "db start"));
-        Await.until(() -> assertThat(viewer.tutti("status", app.id).ok().out()).containsPattern("a/2@dev +started"));
+        Await.until(() -> assertThat(viewer.tutti("status", app.id).ok().out()).contains("2 at revision 1"));
         app.deploy().ok();
         app.run("undeploy", "--yes").ok();
     }

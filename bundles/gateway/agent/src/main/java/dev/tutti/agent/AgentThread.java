@@ -71,8 +71,9 @@ final class AgentThread {
 
     private void run(Agent agent) {
         List<Runnable> batch = new ArrayList<>();
+        var heap = new Heap();
         try {
-            for (long due = 0; !stopping; due = agent.turn()) {
+            for (long due = 0; !stopping; due = Math.min(agent.turn(), heap.trim(millis()))) {
                 Runnable first = tasks.poll(due - millis(), TimeUnit.MILLISECONDS);
                 if (first != null) {
                     batch.add(first);
