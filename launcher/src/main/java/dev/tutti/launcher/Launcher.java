@@ -29,6 +29,7 @@ public final class Launcher {
         if (Runtime.version().feature() < FIRST_JAVA_TO_DEPRECATE_VFORK) {
             System.getProperties().putIfAbsent(LAUNCH_MECHANISM, "VFORK");
         }
+        WarmUp.begin();
         Shutdown shutdown = new Shutdown();
         Supervisor supervisor = Supervisor.ofThisProcess();
         supervisor.shareFate();

@@ -71,7 +71,7 @@ class IdleBenchmark {
                 .orElseThrow();
     }
 
-    private static long figure(String text, String name) {
+    static long figure(String text, String name) {
         Matcher found = Pattern.compile(name + ":\\s*(\\d+)").matcher(text);
         assertThat(found.find()).as("%s in %s", name, text).isTrue();
         return Long.parseLong(found.group(1));
