@@ -41,7 +41,8 @@ final class Passphrase {
         }
     }
 
-    private static String ask(boolean twice) throws RefusedException {
+    @SuppressWarnings("SystemConsoleNull") // It is null without a terminal, on all but Java 22 to 24.
+private static String ask(boolean twice) throws RefusedException {
         Console console = System.console();
         char[] typed = console == null ? null : console.readPassword("Passphrase: ");
         if (console == null || typed == null) {
