@@ -1,17 +1,17 @@
 package dev.tutti.itest;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tutti.storage.Disk;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import dev.tutti.storage.Disk;
-import org.junit.jupiter.api.Tag;
 
 /** The operator's home and the broker's store are lost, and the gateways run on. */
 @Tag("fleet")
@@ -43,8 +43,11 @@ class BackupTest {
 
     private Path invite(String person) {
         Path invitation = folder.resolve(person + ".json");
-        fleet.tutti("org", "add", person, "--role", "deploy", "--out", invitation).ok();
-        Command.tutti(folder.resolve(person), "org", "join", invitation).result().ok();
+        fleet.tutti("org", "add", person, "--role", "deploy", "--out", invitation)
+                .ok();
+        Command.tutti(folder.resolve(person), "org", "join", invitation)
+                .result()
+                .ok();
         return folder.resolve(person);
     }
 
@@ -67,7 +70,14 @@ class BackupTest {
     void aFreshBackupUpdatesWhatAnotherHasDeployedAndSoCanSomeoneWithNoBackup() throws IOException {
         Path deployer = invite("deployer");
         Path newcomer = invite("newcomer");
-        Command.tutti(deployer, "deploy", app.node("db", "a").client("web", "b", "db").save(), "--name", app.id).result().ok();
+        Command.tutti(
+                        deployer,
+                        "deploy",
+                        app.node("db", "a").client("web", "b", "db").save(),
+                        "--name",
+                        app.id)
+                .result()
+                .ok();
         assertThat(org("backup").ok().err()).isEmpty();
         assertThat(org("restore").exits(1).err()).contains("is in use");
         String gateway = fleet.member("a").text("pid");
@@ -87,8 +97,14 @@ class BackupTest {
         assertThat(org("backup").ok().err()).contains("could not fetch what others have deployed");
         fleet.wipeBroker();
         Await.until(() -> assertThat(online()).doesNotContainValue("false"));
-        Path model = app.forgetEvents().node("extra", "b", "properties: {setting: s2}").save();
-        assertThat(Command.tutti(newcomer, "deploy", model, "--name", app.id).result().ok().out()).contains("revision 3");
+        Path model = app.forgetEvents()
+                .node("extra", "b", "properties: {setting: s2}")
+                .save();
+        assertThat(Command.tutti(newcomer, "deploy", model, "--name", app.id)
+                        .result()
+                        .ok()
+                        .out())
+                .contains("revision 3");
         assertThat(app.operations()).containsExactly("extra stop", "extra configure", "extra start");
         assertThat(fleet.member("a").text("pid")).isEqualTo(gateway);
     }
@@ -125,8 +141,16 @@ class BackupTest {
         assertThat(fleet.member("a").text("pid")).isEqualTo(gateway);
 
         assertThat(fleet.tutti("org", "list").ok().out()).contains("late/1@dev").doesNotContain("leaver");
-        assertThat(Command.tutti(leaver, "undeploy", app.id, "--yes", "--timeout", 2).result().code()).isNotZero();
-        assertThat(fleet.tutti("agent", "replace", "late", "--out", folder.resolve("spare"), "--json").ok().json().get("labels").text("site")).isEqualTo("berlin");
+        assertThat(Command.tutti(leaver, "undeploy", app.id, "--yes", "--timeout", 2)
+                        .result()
+                        .code())
+                .isNotZero();
+        assertThat(fleet.tutti("agent", "replace", "late", "--out", folder.resolve("spare"), "--json")
+                        .ok()
+                        .json()
+                        .get("labels")
+                        .text("site"))
+                .isEqualTo("berlin");
         assertThat(app.operations()).hasSize(3);
     }
 }

@@ -16,9 +16,11 @@ final class LocalFleet implements AutoCloseable {
 
     private final Path home;
 
-    LocalFleet(String agents) { this(agents, BROKER); }
+    LocalFleet(String agents) {
+        this(agents, BROKER);
+    }
 
-LocalFleet(String agents, String broker) {
+    LocalFleet(String agents, String broker) {
         try {
             home = Files.createTempDirectory("tutti home");
         } catch (IOException e) {

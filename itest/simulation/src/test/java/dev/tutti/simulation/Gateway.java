@@ -76,7 +76,8 @@ final class Gateway {
     private void log(String line) {
         world.trace(instance, "logs: " + line);
         Violation.unless(
-                !line.matches(".*(dropped a message|cannot be opened|is damaged|is suspended).*"), () -> instance + " " + line);
+                !line.matches(".*(dropped a message|cannot be opened|is damaged|is suspended).*"),
+                () -> instance + " " + line);
     }
 
     /** It starts again by itself, as under a service manager. */

@@ -1,13 +1,5 @@
 package dev.tutti.cli;
 
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.List;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Parameters;
-
 import dev.tutti.cli.print.Shapes;
 import dev.tutti.client.Home;
 import dev.tutti.client.Operator;
@@ -18,12 +10,22 @@ import dev.tutti.client.enrolment.Authority;
 import dev.tutti.client.enrolment.Renewal;
 import dev.tutti.identity.Fleet;
 import dev.tutti.mqtt.PahoTransport;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
 
 /** The subcommands of {@code org} that put a home into one encrypted file, and back. */
 final class BackupCommands {
     private BackupCommands() {}
 
-    @Command(name = "backup", description = "Put this home's keys, register and records into one encrypted file.", footer = "  tutti org backup acme.backup")
+    @Command(
+            name = "backup",
+            description = "Put this home's keys, register and records into one encrypted file.",
+            footer = "  tutti org backup acme.backup")
     static final class Save extends Action {
         @Parameters(paramLabel = "FILE", description = "The file. An earlier backup in it is replaced.")
         Path file;
@@ -46,7 +48,10 @@ final class BackupCommands {
         }
     }
 
-    @Command(name = "restore", description = "Fill an empty home from a backup, and catch up with the fleet.", footer = "  tutti org restore acme.backup")
+    @Command(
+            name = "restore",
+            description = "Fill an empty home from a backup, and catch up with the fleet.",
+            footer = "  tutti org restore acme.backup")
     static final class Restore extends Action {
         @Parameters(paramLabel = "FILE", description = "From `tutti org backup`.")
         Path file;
@@ -62,7 +67,8 @@ final class BackupCommands {
             restoration.readFrom(file, passphrase.read(false));
             List<String> organisations = home.organisations();
             for (String organisation : organisations) {
-                if (Authority.isIn(home.authorityOf(organisation)) && Files.exists(home.folder().resolve(Fleet.FILE))) {
+                if (Authority.isIn(home.authorityOf(organisation))
+                        && Files.exists(home.folder().resolve(Fleet.FILE))) {
                     catchUp(home, organisation);
                 }
             }
@@ -80,7 +86,9 @@ final class BackupCommands {
                     administration.sync().catchUp(true);
                 }
             } catch (IOException e) {
-                terminal().note("warning: " + organisation + " has not caught up with the fleet: " + e.getMessage() + "; run `tutti org publish --as " + organisation + "` once that is mended");
+                terminal()
+                        .note("warning: " + organisation + " has not caught up with the fleet: " + e.getMessage()
+                                + "; run `tutti org publish --as " + organisation + "` once that is mended");
             }
         }
     }

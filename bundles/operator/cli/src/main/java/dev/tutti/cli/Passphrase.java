@@ -1,24 +1,26 @@
 package dev.tutti.cli;
 
+import dev.tutti.client.RefusedException;
 import java.io.BufferedReader;
+import java.io.Console;
 import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.text.Normalizer;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-import dev.tutti.client.RefusedException;
-import java.io.Console;
-import java.nio.charset.CharacterCodingException;
-import java.text.Normalizer;
-
 /** Where a passphrase comes from. It is never an argument, which other users could see. */
 final class Passphrase {
     private static final String VARIABLE = "TUTTI_PASSPHRASE";
 
-    @Option(names = "--passphrase-file", paramLabel = "FILE", description = "Its first line is the passphrase. Default: $" + VARIABLE + ", or else ask.")
+    @Option(
+            names = "--passphrase-file",
+            paramLabel = "FILE",
+            description = "Its first line is the passphrase. Default: $" + VARIABLE + ", or else ask.")
     @Nullable
     Path file;
 
@@ -42,11 +44,12 @@ final class Passphrase {
     }
 
     @SuppressWarnings("SystemConsoleNull") // It is null without a terminal, on all but Java 22 to 24.
-private static String ask(boolean twice) throws RefusedException {
+    private static String ask(boolean twice) throws RefusedException {
         Console console = System.console();
         char[] typed = console == null ? null : console.readPassword("Passphrase: ");
         if (console == null || typed == null) {
-            throw new RefusedException("there is nobody to ask for the passphrase; pass --passphrase-file, or set " + VARIABLE);
+            throw new RefusedException(
+                    "there is nobody to ask for the passphrase; pass --passphrase-file, or set " + VARIABLE);
         } else if (twice && !Arrays.equals(typed, console.readPassword("Again: "))) {
             throw new RefusedException("the two passphrases differ; try again");
         }

@@ -32,7 +32,9 @@ final class PlanCommand extends Action {
             Deployment deployment = operator.deployment(id);
             try (var ahead = new ModelAhead(model, deployment, terminal())) {
                 Proposal proposal = deployment.deploy(ahead, splitting.agent, splitting.strategy, any -> false);
-if (!proposal.caveat().isEmpty()) { terminal().note("warning: " + proposal.caveat()); }
+                if (!proposal.caveat().isEmpty()) {
+                    terminal().note("warning: " + proposal.caveat());
+                }
                 String organisation = operator.session().self().address().organisation();
                 return print(() -> Shapes.of(id, organisation, proposal), () -> PlanText.of(id, proposal));
             }

@@ -1,12 +1,10 @@
 package dev.tutti.cli;
 
-import java.util.ArrayList;
-
-import dev.tutti.client.Operator;
 import dev.tutti.cli.print.PlanText;
 import dev.tutti.cli.print.Shapes;
 import dev.tutti.cli.print.StatusText;
 import dev.tutti.cli.print.Texts;
+import dev.tutti.client.Operator;
 import dev.tutti.client.RefusedException;
 import dev.tutti.client.deployment.Audience;
 import dev.tutti.client.deployment.Deployment;
@@ -14,6 +12,7 @@ import dev.tutti.client.deployment.DeploymentStatus;
 import dev.tutti.client.deployment.Proposal;
 import dev.tutti.planner.split.Change;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Option;
 
@@ -27,14 +26,23 @@ abstract class Revising extends Following {
             description = "Delete nodes without asking.")
     boolean yes;
 
-    @Option(names = "--overwrite", paramLabel = "AGENT", split = ",", description = "Where the record may be out of date, go on without word from this agent. It deletes any node that the record does not know.")
-List<String> overwritten = new ArrayList<>();
+    @Option(
+            names = "--overwrite",
+            paramLabel = "AGENT",
+            split = ",",
+            description =
+                    "Where the record may be out of date, go on without word from this agent. It deletes any node that the record does not know.")
+    List<String> overwritten = new ArrayList<>();
 
-@Override
-Operator dial() throws IOException { return super.dial().overwriting(overwritten); }
+    @Override
+    Operator dial() throws IOException {
+        return super.dial().overwriting(overwritten);
+    }
 
-boolean confirm(Proposal proposal) throws IOException {
-if (!proposal.caveat().isEmpty()) { terminal().note("warning: " + proposal.caveat()); }
+    boolean confirm(Proposal proposal) throws IOException {
+        if (!proposal.caveat().isEmpty()) {
+            terminal().note("warning: " + proposal.caveat());
+        }
         List<Change> deletions = proposal.deletions();
         if (!yes && !deletions.isEmpty()) {
             terminal().note("This deletes " + Texts.count(deletions.size(), "node") + ", which cannot be undone:");

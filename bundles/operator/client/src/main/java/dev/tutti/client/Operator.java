@@ -1,17 +1,13 @@
 package dev.tutti.client;
 
-import java.util.Collection;
-import java.util.Set;
-import java.util.stream.Collectors;
-
-import dev.tutti.client.model.AgentNames;
-import dev.tutti.client.deployment.Doubts;
 import dev.tutti.client.backup.Restoration;
 import dev.tutti.client.deployment.Approvable;
 import dev.tutti.client.deployment.Deployment;
+import dev.tutti.client.deployment.Doubts;
 import dev.tutti.client.deployment.Hosted;
 import dev.tutti.client.enrolment.Administration;
 import dev.tutti.client.enrolment.Authority;
+import dev.tutti.client.model.AgentNames;
 import dev.tutti.client.session.BrokerLine;
 import dev.tutti.client.session.Requester;
 import dev.tutti.client.session.Roster;
@@ -28,9 +24,12 @@ import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One operator's way to a fleet, for as long as one command runs. One thread uses it. */
@@ -40,7 +39,7 @@ public final class Operator implements AutoCloseable {
     private final Disk disk;
     private final Path folder;
     private final Path deployments;
-private Set<String> overwritten = Set.of();
+    private Set<String> overwritten = Set.of();
 
     /** {@code folder} holds the organisation's records. */
     public Operator(Session session, List<Instance> enrolled, Disk disk, Path folder) {
@@ -77,18 +76,20 @@ private Set<String> overwritten = Set.of();
 
     /** The caller closes it. Throws unless the caller is an admin. */
     public Administration administration() throws IOException {
-        return new Administration(session, roster,  folder.resolve(Home.AUTHORITY));
+        return new Administration(session, roster, folder.resolve(Home.AUTHORITY));
     }
 
     /** Lets revisions go to these agents though it cannot be told what they would delete there. */
-public Operator overwriting(Collection<String> agents) {
- overwritten = agents.stream().map(new AgentNames(organisation())).collect(Collectors.toSet());
- return this;
-}
+    public Operator overwriting(Collection<String> agents) {
+        overwritten = agents.stream().map(new AgentNames(organisation())).collect(Collectors.toSet());
+        return this;
+    }
 
-public boolean isRestored() throws IOException { return Restoration.timeOf(folder) > 0; }
+    public boolean isRestored() throws IOException {
+        return Restoration.timeOf(folder) > 0;
+    }
 
-public String organisation() {
+    public String organisation() {
         return session.self().address().organisation();
     }
 
@@ -100,7 +101,8 @@ public String organisation() {
                     name + " belongs to another organisation than '" + organisation() + "'; pass --as " + id.owner());
         }
         var doubts = new Doubts(Restoration.timeOf(folder), overwritten);
-return new Deployment(id, session, roster, disk, deployments.resolve(id.id()), doubts,  () -> deploymentsBut(id.id()));
+        return new Deployment(
+                id, session, roster, disk, deployments.resolve(id.id()), doubts, () -> deploymentsBut(id.id()));
     }
 
     /** One of the organisation's own, or another's that is on its agents. */

@@ -125,9 +125,11 @@ final class Kinship {
             }
         }
         for (String node : placement.agents().keySet()) {
-            String twin = Ledger.Entry.twinKey(node, requireNonNull(placement.agents().get(node)));
-String former = before.nodes().containsKey(twin) ? twin : node;
-if (before.nodes().containsKey(former) && !claimed.containsKey(former)) { formerNames.putIfAbsent(node, former);
+            String twin =
+                    Ledger.Entry.twinKey(node, requireNonNull(placement.agents().get(node)));
+            String former = before.nodes().containsKey(twin) ? twin : node;
+            if (before.nodes().containsKey(former) && !claimed.containsKey(former)) {
+                formerNames.putIfAbsent(node, former);
             }
         }
         // A ledger from agents' reports has no units, and may have a rename that the model's author never saw.
@@ -143,9 +145,9 @@ if (before.nodes().containsKey(former) && !claimed.containsKey(former)) { former
         if (!former.agent().equals(agent)) {
             return "it moves from " + former.agent() + " to " + agent;
         } else if (former.type().isEmpty()) {
-// Nothing is deleted on a guess, but it cannot be running on a host that is new.
-return hostIdOf(node.name()).endsWith(Lineage.id("", birth)) ? "its host changes" : "";
-} else if (!former.type().equals(node.type().name())) {
+            // Nothing is deleted on a guess, but it cannot be running on a host that is new.
+            return hostIdOf(node.name()).endsWith(Lineage.id("", birth)) ? "its host changes" : "";
+        } else if (!former.type().equals(node.type().name())) {
             return "its type changes from " + former.type() + " to "
                     + node.type().name();
         } else if (!former.host().equals(hostIdOf(node.name()))) {

@@ -46,9 +46,11 @@ public record Ledger(
             @Nullable String renamedFrom,
             Map<String, String> values) {
         /** The key for a node of which another agent has one of the same name, as in the middle of a move. */
-public static String twinKey(String name, String agent) { return name + " (" + agent + ")"; }
+        public static String twinKey(String name, String agent) {
+            return name + " (" + agent + ")";
+        }
 
-Entry withoutValues() {
+        Entry withoutValues() {
             return new Entry(id, name, type, host, agent, protect, renamedFrom, Map.of());
         }
     }

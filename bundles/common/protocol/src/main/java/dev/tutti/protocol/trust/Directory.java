@@ -1,12 +1,11 @@
 package dev.tutti.protocol.trust;
 
-import java.util.HashSet;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.tutti.identity.Names;
 import dev.tutti.storage.Digests;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -54,15 +53,16 @@ public record Directory(
     }
 
     /** An issuer who is restored from an old backup takes no revocation, address or epoch back. */
-public boolean replaces(Directory other) {
- return covers(other) && (serial >= other.serial || !other.covers(this));
-}
+    public boolean replaces(Directory other) {
+        return covers(other) && (serial >= other.serial || !other.covers(this));
+    }
 
-private boolean covers(Directory other) {
- return lapsedBy >= other.lapsedBy && new HashSet<>(revoked).containsAll(other.revoked)
-  && other.addresses.entrySet().stream().allMatch(theirs -> {
-   Epoch own = addresses.get(theirs.getKey());
-   return own != null && Epoch.ORDER.compare(own, theirs.getValue()) >= 0;
-  });
-}
+    private boolean covers(Directory other) {
+        return lapsedBy >= other.lapsedBy
+                && new HashSet<>(revoked).containsAll(other.revoked)
+                && other.addresses.entrySet().stream().allMatch(theirs -> {
+                    Epoch own = addresses.get(theirs.getKey());
+                    return own != null && Epoch.ORDER.compare(own, theirs.getValue()) >= 0;
+                });
+    }
 }

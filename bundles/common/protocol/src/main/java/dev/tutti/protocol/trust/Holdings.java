@@ -1,5 +1,15 @@
 package dev.tutti.protocol.trust;
 
+import dev.tutti.identity.Certified;
+import dev.tutti.identity.Credentials;
+import dev.tutti.identity.Fleet;
+import dev.tutti.identity.Identity;
+import dev.tutti.identity.Role;
+import dev.tutti.protocol.Envelopes;
+import dev.tutti.protocol.Letter;
+import dev.tutti.protocol.transport.Message;
+import dev.tutti.storage.Disk;
+import dev.tutti.storage.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,17 +24,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Predicate;
-
-import dev.tutti.identity.Certified;
-import dev.tutti.identity.Credentials;
-import dev.tutti.identity.Fleet;
-import dev.tutti.identity.Identity;
-import dev.tutti.identity.Role;
-import dev.tutti.protocol.Envelopes;
-import dev.tutti.protocol.Letter;
-import dev.tutti.protocol.transport.Message;
-import dev.tutti.storage.Disk;
-import dev.tutti.storage.Json;
 
 /**
  * An instance's credentials and secrets. A grant from a restored register may know less than the one before it, so an
@@ -42,13 +41,15 @@ record Holdings(Credentials credentials, Envelopes envelopes, List<Given> grants
     /** A grant that has been checked. {@code holder} and {@code issued} are of the certificate in it. */
     record Given(Grant grant, Message source, Identity grantor, Identity holder, Instant issued) {
         private boolean hasNewerCertificateThan(Given later, Directories known) {
-            return known.shutsOut(later.holder) || (holder.issuer().equals(later.holder.issuer()) && issued.isAfter(later.issued));
+            return known.shutsOut(later.holder)
+                    || (holder.issuer().equals(later.holder.issuer()) && issued.isAfter(later.issued));
         }
 
         private boolean addsTo(Given later, Directories known) {
             return hasNewerCertificateThan(later, known)
                     || !later.grant.shared().containsAll(grant.shared())
-                    || grant.changed().keySet().stream().anyMatch(name -> grant.lastChangeOf(name) > later.grant.lastChangeOf(name));
+                    || grant.changed().keySet().stream()
+                            .anyMatch(name -> grant.lastChangeOf(name) > later.grant.lastChangeOf(name));
         }
     }
 
@@ -63,12 +64,20 @@ record Holdings(Credentials credentials, Envelopes envelopes, List<Given> grants
     Given read(Letter opened, Message message, Fleet fleet) throws IOException, GeneralSecurityException {
         Identity signer = opened.signer();
         if (!signer.has(Role.ADMIN)
-                || !opened.topic().from().address().equals(credentials.instance().address().operators())) {
+                || !opened.topic()
+                        .from()
+                        .address()
+                        .equals(credentials.instance().address().operators())) {
             throw new IOException(signer.name() + " may not grant anything here");
         }
         Grant grant = opened.read(Grant.class);
         List<X509Certificate> chain = Certified.decode(grant.chain());
-        return new Given(grant, message, signer, fleet.identify(chain), chain.get(0).getNotBefore().toInstant());
+        return new Given(
+                grant,
+                message,
+                signer,
+                fleet.identify(chain),
+                chain.get(0).getNotBefore().toInstant());
     }
 
     boolean givesWayTo(Given next, Directories known) {
@@ -113,7 +122,8 @@ record Holdings(Credentials credentials, Envelopes envelopes, List<Given> grants
     Holdings afterThoseIn(Path file, Directories known, Fleet fleet, Keyring.Cipher cipher) {
         Holdings all = this;
         try {
-            for (Sealed stored : Files.exists(file) ? Json.read(Stored.class, file).grants() : List.<Sealed>of()) {
+            for (Sealed stored :
+                    Files.exists(file) ? Json.read(Stored.class, file).grants() : List.<Sealed>of()) {
                 var message = new Message(stored.topic(), Base64.getDecoder().decode(stored.envelope()), true);
                 all = all.after(read(envelopes.open(message), message, fleet), known, fleet, cipher);
             }

@@ -1,8 +1,5 @@
 package dev.tutti.agent.deployment;
 
-import java.util.Objects;
-
-import dev.tutti.protocol.trust.Directories;
 import static java.util.Objects.requireNonNull;
 
 import dev.tutti.agent.consent.Consent;
@@ -23,10 +20,12 @@ import dev.tutti.planner.unit.Signals;
 import dev.tutti.protocol.Topic;
 import dev.tutti.protocol.document.Report;
 import dev.tutti.protocol.document.ReportWriter;
+import dev.tutti.protocol.trust.Directories;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
@@ -197,14 +196,17 @@ final class Reports {
     }
 
     /** Tells again those whose key is no longer this, as they may have lost that one. */
-void reseal(Directories before) {
- writers.forEach((peer, writer) -> {
-  Address to = id.addressOf(peer);
-  if (!Objects.equals(before.epochOf(to), uplink.keyring().directories().epochOf(to))) { writer.sendAgain(); }
- });
-}
+    void reseal(Directories before) {
+        writers.forEach((peer, writer) -> {
+            Address to = id.addressOf(peer);
+            if (!Objects.equals(
+                    before.epochOf(to), uplink.keyring().directories().epochOf(to))) {
+                writer.sendAgain();
+            }
+        });
+    }
 
-void sendAgain() {
+    void sendAgain() {
         writers.values().forEach(ReportWriter::sendAgain);
     }
 

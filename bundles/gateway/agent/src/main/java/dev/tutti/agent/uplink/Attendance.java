@@ -41,7 +41,7 @@ public final class Attendance {
     private long probeAt = Platform.NEVER;
     private boolean heard;
     private String trouble = "";
-private @Nullable String sealedTo;
+    private @Nullable String sealedTo;
     private boolean cloned;
     private boolean cloneAnswered;
 
@@ -164,7 +164,7 @@ private @Nullable String sealedTo;
     /** Presence shares its will's stamp: of the two, readers take the one that the broker gave them last. */
     private void announce() {
         trouble = trouble();
-sealedTo = operatorsKey();
+        sealedTo = operatorsKey();
         Letter online = letter(true, trouble);
         Stamp stamp = Objects.requireNonNullElse(willStamp, online.stamp());
         presence = uplink.retained(new Letter(online.topic(), stamp, online.body()));
@@ -178,9 +178,11 @@ sealedTo = operatorsKey();
         uplink.publish(uplink.keyring().passing(letter, uplink.keyring().ownKey()));
     }
 
-    private @Nullable String operatorsKey() { return uplink.keyring().keyOf(uplink.self().address().operators()); }
+    private @Nullable String operatorsKey() {
+        return uplink.keyring().keyOf(uplink.self().address().operators());
+    }
 
-private String trouble() {
+    private String trouble() {
         return cloned ? CLONED : uplink.keyring().isBehind() ? BEHIND : "";
     }
 

@@ -1,5 +1,16 @@
 package dev.tutti.client.backup;
 
+import dev.tutti.client.Home;
+import dev.tutti.client.Locks;
+import dev.tutti.client.Operator;
+import dev.tutti.client.RefusedException;
+import dev.tutti.client.enrolment.Administration;
+import dev.tutti.client.enrolment.Authority;
+import dev.tutti.client.session.TimeIsUpException;
+import dev.tutti.identity.Fleet;
+import dev.tutti.protocol.transport.Transport;
+import dev.tutti.protocol.trust.Directories;
+import dev.tutti.storage.Disk;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
@@ -16,22 +27,11 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.jspecify.annotations.Nullable;
 
-import dev.tutti.client.Home;
-import dev.tutti.client.Locks;
-import dev.tutti.client.Operator;
-import dev.tutti.client.RefusedException;
-import dev.tutti.client.enrolment.Administration;
-import dev.tutti.client.enrolment.Authority;
-import dev.tutti.client.session.TimeIsUpException;
-import dev.tutti.identity.Fleet;
-import dev.tutti.protocol.transport.Transport;
-import dev.tutti.protocol.trust.Directories;
-import dev.tutti.storage.Disk;
-
 /** Puts all that an operator's home knows into one file. A local fleet's gateways and broker are no part of that. */
 public record Backup(Home home) {
     /** What it takes from a home. The last makes a folder a home, and so is restored last. */
-    static final List<String> PARTS = List.of(Fleet.FILE, Directories.FILE, "plugins", "organisations", "identities.json");
+    static final List<String> PARTS =
+            List.of(Fleet.FILE, Directories.FILE, "plugins", "organisations", "identities.json");
 
     private static final Pattern SCRATCH = Pattern.compile("scratch-[0-9a-f]{16}");
     private static final Pattern PASSING = Pattern.compile("lock|.*\\.new");
@@ -53,9 +53,11 @@ public record Backup(Home home) {
     }
 
     /** Copies to the home what only the broker has. Returns what it could not, in the user's words. */
-    public List<String> fetch(Transport transport, @Nullable Duration timeout) throws IOException, InterruptedException {
+    public List<String> fetch(Transport transport, @Nullable Duration timeout)
+            throws IOException, InterruptedException {
         List<String> lacking = new ArrayList<>();
-        for (String organisation : Files.exists(home.folder().resolve(Fleet.FILE)) ? home.organisations() : List.<String>of()) {
+        for (String organisation :
+                Files.exists(home.folder().resolve(Fleet.FILE)) ? home.organisations() : List.<String>of()) {
             try (Operator operator = Operator.dial(home, organisation, transport, timeout)) {
                 for (String id : operator.deploymentIds()) {
                     try {

@@ -1,5 +1,10 @@
 package dev.tutti.client.backup;
 
+import dev.tutti.client.Home;
+import dev.tutti.client.Locks;
+import dev.tutti.client.RefusedException;
+import dev.tutti.storage.Disk;
+import dev.tutti.storage.Json;
 import java.io.BufferedInputStream;
 import java.io.Closeable;
 import java.io.IOException;
@@ -13,12 +18,6 @@ import java.util.List;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
 import org.jspecify.annotations.Nullable;
-
-import dev.tutti.client.Home;
-import dev.tutti.client.Locks;
-import dev.tutti.client.RefusedException;
-import dev.tutti.storage.Disk;
-import dev.tutti.storage.Json;
 
 /** Fills a vacant home from a backup, wholly or not at all. */
 public record Restoration(Home home) {
@@ -37,14 +36,16 @@ public record Restoration(Home home) {
     public void check() throws IOException {
         for (String part : wasCutShort() ? List.<String>of() : Backup.PARTS) {
             if (Files.exists(home.folder().resolve(part), LinkOption.NOFOLLOW_LINKS)) {
-                throw new RefusedException(home.folder() + " is in use: it holds " + part + "; set TUTTI_HOME to an empty folder");
+                throw new RefusedException(
+                        home.folder() + " is in use: it holds " + part + "; set TUTTI_HOME to an empty folder");
             }
         }
     }
 
     /** Parts are moved from the checked copy one by one, and the last of them is still there. */
     private boolean wasCutShort() throws IOException {
-        return Files.exists(checked().resolve(Backup.PARTS.get(Backup.PARTS.size() - 1))) && home.organisations().isEmpty();
+        return Files.exists(checked().resolve(Backup.PARTS.get(Backup.PARTS.size() - 1)))
+                && home.organisations().isEmpty();
     }
 
     public void readFrom(Path file, char[] passphrase) throws IOException {
@@ -103,7 +104,9 @@ public record Restoration(Home home) {
             throw Safe.damaged(file);
         }
         for (String organisation : draft.organisations()) {
-            Disk.REAL.write(draft.folderOf(organisation).resolve(MARK), Json.write(new Mark(Instant.now().getEpochSecond())));
+            Disk.REAL.write(
+                    draft.folderOf(organisation).resolve(MARK),
+                    Json.write(new Mark(Instant.now().getEpochSecond())));
         }
     }
 
@@ -122,7 +125,8 @@ public record Restoration(Home home) {
 
     private static Path placeOf(String name, Path folder, Path file) throws RefusedException {
         List<String> levels = List.of(name.split("/", -1));
-        if (!Backup.PARTS.contains(levels.get(0)) || levels.stream().anyMatch(level -> level.matches("\\.{0,2}|(?s).*\\p{Cntrl}.*"))) {
+        if (!Backup.PARTS.contains(levels.get(0))
+                || levels.stream().anyMatch(level -> level.matches("\\.{0,2}|(?s).*\\p{Cntrl}.*"))) {
             throw Safe.damaged(file);
         }
         return read(file, () -> folder.resolve(name));

@@ -1,18 +1,18 @@
 package dev.tutti.client.backup;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.nio.file.Path;
-import java.security.SecureRandom;
-import java.util.Set;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNull;
 
 import dev.tutti.client.RefusedException;
 import dev.tutti.storage.Json;
 import dev.tutti.storage.UnknownFormatException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Path;
 import java.security.Provider;
+import java.security.SecureRandom;
+import java.util.Set;
 import org.bouncycastle.asn1.ASN1ObjectIdentifier;
 import org.bouncycastle.cms.CMSAlgorithm;
 import org.bouncycastle.cms.CMSAuthEnvelopedDataParser;
@@ -56,7 +56,9 @@ final class Safe {
                 .setPRF(PasswordRecipient.PRF.HMacSHA256)
                 .setSaltAndIterationCount(salt, ITERATIONS));
         try {
-            return generator.open(out, (OutputAEADEncryptor) new JceCMSContentEncryptorBuilder(CIPHER).setProvider(STREAMING).build());
+            return generator.open(out, (OutputAEADEncryptor) new JceCMSContentEncryptorBuilder(CIPHER)
+                    .setProvider(STREAMING)
+                    .build());
         } catch (CMSException e) {
             throw new IOException("cannot encrypt: " + e.getMessage(), e);
         }
@@ -80,19 +82,22 @@ final class Safe {
         UnknownFormatException.check(format);
         RecipientInformation recipient;
         try {
-            recipient = requireNonNull(new CMSAuthEnvelopedDataParser(in).getRecipientInfos().get(new PasswordRecipientId()));
+            recipient = requireNonNull(
+                    new CMSAuthEnvelopedDataParser(in).getRecipientInfos().get(new PasswordRecipientId()));
         } catch (CMSException | IOException | RuntimeException e) {
             throw damaged(shown);
         }
         try {
-            return recipient.getContentStream(new JcePasswordAuthEnvelopedRecipient(passphrase)
+            return recipient
+                    .getContentStream(new JcePasswordAuthEnvelopedRecipient(passphrase)
                             .setProvider(STREAMING)
                             .setPasswordConversionScheme(PasswordRecipient.PKCS5_SCHEME2_UTF8)
                             .setAllowedContentAlgorithms(Set.of(CIPHER))
                             .setMinimumTagSize(TAG_BITS))
                     .getContentStream();
         } catch (CMSException | RuntimeException e) {
-            throw new RefusedException("the passphrase does not open " + shown + "; if it is the right one, the file is damaged");
+            throw new RefusedException(
+                    "the passphrase does not open " + shown + "; if it is the right one, the file is damaged");
         } catch (IOException e) {
             throw damaged(shown);
         }

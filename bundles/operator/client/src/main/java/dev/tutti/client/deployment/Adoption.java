@@ -1,5 +1,12 @@
 package dev.tutti.client.deployment;
 
+import dev.tutti.identity.Address;
+import dev.tutti.identity.DeploymentId;
+import dev.tutti.identity.Instance;
+import dev.tutti.planner.reconcile.Status;
+import dev.tutti.planner.split.Ledger;
+import dev.tutti.protocol.document.Report;
+import dev.tutti.protocol.document.Revision;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -14,14 +21,6 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-
-import dev.tutti.identity.Address;
-import dev.tutti.identity.DeploymentId;
-import dev.tutti.identity.Instance;
-import dev.tutti.planner.reconcile.Status;
-import dev.tutti.planner.split.Ledger;
-import dev.tutti.protocol.document.Report;
-import dev.tutti.protocol.document.Revision;
 
 /**
  * Makes a ledger of the nodes that agents report, so that they keep their ids. It says nothing of their steps: the
@@ -43,28 +42,58 @@ record Adoption(DeploymentId deployment, Map<Instance, Account> accounts) {
         // Any of them may lose a unit.
         Map<String, Long> removals = new TreeMap<>();
         peers.keySet().forEach(agent -> removals.put(agent, new Revision(next, "00000000").rank()));
-        var ledger = new Ledger(usualBirth(nodes.values()), nodes, Map.of(), Map.of(), List.of(), List.of(), removals, peers);
-        return new Details(ledger, recorded.inputs(), recorded.fallback(), recorded.strategy(), Map.of(), Map.of(), recorded.outputs(),
-                recorded.outputsLineage(), recorded.stock(), recorded.garbage(), recorded.uses(), recorded.workflows());
+        var ledger = new Ledger(
+                usualBirth(nodes.values()), nodes, Map.of(), Map.of(), List.of(), List.of(), removals, peers);
+        return new Details(
+                ledger,
+                recorded.inputs(),
+                recorded.fallback(),
+                recorded.strategy(),
+                Map.of(),
+                Map.of(),
+                recorded.outputs(),
+                recorded.outputsLineage(),
+                recorded.stock(),
+                recorded.garbage(),
+                recorded.uses(),
+                recorded.workflows());
     }
 
     /** Of several with one name the newest has it, and the plan asks before it deletes the others. */
     private Map<String, Ledger.Entry> nodes(Ledger old) {
         Map<List<String>, Ledger.Entry> known = new HashMap<>();
-        Stream.concat(old.departed().stream(), old.nodes().values().stream()).forEach(node -> known.put(List.of(node.agent(), node.id()), node));
+        Stream.concat(old.departed().stream(), old.nodes().values().stream())
+                .forEach(node -> known.put(List.of(node.agent(), node.id()), node));
         Map<String, Ledger.Entry> nodes = new LinkedHashMap<>();
         Set<List<String>> seen = new HashSet<>();
         for (Reported node : newestFirst()) {
             if (seen.add(List.of(node.agent(), node.id()))) {
-                Ledger.Entry was = known.getOrDefault(List.of(node.agent(), node.id()), new Ledger.Entry(node.id(), node.name(), "", "", node.agent(), false, null, Map.of()));
-                String key = !nodes.containsKey(node.name()) ? node.name()
-                        : Ledger.Entry.twinKey(seen.contains(List.of(node.agent(), node.name())) ? node.id() : node.name(), node.agent());
+                Ledger.Entry was = known.getOrDefault(
+                        List.of(node.agent(), node.id()),
+                        new Ledger.Entry(node.id(), node.name(), "", "", node.agent(), false, null, Map.of()));
+                String key = !nodes.containsKey(node.name())
+                        ? node.name()
+                        : Ledger.Entry.twinKey(
+                                seen.contains(List.of(node.agent(), node.name())) ? node.id() : node.name(),
+                                node.agent());
                 seen.add(List.of(node.agent(), node.name()));
-                nodes.put(key, new Ledger.Entry(node.id(), node.name(), was.type(), was.host(), node.agent(), was.protect(), was.renamedFrom(), was.values()));
+                nodes.put(
+                        key,
+                        new Ledger.Entry(
+                                node.id(),
+                                node.name(),
+                                was.type(),
+                                was.host(),
+                                node.agent(),
+                                was.protect(),
+                                was.renamedFrom(),
+                                was.values()));
             }
         }
         // For an agent that has not reported, the record is all that there is.
-        Set<String> reporters = accounts.keySet().stream().map(each -> deployment.nameOf(each.address())).collect(Collectors.toSet());
+        Set<String> reporters = accounts.keySet().stream()
+                .map(each -> deployment.nameOf(each.address()))
+                .collect(Collectors.toSet());
         old.nodes().forEach((name, node) -> {
             if (!reporters.contains(node.agent())) {
                 nodes.put(nodes.containsKey(name) ? Ledger.Entry.twinKey(name, node.agent()) : name, node);
@@ -79,16 +108,28 @@ record Adoption(DeploymentId deployment, Map<Instance, Account> accounts) {
             Matcher id = NODE.matcher(name);
             Status unit = id.matches() ? account.units().get(fact.value()) : null;
             if (unit != null && !unit.link() && unit.node() != null) {
-                all.add(new Reported(id.group(1), unit.node(), deployment.nameOf(instance.address()), account.revision(), Integer.parseInt(id.group(2))));
+                all.add(new Reported(
+                        id.group(1),
+                        unit.node(),
+                        deployment.nameOf(instance.address()),
+                        account.revision(),
+                        Integer.parseInt(id.group(2))));
             }
         }));
-        all.sort(Comparator.comparingLong(Reported::revision).thenComparingInt(Reported::born).reversed().thenComparing(Reported::id).thenComparing(Reported::agent));
+        all.sort(Comparator.comparingLong(Reported::revision)
+                .thenComparingInt(Reported::born)
+                .reversed()
+                .thenComparing(Reported::id)
+                .thenComparing(Reported::agent));
         return all;
     }
 
     private static String usualBirth(Collection<Ledger.Entry> nodes) {
         Map<String, Integer> counts = new TreeMap<>();
         nodes.forEach(node -> counts.merge(node.id().substring(node.id().lastIndexOf('#') + 1), 1, Integer::sum));
-        return counts.entrySet().stream().max(Map.Entry.comparingByValue()).map(Map.Entry::getKey).orElse("");
+        return counts.entrySet().stream()
+                .max(Map.Entry.comparingByValue())
+                .map(Map.Entry::getKey)
+                .orElse("");
     }
 }

@@ -124,10 +124,12 @@ final class Archive {
     }
 
     void fetch(String salt, List<Content> contents) throws IOException, InterruptedException {
- for (Content content : contents) { open(salt, content).close(); }
-}
+        for (Content content : contents) {
+            open(salt, content).close();
+        }
+    }
 
-InputStream open(String salt, Content content) throws IOException, InterruptedException {
+    InputStream open(String salt, Content content) throws IOException, InterruptedException {
         var download = new Download(chunks, new ChunkTopics(session.self().address(), id, salt), content);
         Runnable stop = session.read(
                 Topic.Kind.CHUNK,

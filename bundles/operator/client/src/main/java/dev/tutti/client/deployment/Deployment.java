@@ -42,8 +42,8 @@ import org.jspecify.annotations.Nullable;
 public final class Deployment implements Approvable {
     private static final Duration ROLL_CALL_PATIENCE = Duration.ofSeconds(5);
 
-/** Milliseconds by which an agent's reports may follow its presence. */
-private static final long REPORTS_WITHIN = 1_000;
+    /** Milliseconds by which an agent's reports may follow its presence. */
+    private static final long REPORTS_WITHIN = 1_000;
 
     /** Reads the model, given the inputs that the deployment has so far. The caller closes what it returns. */
     public interface ModelSupplier {
@@ -67,13 +67,20 @@ private static final long REPORTS_WITHIN = 1_000;
     private final Absences absences;
     private final Publisher publisher;
     private final Neighbours neighbours;
-private final Doubts doubts;
+    private final Doubts doubts;
 
-    public Deployment(DeploymentId id, Session session, Roster roster, Disk disk, Path folder, Doubts doubts, Neighbours neighbours)
+    public Deployment(
+            DeploymentId id,
+            Session session,
+            Roster roster,
+            Disk disk,
+            Path folder,
+            Doubts doubts,
+            Neighbours neighbours)
             throws IOException {
         this.id = id;
         this.neighbours = neighbours;
-this.doubts = doubts;
+        this.doubts = doubts;
         this.session = session;
         this.roster = roster;
         archive = new Archive(session, id, disk, folder);
@@ -139,14 +146,18 @@ this.doubts = doubts;
 
     private Proposal restore(Drafter drafter, String action, History.@Nullable Entry entry, Head.Urgency urgency)
             throws IOException, InterruptedException, InvalidModelException {
-        if (!drafter.adopts()) { history(); } else if (!action.equals("undeploy")) { throw new RefusedException(drafter.lostRecord() + "; deploy its current model first"); }
-Content model = entry == null ? null : entry.model();
+        if (!drafter.adopts()) {
+            history();
+        } else if (!action.equals("undeploy")) {
+            throw new RefusedException(drafter.lostRecord() + "; deploy its current model first");
+        }
+        Content model = entry == null ? null : entry.model();
         if (entry == null || model == null) {
             return drafter.draft(
                     new Drafter.Aim(action, null, Map.of(), null, Strategy.DEFAULT, Ledger.EMPTY, urgency));
         }
         History history = history();
-Details then = archive.details(history, entry);
+        Details then = archive.details(history, entry);
         neighbours.checkOffered(then.uses());
         // An earlier strategy could disclose more than the deployment does now.
         Strategy strategy = details(history).strategy();
@@ -185,15 +196,15 @@ Details then = archive.details(history, entry);
         Closeable lock = archive.lock();
         try (lock) {
             Survey survey = survey();
-Proposal proposal = draft(drafting, survey);
-if (!survey.isConclusive(proposal)) {
- survey = awaitAgents(survey, proposal);
- proposal = draft(drafting, survey);
- survey.checkHeard(proposal);
-}
-History history = survey.history();
-Details before = survey.before();
-Map<String, Set<String>> stock = history == null ? Map.of() : publisher.stockOf(history, before);
+            Proposal proposal = draft(drafting, survey);
+            if (!survey.isConclusive(proposal)) {
+                survey = awaitAgents(survey, proposal);
+                proposal = draft(drafting, survey);
+                survey.checkHeard(proposal);
+            }
+            History history = survey.history();
+            Details before = survey.before();
+            Map<String, Set<String>> stock = history == null ? Map.of() : publisher.stockOf(history, before);
             neighbours.checkUnused(id.id(), before.ledger(), proposal.details().ledger());
             if (decision.approves(proposal)) {
                 if (!session.keyring().identity().mayDeploy(id)) {
@@ -212,41 +223,47 @@ Map<String, Set<String>> stock = history == null ? Map.of() : publisher.stockOf(
     }
 
     private Survey survey() throws IOException, InterruptedException {
- session.sync();
- if (session.keyring().isBehind()) {
-  throw new RefusedException(session.self() + " lacks the operators' newest key, and so cannot read what agents report; an admin mends that with `tutti org publish`");
- }
- watch.know(archive.history());
- History history = watch.newest();
- return new Survey(id, roster, watch, doubts, history, history == null ? Details.NONE : details(history));
-}
+        session.sync();
+        if (session.keyring().isBehind()) {
+            throw new RefusedException(
+                    session.self()
+                            + " lacks the operators' newest key, and so cannot read what agents report; an admin mends that with `tutti org publish`");
+        }
+        watch.know(archive.history());
+        History history = watch.newest();
+        return new Survey(id, roster, watch, doubts, history, history == null ? Details.NONE : details(history));
+    }
 
-private Proposal draft(Drafting drafting, Survey survey) throws IOException, InterruptedException, InvalidModelException {
- return drafting.draft(new Drafter(session, id, archive, survey, upToDate(survey.history())), survey.before());
-}
+    private Proposal draft(Drafting drafting, Survey survey)
+            throws IOException, InterruptedException, InvalidModelException {
+        return drafting.draft(new Drafter(session, id, archive, survey, upToDate(survey.history())), survey.before());
+    }
 
-/** They may be on their way back to a broker that has just been replaced. */
-private Survey awaitAgents(Survey survey, Proposal proposal) throws IOException, InterruptedException {
- if (session.await("the agents", ROLL_CALL_PATIENCE.toMillis(), () -> survey.unheard(proposal).isEmpty())) {
-  session.await("the agents", REPORTS_WITHIN, () -> false);
- }
- return survey();
-}
+    /** They may be on their way back to a broker that has just been replaced. */
+    private Survey awaitAgents(Survey survey, Proposal proposal) throws IOException, InterruptedException {
+        if (session.await(
+                "the agents",
+                ROLL_CALL_PATIENCE.toMillis(),
+                () -> survey.unheard(proposal).isEmpty())) {
+            session.await("the agents", REPORTS_WITHIN, () -> false);
+        }
+        return survey();
+    }
 
-/** Copies to this machine what only the broker has of the record. */
-public void keepRecord() throws IOException, InterruptedException {
- Closeable lock = archive.lock();
- try (lock) {
-  session.sync();
-  watch.know(archive.history());
-  History history = history();
-  archive.fetch(history.salt(), history.current().contents());
-  archive.save(history, details(history));
-  archive.fetch(history.salt(), history.contents());
- }
-}
+    /** Copies to this machine what only the broker has of the record. */
+    public void keepRecord() throws IOException, InterruptedException {
+        Closeable lock = archive.lock();
+        try (lock) {
+            session.sync();
+            watch.know(archive.history());
+            History history = history();
+            archive.fetch(history.salt(), history.current().contents());
+            archive.save(history, details(history));
+            archive.fetch(history.salt(), history.contents());
+        }
+    }
 
-private Set<String> upToDate(@Nullable History history) throws IOException, InterruptedException {
+    private Set<String> upToDate(@Nullable History history) throws IOException, InterruptedException {
         return history == null
                 ? Set.of()
                 : assess(history, Audience.USUAL).instances().stream()
@@ -265,9 +282,12 @@ private Set<String> upToDate(@Nullable History history) throws IOException, Inte
         watch.watchHeads();
         session.sync();
         History history = history();
-String lost = own != null ? "" : new Survey(id, roster, watch, doubts, history, details(history)).lostRecord();
-if (!lost.isEmpty()) { throw new RefusedException(lost + "; run `tutti wait` where it was last deployed from, or deploy its current model"); }
-return new Follower(this, session, roster, watch, publisher).follow(own, audience, observer);
+        String lost = own != null ? "" : new Survey(id, roster, watch, doubts, history, details(history)).lostRecord();
+        if (!lost.isEmpty()) {
+            throw new RefusedException(
+                    lost + "; run `tutti wait` where it was last deployed from, or deploy its current model");
+        }
+        return new Follower(this, session, roster, watch, publisher).follow(own, audience, observer);
     }
 
     @Override

@@ -62,36 +62,34 @@ final class Drafter {
     private final Archive archive;
     private final @Nullable History history;
     private final Details before;
-private final Survey survey;
+    private final Survey survey;
     private final Set<String> upToDate;
     private final String salt;
     private final Revision revision;
 
     /** {@code upToDate} names the agents that are known to have run their subgraphs. */
-    Drafter(
-            Session session,
-            DeploymentId id,
-            Archive archive,
-            Survey survey, Set<String> upToDate) {
+    Drafter(Session session, DeploymentId id, Archive archive, Survey survey, Set<String> upToDate) {
         this.session = session;
         this.id = id;
         this.archive = archive;
         this.survey = survey;
-history = survey.history();
-before = survey.before();
+        history = survey.history();
+        before = survey.before();
         this.upToDate = upToDate;
         salt = history == null ? session.newName() + session.newName() : history.salt();
-        revision = new Revision(
-                survey.nextNumber(),
-                session.newName().substring(0, 8));
+        revision = new Revision(survey.nextNumber(), session.newName().substring(0, 8));
     }
 
     /** Whether it starts from what agents report, for want of a record. */
-boolean adopts() { return !lostRecord().isEmpty(); }
+    boolean adopts() {
+        return !lostRecord().isEmpty();
+    }
 
-String lostRecord() { return survey.lostRecord(); }
+    String lostRecord() {
+        return survey.lostRecord();
+    }
 
-Proposal draft(Aim aim) throws IOException, InvalidModelException {
+    Proposal draft(Aim aim) throws IOException, InvalidModelException {
         Source source = aim.source();
         var names = new AgentNames(id.owner());
         Plan plan = Plan.of(
@@ -107,13 +105,15 @@ Proposal draft(Aim aim) throws IOException, InvalidModelException {
         }
         List<Change> changes = plan.changes();
         Content model = source == null ? null : pack(source, source.topology());
-        boolean same = history != null && !adopts()
+        boolean same = history != null
+                && !adopts()
                 && Objects.equals(model, history.current().model())
                 && plan.ledger().nodes().equals(before.ledger().nodes())
                 && aim.strategy() == before.strategy()
                 && aim.inputs().equals(before.inputs());
         if (same && aim.action().equals("deploy")) {
-            return new Proposal(changes, Proposal.Disclosure.in(plan.split()), false, requireNonNull(history), before, "");
+            return new Proposal(
+                    changes, Proposal.Disclosure.in(plan.split()), false, requireNonNull(history), before, "");
         }
         History earlier = history == null ? new History(salt, List.of()) : history.beforeAdding(source == null);
         Details details = details(
@@ -129,7 +129,8 @@ Proposal draft(Aim aim) throws IOException, InvalidModelException {
                 summary(changes),
                 model,
                 archive.add(details));
-        return new Proposal(changes, Proposal.Disclosure.in(plan.split()), true, earlier.with(entry), details, survey.caveat());
+        return new Proposal(
+                changes, Proposal.Disclosure.in(plan.split()), true, earlier.with(entry), details, survey.caveat());
     }
 
     private Details details(Aim aim, Plan plan, List<Content> keptForOperators) throws IOException {

@@ -65,12 +65,15 @@ public record History(String salt, List<Entry> entries) {
     }
 
     /** Whether the record of an earlier revision was lost, so that nobody has agreed to deleting its nodes. */
-boolean hasGapAt(int number) {
- boolean trimmed = entries.size() >= MOST_ENTRIES && number < entries.get(0).revision().number();
- return !trimmed && number < current().revision().number() && entries.stream().noneMatch(entry -> entry.revision().number() == number);
-}
+    boolean hasGapAt(int number) {
+        boolean trimmed = entries.size() >= MOST_ENTRIES
+                && number < entries.get(0).revision().number();
+        return !trimmed
+                && number < current().revision().number()
+                && entries.stream().noneMatch(entry -> entry.revision().number() == number);
+    }
 
-boolean includes(Revision revision) {
+    boolean includes(Revision revision) {
         return entries.stream().anyMatch(entry -> entry.revision().equals(revision));
     }
 

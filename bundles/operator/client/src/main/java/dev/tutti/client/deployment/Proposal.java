@@ -14,7 +14,12 @@ import java.util.stream.Stream;
  * @param caveat what the plan has had to do without, or nothing
  */
 public record Proposal(
-        List<Change> changes, List<Disclosure> disclosures, boolean isNew, History history, Details details, String caveat) {
+        List<Change> changes,
+        List<Disclosure> disclosures,
+        boolean isNew,
+        History history,
+        Details details,
+        String caveat) {
     /**
      * An agent, or the operators, get a value that belongs to another agent's node.
      *

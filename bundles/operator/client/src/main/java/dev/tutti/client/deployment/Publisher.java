@@ -91,9 +91,9 @@ final class Publisher {
         Map<String, Head> heads = new TreeMap<>(details.heads());
         // A revision that lost to this one may have reached agents that this one knows nothing of.
         // One from a revision whose record is lost keeps its nodes, until the next deploy has asked about them.
-Set<Address> strays = addresses(rank -> true);
-strays.removeAll(addresses(rank -> history.hasGapAt(Revision.numberOf(rank))));
-for (Address stray : strays) {
+        Set<Address> strays = addresses(rank -> true);
+        strays.removeAll(addresses(rank -> history.hasGapAt(Revision.numberOf(rank))));
+        for (Address stray : strays) {
             if (stray.isAgent() && session.keyring().keyOf(stray) != null) {
                 heads.computeIfAbsent(id.nameOf(stray), any -> emptyHead(history));
             }

@@ -1,11 +1,5 @@
 package dev.tutti.client.deployment;
 
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-
 import dev.tutti.client.RefusedException;
 import dev.tutti.client.session.Roster;
 import dev.tutti.identity.Address;
@@ -13,6 +7,11 @@ import dev.tutti.identity.DeploymentId;
 import dev.tutti.identity.Instance;
 import dev.tutti.protocol.Topic;
 import dev.tutti.protocol.document.Revision;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Holds a deployment's record against what its agents say. After a wiped broker, they may be further on. */
 final class Survey {
@@ -43,12 +42,15 @@ final class Survey {
                 .filter(each -> isUnrecorded(each.getKey(), each.getValue()))
                 .mapToInt(each -> Revision.numberOf(each.getValue()))
                 .reduce(0, Math::max);
-        before = unrecorded == 0 ? recorded : new Adoption(id, watch.accounts()).into(recorded, ranks.keySet(), nextNumber());
+        before = unrecorded == 0
+                ? recorded
+                : new Adoption(id, watch.accounts()).into(recorded, ranks.keySet(), nextNumber());
     }
 
     /** The highest that each agent reports, or finds on the broker. */
     private Map<Address, Long> ranks() {
-        boolean vouched = !doubts.extendTo(history) && watch.published().keySet().stream().anyMatch(topic -> topic.kind() == Topic.Kind.RECORD);
+        boolean vouched = !doubts.extendTo(history)
+                && watch.published().keySet().stream().anyMatch(topic -> topic.kind() == Topic.Kind.RECORD);
         Map<Address, Long> ranks = new HashMap<>();
         watch.published().forEach((topic, rank) -> ranks.merge(topic.to(), rank, Math::max));
         watch.accounts().forEach((instance, account) -> {
@@ -58,14 +60,18 @@ final class Survey {
             }
         });
         ranks.keySet().removeIf(address -> !address.isAgent());
-        ranks.values().removeIf(rank -> Revision.numberOf(rank) < 1 || Revision.numberOf(rank) - recordedNumber() > LONGEST_LEAP);
+        ranks.values()
+                .removeIf(rank ->
+                        Revision.numberOf(rank) < 1 || Revision.numberOf(rank) - recordedNumber() > LONGEST_LEAP);
         return ranks;
     }
 
     private boolean isUnrecorded(Address agent, long rank) {
         // An eviction ranks one above the revision that it ends.
-        return history == null || rank > history.rank() + 1
-                || (history.hasGapAt(Revision.numberOf(rank)) && !recorded.heads().containsKey(id.nameOf(agent)));
+        return history == null
+                || rank > history.rank() + 1
+                || (history.hasGapAt(Revision.numberOf(rank))
+                        && !recorded.heads().containsKey(id.nameOf(agent)));
     }
 
     private int recordedNumber() {
@@ -88,12 +94,18 @@ final class Survey {
 
     /** In the user's words; nothing if none is lost. */
     String lostRecord() {
-        return unrecorded == 0 ? "" : "agents have revision " + unrecorded + " of " + id.id() + ", of which there is no record here or on the broker";
+        return unrecorded == 0
+                ? ""
+                : "agents have revision " + unrecorded + " of " + id.id()
+                        + ", of which there is no record here or on the broker";
     }
 
     String caveat() {
-        return unrecorded == 0 ? "" : lostRecord() + ". Their nodes are kept, and each agent runs only what differs. Inputs and options that are left out "
-                + (history == null ? "have their defaults." : "are as in revision " + recordedNumber() + ".");
+        return unrecorded == 0
+                ? ""
+                : lostRecord()
+                        + ". Their nodes are kept, and each agent runs only what differs. Inputs and options that are left out "
+                        + (history == null ? "have their defaults." : "are as in revision " + recordedNumber() + ".");
     }
 
     /** Whether waiting for agents could not change the proposal. */
@@ -103,14 +115,19 @@ final class Survey {
 
     /** The agents that may hold nodes of which nobody here knows. */
     List<String> unheard(Proposal proposal) {
-        return doubted(proposal).filter(agent -> !hasReported(agent) && !isPresent(agent)).map(id::nameOf).sorted().toList();
+        return doubted(proposal)
+                .filter(agent -> !hasReported(agent) && !isPresent(agent))
+                .map(id::nameOf)
+                .sorted()
+                .toList();
     }
 
     void checkHeard(Proposal proposal) throws RefusedException {
         List<String> unheard = unheard(proposal);
         if (!unheard.isEmpty()) {
-            throw new RefusedException("nothing was changed: the record of %s may be out of date or lost, and there is no word from %s, which would delete any node that the record does not know. Try again once it is online; if it is new, or has nothing to lose, pass --overwrite %s"
-                    .formatted(id.id(), String.join(", ", unheard), String.join(",", unheard)));
+            throw new RefusedException(
+                    "nothing was changed: the record of %s may be out of date or lost, and there is no word from %s, which would delete any node that the record does not know. Try again once it is online; if it is new, or has nothing to lose, pass --overwrite %s"
+                            .formatted(id.id(), String.join(", ", unheard), String.join(",", unheard)));
         }
     }
 
@@ -120,12 +137,16 @@ final class Survey {
         return proposal.details().heads().keySet().stream()
                 .filter(agent -> proposal.isNew() && !doubts.overwritten().contains(agent))
                 .map(id::addressOf)
-                .filter(agent -> all || (history == null && roster.isOwn(agent) && roster.instancesOf(agent).isEmpty()));
+                .filter(agent -> all
+                        || (history == null
+                                && roster.isOwn(agent)
+                                && roster.instancesOf(agent).isEmpty()));
     }
 
     private boolean hasReported(Address agent) {
         return watch.accounts().entrySet().stream()
-                .anyMatch(each -> each.getKey().address().equals(agent) && each.getValue().newestHeardOf() > 0);
+                .anyMatch(each ->
+                        each.getKey().address().equals(agent) && each.getValue().newestHeardOf() > 0);
     }
 
     /** An instance sends its reports with its presence, so one that has sent none holds nothing. */

@@ -1,10 +1,10 @@
 package dev.tutti.client.enrolment;
 
-import dev.tutti.client.session.Roster;
 import static java.util.stream.Collectors.joining;
 
 import dev.tutti.client.Locks;
 import dev.tutti.client.RefusedException;
+import dev.tutti.client.session.Roster;
 import dev.tutti.client.session.Session;
 import dev.tutti.identity.Address;
 import dev.tutti.identity.Instance;
@@ -13,7 +13,6 @@ import dev.tutti.protocol.Letter;
 import dev.tutti.protocol.Topic;
 import dev.tutti.protocol.transport.Message;
 import dev.tutti.protocol.trust.Directory;
-import dev.tutti.protocol.trust.Keyring;
 import dev.tutti.protocol.trust.SignedDirectory;
 import dev.tutti.storage.Digests;
 import java.io.Closeable;
@@ -28,14 +27,14 @@ import java.util.Set;
 /** An admin's authority, in step with the broker and the other admins. One at a time on a machine has it open. */
 public final class Administration implements Closeable {
     /** Agents give a wiped broker its directories within so many milliseconds of connecting. */
-private static final long RELAYED_WITHIN = 4_500;
+    private static final long RELAYED_WITHIN = 4_500;
 
-private static final long QUIET_FOR = 1_000;
-private static final int MOST_PAUSES = 30;
+    private static final long QUIET_FOR = 1_000;
+    private static final int MOST_PAUSES = 30;
 
-private final Session session;
-private final Roster roster;
-private final Recovery recovery;
+    private final Session session;
+    private final Roster roster;
+    private final Recovery recovery;
     private final Closeable lock;
     private final Authority authority;
     private final Grants grants;
@@ -51,8 +50,8 @@ private final Recovery recovery;
         this.session = session;
         lock = Locks.on(folder);
         authority = Authority.open(folder);
-this.roster = roster;
-recovery = new Recovery(authority);
+        this.roster = roster;
+        recovery = new Recovery(authority);
         grants = new Grants(session, authority);
         legacy = new Legacy(session);
         session.read(Topic.Kind.REGISTER, this::read);
@@ -79,32 +78,31 @@ recovery = new Recovery(authority);
     /** Reads what the broker has. Directories and presence there may show what a restored register lacks. */
     public Administration sync() throws IOException, InterruptedException {
         session.sync();
-        
 
         checkRegister();
-recovery.recall(session.keyring().directories());
-recovery.meet(roster.shown(), session.keyring().directories());
-return this;
-}
+        recovery.recall(session.keyring().directories());
+        recovery.meet(roster.shown(), session.keyring().directories());
+        return this;
+    }
 
-/** Call after {@link #sync}. Publishes, with new keys for those that are lost, and meets the gateways that then show. */
-public void catchUp(boolean restored) throws IOException, InterruptedException {
- if (restored && shardsOnBroker.isEmpty()) {
-  session.await("the agents", RELAYED_WITHIN, () -> false);
-  sync();
- }
- boolean deaf = session.keyring().isBehind();
- recovery.replaceLostKeys(session.keyring().directories());
- publish();
- if (deaf) {
-  long heard = -1;
-  for (int pauses = 0; pauses < MOST_PAUSES && heard != roster.version(); pauses++) {
-   heard = roster.version();
-   session.await("the agents", QUIET_FOR, () -> false);
-  }
-  sync().publish();
- }
-}
+    /** Call after {@link #sync}. Publishes, with new keys for those that are lost, and meets the gateways that then show. */
+    public void catchUp(boolean restored) throws IOException, InterruptedException {
+        if (restored && shardsOnBroker.isEmpty()) {
+            session.await("the agents", RELAYED_WITHIN, () -> false);
+            sync();
+        }
+        boolean deaf = session.keyring().isBehind();
+        recovery.replaceLostKeys(session.keyring().directories());
+        publish();
+        if (deaf) {
+            long heard = -1;
+            for (int pauses = 0; pauses < MOST_PAUSES && heard != roster.version(); pauses++) {
+                heard = roster.version();
+                session.await("the agents", QUIET_FOR, () -> false);
+            }
+            sync().publish();
+        }
+    }
 
     /** With no register, it would take every member for a stranger, and clear their grants. */
     public void checkRegister() throws RefusedException {
@@ -136,7 +134,7 @@ public void catchUp(boolean restored) throws IOException, InterruptedException {
 
     /** Keeps the changes on this machine. The fleet hears of them from the next command that reaches the broker. */
     public void keep() throws IOException {
-recovery.recall(session.keyring().directories());
+        recovery.recall(session.keyring().directories());
         authority.save();
         session.keyring().learn(authority.directory(session.keyring().directories()));
     }

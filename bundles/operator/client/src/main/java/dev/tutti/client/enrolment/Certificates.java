@@ -1,10 +1,5 @@
 package dev.tutti.client.enrolment;
 
-import java.util.Base64;
-import java.util.stream.Stream;
-
-import org.bouncycastle.asn1.ASN1Primitive;
-import org.bouncycastle.asn1.x509.CertificateList;
 import dev.tutti.identity.Certified;
 import dev.tutti.identity.Instance;
 import dev.tutti.identity.Keys;
@@ -14,13 +9,17 @@ import java.security.GeneralSecurityException;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Base64;
 import java.util.Date;
 import java.util.List;
+import java.util.stream.Stream;
+import org.bouncycastle.asn1.ASN1Primitive;
 import org.bouncycastle.asn1.x500.X500Name;
 import org.bouncycastle.asn1.x500.X500NameBuilder;
 import org.bouncycastle.asn1.x500.style.BCStyle;
 import org.bouncycastle.asn1.x509.BasicConstraints;
 import org.bouncycastle.asn1.x509.CRLReason;
+import org.bouncycastle.asn1.x509.CertificateList;
 import org.bouncycastle.asn1.x509.ExtendedKeyUsage;
 import org.bouncycastle.asn1.x509.Extension;
 import org.bouncycastle.asn1.x509.GeneralName;
@@ -114,11 +113,14 @@ public final class Certificates {
     }
 
     static List<BigInteger> serialsIn(String revocationList) throws IOException {
- return Stream.of(CertificateList.getInstance(ASN1Primitive.fromByteArray(Base64.getDecoder().decode(revocationList))).getRevokedCertificates())
-  .map(entry -> entry.getUserCertificate().getValue()).toList();
-}
+        return Stream.of(CertificateList.getInstance(
+                                ASN1Primitive.fromByteArray(Base64.getDecoder().decode(revocationList)))
+                        .getRevokedCertificates())
+                .map(entry -> entry.getUserCertificate().getValue())
+                .toList();
+    }
 
-private interface Extensions {
+    private interface Extensions {
         void addTo(X509v3CertificateBuilder certificate) throws IOException;
     }
 

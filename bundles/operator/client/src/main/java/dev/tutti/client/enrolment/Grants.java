@@ -1,7 +1,5 @@
 package dev.tutti.client.enrolment;
 
-import java.util.stream.Collectors;
-
 import dev.tutti.client.session.Session;
 import dev.tutti.identity.Instance;
 import dev.tutti.identity.Keys;
@@ -20,6 +18,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Brings the grants on the broker in line with the register. A grant's topic tells what is in it, by a fingerprint. */
 final class Grants {
@@ -96,30 +95,35 @@ final class Grants {
                 member.chain(),
                 member.lobbyChain(),
                 authority.sharedKeysOf(member),
-                new Vault(authority).of(member.instance()), lastChanges(authority.register(), member.instance()));
+                new Vault(authority).of(member.instance()),
+                lastChanges(authority.register(), member.instance()));
         return keyring.retained(new Letter(topic, Stamp.NONE, grant), member.ownKey());
     }
 
     private static Map<String, Long> lastChanges(Register register, Instance instance) {
- Map<String, Long> changes = new HashMap<>();
- String agent = instance.address().name();
- for (String holder : List.of(agent, agent + "/" + instance.name())) {
-  register.all(Register.SECRETS, holder + " ").forEach((name, secret) -> changes.merge(name, secret.version(), Math::max));
- }
- return changes;
-}
+        Map<String, Long> changes = new HashMap<>();
+        String agent = instance.address().name();
+        for (String holder : List.of(agent, agent + "/" + instance.name())) {
+            register.all(Register.SECRETS, holder + " ")
+                    .forEach((name, secret) -> changes.merge(name, secret.version(), Math::max));
+        }
+        return changes;
+    }
 
-/** Those of members that only another copy of the register knows are not this one's to clear. */
-private Set<Topic> forKnownMembers() {
- Set<String> known = new HashSet<>();
- for (Member member : authority.register().all(Register.MEMBERS, "").values()) {
-  known.add(member.instance().address() + " " + member.instance().name());
-  known.add(member.instance().address().lobby() + " " + member.identity().key());
- }
- return onBroker.stream().filter(topic -> known.contains(topic.to() + " " + topic.toInstance())).collect(Collectors.toCollection(HashSet::new));
-}
+    /** Those of members that only another copy of the register knows are not this one's to clear. */
+    private Set<Topic> forKnownMembers() {
+        Set<String> known = new HashSet<>();
+        for (Member member : authority.register().all(Register.MEMBERS, "").values()) {
+            known.add(member.instance().address() + " " + member.instance().name());
+            known.add(member.instance().address().lobby() + " "
+                    + member.identity().key());
+        }
+        return onBroker.stream()
+                .filter(topic -> known.contains(topic.to() + " " + topic.toInstance()))
+                .collect(Collectors.toCollection(HashSet::new));
+    }
 
-private Topic asMine(Topic topic) {
+    private Topic asMine(Topic topic) {
         return new Topic(topic.to(), topic.toInstance(), session.self(), topic.kind(), topic.key());
     }
 }

@@ -30,8 +30,8 @@ import org.jspecify.annotations.Nullable;
 public final class Roster {
     private record Seen(Stamp stamp, Presence presence, Identity signer, List<String> chain, String envelope) {}
 
-/** A gateway, as its signed presence shows it. */
-public record Shown(Identity identity, List<String> chain, Presence presence) {}
+    /** A gateway, as its signed presence shows it. */
+    public record Shown(Identity identity, List<String> chain, Presence presence) {}
 
     /** What it takes to ask an instance for something. */
     record Contact(String incarnation, String key) {}
@@ -61,7 +61,8 @@ public record Shown(Identity identity, List<String> chain, Presence presence) {}
                 return;
             }
             Presence presence = letter.read(Presence.class);
-            at(from.address()).put(from.name(), new Seen(letter.stamp(), presence, letter.signer(), letter.chain(), envelope));
+            at(from.address())
+                    .put(from.name(), new Seen(letter.stamp(), presence, letter.signer(), letter.chain(), envelope));
         }
         called.remove(from);
         silent.remove(from);
@@ -102,10 +103,14 @@ public record Shown(Identity identity, List<String> chain, Presence presence) {}
     }
 
     public List<Shown> shown() {
-return instances.values().stream().flatMap(each -> each.values().stream()).filter(Objects::nonNull).map(seen -> new Shown(seen.signer(), seen.chain(), seen.presence())).toList();
-}
+        return instances.values().stream()
+                .flatMap(each -> each.values().stream())
+                .filter(Objects::nonNull)
+                .map(seen -> new Shown(seen.signer(), seen.chain(), seen.presence()))
+                .toList();
+    }
 
-public List<Instance> instancesOf(Address agent) {
+    public List<Instance> instancesOf(Address agent) {
         return instances.getOrDefault(agent, new TreeMap<>()).keySet().stream()
                 .map(name -> new Instance(agent, name))
                 .toList();

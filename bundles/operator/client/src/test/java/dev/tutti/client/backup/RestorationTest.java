@@ -1,5 +1,11 @@
 package dev.tutti.client.backup;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tutti.client.Home;
+import dev.tutti.storage.Disk;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -11,12 +17,6 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import dev.tutti.client.Home;
-import dev.tutti.storage.Disk;
 
 class RestorationTest {
     private static final char[] PASSPHRASE = "correct horse".toCharArray();
@@ -27,7 +27,8 @@ class RestorationTest {
     private void assertRefused(byte[] bytes, String why) throws IOException {
         Path file = Files.write(folder.resolve("bad"), bytes);
         var home = new Home(folder.resolve("new"));
-        assertThatThrownBy(() -> new Restoration(home).readFrom(file, PASSPHRASE)).hasMessageContaining(why);
+        assertThatThrownBy(() -> new Restoration(home).readFrom(file, PASSPHRASE))
+                .hasMessageContaining(why);
         assertThat(Disk.list(home.folder())).containsExactly(home.folder().resolve("lock"));
     }
 
@@ -55,8 +56,12 @@ class RestorationTest {
         Disk.REAL.write(home.plugins().resolve("half.jar"), new byte[0]);
         new Restoration(home).readFrom(file, PASSPHRASE);
         assertThat(home.organisations()).containsExactly("acme");
-        assertThat(Disk.list(home.plugins())).singleElement().satisfies(jar -> assertThat(jar).hasBinaryContent(plugin));
-        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(home.authorityOf("acme").resolve("root.json")))).isEqualTo("rw-------");
+        assertThat(Disk.list(home.plugins()))
+                .singleElement()
+                .satisfies(jar -> assertThat(jar).hasBinaryContent(plugin));
+        assertThat(PosixFilePermissions.toString(
+                        Files.getPosixFilePermissions(home.authorityOf("acme").resolve("root.json"))))
+                .isEqualTo("rw-------");
     }
 
     @Test

@@ -1,5 +1,14 @@
 package dev.tutti.client.enrolment;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tutti.identity.Credentials;
+import dev.tutti.identity.Fleet;
+import dev.tutti.identity.Instance;
+import dev.tutti.protocol.trust.Directories;
+import dev.tutti.protocol.trust.Directory;
+import dev.tutti.protocol.trust.Keyring;
+import dev.tutti.storage.Disk;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -10,15 +19,6 @@ import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import dev.tutti.identity.Credentials;
-import dev.tutti.identity.Fleet;
-import dev.tutti.identity.Instance;
-import dev.tutti.protocol.trust.Directories;
-import dev.tutti.protocol.trust.Directory;
-import dev.tutti.protocol.trust.Keyring;
-import dev.tutti.storage.Disk;
 
 /** Two copies of one authority: one that went on and was lost, and one from before that. */
 class RecoveryTest {
@@ -52,17 +52,33 @@ class RecoveryTest {
     }
 
     private static Member member(Authority authority, String name) {
-        return authority.members().stream().filter(each -> each.identity().name().equals(name)).findFirst().orElseThrow();
+        return authority.members().stream()
+                .filter(each -> each.identity().name().equals(name))
+                .findFirst()
+                .orElseThrow();
     }
 
     private Keyring keyringOf(Credentials credentials) throws IOException {
-        var fleet = new Fleet(List.of("mqtts://localhost"), lost.issuer().root(), Map.of("acme", lost.issuer().root()));
-        return new Keyring(credentials, fleet, atBackup, new Keyring.Store(Disk.REAL, folder.resolve("directories"), folder.resolve("grant " + credentials.instance().name()), line -> {}));
+        var fleet = new Fleet(
+                List.of("mqtts://localhost"),
+                lost.issuer().root(),
+                Map.of("acme", lost.issuer().root()));
+        return new Keyring(
+                credentials,
+                fleet,
+                atBackup,
+                new Keyring.Store(
+                        Disk.REAL,
+                        folder.resolve("directories"),
+                        folder.resolve("grant " + credentials.instance().name()),
+                        line -> {}));
     }
 
     private Keyring afterGrantFrom(Authority authority) throws IOException {
         Member member = member(authority, gateway.name());
-        keyringOf(gateway).hear(Grants.grant(authority, keyringOf(admin), member, Grants.topicFor(member, admin.instance(), "any")));
+        keyringOf(gateway)
+                .hear(Grants.grant(
+                        authority, keyringOf(admin), member, Grants.topicFor(member, admin.instance(), "any")));
         return keyringOf(gateway);
     }
 
@@ -77,12 +93,15 @@ class RecoveryTest {
         lost.renew(Instant.MAX, Duration.ofDays(1));
         Credentials before = afterGrantFrom(lost).credentials();
 
-        restored.register().merge(new Register.Entries(Map.of("time passes", new Register.Entry(lost.register().clock(), ""))));
+        restored.register()
+                .merge(new Register.Entries(
+                        Map.of("time passes", new Register.Entry(lost.register().clock(), ""))));
         set(restored, "later", "newest");
         Keyring keyring = afterGrantFrom(restored);
 
         assertThat(keyring.credentials()).isEqualTo(before);
-        assertThat(keyring.secrets().entrySet()).map(each -> each.getKey() + "=" + each.getValue().value())
+        assertThat(keyring.secrets().entrySet())
+                .map(each -> each.getKey() + "=" + each.getValue().value())
                 .containsExactly("added=new", "changed=new", "later=newest", "same=old");
         set(restored, "changed", "newest");
         assertThat(afterGrantFrom(restored).secrets().get("changed").value()).isEqualTo("newest");
@@ -109,6 +128,7 @@ class RecoveryTest {
         Directory merged = fleet.all().get(0).directory();
         assertThat(merged.revoked()).hasSize(2);
         assertThat(merged.kept()).containsExactly("digest");
-        assertThat(Certificates.serialsIn(merged.crl())).hasSize(stranger.serials().size() + other.serials().size());
+        assertThat(Certificates.serialsIn(merged.crl()))
+                .hasSize(stranger.serials().size() + other.serials().size());
     }
 }
