@@ -16,6 +16,7 @@ import dev.tutti.protocol.trust.Directories;
 import dev.tutti.protocol.trust.Keyring;
 import dev.tutti.protocol.trust.Login;
 import dev.tutti.storage.Disk;
+import dev.tutti.storage.Json;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
@@ -23,8 +24,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
-
-import dev.tutti.storage.Json;
 
 /** Has an image's bootstrap identity, and says with it what no agent would. */
 final class ImageHolder implements AutoCloseable {
@@ -36,15 +35,20 @@ final class ImageHolder implements AutoCloseable {
         Bootstrap bootstrap = Json.read(Bootstrap.class, image.resolve(Bootstrap.FILE));
         Fleet fleet = Fleet.readFrom(image);
         keyring = new Keyring(
-                new Credentials(bootstrap.name(), bootstrap.signing(), List.of(), Keys.generate(), List.of()), fleet, Directories.NONE,
+                new Credentials(bootstrap.name(), bootstrap.signing(), List.of(), Keys.generate(), List.of()),
+                fleet,
+                Directories.NONE,
                 new Keyring.Store(Disk.REAL, image.resolve(Directories.FILE), image.resolve("none"), line -> {}));
-        connection = new Login(new PahoTransport(), keyring, () -> null).connect(URI.create(fleet.brokers().get(0)), new Transport.Listener() {
-            @Override
-            public void received(Message message) { heard.add(message); }
+        connection = new Login(new PahoTransport(), keyring, () -> null)
+                .connect(URI.create(fleet.brokers().get(0)), new Transport.Listener() {
+                    @Override
+                    public void received(Message message) {
+                        heard.add(message);
+                    }
 
-            @Override
-            public void lost(String reason) {}
-        });
+                    @Override
+                    public void lost(String reason) {}
+                });
     }
 
     Application apply(String name) throws IOException {
@@ -53,17 +57,29 @@ final class ImageHolder implements AutoCloseable {
     }
 
     Application apply(String name, String signingKey, String ownKey, Keys signer) throws IOException {
-        var application = new Application(keyring.self().toString(), name, Map.of(), Map.of("hostname", "one\nline"), signingKey, ownKey);
-        send(application.topic(), application.signedWith(signer), keyring.keyOf(keyring.self().address().admins()));
+        var application = new Application(
+                keyring.self().toString(), name, Map.of(), Map.of("hostname", "one\nline"), signingKey, ownKey);
+        send(
+                application.topic(),
+                application.signedWith(signer),
+                keyring.keyOf(keyring.self().address().admins()));
         return application;
     }
 
-    void send(Topic topic, Record document, String recipientKey) { publish(keyring.retained(new Letter(topic, Stamp.NONE, document), recipientKey)); }
+    void send(Topic topic, Record document, String recipientKey) {
+        publish(keyring.retained(new Letter(topic, Stamp.NONE, document), recipientKey));
+    }
 
-    void publish(Message message) { connection.publish(message).join(); }
+    void publish(Message message) {
+        connection.publish(message).join();
+    }
 
-    void subscribe(String filter) { connection.subscribe(List.of(filter)).join(); }
+    void subscribe(String filter) {
+        connection.subscribe(List.of(filter)).join();
+    }
 
     @Override
-    public void close() { connection.close(); }
+    public void close() {
+        connection.close();
+    }
 }
