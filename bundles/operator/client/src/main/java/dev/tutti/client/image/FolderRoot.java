@@ -114,7 +114,7 @@ record FolderRoot(Path top) implements Root {
     }
 
     private Path here(String path) {
-        return top.resolve("." + path);
+        return top.resolve(path.replaceFirst("^/", ""));
     }
 
     @Override
