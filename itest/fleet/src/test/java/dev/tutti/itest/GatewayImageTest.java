@@ -55,7 +55,7 @@ class GatewayImageTest {
     }
 
     @Test
-    void twoCopiesOfAReadOnlyRootWithNoJavaEnrolAndTakeADeployment() throws IOException {
+    void twoCopiesOfAReadOnlyRootWithNoJavaEnrolTakeADeploymentAndSurviveUpgrades() throws IOException {
         assertThat(Files.size(runtime)).isLessThanOrEqualTo(35 << 20);
         Path root = minimalRoot("root");
         assertThat(image(root, "store").exits(1).err()).contains("has no Java", "--runtime tutti-agent-VERSION-");
@@ -79,6 +79,16 @@ class GatewayImageTest {
         assertThat(bench.sh("find */state -name größe").lines()).hasSize(2);
         assertThat(archivesInUse()).containsExactly("/opt/tutti/classes.jsa", "/opt/tutti/classes.jsa");
 
+        bench.sh("tar -xzf \"$1\"; echo '# A later one.' >>tutti-agent/bin/tutti-agent", runtime);
+        upgrade().ok();
+        List<String> upgraded = archivesInUse();
+        assertThat(upgraded).hasSize(2).allMatch(archive -> archive.startsWith("/var/lib/tutti/"));
+
+        bench.sh("sed -i s/launcher.Launcher/launcher.Missing/ tutti-agent/bin/tutti-agent");
+        assertThat(upgrade().exits(1).err()).contains("launcher.Missing");
+        Await.until(() -> assertThat(archivesInUse()).isEqualTo(upgraded));
+        Await.until(() -> assertThat(online("(model=mini)")).hasSize(2));
+        assertThat(bench.sh("cat */state/tills")).isEqualTo(tills);
         assertThat(processes()
                         .filter(process ->
                                 process.info().commandLine().orElse("").endsWith("3600")))
@@ -159,6 +169,10 @@ class GatewayImageTest {
     private static Command.Result image(Path root, String agent, Object... options) {
         return fleet.tutti(Stream.concat(Stream.of("agent", "image", root, "--agent", agent), Stream.of(options))
                 .toArray());
+    }
+
+    private static Command.Result upgrade() {
+        return fleet.tutti("agent", "upgrade", bench.path("tutti-agent"), "--to", "store", "--require-all");
     }
 
     private void boot(Path root, String name) {
