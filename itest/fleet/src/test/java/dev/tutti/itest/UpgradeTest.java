@@ -65,7 +65,9 @@ class UpgradeTest {
     @Order(1)
     void bundlesThatDoNotWorkAreRolledBackAndWhatTheGatewayHasIsNotSent() throws IOException {
         Path runtime = copy("needy");
-        TestBundle.copyOf("bundles/tutti-storage").importing("com.acme.absent").saveAs(jar(runtime, "bundles/tutti-storage"));
+        TestBundle.copyOf("bundles/tutti-storage")
+                .importing("com.acme.absent")
+                .saveAs(jar(runtime, "bundles/tutti-storage"));
         long before = relay.toAgent.get();
 
         assertRolledBack(upgrade(runtime), "nothing provides the package com.acme.absent");
@@ -80,7 +82,10 @@ class UpgradeTest {
         Path plugin = TestBundle.copyOf("plugins/tutti-docker").saveAs(folder.resolve("hotfix.jar"));
         fleet.tutti("plugin", "install", plugin, "--to", "p").ok();
         Path runtime = copy("tutti-agent");
-        TestBundle.copyOf("plugins/tutti-docker").header("Bundle-Version", "10.0.0").saveAs(jar(runtime, "plugins/tutti-docker"));
+        Files.copy(TestBundle.RUNTIME.resolve("classes.jsa"), runtime.resolve("classes.jsa"));
+        TestBundle.copyOf("plugins/tutti-docker")
+                .header("Bundle-Version", "10.0.0")
+                .saveAs(jar(runtime, "plugins/tutti-docker"));
         TestBundle.copyOf("bundles/tutti-planner").saveAs(jar(runtime, "bundles/tutti-planner"));
         run("tar", "-C", folder, "-I", "gzip -1", "-cf", folder.resolve("agent.tar.gz"), "tutti-agent");
 
@@ -101,7 +106,8 @@ class UpgradeTest {
             Files.writeString(jar.getPath("news"), "faster");
         }
         Path script = runtime.resolve("bin/tutti-agent");
-        String gate = "touch '%s'; until [ -e '%s' ]; do sleep 0.1; done\nset -eu".formatted(app.staged("tried"), app.staged("go"));
+        String gate = "touch '%s'; until [ -e '%s' ]; do sleep 0.1; done\nset -eu"
+                .formatted(app.staged("tried"), app.staged("go"));
         Files.writeString(script, Files.readString(script).replace("set -eu", gate));
         fleet.tutti("agent", "upgrade", runtime, "--to", "p", "--no-wait").ok();
         Await.until(() -> assertThat(app.staged("tried")).exists());
@@ -145,7 +151,8 @@ class UpgradeTest {
 
         assertThat(launchers()).containsExactly(agent);
         assertThat(facts().text("plugin.dev.tutti.docker")).isEqualTo("10.0.0");
-        assertThat(Files.readString(Path.of("/proc/" + agent + "/maps"))).containsPattern("state/runtimes/\\w+/classes.jsa");
+        assertThat(Files.readString(Path.of("/proc/" + agent + "/maps")))
+                .containsPattern("state/runtimes/\\w+/classes.jsa");
     }
 
     @Test
@@ -173,7 +180,8 @@ class UpgradeTest {
         assertThat(upgrade(app.model).exits(1).err()).contains("is not an agent's runtime: it has no bin/tutti-agent");
         assertThat(upgrade(app.save()).exits(1).err()).contains("is not a tar.gz");
 
-        Path other = Path.of(fleet.dev("ps", "--json").json().where("name", "q@other").text("dir"));
+        Path other = Path.of(
+                fleet.dev("ps", "--json").json().where("name", "q@other").text("dir"));
         Files.writeString(other.resolve("agent.yaml"), "organisations: {dev: {delegate: true, grant: [bundles]}}");
         Path model = Files.writeString(folder.resolve("foreign.yaml"), """
                 tosca_definitions_version: tosca_simple_yaml_1_3
@@ -183,14 +191,18 @@ class UpgradeTest {
                       type: tutti.nodes.Runtime
                       interfaces: {Standard: {create: {implementation: {primary: {type: tutti.artifacts.Runtime, file: foreign.yaml}}}}}
                 """);
-        fleet.tutti("deploy", model, "--name", "runtime.q", "--agent", "q@other").exits(1);
-        assertThat(fleet.tutti("--as", "other", "logs", "runtime.q@dev").ok().out()).contains("only other can change the runtime of q@other");
+        fleet.tutti("deploy", model, "--name", "runtime.q", "--agent", "q@other")
+                .exits(1);
+        assertThat(fleet.tutti("--as", "other", "logs", "runtime.q@dev").ok().out())
+                .contains("only other can change the runtime of q@other");
 
         fleet.dev("stop", "q@other");
-        String cramped = "d=\"$1/state/deployments/runtime.q@other\"; mkdir -p \"$d\" && mount -t tmpfs -o size=9m none \"$d\"";
+        String cramped =
+                "d=\"$1/state/deployments/runtime.q@other\"; mkdir -p \"$d\" && mount -t tmpfs -o size=9m none \"$d\"";
         var own = new OwnAgent(other, cramped);
         try (own) {
-            Command tooLarge = fleet.begin("--as", "other", "agent", "upgrade", TestBundle.RUNTIME, "--to", "q", "--require-all");
+            Command tooLarge =
+                    fleet.begin("--as", "other", "agent", "upgrade", copy("large"), "--to", "q", "--require-all");
             assertThat(tooLarge.result().exits(1).err()).containsPattern("needs about \\d+ MiB .* has 8 MiB free");
         }
         assertThat(other.resolve("state/runtimes")).doesNotExist();
@@ -211,7 +223,11 @@ class UpgradeTest {
     }
 
     private static Tree facts() {
-        return fleet.tutti("agents", "--json").ok().json().where("name", "p@dev").get("facts");
+        return fleet.tutti("agents", "--json")
+                .ok()
+                .json()
+                .where("name", "p@dev")
+                .get("facts");
     }
 
     /** The watched process, and those under it that are not the workload. */
@@ -224,7 +240,9 @@ class UpgradeTest {
     }
 
     private static List<Path> slots() throws IOException {
-        return Disk.list(home.resolve("state/runtimes")).stream().filter(Files::isDirectory).toList();
+        return Disk.list(home.resolve("state/runtimes")).stream()
+                .filter(Files::isDirectory)
+                .toList();
     }
 
     private static String targetOf(Path link) {
@@ -235,8 +253,10 @@ class UpgradeTest {
         }
     }
 
-    private static Path copy(String name) {
+    /** Without the class archive, which is most of the bytes. */
+    private static Path copy(String name) throws IOException {
         run("cp", "-a", TestBundle.RUNTIME, folder.resolve(name));
+        Files.delete(folder.resolve(name).resolve("classes.jsa"));
         return folder.resolve(name);
     }
 
@@ -248,6 +268,8 @@ class UpgradeTest {
     }
 
     private static void run(Object... words) {
-        new Command(fleet.home(), Stream.of(words).map(String::valueOf).toList()).result().ok();
+        new Command(fleet.home(), Stream.of(words).map(String::valueOf).toList())
+                .result()
+                .ok();
     }
 }
