@@ -20,5 +20,20 @@
       <groupId>dev.tutti.common.wire</groupId>
       <artifactId>tutti-terminal</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.tutti.common.settings</groupId>
+      <artifactId>tutti-settings</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tutti.common.wire</groupId>
+      <artifactId>tutti-mqtt</artifactId>
+      <!-- The bundle embeds Paho. -->
+      <exclusions>
+        <exclusion>
+          <groupId>org.eclipse.paho</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 </project>

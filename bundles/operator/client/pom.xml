@@ -21,6 +21,10 @@
       <artifactId>tutti-protocol</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.tutti.common.settings</groupId>
+      <artifactId>tutti-settings</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.github.java-diff-utils</groupId>
       <artifactId>java-diff-utils</artifactId>
     </dependency>

@@ -4,6 +4,7 @@ import dev.tutti.storage.Digests;
 
 /** A deployment, and the organisation that has made it. Written {@code id@owner}. */
 public record DeploymentId(String id, String owner) {
+    private static final String SETTINGS = "settings.";
     private static final int LONGEST = 63;
     private static final int DIGEST_LENGTH = 8;
 
@@ -20,17 +21,28 @@ public record DeploymentId(String id, String owner) {
 
     /** The one deployment that can change an agent's runtime. */
     public static DeploymentId runtimeOf(Address agent) {
-        String id = "runtime." + agent.name();
-        return new DeploymentId(
-                id.length() <= LONGEST
-                        ? id
-                        : id.substring(0, LONGEST - DIGEST_LENGTH)
-                                + Digests.of(id).substring(0, DIGEST_LENGTH),
-                agent.organisation());
+        return reserved("runtime.", agent);
     }
 
     public boolean isRuntimeOf(Address agent) {
         return equals(runtimeOf(agent));
+    }
+
+    /** The one deployment that can change an agent's settings and fleet file. */
+    public static DeploymentId settingsOf(Address agent) {
+        return reserved(SETTINGS, agent);
+    }
+
+    private static DeploymentId reserved(String prefix, Address agent) {
+        String id = prefix + agent.name();
+        return new DeploymentId(
+                id.length() <= LONGEST ? id : id.substring(0, LONGEST - DIGEST_LENGTH) + Digests.of(id).substring(0, DIGEST_LENGTH),
+                agent.organisation());
+    }
+
+    /** Whether only an admin may change it. */
+    public boolean holdsSettings() {
+        return id.startsWith(SETTINGS);
     }
 
     /** As it is called within an organisation. */

@@ -33,6 +33,7 @@ public final class TuttiTypes {
     /** An image that keeps running as its node, where any other runs to its end. No model names this type. */
     public static final String IMAGE_SERVICE = "tutti.artifacts.ImageService";
 
+    public static final String SETTINGS = "tutti.artifacts.Settings";
     public static final String SELECTION = "tutti.artifacts.Selection";
     public static final String ADDRESS = "tutti.artifacts.Address";
 

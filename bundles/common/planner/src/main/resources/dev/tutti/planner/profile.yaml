@@ -21,6 +21,9 @@ artifact_types:
   tutti.artifacts.Playbook:
     derived_from: tosca.artifacts.Implementation
     file_ext: [yaml, yml]
+  tutti.artifacts.Settings:
+    derived_from: tosca.artifacts.Implementation
+    description: A folder with an agent's settings and fleet file. Only `tutti agent configure` can deploy one.
 
 interface_types:
   tutti.interfaces.Health:

@@ -10,7 +10,7 @@ import java.util.Arrays;
 import java.util.function.Consumer;
 
 /** The copy of one layer of settings, from when it was last sound. */
-record LastGood(Path copy, Consumer<String> log) {
+record LastGood(Disk disk, Path copy, Consumer<String> log) {
     /** Reads the file over the layers below it, and remembers it if it is sound. */
     Settings take(Path file, Settings below) throws IOException, InvalidModelException {
         byte[] content = Files.readAllBytes(file);
@@ -34,7 +34,7 @@ record LastGood(Path copy, Consumer<String> log) {
     private void remember(byte[] content) {
         try {
             if (!Arrays.equals(content, Files.exists(copy) ? Files.readAllBytes(copy) : new byte[0])) {
-                Disk.REAL.replace(copy, content);
+                disk.replace(copy, content);
             }
         } catch (IOException e) {
             log.accept("cannot keep a copy of the settings: " + e);

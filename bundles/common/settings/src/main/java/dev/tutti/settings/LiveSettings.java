@@ -1,5 +1,8 @@
 package dev.tutti.settings;
 
+import dev.tutti.identity.Labels;
+import dev.tutti.storage.Disk;
+import org.jspecify.annotations.Nullable;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.tutti.identity.Settings;
@@ -12,7 +15,10 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** An agent's settings as its {@link Sources files} have them. It looks when it is asked, from any thread, and never otherwise. */
+/**
+ * An agent's settings as its {@link Sources files} have them, under those that an admin has {@link Sent sent}. It looks
+ * when it is asked, from any thread, and never otherwise.
+ */
 public final class LiveSettings implements Supplier<Settings> {
     static final String STRICTEST = "four eyes are demanded, and nothing is delegated or granted";
 
@@ -25,8 +31,11 @@ public final class LiveSettings implements Supplier<Settings> {
     private final SeededSettings seeded;
     private final Consumer<String> log;
     private String seen;
-    private Settings settings;
+    private Settings local;
     private boolean sound;
+    private @Nullable SentLayer sent;
+    private boolean sentIsLost;
+    private Settings settings;
 
     /** {@code home} is the agent's folder. */
     public LiveSettings(Path home, Consumer<String> log) {
@@ -34,18 +43,56 @@ public final class LiveSettings implements Supplier<Settings> {
     }
 
     public LiveSettings(Sources sources, Consumer<String> log) {
+        this(sources, Disk.REAL, log);
+    }
+
+    /** {@code disk} takes the copies that it keeps. */
+    public LiveSettings(Sources sources, Disk disk, Consumer<String> log) {
         this.log = log;
         home = sources.home();
         file = sources.ownSettings();
-        lastGood = new LastGood(home.resolve("state/last-good.yaml"), log);
-        seeded = SeededSettings.read(sources, log);
+        lastGood = new LastGood(disk, home.resolve("state/last-good.yaml"), log);
+        seeded = SeededSettings.read(sources, disk, log);
         seen = stamp();
         try {
-            settings = load();
+            local = load();
         } catch (IOException | InvalidModelException e) {
-            settings = lastGood.over(seeded.settings()).strictest();
+            local = lastGood.over(seeded.settings());
             complain(STRICTEST, e);
         }
+        try {
+            Sent stored = Sent.readFrom(home);
+            sent = layerOf(stored.content());
+            stored.settle(disk, home);
+        } catch (IOException | InvalidModelException | IllegalArgumentException e) {
+            sentIsLost = true;
+            log.accept("until an admin runs `tutti agent configure` with a changed file, " + STRICTEST + ", because of "
+                    + Sent.fileIn(home) + describe(e));
+        }
+        settings = together(local, sent, sound && !sentIsLost);
+    }
+
+    /** What the settings would be if an admin had sent this file. */
+    public synchronized Settings preview(byte[] content) throws IOException, InvalidModelException {
+        return together(local, layerOf(content), sound);
+    }
+
+    /** Puts a file in the place of the one that was sent before. The caller has stored it. */
+    public synchronized void take(byte[] content) throws IOException, InvalidModelException {
+        sent = layerOf(content);
+        sentIsLost = false;
+        settings = together(local, sent, sound);
+    }
+
+    private @Nullable SentLayer layerOf(byte[] content) throws IOException, InvalidModelException {
+        return content.length == 0
+                ? null
+                : SentLayer.read(content, seeded.image(), Labels.readFrom(home).values().keySet());
+    }
+
+    private static Settings together(Settings local, @Nullable SentLayer sent, boolean sound) {
+        Settings all = sent == null ? local : sent.over(local);
+        return sound ? all : all.strictest();
     }
 
     /** Whether the settings are what the files have said, and no stand-in for a broken one. */
@@ -59,8 +106,9 @@ public final class LiveSettings implements Supplier<Settings> {
         if (!stamp.equals(seen) && !isBeingSaved()) {
             seen = stamp;
             try {
-                settings = load();
-                log.accept("took up the changes to " + file);
+                local = load();
+ settings = together(local, sent, sound && !sentIsLost);
+ log.accept("took up the changes to " + file);
             } catch (IOException | InvalidModelException e) {
                 complain("the settings stay as they were", e);
             }
@@ -91,7 +139,7 @@ public final class LiveSettings implements Supplier<Settings> {
             read = lastGood.take(file, read);
         }
         sound = seeded.sound();
-        return sound ? read : read.strictest();
+        return read;
     }
 
     private void complain(String consequence, Exception problem) {

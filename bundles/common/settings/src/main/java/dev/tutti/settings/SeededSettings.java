@@ -1,5 +1,7 @@
 package dev.tutti.settings;
 
+import dev.tutti.identity.Site;
+import dev.tutti.storage.Disk;
 import dev.tutti.identity.Settings;
 import dev.tutti.storage.Digests;
 import dev.tutti.tosca.model.InvalidModelException;
@@ -12,14 +14,16 @@ import java.util.function.Consumer;
  * What the seeds say together, as of the agent's start. A copy of each stands in while it is broken or its folder is
  * missing: a boot partition that is not mounted must not take away the proxy, or labels that workloads are selected by.
  *
+ * @param image what the first of them, which is the image's, says of all its gateways
  * @param sound whether all of them could be read
  */
-record SeededSettings(Settings settings, boolean sound) {
-    static SeededSettings read(Sources sources, Consumer<String> log) {
+record SeededSettings(Settings settings, Site image, boolean sound) {
+    static SeededSettings read(Sources sources, Disk disk, Consumer<String> log) {
+ Site image = null;
         Settings settings = Settings.USUAL;
         boolean sound = true;
         for (Path seed : sources.seeds()) {
-            var copy = new LastGood(
+            var copy = new LastGood(disk,
                     sources.home()
                             .resolve(
                                     "state/seeds/" + Digests.of(seed.toString()).substring(0, 16) + ".yaml"),
@@ -39,7 +43,8 @@ record SeededSettings(Settings settings, boolean sound) {
                 settings = copy.over(settings);
                 sound = false;
             }
-        }
-        return new SeededSettings(settings, sound);
+ image = image == null ? settings.site() : image;
+ }
+ return new SeededSettings(settings, image == null ? Site.NONE : image, sound);
     }
 }

@@ -24,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 public final class SettingsFile {
     public static final String NAME = "agent.yaml";
 
+    /** Labels go into the agent's will, for which MQTT has 64 KiB. */
+    private static final int MOST_SENT_BYTES = 32 << 10;
+
     private static final Pattern USER = Pattern.compile("[A-Za-z0-9_][A-Za-z0-9_.@-]*\\$?");
     private static final List<String> PRIVILEGES =
             Stream.of(Privilege.values()).map(SettingsFile::wordFor).toList();
@@ -41,6 +44,19 @@ public final class SettingsFile {
     /** What a file leaves out is as it is {@code below}. So is each label and organisation that it does not name. */
     static Settings read(String name, byte[] content, Settings below) throws IOException, InvalidModelException {
         return Yaml.read(name, new ByteArrayInputStream(content), file -> settings(file, below));
+    }
+
+    /** Reads one that is to be sent to all instances of an agent. */
+    public static Settings readForAll(String name, byte[] content) throws IOException, InvalidModelException {
+        if (content.length > MOST_SENT_BYTES) {
+            throw new IOException(name + " has over 32 KiB, which is more than an agent can be sent");
+        }
+        return Yaml.read(name, new ByteArrayInputStream(content), file -> {
+            if (file.get("name").exists()) {
+                file.get("name").key().problem("all instances get this file, so it cannot name one; remove name");
+            }
+            return settings(file, Settings.USUAL);
+        });
     }
 
     /** As the file spells it. */

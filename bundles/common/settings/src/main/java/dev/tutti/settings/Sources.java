@@ -1,5 +1,6 @@
 package dev.tutti.settings;
 
+import java.util.Map;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -14,14 +15,20 @@ import java.util.stream.Stream;
  * @param seeds the folders that the image and the boot partition may have
  */
 public record Sources(Path home, List<Path> seeds) {
+    public static final String VARIABLE = "TUTTI_SEEDS";
+
     /** Windows hides the ending that its editor adds. */
     private static final List<String> SPELLINGS = List.of(SettingsFile.NAME, "agent.yml", SettingsFile.NAME + ".txt");
 
     /** With the seeds that {@code TUTTI_SEEDS} lists, if it is set. */
     public static Sources of(Path home) {
+        return of(home, System.getenv());
+    }
+
+    public static Sources of(Path home, Map<String, String> environment) {
         return new Sources(
                 home,
-                Stream.of(System.getenv().getOrDefault("TUTTI_SEEDS", "").split(":"))
+                Stream.of(environment.getOrDefault(VARIABLE, "").split(":"))
                         .filter(folder -> !folder.isEmpty())
                         .map(folder -> Path.of(folder).toAbsolutePath().normalize())
                         .toList());

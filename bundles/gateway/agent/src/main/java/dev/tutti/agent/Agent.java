@@ -110,6 +110,11 @@ public final class Agent {
         }
     }
 
+    /** Has the broker send again what it keeps. What a new partner had sent before it was known has been dropped. */
+    void listenAgain() {
+        uplink.subscribe(Stream.concat(Stream.of(Topic.DIRECTORY), doorkeeper.filters().stream()).toList());
+    }
+
     public void executorsChanged() {
         deployments.all().forEach(Deployment::executorsChanged);
     }

@@ -60,9 +60,10 @@ public final class AgentComponent {
     public AgentComponent(BundleContext context, @Reference Enrolled enrolled, @Reference Processes processes)
             throws IOException {
         this.context = context;
+        Path home = Path.of(context.getProperty("tutti.agent.home")).toAbsolutePath();
+        Keyring keyring;
         try {
-            Path home = Path.of(context.getProperty("tutti.agent.home")).toAbsolutePath();
-            Keyring keyring = Keyring.ofAgent(home, AgentComponent::log);
+            keyring = Keyring.ofAgent(home, AgentComponent::log);
             SelfTest.runIfNew(home.resolve("state"));
             Supplier<Settings> settings = enrolled.settings();
             String boot = Gateway.boot();
@@ -85,14 +86,15 @@ public final class AgentComponent {
             giveUp(context, "cannot start: " + e);
             throw e;
         }
-        for (Executor own : List.of(new SelectionExecutor(agent, thread), new AddressExecutor())) {
+        var control = new Controls(agent, thread, switchboard, operations.traffic());
+        for (Executor own : List.of(new SelectionExecutor(agent, thread), new AddressExecutor(),
+                new SettingsExecutor(home, enrolled.settings(), keyring, dialling, control, agent, thread))) {
             switchboard.add(context.getBundle().getBundleId(), own);
         }
         thread.start(agent, this::broken);
         watchdog = Watchdog.over(thread::post, AgentComponent::log);
         controls = context.registerService(
-                new String[] {Control.class.getName(), Inspection.class.getName()},
-                new Controls(agent, thread, switchboard, operations.traffic()),
+                new String[] {Control.class.getName(), Inspection.class.getName()}, control,
                 null);
     }
 

@@ -1,7 +1,5 @@
 package dev.tutti.agent;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tutti.agent.plugin.Switchboard;
 import dev.tutti.protocol.transport.Link;
 import dev.tutti.protocol.transport.LinkEvent;
@@ -36,28 +34,37 @@ final class Dialling implements AutoCloseable {
         }
         hangUp();
         transport = wanted;
-        if (wanted != null) {
-            Link.Sink sink = event -> thread.postWhenThereIsRoom(
-                    event instanceof LinkEvent.Received received
-                            ? received.message().payload().length
-                            : 0,
-                    () -> agent.handle(event));
-            var current = new Link(
-                    new Login(wanted.service(), keyring, agent::will),
-                    keyring.fleet().brokers(),
-                    sink);
+        dial();
+    }
+
+    /** Makes a new link, to the brokers that the keyring has now. */
+    synchronized void startOver() {
+        endLink("it is trying another way to the broker");
+        dial();
+    }
+
+    private void dial() {
+        if (transport != null) {
+            Link.Sink sink = event -> thread.postWhenThereIsRoom(event instanceof LinkEvent.Received received ? received.message().payload().length : 0, () -> agent.handle(event));
+            var current = new Link(new Login(transport.service(), keyring, agent::will), keyring.fleet().brokers(), sink);
             thread.post(() -> agent.onRenewal(() -> current.redial("it has a new certificate")));
             link = current;
         }
     }
 
-    private void hangUp() {
+    private void endLink(String reason) {
         if (link != null) {
             link.close();
             link = null;
-            requireNonNull(transport).close();
+            thread.post(() -> agent.handle(new LinkEvent.Down(reason)));
+        }
+    }
+
+    private void hangUp() {
+        endLink("the transport has gone");
+        if (transport != null) {
+            transport.close();
             transport = null;
-            thread.post(() -> agent.handle(new LinkEvent.Down("the transport has gone")));
         }
     }
 

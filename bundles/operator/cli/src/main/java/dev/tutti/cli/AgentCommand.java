@@ -35,6 +35,7 @@ import picocli.CommandLine.Parameters;
             BootstrapCommand.class,
             AcceptCommand.class,
             DeclineCommand.class,
+            ConfigureCommand.class,
             AgentCommand.Replace.class,
             AgentCommand.Revoke.class,
             AgentCommand.Retire.class,

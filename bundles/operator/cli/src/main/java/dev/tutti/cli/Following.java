@@ -31,12 +31,21 @@ abstract class Following extends Action {
     @Nullable
     String instance;
 
+    /** Waits for a deployment to come to its end. */
+    interface Pursuit {
+        DeploymentStatus follow(Audience audience, ProgressView view) throws IOException, InterruptedException;
+    }
+
     int follow(Deployment deployment, @Nullable Proposal own) throws IOException, InterruptedException {
+        return pursue(deployment, (audience, view) -> deployment.follow(own, audience, view));
+    }
+
+    int pursue(Deployment deployment, Pursuit pursuit) throws IOException, InterruptedException {
         var audience = new Audience(instance, requireAll);
         ProgressView view = terminal().isInteractive() ? new LiveProgress(terminal()) : new PlainProgress(terminal());
         DeploymentStatus status;
         try {
-            status = deployment.follow(own, audience, view);
+            status = pursuit.follow(audience, view);
         } catch (TimeIsUpException e) {
             DeploymentStatus last = view.last();
             if (last != null) {

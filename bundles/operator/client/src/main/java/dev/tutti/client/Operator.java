@@ -1,5 +1,6 @@
 package dev.tutti.client;
 
+import dev.tutti.identity.Fleet;
 import dev.tutti.client.backup.Restoration;
 import dev.tutti.client.deployment.Approvable;
 import dev.tutti.client.deployment.Deployment;
@@ -53,8 +54,17 @@ public final class Operator implements AutoCloseable {
     /** Starts dialling, as an organisation or as the home's first. No wait goes on past the timeout, if given. */
     public static Operator dial(Home home, @Nullable String as, Transport transport, @Nullable Duration timeout)
             throws IOException {
+        return dial(home, as, null, transport, timeout);
+    }
+
+    /** The same, to another fleet than the home has joined, if one is given. */
+    public static Operator dial(Home home, @Nullable String as, @Nullable Fleet fleet, Transport transport, @Nullable Duration timeout)
+            throws IOException {
         String organisation = home.organisation(as);
         Keyring keyring = home.keyringOf(organisation);
+        if (fleet != null) {
+            keyring.use(fleet);
+        }
         var session = new Session(new BrokerLine(transport, keyring), keyring, new SecureRandom(), timeout);
         List<Instance> enrolled = Authority.gatewaysIn(home.authorityOf(organisation));
         return new Operator(session, enrolled, Disk.REAL, home.folderOf(organisation));

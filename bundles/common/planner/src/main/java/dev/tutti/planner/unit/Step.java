@@ -74,6 +74,10 @@ public record Step(
         return phase == Phase.LISTEN || TuttiTypes.typeOf(operation.primary()).isA(TuttiTypes.SELECTION);
     }
 
+    public boolean changesSettings() {
+        return TuttiTypes.typeOf(operation.primary()).isA(TuttiTypes.SETTINGS);
+    }
+
     public boolean installsPlugin() {
         return Stream.of(TuttiTypes.INSTALLER, TuttiTypes.RUNTIME)
                 .anyMatch(TuttiTypes.typeOf(operation.primary())::isA);

@@ -130,9 +130,14 @@ public final class Link implements AutoCloseable {
     @Override
     public void close() {
         thread.interrupt();
+        // A caller that has been interrupted waits too, or this link's last events could follow its successor's first.
+        boolean interrupted = Thread.interrupted();
         try {
             thread.join(2000);
         } catch (InterruptedException e) {
+            interrupted = true;
+        }
+        if (interrupted) {
             Thread.currentThread().interrupt();
         }
     }

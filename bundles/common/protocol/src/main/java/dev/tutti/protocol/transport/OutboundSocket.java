@@ -1,5 +1,6 @@
 package dev.tutti.protocol.transport;
 
+import org.jspecify.annotations.Nullable;
 import dev.tutti.identity.Site;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -29,6 +30,11 @@ public final class OutboundSocket extends Socket {
     /** For the whole process, as the environment is. It is asked before each connection. */
     public static void follow(Supplier<Site> settings) {
         site = settings;
+    }
+
+    /** The proxy that a connection to this server would go through now; null for none. */
+    public static @Nullable URI proxyFor(String host, int port) throws ProxyException {
+        return new ProxySettings(System.getenv()).under(site.get()).proxyFor(host, port);
     }
 
     /** Takes an address that need not be resolved. */

@@ -1,5 +1,6 @@
 package dev.tutti.protocol.trust;
 
+import java.util.function.Function;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.tutti.identity.Address;
@@ -42,18 +43,24 @@ public final class Keyring implements Envelopes {
     private final Credentials enrolled;
     private final Instance self;
     private final String keyId;
-    private final Fleet fleet;
-    private final Cipher cipher;
+    private final Function<Fleet, Cipher> ciphers;
     private final Store store;
     private final Set<String> onBroker = new HashSet<>();
+    private volatile Fleet fleet;
+    private Cipher cipher;
     private volatile Directories directories;
     private @Nullable Holdings holdings;
 
     public Keyring(Credentials enrolled, Fleet fleet, Directories known, Cipher cipher, Store store)
             throws IOException {
+        this(enrolled, fleet, known, store, any -> cipher);
+    }
+
+    private Keyring(Credentials enrolled, Fleet fleet, Directories known, Store store, Function<Fleet, Cipher> ciphers) throws IOException {
         this.enrolled = enrolled;
         this.fleet = fleet;
-        this.cipher = cipher;
+        this.ciphers = ciphers;
+        cipher = ciphers.apply(fleet);
         this.store = store;
         self = enrolled.instance();
         keyId = Keys.idOf(enrolled.signing().keys().publicKey());
@@ -61,7 +68,7 @@ public final class Keyring implements Envelopes {
     }
 
     public Keyring(Credentials enrolled, Fleet fleet, Directories known, Store store) throws IOException {
-        this(enrolled, fleet, known, credentials -> new JoseEnvelopes(credentials, fleet), store);
+        this(enrolled, fleet, known, store, trusted -> credentials -> new JoseEnvelopes(credentials, trusted));
     }
 
     /** That of the agent whose folder this is. It writes only to the state folder in it. */
@@ -92,6 +99,19 @@ public final class Keyring implements Envelopes {
 
     public Fleet fleet() {
         return fleet;
+    }
+
+    /** Trusts another fleet's roots from now on. A link that is up stays with the broker that it has. */
+    public synchronized void use(Fleet next) {
+        fleet = next;
+        cipher = ciphers.apply(next);
+        if (holdings != null) {
+            try {
+                holdings = new Holdings(holdings.credentials(), cipher.of(holdings.credentials()), holdings.grants());
+            } catch (GeneralSecurityException e) {
+                throw new IllegalStateException("credentials that were in use cannot be used", e);
+            }
+        }
     }
 
     /** Another object after each grant. */

@@ -1,5 +1,7 @@
 package dev.tutti.agent.operation;
 
+import java.util.Optional;
+import dev.tutti.api.operation.User;
 import dev.tutti.agent.platform.NodeFolder;
 import dev.tutti.agent.platform.NotGrantedException;
 import dev.tutti.agent.platform.Workshop;
@@ -213,7 +215,9 @@ public final class Operations implements Workshop, AutoCloseable {
         }
 
         private Context prepare(Path notes) throws OperationFailedException, IOException, InterruptedException {
-            Context context = Context.prepare(order, self, notes, users.moveIn(order), this::isCancelled);
+// Settings that name a user who does not exist must not stand in the way of those that mend them.
+Optional<User> user = order.job().step().changesSettings() ? Optional.empty() : users.moveIn(order);
+            Context context = Context.prepare(order, self, notes, user, this::isCancelled);
             new Copies(order, context, processes).place();
             return context;
         }

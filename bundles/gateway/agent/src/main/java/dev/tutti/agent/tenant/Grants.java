@@ -1,5 +1,6 @@
 package dev.tutti.agent.tenant;
 
+import dev.tutti.identity.DeploymentId;
 import dev.tutti.agent.platform.NotGrantedException;
 import dev.tutti.agent.platform.Workshop;
 import dev.tutti.agent.plugin.Switchboard;
@@ -32,6 +33,9 @@ public record Grants(Address agent, Supplier<Settings> settings, Switchboard swi
                 throw new NotGrantedException(refusal(unit, owner, Privilege.SECRETS));
             }
             for (Step step : unit.steps()) {
+                if (step.changesSettings() && !owner.equals(agent.organisation())) {
+                    throw new NotGrantedException(onlyAnAdmin());
+                }
                 Type type = TuttiTypes.typeOf(step.operation().primary());
                 Optional<Reach> reach =
                         step.isNothing() ? Optional.of(Reach.USER) : switchboard.reachOf(type.lineage());
@@ -52,6 +56,11 @@ public record Grants(Address agent, Supplier<Settings> settings, Switchboard swi
      * leave the node running with no way to check, stop or delete it.
      */
     public void check(Workshop.Order order, Reach reach) throws OperationFailedException, IOException {
+        // Only an admin's head is heard for that deployment, but any deployer can call its operations.
+        if (order.job().step().changesSettings()
+                && (order.job().isCall() || !order.deployment().equals(DeploymentId.settingsOf(agent)))) {
+            throw new OperationFailedException(onlyAnAdmin());
+        }
         String owner = order.deployment().owner();
         Privilege needed = neededFor(reach).orElse(null);
         if (needed == null || owner.equals(agent.organisation())) {
@@ -64,6 +73,10 @@ public record Grants(Address agent, Supplier<Settings> settings, Switchboard swi
             }
             Disk.REAL.replace(used, new byte[0]);
         }
+    }
+
+    private String onlyAnAdmin() {
+        return "only an admin of " + agent.organisation() + " can change the settings of " + agent + ", with `tutti agent configure`";
     }
 
     private static Optional<Privilege> neededFor(Reach reach) {

@@ -31,9 +31,11 @@ public final class Attendance {
 
     private final Uplink uplink;
     private final Platform platform;
-    private final Map<String, String> ownFacts;
+    
     private final String run;
     private final Backoff patience;
+    private Map<String, String> ownFacts;
+    private Map<String, String> supplied = Map.of();
     private volatile Map<String, String> facts;
     private volatile @Nullable Stamp willStamp;
     private @Nullable Message presence;
@@ -62,6 +64,7 @@ public final class Attendance {
     }
 
     public void connected() {
+        heard = false;
         patience.reset();
         announce();
         uplink.subscribe(List.of(requireNonNull(presence).topic()));
@@ -89,7 +92,7 @@ public final class Attendance {
 
     /** Whether this connection has carried the instance's presence to the broker, and back. */
     public boolean isHeard() {
-        return heard;
+        return heard && uplink.connection() != null;
     }
 
     public Map<String, String> facts() {
@@ -97,7 +100,14 @@ public final class Attendance {
     }
 
     /** Replaces the facts that other bundles have supplied. */
-    public void supply(Map<String, String> supplied) {
+    public void supply(Map<String, String> theirs) {
+        supplied = theirs;
+        describe(ownFacts);
+    }
+
+    /** Replaces the agent's own facts. */
+    public void describe(Map<String, String> own) {
+        ownFacts = own;
         Map<String, String> all = new TreeMap<>(ownFacts);
         all.putAll(supplied);
         if (!all.equals(facts)) {

@@ -190,8 +190,8 @@ record Assessment(
                     ? Standing.ARRIVED
                     : Standing.BEHIND;
         } else if (stuck) {
-            // A first upgrade has no revision to go back to, but its agent has a runtime.
-            return id.isRuntimeOf(agent) ? Standing.ROLLED_BACK : Standing.FAILED;
+            // A first revision has none to go back to, but its agent has kept the runtime or settings that it had.
+            return id.isRuntimeOf(agent) || id.holdsSettings() ? Standing.ROLLED_BACK : Standing.FAILED;
         } else if (account.setback() != null) {
             boolean atRest = unsettled.stream().allMatch(unit -> unit.running().isEmpty() || unit.failure() != null);
             return calm || (atRest && !failures.isEmpty()) ? Standing.ROLLED_BACK : Standing.ROLLING_BACK;
