@@ -1,5 +1,7 @@
 package dev.tutti.itest;
 
+import dev.tutti.storage.Disk;
+import org.junit.jupiter.api.AfterEach;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tutti.identity.Fleet;
@@ -28,6 +30,12 @@ class DoctorTest extends FleetTest {
             Files.createSymbolicLink(bin.resolve(tool), Path.of("/usr/bin", tool));
         }
         Files.writeString(bin.resolve("hosts"), "127.0.0.1 localhost\n");
+    }
+
+    /** JUnit would warn of each link. */
+    @AfterEach
+    void takeToolsBack() throws IOException {
+        Disk.REAL.delete(bin);
     }
 
     private void standIn(String program, String script) throws IOException {

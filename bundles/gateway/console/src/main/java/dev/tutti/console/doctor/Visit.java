@@ -100,12 +100,14 @@ final class Visit {
     private Finding others() throws InterruptedException {
         Address operators = address.operators();
         var nobody = new Address("doctor-" + token, address.organisation());
-        String theirs = "tutti/" + operators + "/" + operators + "/";
+        List<String> theirs = List.of(
+                String.join("/", "tutti", address.admins().toString(), operators.toString(), Topic.Kind.REGISTER.toString()),
+                String.join("/", "tutti", operators.toString(), operators.toString(), Topic.Kind.RECORD.toString()));
         try (var writer = new Line();
                 var reader = new Line()) {
             boolean writes = isAllowed(() -> writer.send(new Message(topic(nobody, nobody, "in"), new byte[1], false)));
-            boolean reads = isAllowed(() -> reader.readAllOf(List.of(theirs + Topic.Kind.REGISTER + "/#", theirs + Topic.Kind.RECORD + "/#")))
-                    && reader.topics.stream().anyMatch(topic -> topic.startsWith(theirs));
+            boolean reads = isAllowed(() -> reader.readAllOf(theirs.stream().map(each -> each + "/#").toList()))
+                    && reader.topics.stream().anyMatch(topic -> theirs.stream().anyMatch(topic::startsWith));
             return writes || reads
                     ? Finding.failed(
                             OTHERS,
