@@ -48,11 +48,17 @@ class ConfigureTest {
         fleet.dev("stop", "b@other");
         fleet.dev("stop", "a");
         whole = Fleet.readFrom(gateway);
-        new Fleet(whole.brokers(), whole.brokerRoot(), Map.of("dev", whole.organisations().get("dev"))).writeTo(gateway);
+        new Fleet(
+                        whole.brokers(),
+                        whole.brokerRoot(),
+                        Map.of("dev", whole.organisations().get("dev")))
+                .writeTo(gateway);
         Path directories = gateway.resolve(Directories.FILE);
-        Files.write(directories, Json.write(new Directories.Stored(Directories.NONE.withThoseIn(directories).all().stream()
-                .filter(each -> each.organisation().equals("dev"))
-                .toList())));
+        Files.write(
+                directories,
+                Json.write(new Directories.Stored(Directories.NONE.withThoseIn(directories).all().stream()
+                        .filter(each -> each.organisation().equals("dev"))
+                        .toList())));
         Disk.REAL.delete(gateway.resolve("state").resolve(Directories.FILE));
         Files.writeString(gateway.resolve("agent.yaml"), "labels: {site: own}");
         site.tutti("dev", "start", "a").ok();
@@ -73,7 +79,8 @@ class ConfigureTest {
     }
 
     private Command.Result configure(Object... options) {
-        return site.tutti(Stream.concat(Stream.of("agent", "configure", "a", "--timeout", "60"), Stream.of(options)).toArray());
+        return site.tutti(Stream.concat(Stream.of("agent", "configure", "a", "--timeout", "60"), Stream.of(options))
+                .toArray());
     }
 
     private Tree facts() {
@@ -87,19 +94,26 @@ class ConfigureTest {
         assertThat(configure("--settings", settings).exits(1).err())
                 .contains(settings + ":1:1", "cannot name one", settings + ":2:1", "four_eyes");
         Map<String, String> swapped = Map.of("dev", whole.organisations().get("other"));
-        assertThat(configure("--fleet", fileOf(new Fleet(whole.brokers(), whole.brokerRoot(), swapped))).exits(1).err())
+        assertThat(configure("--fleet", fileOf(new Fleet(whole.brokers(), whole.brokerRoot(), swapped)))
+                        .exits(1)
+                        .err())
                 .contains("another root for dev");
-        assertThat(configure("--fleet", fileOf(new Fleet(List.of("mqtt://127.0.0.1"), whole.brokerRoot(), swapped))).exits(1).err())
+        assertThat(configure("--fleet", fileOf(new Fleet(List.of("mqtt://127.0.0.1"), whole.brokerRoot(), swapped)))
+                        .exits(1)
+                        .err())
                 .contains("mqtts://host:port");
-        assertThat(fleet.home().resolve("organisations/dev/deployments").resolve(ID)).doesNotExist();
+        assertThat(fleet.home().resolve("organisations/dev/deployments").resolve(ID))
+                .doesNotExist();
     }
 
     @Test
     @Order(2)
     void aPowerCutDuringTheTrialUndoesEvenTheFirstChange() throws IOException {
         Fleet before = Fleet.readFrom(gateway);
-        var dead = new Fleet(List.of("mqtts://127.0.0.1:" + TinyProxy.freePort()), whole.brokerRoot(), whole.organisations());
-        ProcessHandle agent = ProcessHandle.of(Long.parseLong(fleet.member("a").text("pid"))).orElseThrow();
+        var dead = new Fleet(
+                List.of("mqtts://127.0.0.1:" + TinyProxy.freePort()), whole.brokerRoot(), whole.organisations());
+        ProcessHandle agent =
+                ProcessHandle.of(Long.parseLong(fleet.member("a").text("pid"))).orElseThrow();
         Command change = fleet.begin("agent", "configure", "a", "--fleet", fileOf(dead), "--timeout", "60");
         Await.until(() -> {
             try (Stream<Path> files = Files.walk(gateway.resolve("state/deployments"))) {
@@ -121,8 +135,11 @@ class ConfigureTest {
     void aNewPartnerIsHeardAtOnceAndTheGatewayKeepsItsOwnLabels() throws IOException {
         String pid = fleet.member("a").text("pid");
         Path model = write("guest.yaml", MODEL.formatted("{type: tosca.nodes.Root}"));
-        site.tutti("deploy", model, "--name", "guest", "--agent", "a@dev", "--as", "other", "--no-wait").ok();
-        Path settings = write("all.yaml", "labels: {site: all, tier: gold}\norganisations: {other: {delegate: true, grant: [bundles]}}\n");
+        site.tutti("deploy", model, "--name", "guest", "--agent", "a@dev", "--as", "other", "--no-wait")
+                .ok();
+        Path settings = write(
+                "all.yaml",
+                "labels: {site: all, tier: gold}\norganisations: {other: {delegate: true, grant: [bundles]}}\n");
 
         configure("--settings", settings, "--fleet", fileOf(whole)).ok();
 
@@ -137,26 +154,44 @@ class ConfigureTest {
     @Order(4)
     void onlyAnAdminOfItsOwnOrganisationCanAndFourEyesBindThemToo() throws IOException {
         Path second = folder.resolve("second");
-        site.tutti("org", "add", "deployer", "--role", "deploy,approve", "--out", folder.resolve("invitation")).ok();
-        Command.tutti(second, "org", "join", folder.resolve("invitation")).result().ok();
+        site.tutti("org", "add", "deployer", "--role", "deploy,approve", "--out", folder.resolve("invitation"))
+                .ok();
+        Command.tutti(second, "org", "join", folder.resolve("invitation"))
+                .result()
+                .ok();
         write("own/sent/agent.yaml", "labels: {tier: taken}");
-        Path model = write("own/service.yaml", MODEL.formatted(
-                "{type: tosca.nodes.Root, interfaces: {Standard: {operations: {create: {implementation: {primary: {type: tutti.artifacts.Settings, file: sent}}}}}}}"));
+        Path model = write(
+                "own/service.yaml",
+                MODEL.formatted(
+                        "{type: tosca.nodes.Root, interfaces: {Standard: {operations: {create: {implementation: {primary: {type: tutti.artifacts.Settings, file: sent}}}}}}}"));
 
-        assertThat(Command.tutti(second, "deploy", model, "--name", ID, "--agent", "a", "--yes").result().exits(1).err())
+        assertThat(Command.tutti(second, "deploy", model, "--name", ID, "--agent", "a", "--yes")
+                        .result()
+                        .exits(1)
+                        .err())
                 .contains("needs the role admin");
-        assertThat(Command.tutti(second, "deploy", model, "--name", "mine", "--agent", "a").result().exits(1).err())
+        assertThat(Command.tutti(second, "deploy", model, "--name", "mine", "--agent", "a")
+                        .result()
+                        .exits(1)
+                        .err())
                 .contains("only an admin of dev");
-        assertThat(Command.tutti(second, "invoke", ID, "settings", "Standard.create").result().exits(1).toString())
+        assertThat(Command.tutti(second, "invoke", ID, "settings", "Standard.create")
+                        .result()
+                        .exits(1)
+                        .toString())
                 .contains("only an admin of dev");
-        assertThat(site.tutti("deploy", model, "--name", ID, "--agent", "a@dev", "--as", "other").exits(1).err())
+        assertThat(site.tutti("deploy", model, "--name", ID, "--agent", "a@dev", "--as", "other")
+                        .exits(1)
+                        .err())
                 .contains("only an admin of dev");
         assertThat(facts().text("tier")).isEqualTo("gold");
 
         configure("--settings", write("all.yaml", "four_eyes: true")).ok();
-        configure("--settings", write("all.yaml", "four_eyes: false"), "--no-wait").ok();
+        configure("--settings", write("all.yaml", "four_eyes: false"), "--no-wait")
+                .ok();
         Await.until(() -> assertThat(site.tutti("status", ID).out()).contains("awaiting-approval"));
-        assertThat(Command.tutti(second, "approve", ID, "--yes").result().ok().toString()).contains("four_eyes: false");
+        assertThat(Command.tutti(second, "approve", ID, "--yes").result().ok().toString())
+                .contains("four_eyes: false");
         site.tutti("wait", ID, "--timeout", "30").ok();
     }
 
@@ -164,24 +199,37 @@ class ConfigureTest {
     @Order(5)
     void aMoveIsFollowedToTheNewBrokerAndAProxyThatLosesItIsUndoneWhileWorkloadsRun() throws Exception {
         String workload = "3600." + System.nanoTime();
-        Path model = write("work.yaml", MODEL.formatted("{type: tutti.nodes.Process, properties: {command: [sleep, '" + workload + "']}}"));
+        Path model = write(
+                "work.yaml",
+                MODEL.formatted("{type: tutti.nodes.Process, properties: {command: [sleep, '" + workload + "']}}"));
         site.tutti("deploy", model, "--name", "work", "--agent", "a").ok();
         List<Long> running = Await.processesMentioning(workload);
         Path broker = folder.resolve("broker");
         // Not 127.0.0.1, which is never dialled through a proxy.
-        site.tutti("broker", "init", broker, "--url", "mqtts://127.0.0.2:" + TinyProxy.freePort()).ok();
-        site.tutti("broker", "admit", broker,
+        site.tutti("broker", "init", broker, "--url", "mqtts://127.0.0.2:" + TinyProxy.freePort())
+                .ok();
+        site.tutti(
+                        "broker",
+                        "admit",
+                        broker,
                         write("dev.json", site.tutti("org", "export").ok().out()),
-                        write("other.json", site.tutti("org", "export", "--as", "other").ok().out()))
+                        write(
+                                "other.json",
+                                site.tutti("org", "export", "--as", "other")
+                                        .ok()
+                                        .out()))
                 .ok();
         Command next = fleet.begin("broker", "run", broker);
         try {
             Await.until(() -> assertThat(next.errSoFar()).contains("listens on"));
 
-            assertThat(configure("--fleet", broker.resolve(Fleet.FILE)).ok().out()).contains(ID + ": deployed");
+            assertThat(configure("--fleet", broker.resolve(Fleet.FILE)).ok().out())
+                    .contains(ID + ": deployed");
             site.tutti("org", "join", broker.resolve(Fleet.FILE)).ok();
 
-            Command.Result lost = configure("--settings", write("all.yaml", "labels: {tier: lost}\nproxy: 127.0.0.1:" + TinyProxy.freePort()))
+            Command.Result lost = configure(
+                            "--settings",
+                            write("all.yaml", "labels: {tier: lost}\nproxy: 127.0.0.1:" + TinyProxy.freePort()))
                     .exits(1);
             assertThat(lost.out()).contains(ID + ": rolled-back");
             assertThat(lost.err()).contains("not heard through the broker within 6 s", "the proxy 127.0.0.1");

@@ -1,10 +1,9 @@
 package dev.tutti.itest;
 
-import dev.tutti.storage.Disk;
-import org.junit.jupiter.api.AfterEach;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tutti.identity.Fleet;
+import dev.tutti.storage.Disk;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -13,20 +12,34 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The doctor gets a PATH and a hosts file of its own, so it finds no engine or name server of this machine. */
 class DoctorTest extends FleetTest {
-    private static final Path PROGRAM = Command.CHECKOUT.resolve("runtime-assembly/operator/target/tutti/agent/bin/tutti-agent");
+    private static final Path PROGRAM =
+            Command.CHECKOUT.resolve("runtime-assembly/operator/target/tutti/agent/bin/tutti-agent");
 
     @TempDir
     Path bin;
 
     @BeforeEach
     void lendTools() throws IOException {
-        for (String tool : List.of("sh", "readlink", "locale", "cat", "setsid", "cp", "unshare", "setpriv", "mount", "env", "chown", "getent")) {
+        for (String tool : List.of(
+                "sh",
+                "readlink",
+                "locale",
+                "cat",
+                "setsid",
+                "cp",
+                "unshare",
+                "setpriv",
+                "mount",
+                "env",
+                "chown",
+                "getent")) {
             Files.createSymbolicLink(bin.resolve(tool), Path.of("/usr/bin", tool));
         }
         Files.writeString(bin.resolve("hosts"), "127.0.0.1 localhost\n");
@@ -39,16 +52,24 @@ class DoctorTest extends FleetTest {
     }
 
     private void standIn(String program, String script) throws IOException {
-        Files.writeString(bin.resolve(program), "#!/bin/sh\n" + script + "\n").toFile().setExecutable(true);
+        Files.writeString(bin.resolve(program), "#!/bin/sh\n" + script + "\n")
+                .toFile()
+                .setExecutable(true);
     }
 
     private Command.Result doctor(List<String> before, Object... arguments) {
-        Stream<Object> clean = Stream.of("env", "-i", "PATH=" + bin, "JAVA_HOME=" + System.getProperty("java.home"),
+        Stream<Object> clean = Stream.of(
+                "env",
+                "-i",
+                "PATH=" + bin,
+                "JAVA_HOME=" + System.getProperty("java.home"),
                 "JAVA_TOOL_OPTIONS=-Djdk.net.hosts.file=" + bin.resolve("hosts"));
-        return new Command(folder, Stream.of(clean, before.stream(), Stream.of(PROGRAM, "doctor"), Stream.of(arguments))
-                        .<Object>flatMap(part -> part)
-                        .map(String::valueOf)
-                        .toList())
+        return new Command(
+                        folder,
+                        Stream.of(clean, before.stream(), Stream.of(PROGRAM, "doctor"), Stream.of(arguments))
+                                .<Object>flatMap(part -> part)
+                                .map(String::valueOf)
+                                .toList())
                 .result();
     }
 
@@ -74,9 +95,26 @@ class DoctorTest extends FleetTest {
 
         Map<String, String> results = checks(FLEET.folderOf("a"), 0).column("check", "result");
 
-        assertThat(results.keySet()).containsExactly("disk", "permissions", "settings", "fleet file", "identity", "name lookup", "tcp",
-                "broker certificate", "login", "own topics", "retained messages", "others' topics", "clock", "own certificate",
-                "revocation", "tools", "docker", "ansible");
+        assertThat(results.keySet())
+                .containsExactly(
+                        "disk",
+                        "permissions",
+                        "settings",
+                        "fleet file",
+                        "identity",
+                        "name lookup",
+                        "tcp",
+                        "broker certificate",
+                        "login",
+                        "own topics",
+                        "retained messages",
+                        "others' topics",
+                        "clock",
+                        "own certificate",
+                        "revocation",
+                        "tools",
+                        "docker",
+                        "ansible");
         // The folder of a test may be in memory.
         results.remove("disk");
         assertThat(results.values()).as("%s", results).containsOnly("ok");
@@ -88,7 +126,8 @@ class DoctorTest extends FleetTest {
     @Test
     void eachFaultOnTheGatewayOrOnItsWayIsNamedWithItsMend() throws IOException {
         Path gateway = folder.resolve("gateway");
-        assertThat(doctor(List.of(), gateway).exits(1).out()).contains("there is no fleet.json", "To mend it, copy the folder", "1 check failed");
+        assertThat(doctor(List.of(), gateway).exits(1).out())
+                .contains("there is no fleet.json", "To mend it, copy the folder", "1 check failed");
         doctor(List.of(), gateway, "--jsn").exits(2);
 
         Fleet sound = Fleet.readFrom(FLEET.folderOf("a"));
@@ -96,8 +135,13 @@ class DoctorTest extends FleetTest {
         Path keys = Files.copy(FLEET.folderOf("a").resolve("credentials.json"), gateway.resolve("credentials.json"));
         Files.setPosixFilePermissions(keys, PosixFilePermissions.fromString("rw-r--r--"));
         Files.writeString(gateway.resolve("agent.yaml"), "four_eye: true\n");
-        new Fleet(List.of("mqtts://broker.invalid", "mqtts://127.0.0.1:" + TinyProxy.freePort(), sound.brokers().get(0)),
-                        sound.organisations().get("dev"), sound.organisations())
+        new Fleet(
+                        List.of(
+                                "mqtts://broker.invalid",
+                                "mqtts://127.0.0.1:" + TinyProxy.freePort(),
+                                sound.brokers().get(0)),
+                        sound.organisations().get("dev"),
+                        sound.organisations())
                 .writeTo(gateway);
         standIn("docker", "echo 'permission denied while trying to connect' >&2; exit 1");
         standIn("ansible-playbook", "echo 'ansible-playbook 2.9.6'");
@@ -115,7 +159,8 @@ class DoctorTest extends FleetTest {
         assertFails(checks, "ansible", "2.9.6 is too old", "ansible-core");
 
         new Fleet(List.of("mqtts://broker.invalid"), sound.brokerRoot(), sound.organisations()).writeTo(gateway);
-        try (var proxy = new TinyProxy(folder, URI.create(sound.brokers().get(0)).getPort())) {
+        try (var proxy =
+                new TinyProxy(folder, URI.create(sound.brokers().get(0)).getPort())) {
             Files.writeString(gateway.resolve("agent.yaml"), "proxy: http://site:mistaken@127.0.0.1:" + proxy.port);
             checks = checks(gateway, 1, "/usr/bin/faketime", "-m", "-f", "+2500d");
         }
@@ -149,7 +194,9 @@ class DoctorTest extends FleetTest {
 
             checks = checks(folder.resolve("empty"), 1, "TUTTI_SEEDS=" + folder.resolve("seed"));
             assertThat(checks.where("check", "identity").text("mend")).contains("tutti agent accept");
-            assertThat(checks.column("check", "result")).containsEntry("login", "ok").containsEntry("containers", "skipped");
+            assertThat(checks.column("check", "result"))
+                    .containsEntry("login", "ok")
+                    .containsEntry("containers", "skipped");
         } finally {
             open.destroyForcibly().waitFor();
         }

@@ -36,7 +36,10 @@ public record DeploymentId(String id, String owner) {
     private static DeploymentId reserved(String prefix, Address agent) {
         String id = prefix + agent.name();
         return new DeploymentId(
-                id.length() <= LONGEST ? id : id.substring(0, LONGEST - DIGEST_LENGTH) + Digests.of(id).substring(0, DIGEST_LENGTH),
+                id.length() <= LONGEST
+                        ? id
+                        : id.substring(0, LONGEST - DIGEST_LENGTH)
+                                + Digests.of(id).substring(0, DIGEST_LENGTH),
                 agent.organisation());
     }
 

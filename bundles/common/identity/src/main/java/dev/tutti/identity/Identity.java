@@ -95,6 +95,9 @@ public record Identity(
     }
 
     public boolean mayDeploy(DeploymentId deployment) {
-        return deployment.owner().equals(organisation()) && (deployment.holdsSettings() ? has(Role.ADMIN) : has(Role.DEPLOY) || deployments.contains(deployment.id()));
+        return deployment.owner().equals(organisation())
+                && (deployment.holdsSettings()
+                        ? has(Role.ADMIN)
+                        : has(Role.DEPLOY) || deployments.contains(deployment.id()));
     }
 }

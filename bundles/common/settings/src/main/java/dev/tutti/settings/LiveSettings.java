@@ -1,11 +1,10 @@
 package dev.tutti.settings;
 
-import dev.tutti.identity.Labels;
-import dev.tutti.storage.Disk;
-import org.jspecify.annotations.Nullable;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import dev.tutti.identity.Labels;
 import dev.tutti.identity.Settings;
+import dev.tutti.storage.Disk;
 import dev.tutti.tosca.model.InvalidModelException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,6 +13,7 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An agent's settings as its {@link Sources files} have them, under those that an admin has {@link Sent sent}. It looks
@@ -87,7 +87,8 @@ public final class LiveSettings implements Supplier<Settings> {
     private @Nullable SentLayer layerOf(byte[] content) throws IOException, InvalidModelException {
         return content.length == 0
                 ? null
-                : SentLayer.read(content, seeded.image(), Labels.readFrom(home).values().keySet());
+                : SentLayer.read(
+                        content, seeded.image(), Labels.readFrom(home).values().keySet());
     }
 
     private static Settings together(Settings local, @Nullable SentLayer sent, boolean sound) {
@@ -107,8 +108,8 @@ public final class LiveSettings implements Supplier<Settings> {
             seen = stamp;
             try {
                 local = load();
- settings = together(local, sent, sound && !sentIsLost);
- log.accept("took up the changes to " + file);
+                settings = together(local, sent, sound && !sentIsLost);
+                log.accept("took up the changes to " + file);
             } catch (IOException | InvalidModelException e) {
                 complain("the settings stay as they were", e);
             }

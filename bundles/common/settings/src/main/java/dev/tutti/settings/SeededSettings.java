@@ -1,9 +1,9 @@
 package dev.tutti.settings;
 
-import dev.tutti.identity.Site;
-import dev.tutti.storage.Disk;
 import dev.tutti.identity.Settings;
+import dev.tutti.identity.Site;
 import dev.tutti.storage.Digests;
+import dev.tutti.storage.Disk;
 import dev.tutti.tosca.model.InvalidModelException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -19,11 +19,12 @@ import java.util.function.Consumer;
  */
 record SeededSettings(Settings settings, Site image, boolean sound) {
     static SeededSettings read(Sources sources, Disk disk, Consumer<String> log) {
- Site image = null;
+        Site image = null;
         Settings settings = Settings.USUAL;
         boolean sound = true;
         for (Path seed : sources.seeds()) {
-            var copy = new LastGood(disk,
+            var copy = new LastGood(
+                    disk,
                     sources.home()
                             .resolve(
                                     "state/seeds/" + Digests.of(seed.toString()).substring(0, 16) + ".yaml"),
@@ -43,8 +44,8 @@ record SeededSettings(Settings settings, Site image, boolean sound) {
                 settings = copy.over(settings);
                 sound = false;
             }
- image = image == null ? settings.site() : image;
- }
- return new SeededSettings(settings, image == null ? Site.NONE : image, sound);
+            image = image == null ? settings.site() : image;
+        }
+        return new SeededSettings(settings, image == null ? Site.NONE : image, sound);
     }
 }

@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param due a fleet that has yet to be written to the fleet file
  * @param replaced the gateway's own fleet, while one that was sent is in its place
  */
-public record Sent(String settings, @Nullable Fleet due, @Nullable Fleet replaced) {
+public record Sent(
+        String settings, @Nullable Fleet due, @Nullable Fleet replaced) {
     public static final Sent NOTHING = new Sent("", null, null);
 
     public Sent {

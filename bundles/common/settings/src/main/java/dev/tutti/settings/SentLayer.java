@@ -34,7 +34,10 @@ record SentLayer(Settings said, boolean decidesFourEyes, Site image, Set<String>
         Map<String, String> labels = new HashMap<>(local.labels());
         said.site().labels().forEach((name, value) -> {
             if (!enrolled.contains(name)) {
-                labels.put(name, Objects.requireNonNull(choose(local.labels().get(name), image.labels().get(name), value)));
+                labels.put(
+                        name,
+                        Objects.requireNonNull(
+                                choose(local.labels().get(name), image.labels().get(name), value)));
             }
         });
         return new Site(

@@ -33,7 +33,8 @@ class SentTest {
     }
 
     private LiveSettings start() {
-        return new LiveSettings(new Sources(home(), List.of(folder.resolve("image"), folder.resolve("boot"))), log::add);
+        return new LiveSettings(
+                new Sources(home(), List.of(folder.resolve("image"), folder.resolve("boot"))), log::add);
     }
 
     private Settings after(String sent) throws IOException {
@@ -48,8 +49,11 @@ class SentTest {
         write("home", "labels: {rack: own}");
         new Labels(Map.of("row", "enrolled")).writeTo(home());
 
-        assertThat(after("{proxy: 'all:1', no_proxy: [all], labels: {tier: all, site: all, rack: all, row: all, more: all}}").site())
-                .isEqualTo(new Site("0142", Map.of("tier", "all", "site", "own", "rack", "own", "more", "all"), "own:1", "all"));
+        assertThat(after(
+                                "{proxy: 'all:1', no_proxy: [all], labels: {tier: all, site: all, rack: all, row: all, more: all}}")
+                        .site())
+                .isEqualTo(new Site(
+                        "0142", Map.of("tier", "all", "site", "own", "rack", "own", "more", "all"), "own:1", "all"));
     }
 
     @Test
@@ -67,7 +71,8 @@ class SentTest {
     void aBrokenFileOnEitherSideLiftsNoRule() throws Exception {
         write("home", "four_eyes: perhaps");
         assertThat(after("{four_eyes: false, organisations: {acme: {delegate: true}}}"))
-                .matches(settings -> settings.fourEyes() && !settings.termsOf("acme").delegated());
+                .matches(settings ->
+                        settings.fourEyes() && !settings.termsOf("acme").delegated());
 
         write("home", "four_eyes: false");
         Files.writeString(Sent.fileIn(home()), "torn");

@@ -112,7 +112,8 @@ public final class Agent {
 
     /** Has the broker send again what it keeps. What a new partner had sent before it was known has been dropped. */
     void listenAgain() {
-        uplink.subscribe(Stream.concat(Stream.of(Topic.DIRECTORY), doorkeeper.filters().stream()).toList());
+        uplink.subscribe(Stream.concat(Stream.of(Topic.DIRECTORY), doorkeeper.filters().stream())
+                .toList());
     }
 
     public void executorsChanged() {

@@ -87,15 +87,16 @@ public final class AgentComponent {
             throw e;
         }
         var control = new Controls(agent, thread, switchboard, operations.traffic());
-        for (Executor own : List.of(new SelectionExecutor(agent, thread), new AddressExecutor(),
+        for (Executor own : List.of(
+                new SelectionExecutor(agent, thread),
+                new AddressExecutor(),
                 new SettingsExecutor(home, enrolled.settings(), keyring, dialling, control, agent, thread))) {
             switchboard.add(context.getBundle().getBundleId(), own);
         }
         thread.start(agent, this::broken);
         watchdog = Watchdog.over(thread::post, AgentComponent::log);
         controls = context.registerService(
-                new String[] {Control.class.getName(), Inspection.class.getName()}, control,
-                null);
+                new String[] {Control.class.getName(), Inspection.class.getName()}, control, null);
     }
 
     @Reference(cardinality = ReferenceCardinality.MULTIPLE, policy = ReferencePolicy.DYNAMIC)

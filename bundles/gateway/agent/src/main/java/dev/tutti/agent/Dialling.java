@@ -45,8 +45,15 @@ final class Dialling implements AutoCloseable {
 
     private void dial() {
         if (transport != null) {
-            Link.Sink sink = event -> thread.postWhenThereIsRoom(event instanceof LinkEvent.Received received ? received.message().payload().length : 0, () -> agent.handle(event));
-            var current = new Link(new Login(transport.service(), keyring, agent::will), keyring.fleet().brokers(), sink);
+            Link.Sink sink = event -> thread.postWhenThereIsRoom(
+                    event instanceof LinkEvent.Received received
+                            ? received.message().payload().length
+                            : 0,
+                    () -> agent.handle(event));
+            var current = new Link(
+                    new Login(transport.service(), keyring, agent::will),
+                    keyring.fleet().brokers(),
+                    sink);
             thread.post(() -> agent.onRenewal(() -> current.redial("it has a new certificate")));
             link = current;
         }

@@ -24,7 +24,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes up the files of {@code tutti agent configure}. {@code Grants} sees to it that no other model gets here. */
 record SettingsExecutor(
-        Path home, LiveSettings settings, Keyring keyring, Dialling dialling, Control control, Agent agent, AgentThread thread)
+        Path home,
+        LiveSettings settings,
+        Keyring keyring,
+        Dialling dialling,
+        Control control,
+        Agent agent,
+        AgentThread thread)
         implements Executor {
     @Override
     public Set<String> artifactTypes() {
@@ -71,9 +77,11 @@ record SettingsExecutor(
     private void change(OperationContext operation, byte[] content, Fleet next, @Nullable Fleet replaced)
             throws IOException, InvalidModelException, OperationFailedException, InterruptedException {
         Fleet now = keyring.fleet();
-        FleetFile.checkSuccession(Fleet.FILE, now, next, keyring.self().address().organisation());
+        FleetFile.checkSuccession(
+                Fleet.FILE, now, next, keyring.self().address().organisation());
         Sent sent = Sent.of(content, next.equals(now) ? null : next, replaced);
-        var trial = new Trial(operation.stateFolder().resolve("trial"), settings, keyring, dialling, control, agent, thread);
+        var trial = new Trial(
+                operation.stateFolder().resolve("trial"), settings, keyring, dialling, control, agent, thread);
         trial.run(next, settings.preview(content).site(), () -> {
             sent.commit(Disk.REAL, home);
             settings.take(content);

@@ -27,7 +27,13 @@ import java.util.Objects;
  * @param note names the way that is being tried, so that a trial which was cut short is known as such
  */
 record Trial(
-        Path note, LiveSettings settings, Keyring keyring, Dialling dialling, Control control, Agent agent, AgentThread thread) {
+        Path note,
+        LiveSettings settings,
+        Keyring keyring,
+        Dialling dialling,
+        Control control,
+        Agent agent,
+        AgentThread thread) {
     private static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("tutti.trial.seconds", 90));
     private static final String UNDONE = "the change is undone, since ";
 
@@ -72,7 +78,9 @@ record Trial(
                 Inspection.View view = thread.ask(agent::view);
                 throw new OperationFailedException(UNDONE + "the agent was not heard through the broker within "
                         + PATIENCE.toSeconds() + " s: "
-                        + (view.connected() ? "the broker lets it in, but does not pass its messages on" : view.link()));
+                        + (view.connected()
+                                ? "the broker lets it in, but does not pass its messages on"
+                                : view.link()));
             }
             commit.run();
             kept = true;

@@ -41,7 +41,8 @@ public final class DoctorCommand {
                 ? System.getenv().getOrDefault("TUTTI_AGENT_DIR", Doctor.SERVICE_FOLDER.toString())
                 : words.remove(0);
         if (!words.isEmpty()) {
-            System.err.println("tutti-agent: '" + words.get(0) + "' is not expected here\nSee `tutti-agent doctor --help`.");
+            System.err.println(
+                    "tutti-agent: '" + words.get(0) + "' is not expected here\nSee `tutti-agent doctor --help`.");
             System.exit(2);
         }
         var out = new PrintWriter(System.out, true, UTF_8);
@@ -57,7 +58,10 @@ public final class DoctorCommand {
             result.put("checks", findings.stream().map(DoctorCommand::shapeOf).toList());
             out.println(JSON.std.asString(result));
         } else {
-            out.println(failures == 0 ? "No check failed." : failures + (failures == 1 ? " check" : " checks") + " failed.");
+            out.println(
+                    failures == 0
+                            ? "No check failed."
+                            : failures + (failures == 1 ? " check" : " checks") + " failed.");
         }
         System.exit(failures == 0 ? 0 : 1);
     }

@@ -54,7 +54,8 @@ final class ConfigureCommand extends Revising {
         var model = new SettingsModel(settings, fleet, joined, own);
         try (Operator operator = dial()) {
             operator.session().require(Role.ADMIN);
-            Deployment deployment = operator.deployment(DeploymentId.settingsOf(address).id());
+            Deployment deployment =
+                    operator.deployment(DeploymentId.settingsOf(address).id());
             Proposal proposal = model.deploy(
                     deployment, address, name -> terminal().note("The " + name + " that was last sent goes with it."));
             Fleet next = model.fleet();
@@ -93,8 +94,9 @@ final class ConfigureCommand extends Revising {
         }
         if (code == Tutti.DONE) {
             terminal()
-                    .note("Once every agent has been sent the new fleet file, `tutti org join` it, and run `tutti org"
-                            + " publish`. Keep the old broker until `tutti agents` shows all instances on the new one.");
+                    .note(
+                            "Once every agent has been sent the new fleet file, `tutti org join` it, and run `tutti org"
+                                    + " publish`. Keep the old broker until `tutti agents` shows all instances on the new one.");
         }
         return code;
     }

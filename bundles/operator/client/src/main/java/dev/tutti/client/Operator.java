@@ -1,6 +1,5 @@
 package dev.tutti.client;
 
-import dev.tutti.identity.Fleet;
 import dev.tutti.client.backup.Restoration;
 import dev.tutti.client.deployment.Approvable;
 import dev.tutti.client.deployment.Deployment;
@@ -15,6 +14,7 @@ import dev.tutti.client.session.Roster;
 import dev.tutti.client.session.Session;
 import dev.tutti.identity.Address;
 import dev.tutti.identity.DeploymentId;
+import dev.tutti.identity.Fleet;
 import dev.tutti.identity.Instance;
 import dev.tutti.protocol.Topic;
 import dev.tutti.protocol.transport.Transport;
@@ -58,7 +58,8 @@ public final class Operator implements AutoCloseable {
     }
 
     /** The same, to another fleet than the home has joined, if one is given. */
-    public static Operator dial(Home home, @Nullable String as, @Nullable Fleet fleet, Transport transport, @Nullable Duration timeout)
+    public static Operator dial(
+            Home home, @Nullable String as, @Nullable Fleet fleet, Transport transport, @Nullable Duration timeout)
             throws IOException {
         String organisation = home.organisation(as);
         Keyring keyring = home.keyringOf(organisation);

@@ -1,6 +1,5 @@
 package dev.tutti.protocol.transport;
 
-import org.jspecify.annotations.Nullable;
 import dev.tutti.identity.Site;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -13,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A socket that goes through the site's HTTP proxy, if the settings or the environment name one. The proxy then looks the server up,

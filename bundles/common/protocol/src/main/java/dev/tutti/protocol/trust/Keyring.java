@@ -1,6 +1,5 @@
 package dev.tutti.protocol.trust;
 
-import java.util.function.Function;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.tutti.identity.Address;
@@ -23,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,7 +56,8 @@ public final class Keyring implements Envelopes {
         this(enrolled, fleet, known, store, any -> cipher);
     }
 
-    private Keyring(Credentials enrolled, Fleet fleet, Directories known, Store store, Function<Fleet, Cipher> ciphers) throws IOException {
+    private Keyring(Credentials enrolled, Fleet fleet, Directories known, Store store, Function<Fleet, Cipher> ciphers)
+            throws IOException {
         this.enrolled = enrolled;
         this.fleet = fleet;
         this.ciphers = ciphers;

@@ -1,7 +1,5 @@
 package dev.tutti.agent.operation;
 
-import java.util.Optional;
-import dev.tutti.api.operation.User;
 import dev.tutti.agent.platform.NodeFolder;
 import dev.tutti.agent.platform.NotGrantedException;
 import dev.tutti.agent.platform.Workshop;
@@ -12,6 +10,7 @@ import dev.tutti.agent.tenant.Users;
 import dev.tutti.api.operation.Executor;
 import dev.tutti.api.operation.OperationFailedException;
 import dev.tutti.api.operation.Reach;
+import dev.tutti.api.operation.User;
 import dev.tutti.api.process.Processes;
 import dev.tutti.identity.Instance;
 import dev.tutti.identity.Settings;
@@ -28,6 +27,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -215,8 +215,8 @@ public final class Operations implements Workshop, AutoCloseable {
         }
 
         private Context prepare(Path notes) throws OperationFailedException, IOException, InterruptedException {
-// Settings that name a user who does not exist must not stand in the way of those that mend them.
-Optional<User> user = order.job().step().changesSettings() ? Optional.empty() : users.moveIn(order);
+            // Settings that name a user who does not exist must not stand in the way of those that mend them.
+            Optional<User> user = order.job().step().changesSettings() ? Optional.empty() : users.moveIn(order);
             Context context = Context.prepare(order, self, notes, user, this::isCancelled);
             new Copies(order, context, processes).place();
             return context;

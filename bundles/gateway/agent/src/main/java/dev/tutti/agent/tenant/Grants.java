@@ -1,12 +1,12 @@
 package dev.tutti.agent.tenant;
 
-import dev.tutti.identity.DeploymentId;
 import dev.tutti.agent.platform.NotGrantedException;
 import dev.tutti.agent.platform.Workshop;
 import dev.tutti.agent.plugin.Switchboard;
 import dev.tutti.api.operation.OperationFailedException;
 import dev.tutti.api.operation.Reach;
 import dev.tutti.identity.Address;
+import dev.tutti.identity.DeploymentId;
 import dev.tutti.identity.Settings;
 import dev.tutti.identity.Settings.Privilege;
 import dev.tutti.planner.TuttiTypes;
@@ -76,7 +76,8 @@ public record Grants(Address agent, Supplier<Settings> settings, Switchboard swi
     }
 
     private String onlyAnAdmin() {
-        return "only an admin of " + agent.organisation() + " can change the settings of " + agent + ", with `tutti agent configure`";
+        return "only an admin of " + agent.organisation() + " can change the settings of " + agent
+                + ", with `tutti agent configure`";
     }
 
     private static Optional<Privilege> neededFor(Reach reach) {

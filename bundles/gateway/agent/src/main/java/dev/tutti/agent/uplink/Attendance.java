@@ -31,7 +31,7 @@ public final class Attendance {
 
     private final Uplink uplink;
     private final Platform platform;
-    
+
     private final String run;
     private final Backoff patience;
     private Map<String, String> ownFacts;

@@ -21,8 +21,8 @@ record Dates(Fleet fleet, @Nullable Keyring keyring) {
     private static final String CLOCK = "clock";
     private static final String OWN = "own certificate";
     private static final String REVOCATION = "revocation";
-    private static final String SET_IT = "run `timedatectl set-ntp true`, and let NTP through the firewall (UDP 123);"
-            + " or set it with `date -s`";
+    private static final String SET_IT =
+            "run `timedatectl set-ntp true`, and let NTP through the firewall (UDP 123);" + " or set it with `date -s`";
 
     Finding clock(List<X509Certificate> ofBrokers) {
         Instant now = Instant.now().truncatedTo(ChronoUnit.SECONDS);
@@ -33,7 +33,10 @@ record Dates(Fleet fleet, @Nullable Keyring keyring) {
         }
         List<X509Certificate> all = new ArrayList<>(ofBrokers);
         held.stream().map(Dates::decode).forEach(all::add);
-        Instant passed = all.stream().map(each -> each.getNotBefore().toInstant()).max(Comparator.naturalOrder()).orElseThrow();
+        Instant passed = all.stream()
+                .map(each -> each.getNotBefore().toInstant())
+                .max(Comparator.naturalOrder())
+                .orElseThrow();
         if (now.isBefore(passed)) {
             return Finding.failed(
                     CLOCK,
@@ -62,12 +65,15 @@ record Dates(Fleet fleet, @Nullable Keyring keyring) {
         }
         Finding revocation = current
                 ? Finding.ok(REVOCATION, "it is not revoked")
-                : Finding.skipped(REVOCATION, "it was not revoked when it last heard from the broker, which cannot be asked now");
+                : Finding.skipped(
+                        REVOCATION, "it was not revoked when it last heard from the broker, which cannot be asked now");
         if (keys.isRevoked()) {
             revocation = Finding.failed(
                     REVOCATION,
                     identity.name() + " has been retired or revoked",
-                    applies ? renew : "have an admin run `tutti agent enroll`, and put that folder in the place of this one");
+                    applies
+                            ? renew
+                            : "have an admin run `tutti agent enroll`, and put that folder in the place of this one");
         } else if (keys.directories().shutsOut(identity)) {
             revocation = Finding.failed(
                     REVOCATION, "the admin who enrolled it has been removed", "have an admin run `tutti org publish`");

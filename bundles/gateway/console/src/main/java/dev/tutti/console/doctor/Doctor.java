@@ -27,7 +27,8 @@ public final class Doctor {
     }
 
     /** {@code listener} is told of each finding as it is made. */
-    public static List<Finding> examine(Path home, Consumer<Finding> listener) throws IOException, InterruptedException {
+    public static List<Finding> examine(Path home, Consumer<Finding> listener)
+            throws IOException, InterruptedException {
         var doctor = new Doctor(listener);
         doctor.examine(Service.of(home));
         return doctor.findings;
@@ -52,15 +53,20 @@ public final class Doctor {
 
     /** Certificates come last, because the broker may have news of them. */
     private void examine(Fleet fleet, @Nullable Keyring keyring) throws InterruptedException {
-        List<Route> routes = fleet.brokers().stream().map(url -> new Route(URI.create(url), keyring)).toList();
+        List<Route> routes = fleet.brokers().stream()
+                .map(url -> new Route(URI.create(url), keyring))
+                .toList();
         List<List<Finding>> results = new ArrayList<>();
-        for (Errand<List<Finding>> walk : routes.stream().map(route -> Errand.start(route::walk)).toList()) {
+        for (Errand<List<Finding>> walk :
+                routes.stream().map(route -> Errand.start(route::walk)).toList()) {
             results.add(resultOf("broker", walk));
         }
         boolean anyWorks = results.stream().anyMatch(each -> each.stream().noneMatch(Finding::isFailure));
-        results.forEach(each -> tell(anyWorks ? each.stream().map(Finding::softened).toList() : each));
+        results.forEach(
+                each -> tell(anyWorks ? each.stream().map(Finding::softened).toList() : each));
         var dates = new Dates(fleet, keyring);
-        tell(List.of(dates.clock(routes.stream().flatMap(route -> route.certificate().stream()).toList())));
+        tell(List.of(dates.clock(
+                routes.stream().flatMap(route -> route.certificate().stream()).toList())));
         if (keyring != null) {
             tell(dates.own(keyring, routes.stream().anyMatch(Route::wasHeard)));
         }
@@ -70,7 +76,8 @@ public final class Doctor {
         try {
             return errand.result(LONGEST.minusNanos(System.nanoTime() - begun));
         } catch (IOException e) {
-            return List.of(Finding.failed(check, "the check did not finish: " + e.getMessage(), "run the doctor again"));
+            return List.of(
+                    Finding.failed(check, "the check did not finish: " + e.getMessage(), "run the doctor again"));
         }
     }
 

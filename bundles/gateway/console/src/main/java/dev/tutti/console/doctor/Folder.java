@@ -8,7 +8,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tutti.identity.Credentials;
 import dev.tutti.identity.Fleet;
-
 import dev.tutti.settings.Sent;
 import dev.tutti.settings.SettingsFile;
 import java.io.IOException;
@@ -32,7 +31,8 @@ record Folder(Path home) {
         try {
             return List.of(disk(), permissions());
         } catch (IOException e) {
-            return List.of(Finding.failed(DISK, home + " cannot be examined: " + e, "run the doctor as the agent's user"));
+            return List.of(
+                    Finding.failed(DISK, home + " cannot be examined: " + e, "run the doctor as the agent's user"));
         }
     }
 
@@ -55,12 +55,15 @@ record Folder(Path home) {
             return Finding.failed(
                     DISK,
                     "this user cannot write to " + place,
-                    "run the agent and the doctor as its owner, " + Files.getOwner(place).getName());
+                    "run the agent and the doctor as its owner, "
+                            + Files.getOwner(place).getName());
         } else if (free < AMPLE_MIB) {
             return free < LEAST_MIB ? Finding.failed(DISK, room, makeRoom) : Finding.warning(DISK, room, makeRoom);
         } else if (store.type().equals("tmpfs")) {
             return Finding.warning(
-                    DISK, place + " is in memory, so a reboot loses the agent's state", "mount a lasting file system on " + home);
+                    DISK,
+                    place + " is in memory, so a reboot loses the agent's state",
+                    "mount a lasting file system on " + home);
         }
         return Finding.ok(DISK, room + ", and can be written to");
     }
@@ -68,7 +71,10 @@ record Folder(Path home) {
     private Finding permissions() throws IOException {
         List<String> open = new ArrayList<>();
         for (Path keys : List.of(
-                home.resolve(Credentials.FILE), home.resolve("state/applicant.json"), Sent.fileIn(home), home.resolve("secrets"))) {
+                home.resolve(Credentials.FILE),
+                home.resolve("state/applicant.json"),
+                Sent.fileIn(home),
+                home.resolve("secrets"))) {
             addIfAny(keys, Set.of(GROUP_READ, OTHERS_READ, GROUP_WRITE, OTHERS_WRITE), open);
         }
         for (String rules : List.of("", "state", Fleet.FILE, SettingsFile.NAME)) {

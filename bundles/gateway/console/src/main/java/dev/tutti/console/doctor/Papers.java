@@ -46,9 +46,10 @@ final class Papers {
         List<String> complaints = new ArrayList<>();
         Settings settings = new LiveSettings(sources, new Untouched(), complaints::add).get();
         site = settings.site();
-        findings.add(complaints.isEmpty()
-                ? Finding.ok(SETTINGS, summaryOf(settings))
-                : Finding.failed(SETTINGS, String.join("\n", complaints), "change the file as each line says"));
+        findings.add(
+                complaints.isEmpty()
+                        ? Finding.ok(SETTINGS, summaryOf(settings))
+                        : Finding.failed(SETTINGS, String.join("\n", complaints), "change the file as each line says"));
         findings.add(readFleet());
         if (fleet != null) {
             findings.add(readIdentity(fleet));
@@ -77,7 +78,10 @@ final class Papers {
         return "four eyes are " + (settings.fourEyes() ? "on" : "off")
                 + (settings.organisations().isEmpty()
                         ? ""
-                        : "; there are terms for " + String.join(", ", new TreeSet<>(settings.organisations().keySet())))
+                        : "; there are terms for "
+                                + String.join(
+                                        ", ",
+                                        new TreeSet<>(settings.organisations().keySet())))
                 + (sent().settings().isEmpty() ? "" : "; an admin has sent settings, which lie over the gateway's own");
     }
 
@@ -90,7 +94,9 @@ final class Papers {
     }
 
     private Optional<Path> find(String name) {
-        return Optional.of(home.resolve(name)).filter(file -> !Files.notExists(file)).or(() -> sources.seeded(name));
+        return Optional.of(home.resolve(name))
+                .filter(file -> !Files.notExists(file))
+                .or(() -> sources.seeded(name));
     }
 
     private Finding readFleet() {
@@ -101,19 +107,23 @@ final class Papers {
         try {
             Fleet due = sent().due();
             fleet = due != null ? due : FleetFile.read(file.toString(), Files.readAllBytes(file));
-            return Finding.ok(FLEET, file + " lists " + String.join(", ", fleet.organisations().keySet()));
+            return Finding.ok(
+                    FLEET,
+                    file + " lists " + String.join(", ", fleet.organisations().keySet()));
         } catch (IOException e) {
             return unreadable(FLEET, e, "copy the fleet's " + Fleet.FILE + " to " + file + ", and restart the agent");
         }
     }
 
     private Finding readIdentity(Fleet trusted) {
-        Path file = find(Credentials.FILE).or(() -> sources.seeded(Bootstrap.FILE)).orElse(null);
+        Path file =
+                find(Credentials.FILE).or(() -> sources.seeded(Bootstrap.FILE)).orElse(null);
         if (file == null) {
             return Finding.failed(IDENTITY, "this gateway is not enrolled, and has nothing to apply with", ENROL);
         }
         try {
-            Credentials credentials = file.endsWith(Bootstrap.FILE) ? applicant(file) : Json.read(Credentials.class, file);
+            Credentials credentials =
+                    file.endsWith(Bootstrap.FILE) ? applicant(file) : Json.read(Credentials.class, file);
             trusted.identify(Certified.decode(credentials.signing().chain()));
             Path state = home.resolve("state");
             keyring = new Keyring(
@@ -121,7 +131,10 @@ final class Papers {
                     trusted,
                     Directories.NONE.withThoseIn(find(Directories.FILE).orElse(home.resolve(Directories.FILE))),
                     new Keyring.Store(
-                            new Untouched(), state.resolve(Directories.FILE), state.resolve(Keyring.GRANT_FILE), any -> {}));
+                            new Untouched(),
+                            state.resolve(Directories.FILE),
+                            state.resolve(Keyring.GRANT_FILE),
+                            any -> {}));
             return file.endsWith(Bootstrap.FILE)
                     ? Finding.warning(
                             IDENTITY,
@@ -130,7 +143,9 @@ final class Papers {
                     : Finding.ok(IDENTITY, keyring.identity().name() + ", from " + file);
         } catch (GeneralSecurityException e) {
             return Finding.failed(
-                    IDENTITY, file + " is not of this fleet: " + e.getMessage(), "copy the fleet file that it was enrolled with");
+                    IDENTITY,
+                    file + " is not of this fleet: " + e.getMessage(),
+                    "copy the fleet file that it was enrolled with");
         } catch (IOException | IllegalArgumentException e) {
             keyring = null;
             return unreadable(IDENTITY, e, "have an admin run `tutti agent replace`, and copy that folder here");
@@ -139,12 +154,20 @@ final class Papers {
 
     private static Credentials applicant(Path file) throws IOException {
         Bootstrap bootstrap = Json.read(Bootstrap.class, file);
-        return new Credentials(bootstrap.name(), bootstrap.signing(), List.of(), bootstrap.signing().keys(), List.of());
+        return new Credentials(
+                bootstrap.name(),
+                bootstrap.signing(),
+                List.of(),
+                bootstrap.signing().keys(),
+                List.of());
     }
 
     private static Finding unreadable(String check, Exception why, String mend) {
         return why instanceof AccessDeniedException denied
-                ? Finding.failed(check, "this user cannot read " + denied.getFile(), "run the doctor as the agent's user, as with sudo")
+                ? Finding.failed(
+                        check,
+                        "this user cannot read " + denied.getFile(),
+                        "run the doctor as the agent's user, as with sudo")
                 : Finding.failed(check, String.valueOf(why.getMessage()), mend);
     }
 

@@ -30,35 +30,57 @@ record Programs(Map<String, String> variables) {
         } else if (!forTenants.isEmpty()) {
             return Finding.warning(TOOLS, "operations cannot run as another user without " + forTenants, mend);
         }
-        return Finding.ok(TOOLS, "all that the agent needs is on the PATH" + (find("python3").isPresent() ? "" : "; Python scripts would need python3"));
+        return Finding.ok(
+                TOOLS,
+                "all that the agent needs is on the PATH"
+                        + (find("python3").isPresent() ? "" : "; Python scripts would need python3"));
     }
 
     private String missing(String... programs) {
-        return String.join(", ", Stream.of(programs).filter(each -> find(each).isEmpty()).toList());
+        return String.join(
+                ", ", Stream.of(programs).filter(each -> find(each).isEmpty()).toList());
     }
 
     /** A gateway needs no engine, and never two. */
     List<Finding> engines() throws InterruptedException {
         List<Finding> findings = new ArrayList<>();
         if (find("docker").isPresent()) {
-            findings.add(engine("docker", "start it with `systemctl enable --now docker`, or correct DOCKER_HOST", "version", "--format", "{{.Server.Version}}"));
+            findings.add(engine(
+                    "docker",
+                    "start it with `systemctl enable --now docker`, or correct DOCKER_HOST",
+                    "version",
+                    "--format",
+                    "{{.Server.Version}}"));
         }
         if (find("podman").isPresent()) {
-            findings.add(engine("podman", "see what `podman info` says as the agent's user; without root, that user needs ranges in /etc/subuid and /etc/subgid", "info", "--format", "{{.Version.Version}}"));
+            findings.add(engine(
+                    "podman",
+                    "see what `podman info` says as the agent's user; without root, that user needs ranges in /etc/subuid and /etc/subgid",
+                    "info",
+                    "--format",
+                    "{{.Version.Version}}"));
         }
         if (findings.isEmpty()) {
-            return List.of(Finding.skipped("containers", "there is no engine; models with containers need docker.io or podman installed"));
+            return List.of(Finding.skipped(
+                    "containers", "there is no engine; models with containers need docker.io or podman installed"));
         }
-        return findings.stream().allMatch(Finding::isFailure) ? findings : findings.stream().map(Finding::softened).toList();
+        return findings.stream().allMatch(Finding::isFailure)
+                ? findings
+                : findings.stream().map(Finding::softened).toList();
     }
 
     private Finding engine(String name, String mend, String... question) throws InterruptedException {
         try {
-            return Finding.ok(name, "version " + ask(name, question).lines().reduce("", (earlier, last) -> last) + " answers");
+            return Finding.ok(
+                    name, "version " + ask(name, question).lines().reduce("", (earlier, last) -> last) + " answers");
         } catch (IOException e) {
             String why = String.valueOf(e.getMessage());
-            boolean shutOut = name.equals("docker") && why.toLowerCase(Locale.ROOT).contains("permission denied");
-            return Finding.failed(name, "the engine does not answer: " + why, shutOut ? "add the agent's user to the group docker, and restart the agent" : mend);
+            boolean shutOut =
+                    name.equals("docker") && why.toLowerCase(Locale.ROOT).contains("permission denied");
+            return Finding.failed(
+                    name,
+                    "the engine does not answer: " + why,
+                    shutOut ? "add the agent's user to the group docker, and restart the agent" : mend);
         }
     }
 
@@ -68,7 +90,8 @@ record Programs(Map<String, String> variables) {
             return Finding.skipped(ANSIBLE, "it is not installed; models with playbooks need ansible-core");
         }
         try {
-            Matcher version = ANSIBLE_VERSION.matcher(ask("ansible-playbook", "--version").lines()
+            Matcher version = ANSIBLE_VERSION.matcher(ask("ansible-playbook", "--version")
+                    .lines()
                     .filter(line -> line.startsWith("ansible-playbook"))
                     .findFirst()
                     .orElse(""));
@@ -93,7 +116,9 @@ record Programs(Map<String, String> variables) {
 
     /** What it prints, which is thrown if it fails. */
     private String ask(String program, String... arguments) throws IOException, InterruptedException {
-        var builder = new ProcessBuilder(Stream.concat(Stream.of(find(program).orElseThrow().getPath()), Stream.of(arguments)).toList())
+        var builder = new ProcessBuilder(
+                        Stream.concat(Stream.of(find(program).orElseThrow().getPath()), Stream.of(arguments))
+                                .toList())
                 .redirectInput(new File("/dev/null"))
                 .redirectErrorStream(true);
         builder.environment().putAll(variables);
@@ -110,7 +135,10 @@ record Programs(Map<String, String> variables) {
     private static String answerOf(Process process) throws IOException, InterruptedException {
         String text = new String(process.getInputStream().readNBytes(LONGEST_ANSWER), UTF_8).strip();
         if (process.waitFor() != 0) {
-            throw new IOException(text.isEmpty() ? "exit code " + process.exitValue() : text.substring(Math.max(0, text.length() - LONGEST_QUOTE)));
+            throw new IOException(
+                    text.isEmpty()
+                            ? "exit code " + process.exitValue()
+                            : text.substring(Math.max(0, text.length() - LONGEST_QUOTE)));
         }
         return text;
     }

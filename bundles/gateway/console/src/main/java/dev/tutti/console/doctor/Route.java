@@ -85,7 +85,10 @@ final class Route {
 
     private static Finding lookUp(String name) throws InterruptedException {
         try {
-            return Finding.ok(LOOKUP, name + " is " + Errand.briefly(() -> InetAddress.getByName(name)).getHostAddress());
+            return Finding.ok(
+                    LOOKUP,
+                    name + " is "
+                            + Errand.briefly(() -> InetAddress.getByName(name)).getHostAddress());
         } catch (IOException e) {
             return Finding.failed(
                     LOOKUP,
@@ -111,7 +114,9 @@ final class Route {
                                     + ". If the site lets only a proxy out, set proxy in agent.yaml")
                     : Finding.failed(
                             PROXY,
-                            e instanceof ProxyException ? String.valueOf(e.getMessage()) : "the proxy " + proxy.getHost() + ": " + e.getMessage(),
+                            e instanceof ProxyException
+                                    ? String.valueOf(e.getMessage())
+                                    : "the proxy " + proxy.getHost() + ": " + e.getMessage(),
                             "check the proxy's address and password, and have its owner allow CONNECT to " + server
                                     + "; or add " + host + " to no_proxy in agent.yaml");
         }
@@ -148,14 +153,19 @@ final class Route {
     }
 
     private Finding distrust(IOException failure) {
-        List<Throwable> causes = Stream.<Throwable>iterate(failure, Objects::nonNull, Throwable::getCause).toList();
+        List<Throwable> causes = Stream.<Throwable>iterate(failure, Objects::nonNull, Throwable::getCause)
+                .toList();
         String message = String.valueOf(failure.getMessage());
         if (causes.stream().anyMatch(CertificateExpiredException.class::isInstance)) {
             return Finding.failed(
-                    CERTIFICATE, "that of " + host + " has ended by this gateway's clock", "set the clock if it is ahead; else " + RENEW);
+                    CERTIFICATE,
+                    "that of " + host + " has ended by this gateway's clock",
+                    "set the clock if it is ahead; else " + RENEW);
         } else if (message.contains("No subject alternative") || message.contains("No name matching")) {
             return Finding.failed(
-                    CERTIFICATE, "it is not for " + host, "have the broker's owner run `tutti broker init --update` with --url " + url);
+                    CERTIFICATE,
+                    "it is not for " + host,
+                    "have the broker's owner run `tutti broker init --update` with --url " + url);
         } else if (causes.stream().anyMatch(CertificateException.class::isInstance)) {
             return Finding.failed(
                     CERTIFICATE,
@@ -165,6 +175,8 @@ final class Route {
             return Finding.skipped(CERTIFICATE, host + " broke the handshake off: " + message);
         }
         return Finding.failed(
-                CERTIFICATE, "no TLS with " + url + ": " + message, "check that this is the broker's port, and that no firewall opens TLS");
+                CERTIFICATE,
+                "no TLS with " + url + ": " + message,
+                "check that this is the broker's port, and that no firewall opens TLS");
     }
 }

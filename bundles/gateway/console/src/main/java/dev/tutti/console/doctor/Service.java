@@ -41,7 +41,9 @@ record Service(Path home, Map<String, String> variables) {
         return new Site(
                 settings.name(),
                 settings.labels(),
-                settings.proxy() != null || isInherited("https_proxy") ? settings.proxy() : valueIn(variables, "https_proxy"),
+                settings.proxy() != null || isInherited("https_proxy")
+                        ? settings.proxy()
+                        : valueIn(variables, "https_proxy"),
                 Objects.requireNonNullElse(settings.noProxy(), valueIn(variables, "no_proxy")));
     }
 

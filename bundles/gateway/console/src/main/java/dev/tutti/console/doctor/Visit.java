@@ -70,7 +70,8 @@ final class Visit {
     private Finding own(Line line) throws InterruptedException {
         try {
             line.send(new Message(topic(address.operators(), address, "out"), new byte[1], false));
-            line.readAllOf(List.of(Topic.DIRECTORY, Topic.filter(address, self.name(), address.operators(), Topic.Kind.GRANT, "#")));
+            line.readAllOf(List.of(
+                    Topic.DIRECTORY, Topic.filter(address, self.name(), address.operators(), Topic.Kind.GRANT, "#")));
             heard = true;
             return Finding.ok(OWN, "it can write to its operators, and read what is sent to it");
         } catch (IOException e) {
@@ -80,7 +81,8 @@ final class Visit {
 
     private Finding retained() throws InterruptedException {
         String topic = topic(address, address, "kept");
-        String mend = "have the broker's owner allow retained messages, and make room for them, as with `tutti broker run --storage`";
+        String mend =
+                "have the broker's owner allow retained messages, and make room for them, as with `tutti broker run --storage`";
         try (var line = new Line()) {
             line.send(new Message(topic, new byte[1], true));
             try {
@@ -101,12 +103,18 @@ final class Visit {
         Address operators = address.operators();
         var nobody = new Address("doctor-" + token, address.organisation());
         List<String> theirs = List.of(
-                String.join("/", "tutti", address.admins().toString(), operators.toString(), Topic.Kind.REGISTER.toString()),
+                String.join(
+                        "/",
+                        "tutti",
+                        address.admins().toString(),
+                        operators.toString(),
+                        Topic.Kind.REGISTER.toString()),
                 String.join("/", "tutti", operators.toString(), operators.toString(), Topic.Kind.RECORD.toString()));
         try (var writer = new Line();
                 var reader = new Line()) {
             boolean writes = isAllowed(() -> writer.send(new Message(topic(nobody, nobody, "in"), new byte[1], false)));
-            boolean reads = isAllowed(() -> reader.readAllOf(theirs.stream().map(each -> each + "/#").toList()))
+            boolean reads = isAllowed(() -> reader.readAllOf(
+                            theirs.stream().map(each -> each + "/#").toList()))
                     && reader.topics.stream().anyMatch(topic -> theirs.stream().anyMatch(topic::startsWith));
             return writes || reads
                     ? Finding.failed(
@@ -138,7 +146,8 @@ final class Visit {
     }
 
     private String topic(Address to, Address from, String key) {
-        return String.join("/", "tutti", to.toString(), from.toString(), "doctor", self.name(), self.name(), token, key);
+        return String.join(
+                "/", "tutti", to.toString(), from.toString(), "doctor", self.name(), self.name(), token, key);
     }
 
     /** One connection. */
@@ -168,7 +177,8 @@ final class Visit {
             try {
                 answer.get(Errand.PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
             } catch (ExecutionException e) {
-                throw new IOException(e.getCause() == null ? e.toString() : e.getCause().getMessage(), e);
+                throw new IOException(
+                        e.getCause() == null ? e.toString() : e.getCause().getMessage(), e);
             } catch (TimeoutException e) {
                 throw new IOException("no answer within " + Errand.PATIENCE.toSeconds() + " s", e);
             }

@@ -208,8 +208,8 @@ public final class Deployment implements Approvable {
             neighbours.checkUnused(id.id(), before.ledger(), proposal.details().ledger());
             if (decision.approves(proposal)) {
                 if (!session.keyring().identity().mayDeploy(id)) {
-                    throw new RefusedException(
-                            "the credentials of " + session.self() + " do not allow deploying " + id.id() + (id.holdsSettings() ? ", which needs the role admin" : ""));
+                    throw new RefusedException("the credentials of " + session.self() + " do not allow deploying "
+                            + id.id() + (id.holdsSettings() ? ", which needs the role admin" : ""));
                 }
                 // The last revision may not have been followed to its end, where this is done. No later one lists them.
                 publisher.clear(proposal.history(), before.garbage(), stock);

@@ -57,7 +57,8 @@ public final class Move {
             if (status.complete() || status.hasGoneWrong()) {
                 return status;
             }
-            from.session().await("the agents, here or on the new broker" + lossOf(to.session()), TURN_MILLIS, () -> false);
+            from.session()
+                    .await("the agents, here or on the new broker" + lossOf(to.session()), TURN_MILLIS, () -> false);
         }
     }
 
@@ -83,14 +84,17 @@ public final class Move {
                 .filter(each -> awaited.contains(each.name()) || each.standing().hasArrived())
                 .map(InstanceStatus::standing)
                 .toList();
-        boolean over = !standings.isEmpty() && standings.stream().allMatch(each -> each.hasArrived() || WRONG.contains(each));
+        boolean over =
+                !standings.isEmpty() && standings.stream().allMatch(each -> each.hasArrived() || WRONG.contains(each));
         State state;
         if (!over) {
             state = standings.contains(Standing.AWAITING_APPROVAL) ? State.AWAITING_APPROVAL : State.DEPLOYING;
         } else if (standings.stream().allMatch(Standing::hasArrived)) {
             state = State.DEPLOYED;
         } else {
-            state = standings.contains(Standing.FAILED) || standings.contains(Standing.REFUSED) ? State.FAILED : State.ROLLED_BACK;
+            state = standings.contains(Standing.FAILED) || standings.contains(Standing.REFUSED)
+                    ? State.FAILED
+                    : State.ROLLED_BACK;
         }
         return new DeploymentStatus(old.id(), old.revision(), state, all, state == State.DEPLOYED);
     }

@@ -81,9 +81,12 @@ public final class SettingsModel {
             throws IOException, InterruptedException, InvalidModelException {
         Path folder = Files.createTempDirectory("tutti-settings");
         try {
-            Proposal proposal = deployment.deploy(earlier -> sourceIn(folder, earlier, kept), agent.name(), any -> true);
+            Proposal proposal =
+                    deployment.deploy(earlier -> sourceIn(folder, earlier, kept), agent.name(), any -> true);
             // Whoever sends the same files again has mended what they lacked.
-            return !proposal.isNew() && deployment.status(Audience.USUAL).hasGoneWrong() ? deployment.retry(false) : proposal;
+            return !proposal.isNew() && deployment.status(Audience.USUAL).hasGoneWrong()
+                    ? deployment.retry(false)
+                    : proposal;
         } finally {
             Disk.REAL.delete(folder);
         }
@@ -107,6 +110,8 @@ public final class SettingsModel {
         }
         fleet = files.containsKey(Fleet.FILE) ? Fleet.readFrom(sent) : null;
         return Source.read(
-                Files.writeString(folder.resolve("service.yaml"), TEXT), List.of(), new Inputs(inputs, null, Map.of(), true));
+                Files.writeString(folder.resolve("service.yaml"), TEXT),
+                List.of(),
+                new Inputs(inputs, null, Map.of(), true));
     }
 }
