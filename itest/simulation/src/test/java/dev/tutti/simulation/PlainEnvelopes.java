@@ -68,7 +68,10 @@ record PlainEnvelopes(Credentials credentials, Fault fault) implements Envelopes
         return identityOf(credentials.instance());
     }
 
-    private static Identity identityOf(Instance instance) {
+    @Override
+public Identity colleagueBehind(Message message) { return identityOf(Topic.parse(message.topic()).from()); }
+
+private static Identity identityOf(Instance instance) {
         boolean person = instance.address().isOperators();
         return new Identity(
                 instance.toString(),

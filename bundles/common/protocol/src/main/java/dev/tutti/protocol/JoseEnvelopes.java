@@ -26,12 +26,13 @@ import java.security.interfaces.ECPublicKey;
 import java.text.ParseException;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A JWS (ES256), deflated, under a {@link Seals seal}. Both carry their content detached and in binary, as base64
  * within base64 would cost a bad link three quarters more.
  *
- * <pre>envelope = format LF seal(deflate(jws-header LF signature LF body))</pre>
+ * <pre>envelope = format LF postmark LF seal(deflate(jws-header LF signature LF body))</pre>
  */
 public final class JoseEnvelopes implements Envelopes {
     /** A usual chain has a third of this. Longer ones are checked each time, and take up no room. */
@@ -44,12 +45,14 @@ public final class JoseEnvelopes implements Envelopes {
     private final List<String> chain;
     private final Identity identity;
     private final Seals seals;
+    private final Postmarks postmarks;
     private final Recent<Sender> senders = new Recent<>();
 
     public JoseEnvelopes(Credentials credentials, Fleet fleet) throws GeneralSecurityException {
         this.fleet = fleet;
         chain = credentials.signing().chain();
         identity = Identity.of(Certified.decode(chain));
+        postmarks = new Postmarks(credentials.shared(), identity);
         try {
             signer = new ECDSASigner(
                     Keys.decodePrivate(credentials.signing().keys().privateKey()));
@@ -68,7 +71,8 @@ public final class JoseEnvelopes implements Envelopes {
     @Override
     public byte[] seal(Letter letter, String recipientKey) {
         try {
-            return Frames.join(seals.seal(Frames.deflate(sign(letter)), recipientKey), Json.FORMAT);
+            byte[] sealed = seals.seal(Frames.deflate(sign(letter)), recipientKey);
+            return Frames.join(sealed, Json.FORMAT, postmarks.of(letter.topic(), sealed));
         } catch (JOSEException | GeneralSecurityException e) {
             throw new IllegalArgumentException(
                     "cannot seal to " + letter.topic().to() + ": " + e.getMessage(), e);
@@ -92,9 +96,22 @@ public final class JoseEnvelopes implements Envelopes {
         try {
             var envelope = new ByteArrayInputStream(message.payload());
             UnknownFormatException.check(Integer.parseInt(Frames.line(envelope)));
+            // The postmark is for its sender's colleagues.
+            Frames.line(envelope);
             return verify(Topic.parse(message.topic()), Frames.inflate(seals.open(envelope)));
         } catch (JOSEException | GeneralSecurityException | ParseException | RuntimeException e) {
             throw new IOException(e.getMessage(), e);
+        }
+    }
+
+    @Override
+    public @Nullable Identity colleagueBehind(Message message) {
+        try {
+            var envelope = new ByteArrayInputStream(message.payload());
+            Frames.line(envelope);
+            return postmarks.senderOf(Frames.line(envelope), Topic.parse(message.topic()), envelope.readAllBytes());
+        } catch (IOException | GeneralSecurityException | IllegalArgumentException noEnvelope) {
+            return null;
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.tutti.tosca;
 
+import java.util.List;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -123,16 +125,16 @@ class AwkwardModelsTest {
     }
 
     @Test
-    void aTypeMayRefineAPropertyWhoseTypeIsItself() throws Exception {
-        Topology topology = models.read("""
+    void aMistakeInRefiningAPropertyOfTheTypeItselfIsReported() throws Exception {
+        List<String> problems = models.problems("""
                 tosca_definitions_version: tosca_2_0
                 data_types:
                   Chain: {properties: {next: {type: Link, required: false}}}
-                  Link: {derived_from: Chain, properties: {next: {next: {}}}}
+                  Link: {derived_from: Chain, properties: {next: {required: false, defau: {}}}}
                 service_template:
                   node_templates: {}
                 """);
 
-        assertThat(topology.nodes()).isEmpty();
+        assertThat(problems).anyMatch(problem -> problem.contains("defau"));
     }
 }

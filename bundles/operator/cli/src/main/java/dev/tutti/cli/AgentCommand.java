@@ -142,7 +142,7 @@ final class AgentCommand {
                                 + Texts.count(revoked.used(), "gateway") + ", and those stay."));
             }
             var gateways = new Gateways(administration);
-            Gateways.Gone gone = gateways.revoke(gateways.named(name));
+            Gateways.Gone gone = gateways.revoke(name);
             publish(administration);
             return print(
                     () -> Shapes.object("instance", gone.instance().toString(), "secrets", gone.secrets()),

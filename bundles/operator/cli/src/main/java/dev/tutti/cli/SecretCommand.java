@@ -60,7 +60,7 @@ final class SecretCommand {
 
         @Override
         int administer(Operator operator, Administration administration) throws IOException, InterruptedException {
-            var vault = new Vault(administration.authority());
+            var vault = new Vault(administration.authority(), operator.isRestored());
             String holder = vault.holderNamed(to);
             vault.set(holder, name, value);
             publish(administration);
@@ -114,7 +114,7 @@ final class SecretCommand {
 
         @Override
         int administer(Operator operator, Administration administration) throws IOException, InterruptedException {
-            var vault = new Vault(administration.authority());
+            var vault = new Vault(administration.authority(), operator.isRestored());
             String holder = vault.holderNamed(from);
             vault.remove(holder, name);
             publish(administration);

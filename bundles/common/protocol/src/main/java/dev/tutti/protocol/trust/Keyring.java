@@ -174,6 +174,11 @@ public final class Keyring implements Envelopes {
         return letter;
     }
 
+    @Override
+    public @Nullable Identity colleagueBehind(Message message) {
+        return holdings().envelopes().colleagueBehind(message);
+    }
+
     /** What a new connection subscribes to before all else, since all else depends on it. */
     public synchronized List<String> connected() {
         onBroker.clear();

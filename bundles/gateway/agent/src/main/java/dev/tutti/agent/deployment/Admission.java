@@ -50,7 +50,7 @@ final class Admission {
     SignedHead admit() {
         SignedHead taken = revisions.newest();
         Verdict eviction = consent.eviction();
-        if (eviction != null && taken != null && taken.head().subgraph() != null) {
+        if (eviction != null && taken != null && mayStillRun(taken)) {
             SignedHead nothing = SignedHead.evicting(taken.head());
             pending = pending == null || pending.rank() <= nothing.rank() ? null : pending;
             objection = consent.refusal(eviction);
@@ -67,7 +67,10 @@ final class Admission {
         return objection == null ? next : null;
     }
 
-    /** Under other ids, the same subgraph would have its nodes deleted and made again. */
+    /** The owner's own undeploy may be stuck on a failure or a peer, which an eviction goes past. */
+private boolean mayStillRun(SignedHead taken) { return taken.head().subgraph() != null || (!taken.isEviction() && !reconciler.nodes().isEmpty()); }
+
+/** Under other ids, the same subgraph would have its nodes deleted and made again. */
     private boolean changesNothing(Head next, @Nullable SignedHead taken) {
         if (!next.digest().equals(taken == null ? "" : taken.head().digest())) {
             return false;

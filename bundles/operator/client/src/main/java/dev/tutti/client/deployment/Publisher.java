@@ -70,7 +70,7 @@ final class Publisher {
         List<Session.Outgoing> messages = new ArrayList<>();
         List<Topic> topics = new ArrayList<>();
         Revision revision = history.current().revision();
-        Set<Address> served = addresses(rank -> rank >= history.rank());
+        Set<Address> served = addresses(rank -> rank == history.rank());
         Address operators = session.self().address();
         if (!served.contains(operators)) {
             History.Entry before = history.parent();

@@ -1,5 +1,7 @@
 package dev.tutti.client.enrolment;
 
+import java.util.Optional;
+
 import dev.tutti.client.RefusedException;
 import dev.tutti.identity.Address;
 import dev.tutti.identity.Instance;
@@ -65,7 +67,14 @@ public record Gateways(Administration administration) {
         return withoutHeir(revokeForReplacement(gateway));
     }
 
-    private Gone withoutHeir(Gone gone) {
+    /** The same by name, and also for one that has been retired, since its address's key was left as it was. */
+public Gone revoke(String name) throws IOException, InterruptedException {
+ Optional<Member> former = authority().register().all(Register.MEMBERS, "").values().stream()
+   .filter(member -> !member.isPerson() && member.identity().name().equals(withOrganisation(name))).findAny();
+ return revoke(former.isPresent() && authority().members().stream().noneMatch(member -> member.instance().equals(former.get().instance())) ? former.get() : named(name));
+}
+
+private Gone withoutHeir(Gone gone) {
         new Vault(authority()).clear(gone.instance());
         return gone;
     }

@@ -103,12 +103,12 @@ public record People(Administration administration) {
         administration.decree(SignedDirectory.sign(decree, root));
     }
 
-    /** By the person's name, or by one credential's. */
+    /** By the person's name, or by one credential's: {@code operators/name}. */
     private List<Member> credentialsOf(String name) throws RefusedException {
         List<Member> found = authority().members().stream()
                 .filter(member -> member.isPerson()
                         && (member.identity().person().equals(name)
-                                || member.instance().name().equals(name)))
+                                || ("operators/" + member.instance().name()).equals(name)))
                 .toList();
         if (found.isEmpty()) {
             throw new RefusedException("there is no person '" + name + "'; `tutti org list` shows who there is");

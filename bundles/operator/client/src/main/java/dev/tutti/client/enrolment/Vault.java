@@ -15,8 +15,12 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** An organisation's secrets. Each is for all instances of an agent, present and future, or for one of them. */
-public record Vault(Authority authority) {
+/**
+ * An organisation's secrets. Each is for all instances of an agent, present and future, or for one of them.
+ *
+ * @param restored whether it has come from a backup, so that gateways may have what it does not know of
+ */
+public record Vault(Authority authority, boolean restored) {
     private static final int MOST_BYTES = 64 << 10;
 
     /** An instance's and its agent's have to fit one message, escaped and encoded twice. */
@@ -29,7 +33,9 @@ public record Vault(Authority authority) {
      */
     public record Listing(String holder, String name, Instant changed) {}
 
-    /** The one spelling of an agent or instance of this organisation, whether or not it is enrolled. */
+    public Vault(Authority authority) { this(authority, false); }
+
+/** The one spelling of an agent or instance of this organisation, whether or not it is enrolled. */
     public String holderNamed(String name) throws RefusedException {
         String own = authority.issuer().organisation();
         String[] parts = name.split("@", 2);
@@ -55,7 +61,7 @@ public record Vault(Authority authority) {
             throw new RefusedException("there is no gateway " + holder + "; enrol it first, or see `tutti agents`");
         }
         Register.Secret known = kept(holder + " ").get(name);
-        if (known != null && valueOf(known).equals(value)) {
+        if (!restored && known != null && valueOf(known).equals(value)) {
             return;
         }
         byte[] bytes = value.getBytes(UTF_8);
@@ -70,7 +76,7 @@ public record Vault(Authority authority) {
     }
 
     public void remove(String holder, String name) throws RefusedException {
-        if (!kept(holder + " ").containsKey(name)) {
+        if (!kept(holder + " ").containsKey(name) && !(restored && !instancesOf(holder).isEmpty())) {
             throw new RefusedException(holder + " has no secret '" + name + "'; `tutti secret list` shows them");
         }
         put(holder, name, null);

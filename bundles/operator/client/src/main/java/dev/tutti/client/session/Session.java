@@ -1,5 +1,7 @@
 package dev.tutti.client.session;
 
+import dev.tutti.identity.Identity;
+
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -302,7 +304,10 @@ public final class Session implements AutoCloseable {
     private void hand(Topic topic, Message message) throws IOException {
         Address from = topic.from().address();
         boolean entitled = switch (topic.kind()) {
-            case HEAD, CHUNK, REPORT, REPLY -> true;
+            case CHUNK, REPORT, REPLY -> true;
+case HEAD -> from.equals(self().address()) ? isGoodForAgents(message) : topic.to().equals(self().address());
+// A recipient can write on the topics of what is sent to it.
+case VERDICT, GRANT -> from.equals(self().address()) && keyring.colleagueBehind(message) != null;
             case APPLICATION -> from.isBootstrap() && from.operators().equals(self().address());
             case PRESENCE -> from.isAgent() && from.operators().equals(self().address());
             default -> from.equals(self().address());
@@ -313,8 +318,13 @@ public final class Session implements AutoCloseable {
         }
     }
 
-    @Override
-    public void close() {
+    /** Any other head counts as missing, and is published again. */
+private boolean isGoodForAgents(Message head) {
+ Identity sender = keyring.colleagueBehind(head);
+ return sender != null && keyring.directories().admits(sender, head.payload());
+}
+
+@Override public void close() {
         line.close();
     }
 }
