@@ -108,8 +108,7 @@ final class App {
             List<String> members = agents.keySet().stream()
                     .filter(node -> agents.get(node).equals(agent))
                     .toList();
-            text.append("    %s: {type: AgentGroupDefinition, members: %s, properties: {agent: %s}}\n"
-                    .formatted(agent.replace('@', '_'), members, agent));
+            text.append("    %s: {type: AgentGroupDefinition, members: %s}\n".formatted(agent, members));
         }
         write(model.resolve("service.yaml"), text + rest);
         return model.resolve("service.yaml");

@@ -166,9 +166,10 @@ class ConsentTest {
             app.node("web", "c@other", "properties: {setting: s2}").deploy().ok();
             assertThat(app.run("logs").ok().out()).contains("web cannot configure");
             // The owner's undeploy is stuck, and an eviction goes past that.
-app.set("web.stop.fail").forgetEvents().run("undeploy", "--yes").exits(1);
-partner("evict").ok();
-app.awaitOperation("web delete"); } finally {
+            app.set("web.stop.fail").forgetEvents().run("undeploy", "--yes").exits(1);
+            partner("evict").ok();
+            app.awaitOperation("web delete");
+        } finally {
             Files.delete(settings);
         }
     }

@@ -45,7 +45,7 @@ class GatewayLifeTest extends FleetTest {
         Stream.of("ageing/shelved", "ageing/running")
                 .forEach(name -> FLEET.tutti("agent", "retire", name).ok());
         assertThat(instances("ageing").items()).isEmpty();
-assertThat(FLEET.tutti("agent", "revoke", "ageing/shelved").ok().out()).contains("has a new key");
+        assertThat(FLEET.tutti("agent", "revoke", "ageing/shelved").ok().out()).contains("has a new key");
     }
 
     @Test

@@ -174,11 +174,12 @@ class GuardsTest {
     @Test
     @Order(1)
     void whoeverHearsEverythingReadsOnlyWhatIsForThem() throws Exception {
- // Nor do heads that it plants mislead operators: this wait would be refused, and b would get no later revision.
- for (String revision : List.of("500", "2000000")) {
-   sibling.publish(new Message("tutti/b@dev/operators@dev/head/all/1/" + id + "/" + revision + "-00000000", new byte[] {1}, true));
- }
- app.run("wait").ok();
+        // Nor do heads that it plants mislead operators: this wait would be refused, and b would get no later revision.
+        for (String revision : List.of("500", "2000000")) {
+            sibling.publish(new Message(
+                    "tutti/b@dev/operators@dev/head/all/1/" + id + "/" + revision + "-00000000", new byte[] {1}, true));
+        }
+        app.run("wait").ok();
 
         Await.until(() -> assertThat(textOf(a.open(sibling.heard))).contains(PROPERTY));
         assertThat(FleetTest.everythingIn(folderOfA)).contains(PROPERTY, ATTRIBUTE);

@@ -126,9 +126,13 @@ class PeopleTest {
                 .ok();
         assertThat(admin.tutti("org", "remove", "1").exits(1).err()).contains("root key");
 
-        Path offline = Files.move(fleet.home().resolve("organisations/dev/authority/root.json"), folder.resolve("root.json"));
-assertThat(fleet.tutti("org", "remove", "second").exits(1).err()).contains("pass --root");
-assertThat(fleet.tutti("org", "remove", "second", "--root", offline).ok().err()).contains("theirs/1@dev");
+        Path offline =
+                Files.move(fleet.home().resolve("organisations/dev/authority/root.json"), folder.resolve("root.json"));
+        assertThat(fleet.tutti("org", "remove", "second").exits(1).err()).contains("pass --root");
+        assertThat(fleet.tutti("org", "remove", "second", "--root", offline)
+                        .ok()
+                        .err())
+                .contains("theirs/1@dev");
 
         // It has never been online, and its certificate is from a key that is now revoked.
         var agent = new OwnAgent(gateway, "true");

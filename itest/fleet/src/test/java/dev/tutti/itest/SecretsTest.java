@@ -153,6 +153,11 @@ class SecretsTest extends FleetTest {
         start("broker");
         FLEET.tutti("secret", "remove", "password", "--from", "a").ok();
         Await.until(() -> assertThat(app.run("status").out()).contains("tutti secret set password --to a"));
+        // An update would stop a reader that could not start again.
+        long serving = awaitServing("first-" + marker);
+        app.file("serve.sh", Files.readString(app.model.resolve("serve.sh")) + "# changed\n");
+        app.deploy("--timeout", 4).exits(3);
+        assertThat(Await.isRunning(serving)).isTrue();
         app.run("undeploy", "--yes").ok();
         assertNoMarkerIn(FLEET.home());
     }

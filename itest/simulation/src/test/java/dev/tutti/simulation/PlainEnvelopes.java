@@ -69,9 +69,11 @@ record PlainEnvelopes(Credentials credentials, Fault fault) implements Envelopes
     }
 
     @Override
-public Identity colleagueBehind(Message message) { return identityOf(Topic.parse(message.topic()).from()); }
+    public Identity colleagueBehind(Message message) {
+        return identityOf(Topic.parse(message.topic()).from());
+    }
 
-private static Identity identityOf(Instance instance) {
+    private static Identity identityOf(Instance instance) {
         boolean person = instance.address().isOperators();
         return new Identity(
                 instance.toString(),

@@ -136,7 +136,7 @@ final class PeopleCommands {
         @Override
         int administer(Operator operator, Administration administration) throws IOException, InterruptedException {
             List<Member> before = administration.authority().members();
-List<Member> removed = new People(administration).remove(person.replaceAll("@.*", ""), root);
+            List<Member> removed = new People(administration).remove(person.replaceAll("@.*", ""), root);
             publish(administration);
             boolean knewSecrets =
                     removed.stream().anyMatch(member -> member.identity().has(Role.ADMIN))
@@ -146,12 +146,21 @@ List<Member> removed = new People(administration).remove(person.replaceAll("@.*"
                             + (knewSecrets
                                     ? " An admin knows every secret: change all that `tutti secret list` shows."
                                     : ""));
-            List<String> exposed = before.stream().filter(member -> !removed.contains(member) && !member.identity().isLent()
-   && removed.stream().anyMatch(admin -> admin.ownIssuer().equals(member.identity().issuer()))).map(member -> member.identity().name()).toList();
-if (!exposed.isEmpty()) {
-  terminal().note("They made the keys of these, which stay in. If they may have kept copies, replace the gateways, and remove and add the people: " + String.join(", ", exposed));
-}
-return list(removed);
+            List<String> exposed = before.stream()
+                    .filter(member -> !removed.contains(member)
+                            && !member.identity().isLent()
+                            && removed.stream()
+                                    .anyMatch(admin -> admin.ownIssuer()
+                                            .equals(member.identity().issuer())))
+                    .map(member -> member.identity().name())
+                    .toList();
+            if (!exposed.isEmpty()) {
+                terminal()
+                        .note(
+                                "They made the keys of these, which stay in. If they may have kept copies, replace the gateways, and remove and add the people: "
+                                        + String.join(", ", exposed));
+            }
+            return list(removed);
         }
     }
 }

@@ -137,6 +137,10 @@ record Rules(
         if (differs && missingExecutor != null && !wanted.isPlugin()) {
             return executorFor(missingExecutor);
         }
+        String lacking = differs && !course.turnedBack() ? stock.lackedBy(wanted, target) : null;
+        if (lacking != null) {
+            return lacking;
+        }
         Set<String> met = differs ? Set.of() : new HashSet<>(now.unit().awaits());
         List<String> awaits =
                 wanted.awaits().stream().filter(unit -> !met.contains(unit)).toList();
@@ -194,7 +198,7 @@ record Rules(
         if (notice != null && now.state().stage() == Stage.UP) {
             return run(now.with(informed), notice);
         } else if (now.state().stage().mayBeRunning()) {
-            return stop(now, false);
+            return onceStocked(now, stop(now, false));
         }
         return new Move.Become(informed.rewoundTo(now.reconfigureFrom(List.copyOf(changes.keySet()))));
     }
@@ -212,8 +216,15 @@ record Rules(
         }
         return now.unit().step(Phase.CHANGE) != null
                 ? follow(now, Map.of(), tables)
-                : new Move.Become(state.rewoundTo(now.reconfigureFrom(List.copyOf(tables.keySet())))
-                        .at(Stage.CLEARING));
+                : onceStocked(
+                        now,
+                        new Move.Become(state.rewoundTo(now.reconfigureFrom(List.copyOf(tables.keySet())))
+                                .at(Stage.CLEARING)));
+    }
+
+    private Move onceStocked(Installed now, Move restart) {
+        String lacking = stock.lackedBy(now.unit(), now.blueprint());
+        return lacking == null ? restart : new Move.Wait(lacking);
     }
 
     /** News waits while the link's own end is down. */

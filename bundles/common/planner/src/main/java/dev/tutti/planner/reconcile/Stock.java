@@ -1,7 +1,9 @@
 package dev.tutti.planner.reconcile;
 
+import dev.tutti.planner.unit.Blueprint;
 import dev.tutti.planner.unit.Phase;
 import dev.tutti.planner.unit.SecretNode;
+import dev.tutti.planner.unit.Unit;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +40,20 @@ public record Stock(Map<String, String> versions, String remedy) {
                 ? null
                 : job.secrets().stream()
                         .filter(name -> !versions.containsKey(name))
+                        .findFirst()
+                        .map(this::describe)
+                        .orElse(null);
+    }
+
+    /** The same for a unit that would be stopped, and could then not be started again. */
+    @Nullable
+    String lackedBy(Unit unit, Blueprint of) {
+        return of.secrets().isEmpty()
+                ? null
+                : unit.lane().stream()
+                        .flatMap(step -> step.reads().values().stream())
+                        .map(of.secrets()::get)
+                        .filter(name -> name != null && !versions.containsKey(name))
                         .findFirst()
                         .map(this::describe)
                         .orElse(null);

@@ -3,6 +3,7 @@ package dev.tutti.planner.split;
 import dev.tutti.planner.TuttiTypes;
 import dev.tutti.planner.unit.Attribute;
 import dev.tutti.planner.unit.Expansion;
+import dev.tutti.planner.unit.Gathering;
 import dev.tutti.planner.unit.SecretNode;
 import dev.tutti.planner.unit.Step;
 import dev.tutti.planner.unit.Unit;
@@ -107,6 +108,11 @@ final class SecretReads {
                             "the secret %s would be on a command line, which every user of the gateway can read; move it from '%s' to 'environment'",
                             read.slot(),
                             name);
+                } else if (Gathering.isPassedAsFile(name, input)) {
+                    refuse(
+                            read.position(),
+                            "the secret %s would be written to a file; give it an input of its own",
+                            read.slot());
                 }
             }
         });

@@ -12,6 +12,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -109,5 +110,11 @@ public final class Gathering {
                 ? tables.getOrDefault(read.slot(), Map.of()).get(instance)
                 : null;
         return json == null ? reference : Value.fromJson(json);
+    }
+
+    /** Whether an operation gets an input as a file, since what all instances give may not fit a variable. */
+    public static boolean isPassedAsFile(String name, Expression input) {
+        return name.toUpperCase(Locale.ROOT).endsWith("_FILE")
+                && gatheredIn(input).findAny().isPresent();
     }
 }

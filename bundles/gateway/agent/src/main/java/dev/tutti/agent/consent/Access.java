@@ -98,9 +98,13 @@ public final class Access {
     }
 
     private Set<String> approversOf(Identity asker) {
-        long withdrawn = passes.values().stream().filter(given -> given.to().equals(asker.who()) && given.pass().expires() == 0)
-  .mapToLong(given -> given.pass().sequence()).reduce(0, Math::max);
-return passes.values().stream().filter(given -> given.to().equals(asker.who()) && given.pass().sequence() > withdrawn
+        long withdrawn = passes.values().stream()
+                .filter(given -> given.to().equals(asker.who()) && given.pass().expires() == 0)
+                .mapToLong(given -> given.pass().sequence())
+                .reduce(0, Math::max);
+        return passes.values().stream()
+                .filter(given -> given.to().equals(asker.who())
+                        && given.pass().sequence() > withdrawn
                         && !given.by().who().equals(asker.who())
                         && given.pass().expires() > now()
                         && !keyring.directories().shutsOut(given.by()))

@@ -68,9 +68,12 @@ final class Admission {
     }
 
     /** The owner's own undeploy may be stuck on a failure or a peer, which an eviction goes past. */
-private boolean mayStillRun(SignedHead taken) { return taken.head().subgraph() != null || (!taken.isEviction() && !reconciler.nodes().isEmpty()); }
+    private boolean mayStillRun(SignedHead taken) {
+        return taken.head().subgraph() != null
+                || (!taken.isEviction() && !reconciler.nodes().isEmpty());
+    }
 
-/** Under other ids, the same subgraph would have its nodes deleted and made again. */
+    /** Under other ids, the same subgraph would have its nodes deleted and made again. */
     private boolean changesNothing(Head next, @Nullable SignedHead taken) {
         if (!next.digest().equals(taken == null ? "" : taken.head().digest())) {
             return false;

@@ -264,7 +264,7 @@ public final class Deployment {
         if (fault != null) {
             throw fault;
         } else if (now < suspendedUntil) {
-            return Math.min(suspendedUntil, reports.flush(now));
+            return Math.min(suspendedUntil, Math.min(reports.flush(now), heartbeats.turn(now)));
         }
         admit();
         reports.objection(admission.objection(), admission.rank());

@@ -51,6 +51,13 @@ public record SpentSeeds(Sources sources, Consumer<String> log) {
                         Set.of(PosixFilePermission.GROUP_READ, PosixFilePermission.OTHERS_READ))) {
             return;
         }
+        if (Set.of("tmpfs", "ramfs", "overlay")
+                        .contains(Files.getFileStore(sources.home()).type())
+                && !Files.getFileStore(file).equals(Files.getFileStore(sources.home()))) {
+            log.accept("local users can read the keys in " + file + ", which stay since " + sources.home()
+                    + " may not outlast a reboot");
+            return;
+        }
         try {
             Files.delete(file);
             log.accept("removed " + file + ", whose keys any local user could read");

@@ -24,7 +24,6 @@ import java.util.Map;
 
 /** What grows with the number of instances goes to an operation in files, since a variable holds only 128 KiB. */
 final class InstanceFiles {
-    private static final String SUFFIX = "_FILE";
 
     private InstanceFiles() {}
 
@@ -40,9 +39,7 @@ final class InstanceFiles {
         for (Map.Entry<String, Expression> input :
                 job.step().operation().inputs().entrySet()) {
             String name = input.getKey();
-            if (name.toUpperCase(Locale.ROOT).endsWith(SUFFIX)
-                    && environment.containsKey(name)
-                    && Gathering.gatheredIn(input.getValue()).findAny().isPresent()) {
+            if (environment.containsKey(name) && Gathering.isPassedAsFile(name, input.getValue())) {
                 // A notification runs beside the node's operations, so each has files of its own.
                 String own = Digests.of(job.step().title() + "\n" + name).substring(0, 16);
                 String file = put(folder, own, requireNonNull(environment.get(name)));

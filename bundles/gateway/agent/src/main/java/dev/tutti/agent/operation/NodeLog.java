@@ -20,6 +20,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** What a node's operations and processes have written. They write to it themselves, so it is shortened in place. */
 public record NodeLog(Path file, Mask mask) {
@@ -27,7 +28,8 @@ public record NodeLog(Path file, Mask mask) {
 
     /** The last lines from an offset on, within so many bytes. */
     public String tail(long from, int bytes, int lines) throws IOException {
-        List<String> all = new String(end(from, bytes), UTF_8).lines().toList();
+        List<String> all =
+                new String(end(from, bytes, mask::overEnd), UTF_8).lines().toList();
         return String.join("\n", all.subList(Math.max(0, all.size() - lines), all.size()));
     }
 
@@ -77,7 +79,8 @@ public record NodeLog(Path file, Mask mask) {
     }
 
     private boolean shorten() throws IOException {
-        byte[] kept = end(0, CAP / 2);
+        // The start of a secret at the very end stays as it is, or the rest would not be recognised when it comes.
+        byte[] kept = end(0, CAP / 2, mask::over);
         try (FileChannel channel = FileChannel.open(file, WRITE)) {
             channel.truncate(0);
         }
@@ -88,13 +91,13 @@ public record NodeLog(Path file, Mask mask) {
         return true;
     }
 
-    private byte[] end(long from, int bytes) throws IOException {
+    private byte[] end(long from, int bytes, UnaryOperator<byte[]> masking) throws IOException {
         try (SeekableByteChannel channel = Files.newByteChannel(file)) {
             long size = channel.size();
             long start = Math.max(from <= size ? from : 0, size - bytes);
             // A secret may begin before the part that is wanted.
             int lead = (int) Math.min(start, mask.reach());
-            byte[] read = mask.overEnd(
+            byte[] read = masking.apply(
                     Channels.newInputStream(channel.position(start - lead)).readNBytes(lead + bytes));
             return Arrays.copyOfRange(read, Math.min(lead, read.length), read.length);
         } catch (NoSuchFileException nothingWritten) {

@@ -56,11 +56,9 @@ public final class Users {
             throws OperationFailedException, IOException, InterruptedException {
         String organisation = order.deployment().owner();
         String name = settings.get().termsOf(organisation).user();
-        if (name == null && organisation.equals(ownOrganisation)) {
-            return Optional.empty();
-        }
         Account named = name == null ? null : lookUp(name, organisation);
-        if (named != null && named.uid() == ownUid) {
+        if (named == null ? organisation.equals(ownOrganisation) : named.uid() == ownUid) {
+            checkNotLent(order, organisation);
             return Optional.empty();
         }
         checkCanSwitch(organisation);
@@ -83,6 +81,19 @@ public final class Users {
         }
         others.remove(ownUid);
         return uid -> !others.contains(uid);
+    }
+
+    /** The agent's user must not work in folders where another's processes can still swap a file for a link. */
+    private void checkNotLent(Workshop.Order order, String organisation) throws OperationFailedException, IOException {
+        Path work = order.folder().work();
+        if (Files.exists(work)
+                && Loan.ownerOf(work) != ownUid
+                && Files.exists(homes.resolve(organisation))
+                && Loan.ownerOf(work) == Loan.ownerOf(homes.resolve(organisation))) {
+            throw new OperationFailedException(
+                    "this node has run as another user, and cannot change to the agent's own; set "
+                            + setting(organisation) + " as it was, and undeploy it first");
+        }
     }
 
     private static Account lookUp(String name, String organisation)

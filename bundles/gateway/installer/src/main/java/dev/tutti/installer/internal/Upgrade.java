@@ -57,6 +57,10 @@ record Upgrade(Runtimes runtimes, Control control, OperationContext operation) {
         checkDeployment();
         String slot = bringsFiles() ? slot() : Runtimes.FACTORY;
         String failure = runtimes.takeFailureOf(slot);
+        if (runtimes.slot().equals(Runtimes.FACTORY)) {
+            // It may be standing in for a slot that is damaged, which can only be brought again once it has been swept.
+            runtimes.keep();
+        }
         runtimes.sweep();
         if (slot.equals(runtimes.slot())) {
             runtimes.keep();

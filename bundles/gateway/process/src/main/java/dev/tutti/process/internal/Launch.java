@@ -39,6 +39,19 @@ record Launch(
         return stamp == null ? this : new Launch(command, Map.of(SECRET_STAMP, stamp), workFolder, log, confinement);
     }
 
+    /** What makes it the same process. Which revision's files its user is shown does not. */
+    Launch essence() {
+        Confinement user = confinement;
+        return new Launch(
+                command,
+                toStore().environment(),
+                workFolder,
+                log,
+                user == null
+                        ? null
+                        : new Confinement(user.name(), user.uid(), user.gid(), user.home(), user.hidden(), List.of()));
+    }
+
     boolean lacksSecrets() {
         return environment.keySet().equals(Set.of(SECRET_STAMP));
     }

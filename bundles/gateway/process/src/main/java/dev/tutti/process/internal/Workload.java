@@ -70,7 +70,7 @@ final class Workload {
             if (current == null
                     || !current.isRunning()
                     || launch == null
-                    || !wanted.toStore().equals(launch.toStore())) {
+                    || !wanted.essence().equals(launch.essence())) {
                 stop();
                 Disk.REAL.write(draftFile(), Json.write(wanted.toStore()));
                 current = Run.start(wanted, folder);

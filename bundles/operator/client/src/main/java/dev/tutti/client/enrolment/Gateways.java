@@ -1,12 +1,11 @@
 package dev.tutti.client.enrolment;
 
-import java.util.Optional;
-
 import dev.tutti.client.RefusedException;
 import dev.tutti.identity.Address;
 import dev.tutti.identity.Instance;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 
 /** Lets an organisation's gateways in, and out again. The caller publishes. */
 public record Gateways(Administration administration) {
@@ -68,13 +67,20 @@ public record Gateways(Administration administration) {
     }
 
     /** The same by name, and also for one that has been retired, since its address's key was left as it was. */
-public Gone revoke(String name) throws IOException, InterruptedException {
- Optional<Member> former = authority().register().all(Register.MEMBERS, "").values().stream()
-   .filter(member -> !member.isPerson() && member.identity().name().equals(withOrganisation(name))).findAny();
- return revoke(former.isPresent() && authority().members().stream().noneMatch(member -> member.instance().equals(former.get().instance())) ? former.get() : named(name));
-}
+    public Gone revoke(String name) throws IOException, InterruptedException {
+        Optional<Member> former = authority().register().all(Register.MEMBERS, "").values().stream()
+                .filter(member -> !member.isPerson() && member.identity().name().equals(withOrganisation(name)))
+                .findAny();
+        return revoke(
+                former.isPresent()
+                                && authority().members().stream()
+                                        .noneMatch(member -> member.instance()
+                                                .equals(former.get().instance()))
+                        ? former.get()
+                        : named(name));
+    }
 
-private Gone withoutHeir(Gone gone) {
+    private Gone withoutHeir(Gone gone) {
         new Vault(authority()).clear(gone.instance());
         return gone;
     }

@@ -33,9 +33,11 @@ public record Vault(Authority authority, boolean restored) {
      */
     public record Listing(String holder, String name, Instant changed) {}
 
-    public Vault(Authority authority) { this(authority, false); }
+    public Vault(Authority authority) {
+        this(authority, false);
+    }
 
-/** The one spelling of an agent or instance of this organisation, whether or not it is enrolled. */
+    /** The one spelling of an agent or instance of this organisation, whether or not it is enrolled. */
     public String holderNamed(String name) throws RefusedException {
         String own = authority.issuer().organisation();
         String[] parts = name.split("@", 2);
@@ -76,7 +78,8 @@ public record Vault(Authority authority, boolean restored) {
     }
 
     public void remove(String holder, String name) throws RefusedException {
-        if (!kept(holder + " ").containsKey(name) && !(restored && !instancesOf(holder).isEmpty())) {
+        if (!kept(holder + " ").containsKey(name)
+                && !(restored && !instancesOf(holder).isEmpty())) {
             throw new RefusedException(holder + " has no secret '" + name + "'; `tutti secret list` shows them");
         }
         put(holder, name, null);

@@ -11,12 +11,23 @@ import java.util.Optional;
 record Fitness(Root root, AgentRuntime runtime) {
     private static final List<String> PROGRAMS = List.of("/usr/bin", "/bin", "/usr/local/bin", "/usr/sbin", "/sbin");
 
+    private static final List<String> OWN_KEYS = List.of(
+            Layout.STATE + "/" + Credentials.FILE,
+            Layout.STATE + "/state/applicant.json",
+            Layout.SEEDS + "/" + Credentials.FILE,
+            "/boot/tutti/" + Credentials.FILE,
+            "/boot/firmware/tutti/" + Credentials.FILE);
+
     void check() throws IOException {
         if (!root.hasFile("/bin/sh")) {
             throw new RefusedException(root + " has no /bin/sh; name the top of a root file system");
-        } else if (root.hasFile(Layout.STATE + "/" + Credentials.FILE)) {
-            throw new RefusedException(root + " has been enrolled, and its copies would all be the same gateway; empty "
-                    + Layout.STATE + " in it");
+        }
+        for (String file : OWN_KEYS) {
+            if (root.hasFile(file)) {
+                throw new RefusedException(root
+                        + " has been enrolled or has applied, and its copies would all be the same gateway; remove "
+                        + file + ", and empty " + Layout.STATE + " in it");
+            }
         }
         Optional<Architecture> own = Architecture.of(root.startOf(root.resolve("/bin/sh")));
         Optional<Architecture> given = runtime.architecture();

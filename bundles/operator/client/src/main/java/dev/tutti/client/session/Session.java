@@ -1,13 +1,12 @@
 package dev.tutti.client.session;
 
-import dev.tutti.identity.Identity;
-
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.tutti.client.RefusedException;
 import dev.tutti.identity.Address;
+import dev.tutti.identity.Identity;
 import dev.tutti.identity.Instance;
 import dev.tutti.identity.Role;
 import dev.tutti.protocol.Letter;
@@ -305,9 +304,12 @@ public final class Session implements AutoCloseable {
         Address from = topic.from().address();
         boolean entitled = switch (topic.kind()) {
             case CHUNK, REPORT, REPLY -> true;
-case HEAD -> from.equals(self().address()) ? isGoodForAgents(message) : topic.to().equals(self().address());
-// A recipient can write on the topics of what is sent to it.
-case VERDICT, GRANT -> from.equals(self().address()) && keyring.colleagueBehind(message) != null;
+            case HEAD ->
+                from.equals(self().address())
+                        ? isGoodForAgents(message)
+                        : topic.to().equals(self().address());
+            // A recipient can write on the topics of what is sent to it.
+            case VERDICT, GRANT -> from.equals(self().address()) && keyring.colleagueBehind(message) != null;
             case APPLICATION -> from.isBootstrap() && from.operators().equals(self().address());
             case PRESENCE -> from.isAgent() && from.operators().equals(self().address());
             default -> from.equals(self().address());
@@ -319,12 +321,13 @@ case VERDICT, GRANT -> from.equals(self().address()) && keyring.colleagueBehind(
     }
 
     /** Any other head counts as missing, and is published again. */
-private boolean isGoodForAgents(Message head) {
- Identity sender = keyring.colleagueBehind(head);
- return sender != null && keyring.directories().admits(sender, head.payload());
-}
+    private boolean isGoodForAgents(Message head) {
+        Identity sender = keyring.colleagueBehind(head);
+        return sender != null && keyring.directories().admits(sender, head.payload());
+    }
 
-@Override public void close() {
+    @Override
+    public void close() {
         line.close();
     }
 }

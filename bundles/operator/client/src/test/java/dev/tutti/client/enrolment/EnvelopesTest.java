@@ -1,7 +1,6 @@
 package dev.tutti.client.enrolment;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -130,8 +129,8 @@ class EnvelopesTest {
         var random = new Random(1);
         for (int round = 0; round < 200; round++) {
             // The postmark is not for the recipient.
-int sealedFrom = new String(message.payload(), US_ASCII).indexOf('\n', 2) + 1;
-int at = random.nextInt(sealedFrom, message.payload().length);
+            int sealedFrom = new String(message.payload(), US_ASCII).indexOf('\n', 2) + 1;
+            int at = random.nextInt(sealedFrom, message.payload().length);
             byte[] damaged = Arrays.copyOf(message.payload(), round % 2 == 0 ? at : message.payload().length);
             if (round % 2 == 1) {
                 damaged[at] ^= 0x50;
@@ -142,21 +141,24 @@ int at = random.nextInt(sealedFrom, message.payload().length);
     }
 
     @Test
-void operatorsKnowTheirOwnHeadsFromWhatARecipientPutsInTheirPlace() throws Exception {
- Message head = as(operator).retained(head("app"), shop.shared().get(0).publicKey());
- byte[] changed = head.payload().clone();
- changed[changed.length - 1] ^= 1;
+    void operatorsKnowTheirOwnHeadsFromWhatARecipientPutsInTheirPlace() throws Exception {
+        Message head = as(operator).retained(head("app"), shop.shared().get(0).publicKey());
+        byte[] changed = head.payload().clone();
+        changed[changed.length - 1] ^= 1;
 
- assertThat(as(operator).colleagueBehind(head).key()).isEqualTo(as(operator).identity().key());
- assertThat(List.of(
-    as(shop).retained(head("app"), shop.shared().get(0).publicKey()),
-    new Message(head("other").topic().toString(), head.payload(), true),
-    new Message(head.topic(), changed, true),
-    new Message(head.topic(), new byte[] {1}, true)))
-   .allSatisfy(planted -> assertThat(as(operator).colleagueBehind(planted)).isNull());
-}
+        assertThat(as(operator).colleagueBehind(head).key())
+                .isEqualTo(as(operator).identity().key());
+        assertThat(List.of(
+                        as(shop).retained(head("app"), shop.shared().get(0).publicKey()),
+                        new Message(head("other").topic().toString(), head.payload(), true),
+                        new Message(head.topic(), changed, true),
+                        new Message(head.topic(), new byte[] {1}, true)))
+                .allSatisfy(planted ->
+                        assertThat(as(operator).colleagueBehind(planted)).isNull());
+    }
 
-@Test void anUnknownFormatIsRefusedByName() throws Exception {
+    @Test
+    void anUnknownFormatIsRefusedByName() throws Exception {
         Message message =
                 as(operator).retained(head("app"), shop.shared().get(0).publicKey());
         message.payload()[0] = '9';

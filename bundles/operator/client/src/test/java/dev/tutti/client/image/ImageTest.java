@@ -62,15 +62,26 @@ class ImageTest {
     void aRootInWhichTheAgentCouldNotRunIsRefusedWithTheMend() throws IOException, InterruptedException {
         sh("cp -a root sound");
         Map<String, String> faults = Map.of(
-                "elf usr/bin/dash 076", "is for amd64: --runtime tutti-agent-VERSION-amd64.tar.gz",
-                "rm usr/bin/sh", "has no /bin/sh",
-                "rm usr/lib/* usr/bin/setsid", "add glibc (/lib/ld-linux-aarch64.so.1), libz.so.1, setsid",
-                "mkdir usr/lib/systemd; touch usr/lib/systemd/systemd", "add systemd-notify",
-                "mkdir -p var/lib/tutti; touch var/lib/tutti/credentials.json", "has been enrolled",
-                "mkdir -p opt/tutti/other", "holds files that are not Tutti's",
-                "touch opt", "is not a folder",
-                "ln -s opt opt", "go round in a circle",
-                "ln -s /usr/bin/tutti-agent etc/tutti", "leads into /usr/bin/tutti-agent");
+                "elf usr/bin/dash 076",
+                "is for amd64: --runtime tutti-agent-VERSION-amd64.tar.gz",
+                "rm usr/bin/sh",
+                "has no /bin/sh",
+                "rm usr/lib/* usr/bin/setsid",
+                "add glibc (/lib/ld-linux-aarch64.so.1), libz.so.1, setsid",
+                "mkdir usr/lib/systemd; touch usr/lib/systemd/systemd",
+                "add systemd-notify",
+                "mkdir -p var/lib/tutti; touch var/lib/tutti/credentials.json",
+                "has been enrolled",
+                "mkdir -p var/lib/tutti/state; touch var/lib/tutti/state/applicant.json",
+                "has applied",
+                "mkdir -p opt/tutti/other",
+                "holds files that are not Tutti's",
+                "touch opt",
+                "is not a folder",
+                "ln -s opt opt",
+                "go round in a circle",
+                "ln -s /usr/bin/tutti-agent etc/tutti",
+                "leads into /usr/bin/tutti-agent");
         for (Map.Entry<String, String> fault : faults.entrySet()) {
             String before = sh("rm -r root; cp -a sound root; cd root; " + fault.getKey() + "; listing .");
             assertRefused("root", fault.getValue());
