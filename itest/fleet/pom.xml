@@ -13,7 +13,8 @@
   <properties>
     <!-- The tag of the tests that run on Mosquitto too. With "fleet", all that use a broker do. -->
     <tutti.onMosquitto>broker</tutti.onMosquitto>
-    <tutti.onlyMosquitto>false</tutti.onlyMosquitto>
+    <!-- The tag of those that are left to "itest/run long fleet". -->
+    <tutti.leftOut>slow</tutti.leftOut>
   </properties>
 
   <dependencies>
@@ -69,6 +70,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <excludedGroups>${tutti.leftOut}</excludedGroups>
           <systemPropertyVariables>
             <tutti.checkout>${project.basedir}/../..</tutti.checkout>
           </systemPropertyVariables>
@@ -85,7 +87,6 @@
               <goal>test</goal>
             </goals>
             <configuration>
-              <skip>${tutti.onlyMosquitto}</skip>
               <reportNameSuffix>embedded</reportNameSuffix>
               <systemPropertyVariables>
                 <tutti.broker>embedded</tutti.broker>

@@ -5,11 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A gateway from its enrolment to its end. */
-@Tag("broker")
 class GatewayLifeTest extends FleetTest {
     private Path enrol(String command, String name, String folderName, Object... options) {
         Path out = folder.resolve(folderName);
