@@ -1,5 +1,7 @@
 package dev.tutti.storage;
 
+import com.fasterxml.jackson.core.JsonFactoryBuilder;
+
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonFactory;
@@ -23,22 +25,24 @@ public final class Json {
     private static final JSON WRITER =
             JSON.builder().register(new ComponentNames()).build();
 
-    private static final JsonFactory TRUSTING =
-            readerWith(StreamReadConstraints.builder().maxNameLength(Integer.MAX_VALUE));
+    /** It also takes UTF-16 and byte order marks, since people save and mail some of these files. */
+    private static final JsonFactory TRUSTING = readerWith(
+                    StreamReadConstraints.builder().maxNameLength(Integer.MAX_VALUE))
+            .build();
 
-    /** Read, a value takes some twenty times the room of its shortest text. */
-    private static final JsonFactory WARY =
-            readerWith(StreamReadConstraints.builder().maxTokenCount(300_000));
+    /** Read, a value takes some twenty times the room of its shortest text. Only UTF-8 is sure to fit a journal. */
+    private static final JsonFactory WARY = readerWith(
+                    StreamReadConstraints.builder().maxTokenCount(300_000))
+            .disable(JsonFactory.Feature.CHARSET_DETECTION)
+            .build();
 
     private Json() {}
 
-    /** Others choose the names. So none is cached, and none can be of another encoding, which a journal could not hold. */
-    private static JsonFactory readerWith(StreamReadConstraints.Builder limits) {
-        return JsonFactory.builder()
+    /** Others choose the names, so none is cached. */
+    private static JsonFactoryBuilder readerWith(StreamReadConstraints.Builder limits) {
+        return new JsonFactoryBuilder()
                 .streamReadConstraints(limits.build())
-                .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
-                .disable(JsonFactory.Feature.CHARSET_DETECTION)
-                .build();
+                .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES);
     }
 
     public static byte[] write(Record value) {
