@@ -11,10 +11,12 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** From the package to gateways that run it. */
+@Tag("slow")
 class GatewayImageTest {
     private static final List<String> GATEWAYS = List.of("north", "south");
     private static final String MODEL = """

@@ -9,9 +9,11 @@ import dev.tutti.api.operation.OperationFailedException;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** One version of a bundle takes the place of another while the agent works. */
+@Tag("slow")
 class HotSwapTest extends PluginFleetTest {
     @Test
     void runningOperationsFinishOnTheOldVersionAndNothingElseNotices() throws IOException {

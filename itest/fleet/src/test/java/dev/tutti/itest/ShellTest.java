@@ -333,7 +333,9 @@ class ShellTest {
     @Test
     void theSocketWorksOfflineInAnyFolderAndSessionsExpire() throws IOException {
         Path folder = Files.createDirectories(shared.resolve("a long name ".repeat(15)));
-        Files.copy(a.resolve("credentials.json"), folder.resolve("credentials.json"));
+        for (String file : List.of("credentials.json", "directories.json")) {
+            Files.copy(a.resolve(file), folder.resolve(file));
+        }
         Path classes = shared.resolve("agent-classes");
         String options = "TUTTI_JAVA_OPTS=-Dtutti.shell.idleSeconds=1 -Xlog:class+load:file=" + classes;
         try (var unreachable = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {

@@ -11,10 +11,12 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The Ansible that an agent keeps loaded, and the installation that it comes from. */
+@Tag("slow")
 class WarmAnsibleTest {
     private static final String ABOUT_ANSIBLE = """
             - ping: {}

@@ -12,6 +12,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
+import org.apache.activemq.artemis.api.core.ActiveMQAddressDoesNotExistException;
 import org.apache.activemq.artemis.api.core.RoutingType;
 import org.apache.activemq.artemis.api.core.SimpleString;
 import org.apache.activemq.artemis.core.message.impl.CoreMessage;
@@ -101,10 +102,18 @@ record Exchange(
     void sweep() throws Exception {
         for (SimpleString address : server.getPostOffice().getAddresses()) {
             if (server.getPostOffice().getDirectBindings(address).isEmpty()) {
-                server.removeAddressInfo(address, null);
+                forget(address);
             }
         }
         // It has an entry for every address that there ever was.
         server.getAddressSettingsRepository().clearCache();
+    }
+
+    private void forget(SimpleString address) throws Exception {
+        try {
+            server.removeAddressInfo(address, null);
+        } catch (ActiveMQAddressDoesNotExistException gone) {
+            // Artemis may list a filter whose address it has removed by itself.
+        }
     }
 }
