@@ -29,7 +29,7 @@ class SecretReadsTest {
               node_templates:
                 key: {type: tutti.nodes.Secret}
                 relay: {type: Part, properties: {value: {concat: [x, {get_attribute: [key, value]}]}}}
-                far: {type: Part}
+                far: {type: Compute}
                 near: %s
               groups:
                 a: {type: AgentGroupDefinition, members: [key, relay]}
@@ -53,7 +53,7 @@ class SecretReadsTest {
             {type: Part, properties: {value: {get_property: [relay, value]}}} | b      | 12 | never leaves its gateway
             {type: Part, properties: {value: {token: [KEY, x, 0]}}}           | a      | 14 | token cannot be worked out
             {type: tutti.nodes.Process, properties: {command: [db, KEY]}}     | a      | 14 | would be on a command line
-            {type: Part, interfaces: {Standard: {create: {implementation: part.sh, inputs: {IN_FILE: [KEY, {get_attribute: [far, ALL, tosca_id]}]}}}}} | a | 14 | would be written to a file
+            {type: Part, interfaces: {Standard: {create: {implementation: part.sh, inputs: {IN_FILE: [KEY, {get_attribute: [far, ALL, private_address]}]}}}}} | a | 14 | would be written to a file
             {type: tutti.nodes.Secret, attributes: {value: written}}          | a      | 14 | a model cannot give near.value
             {type: tutti.nodes.Secret, properties: {name: ../up}}             | a      | 14 | cannot be a secret's name
             {type: tutti.nodes.Secret, properties: {name: KEY}}               | a      | 14 | must be a fixed value
