@@ -15,6 +15,7 @@
     <bnd.version>7.2.1</bnd.version>
     <!-- 2.57.0 does not deliver a retained publish to live wildcard subscribers. -->
     <artemis.version>2.55.0</artemis.version>
+    <jgit.version>7.8.0.202609011348-r</jgit.version>
     <jline.version>3.30.6</jline.version>
     <!-- A module may depend on its own group, and on the groups that this pattern matches. -->
     <tutti.mayUse>${project.groupId}</tutti.mayUse>
@@ -77,6 +78,16 @@
       <dependency>
         <groupId>dev.tutti.operator</groupId>
         <artifactId>tutti-client</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tutti.operator</groupId>
+        <artifactId>tutti-governance</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tutti.operator</groupId>
+        <artifactId>tutti-server</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -259,6 +270,31 @@
         <groupId>info.picocli</groupId>
         <artifactId>picocli</artifactId>
         <version>4.7.7</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.cel</groupId>
+        <artifactId>cel</artifactId>
+        <version>0.15.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.eclipse.jgit</groupId>
+        <artifactId>org.eclipse.jgit</artifactId>
+        <version>${jgit.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.eclipse.jgit</groupId>
+        <artifactId>org.eclipse.jgit.ssh.apache</artifactId>
+        <version>${jgit.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.eclipse.jgit</groupId>
+        <artifactId>org.eclipse.jgit.gpg.bc</artifactId>
+        <version>${jgit.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.eclipse.angus</groupId>
+        <artifactId>angus-mail</artifactId>
+        <version>2.0.5</version>
       </dependency>
     </dependencies>
   </dependencyManagement>

@@ -18,6 +18,8 @@
 
   <modules>
     <module>client</module>
+    <module>governance</module>
+    <module>server</module>
     <module>broker</module>
     <module>devfleet</module>
     <module>cli</module>

@@ -21,6 +21,10 @@
       <artifactId>tutti-devfleet</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.tutti.operator</groupId>
+      <artifactId>tutti-server</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.tutti.common.wire</groupId>
       <artifactId>tutti-mqtt</artifactId>
     </dependency>

@@ -70,6 +70,7 @@ public final class Tutti {
             RejectCommand.class,
             EvictCommand.class,
             AllowCommand.class,
+            ServeCommand.class,
             AgentsCommand.class,
             AgentCommand.class,
             SecretCommand.class,
