@@ -414,6 +414,7 @@ class GuardsTest {
                 head.lineage(),
                 head.peers(),
                 "",
+                "",
                 new Head.Urgency(true, true, head.peers()));
     }
 

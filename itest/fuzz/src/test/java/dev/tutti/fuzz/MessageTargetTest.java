@@ -71,6 +71,7 @@ class MessageTargetTest {
                         lineage.apply(sound.lineage()),
                         sound.peers(),
                         "",
+                        "",
                         sound.urgency()))));
     }
 

@@ -57,6 +57,7 @@ enum Fault {
                         lineage,
                         head.peers(),
                         head.author(),
+                        head.commit(),
                         head.urgency()));
     }
 }

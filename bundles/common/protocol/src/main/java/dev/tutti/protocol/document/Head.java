@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param lineage the planner's, as JSON
  * @param peers all the agents that this one has had dealings with
  * @param author the person who made the revision, whoever has published it since
+ * @param commit the Git commit that a server has made it from; nothing if a person has made it
  */
 public record Head(
         Revision revision,
@@ -22,6 +23,7 @@ public record Head(
         String lineage,
         List<String> peers,
         String author,
+        String commit,
         Urgency urgency) {
 
     public Head {
@@ -30,6 +32,7 @@ public record Head(
         requireNonNull(lineage);
         peers = List.copyOf(peers);
         requireNonNull(author);
+        requireNonNull(commit);
         requireNonNull(urgency);
     }
 

@@ -33,6 +33,7 @@ public record SignedHead(Head head, String topic, String envelope) {
                         noPast,
                         taken.peers(),
                         "",
+                        "",
                         new Head.Urgency(true, true, taken.peers())),
                 "",
                 "");

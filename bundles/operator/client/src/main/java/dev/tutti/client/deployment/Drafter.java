@@ -125,6 +125,7 @@ final class Drafter {
                 revision,
                 aim.action(),
                 session.self().toString(),
+                "",
                 session.line().date().getEpochSecond(),
                 summary(changes),
                 model,
@@ -209,6 +210,7 @@ final class Drafter {
                 new String(Json.write(lineage), UTF_8),
                 List.copyOf(peers),
                 session.keyring().identity().person(),
+                "",
                 aim.urgency());
     }
 

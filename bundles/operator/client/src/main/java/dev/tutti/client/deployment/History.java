@@ -25,6 +25,7 @@ public record History(String salt, List<Entry> entries) {
      * One revision.
      *
      * @param action deploy, retry, rollback or undeploy
+     * @param commit the Git commit that a server has made it from; nothing if a person has made it
      * @param summary what it changed, in a few words
      * @param model a CSAR of the whole model, with its inputs filled in; null once dropped, and for an undeploy
      * @param details JSON of its {@link Details}; null once dropped
@@ -33,13 +34,14 @@ public record History(String salt, List<Entry> entries) {
             Revision revision,
             String action,
             String author,
+            String commit,
             long epochSecond,
             String summary,
             @Nullable Content model,
             @Nullable Content details) {
 
         private Entry withoutContent() {
-            return new Entry(revision, action, author, epochSecond, summary, null, null);
+            return new Entry(revision, action, author, commit, epochSecond, summary, null, null);
         }
 
         List<Content> contents() {

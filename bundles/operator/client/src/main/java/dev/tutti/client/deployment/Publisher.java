@@ -216,7 +216,15 @@ final class Publisher {
     private static Head emptyHead(History history) {
         String lineage = new String(Json.write(Lineage.of("", Map.of())), UTF_8);
         return new Head(
-                history.current().revision(), null, null, history.salt(), lineage, List.of(), "", Head.Urgency.NONE);
+                history.current().revision(),
+                null,
+                null,
+                history.salt(),
+                lineage,
+                List.of(),
+                "",
+                "",
+                Head.Urgency.NONE);
     }
 
     /** Those for whom the broker has a head, or a record, of such a rank. */
