@@ -73,6 +73,10 @@ final class Command {
                         .toList());
     }
 
+    String outSoFar() throws IOException {
+        return Files.readString(out);
+    }
+
     String errSoFar() throws IOException {
         return Files.readString(err);
     }

@@ -1,7 +1,6 @@
 package dev.tutti.cli;
 
 import dev.tutti.cli.print.Applicants;
-import dev.tutti.cli.print.Shapes;
 import dev.tutti.client.Operator;
 import dev.tutti.client.enrolment.Administration;
 import dev.tutti.client.enrolment.Applications;
@@ -10,6 +9,7 @@ import dev.tutti.client.enrolment.Reception;
 import dev.tutti.client.session.Session;
 import dev.tutti.client.session.TimeIsUpException;
 import dev.tutti.client.session.UnreachableException;
+import dev.tutti.client.summary.Shapes;
 import dev.tutti.identity.Role;
 import dev.tutti.mqtt.PahoTransport;
 import java.io.IOException;

@@ -1,10 +1,10 @@
 package dev.tutti.cli;
 
-import dev.tutti.cli.print.Shapes;
 import dev.tutti.cli.print.Terminal;
 import dev.tutti.cli.print.Texts;
 import dev.tutti.client.Operator;
 import dev.tutti.client.model.AgentNames;
+import dev.tutti.client.summary.Shapes;
 import dev.tutti.identity.Fleet;
 import dev.tutti.mqtt.PahoTransport;
 import dev.tutti.planner.split.Placement;

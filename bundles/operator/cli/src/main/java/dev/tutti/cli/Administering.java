@@ -1,12 +1,12 @@
 package dev.tutti.cli;
 
-import dev.tutti.cli.print.Shapes;
 import dev.tutti.cli.print.Texts;
 import dev.tutti.client.Operator;
 import dev.tutti.client.enrolment.Administration;
 import dev.tutti.client.enrolment.Bootstraps;
 import dev.tutti.client.enrolment.Member;
 import dev.tutti.client.session.UnreachableException;
+import dev.tutti.client.summary.Shapes;
 import dev.tutti.identity.Identity;
 import dev.tutti.tosca.model.InvalidModelException;
 import java.io.IOException;

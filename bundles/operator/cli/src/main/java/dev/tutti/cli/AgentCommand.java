@@ -1,6 +1,5 @@
 package dev.tutti.cli;
 
-import dev.tutti.cli.print.Shapes;
 import dev.tutti.cli.print.Texts;
 import dev.tutti.client.Operator;
 import dev.tutti.client.enrolment.Administration;
@@ -9,6 +8,7 @@ import dev.tutti.client.enrolment.Authority;
 import dev.tutti.client.enrolment.Bootstraps;
 import dev.tutti.client.enrolment.Gateways;
 import dev.tutti.client.enrolment.Member;
+import dev.tutti.client.summary.Shapes;
 import dev.tutti.identity.Credentials;
 import dev.tutti.identity.Instance;
 import dev.tutti.identity.Labels;

@@ -1,9 +1,9 @@
 package dev.tutti.cli;
 
-import dev.tutti.cli.print.Shapes;
 import dev.tutti.cli.print.Texts;
 import dev.tutti.client.Operator;
 import dev.tutti.client.session.Inventory;
+import dev.tutti.client.summary.Shapes;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.Predicate;

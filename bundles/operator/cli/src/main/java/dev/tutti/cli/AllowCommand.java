@@ -1,8 +1,8 @@
 package dev.tutti.cli;
 
-import dev.tutti.cli.print.Shapes;
 import dev.tutti.client.Operator;
 import dev.tutti.client.consent.Passes;
+import dev.tutti.client.summary.Shapes;
 import dev.tutti.identity.Address;
 import java.io.IOException;
 import java.time.Duration;

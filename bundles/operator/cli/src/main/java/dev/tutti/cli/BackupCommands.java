@@ -1,6 +1,5 @@
 package dev.tutti.cli;
 
-import dev.tutti.cli.print.Shapes;
 import dev.tutti.client.Home;
 import dev.tutti.client.Operator;
 import dev.tutti.client.backup.Backup;
@@ -8,6 +7,7 @@ import dev.tutti.client.backup.Restoration;
 import dev.tutti.client.enrolment.Administration;
 import dev.tutti.client.enrolment.Authority;
 import dev.tutti.client.enrolment.Renewal;
+import dev.tutti.client.summary.Shapes;
 import dev.tutti.identity.Fleet;
 import dev.tutti.mqtt.PahoTransport;
 import java.io.IOException;

@@ -1,11 +1,11 @@
 package dev.tutti.cli;
 
-import dev.tutti.cli.print.Shapes;
 import dev.tutti.cli.print.Texts;
 import dev.tutti.client.Operator;
 import dev.tutti.client.enrolment.Administration;
 import dev.tutti.client.enrolment.AgentFolder;
 import dev.tutti.client.enrolment.Bootstraps;
+import dev.tutti.client.summary.Shapes;
 import dev.tutti.protocol.bootstrap.Bootstrap;
 import dev.tutti.protocol.trust.Keyring;
 import java.io.IOException;

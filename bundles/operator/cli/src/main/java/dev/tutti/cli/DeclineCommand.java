@@ -1,10 +1,10 @@
 package dev.tutti.cli;
 
 import dev.tutti.cli.print.Applicants;
-import dev.tutti.cli.print.Shapes;
 import dev.tutti.client.Operator;
 import dev.tutti.client.enrolment.Administration;
 import dev.tutti.client.enrolment.Reception;
+import dev.tutti.client.summary.Shapes;
 import dev.tutti.protocol.bootstrap.Application;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -3,11 +3,11 @@ package dev.tutti.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.tutti.cli.print.Shapes;
 import dev.tutti.client.Home;
 import dev.tutti.client.Operator;
 import dev.tutti.client.RefusedException;
 import dev.tutti.client.deployment.Audience;
+import dev.tutti.client.summary.Shapes;
 import dev.tutti.devfleet.DevFleet;
 import dev.tutti.mqtt.PahoTransport;
 import dev.tutti.storage.Disk;

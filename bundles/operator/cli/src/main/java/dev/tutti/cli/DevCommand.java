@@ -1,10 +1,11 @@
 package dev.tutti.cli;
 
 import dev.tutti.broker.Broker;
-import dev.tutti.cli.print.Shapes;
 import dev.tutti.cli.print.Texts;
+import dev.tutti.client.summary.Shapes;
 import dev.tutti.devfleet.Arrivals;
 import dev.tutti.devfleet.DevFleet;
+import dev.tutti.devfleet.Member;
 import dev.tutti.identity.Instance;
 import dev.tutti.mqtt.PahoTransport;
 import java.io.IOException;
@@ -39,8 +40,16 @@ final class DevCommand {
 
         int list() throws IOException {
             List<Map<String, @Nullable Object>> rows =
-                    fleet().ps().stream().map(Shapes::of).toList();
+                    fleet().ps().stream().map(member -> shapeOf(member)).toList();
             return print(() -> rows, () -> Texts.table(rows, "name", "instance", "pid", "dir", "url"));
+        }
+
+        private static Map<String, @Nullable Object> shapeOf(Member member) {
+            String dir = member.dir().toString();
+            return member.url() == null
+                    ? Shapes.object(
+                            "name", member.name(), "instance", member.instance(), "pid", member.pid(), "dir", dir)
+                    : Shapes.object("name", member.name(), "pid", member.pid(), "dir", dir, "url", member.url());
         }
 
         int listOnceOnline(List<Instance> started) throws IOException, InterruptedException {

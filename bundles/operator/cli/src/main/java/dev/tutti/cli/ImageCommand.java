@@ -2,7 +2,6 @@ package dev.tutti.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tutti.cli.print.Shapes;
 import dev.tutti.cli.print.Texts;
 import dev.tutti.client.Operator;
 import dev.tutti.client.RefusedException;
@@ -11,6 +10,7 @@ import dev.tutti.client.enrolment.AgentFolder;
 import dev.tutti.client.enrolment.Bootstraps;
 import dev.tutti.client.image.AgentRuntime;
 import dev.tutti.client.image.Image;
+import dev.tutti.client.summary.Shapes;
 import dev.tutti.protocol.bootstrap.Bootstrap;
 import dev.tutti.protocol.trust.Keyring;
 import dev.tutti.settings.SettingsFile;

@@ -2,11 +2,11 @@ package dev.tutti.cli;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.tutti.cli.print.Shapes;
 import dev.tutti.client.Operator;
 import dev.tutti.client.RefusedException;
 import dev.tutti.client.consent.Verdicts;
 import dev.tutti.client.deployment.Approvable;
+import dev.tutti.client.summary.Shapes;
 import dev.tutti.identity.Address;
 import dev.tutti.protocol.document.Head;
 import java.io.IOException;

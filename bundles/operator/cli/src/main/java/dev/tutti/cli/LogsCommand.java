@@ -1,10 +1,10 @@
 package dev.tutti.cli;
 
-import dev.tutti.cli.print.Shapes;
 import dev.tutti.cli.print.Texts;
 import dev.tutti.client.Operator;
 import dev.tutti.client.deployment.Logs;
 import dev.tutti.client.session.Requester;
+import dev.tutti.client.summary.Shapes;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;

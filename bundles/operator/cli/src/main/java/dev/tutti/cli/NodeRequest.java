@@ -1,8 +1,8 @@
 package dev.tutti.cli;
 
-import dev.tutti.cli.print.Shapes;
 import dev.tutti.client.deployment.Invocation;
 import dev.tutti.client.deployment.Nodes;
+import dev.tutti.client.summary.Shapes;
 import dev.tutti.tosca.model.Value;
 import java.io.IOException;
 import java.util.LinkedHashMap;

@@ -2,7 +2,6 @@ package dev.tutti.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tutti.cli.print.Shapes;
 import dev.tutti.cli.print.Texts;
 import dev.tutti.client.Home;
 import dev.tutti.client.Operator;
@@ -13,6 +12,7 @@ import dev.tutti.client.enrolment.Card;
 import dev.tutti.client.enrolment.Joining;
 import dev.tutti.client.enrolment.Member;
 import dev.tutti.client.enrolment.Renewal;
+import dev.tutti.client.summary.Shapes;
 import dev.tutti.identity.Fleet;
 import dev.tutti.storage.Json;
 import java.io.IOException;

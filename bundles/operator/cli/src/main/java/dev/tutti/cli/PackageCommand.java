@@ -1,8 +1,8 @@
 package dev.tutti.cli;
 
-import dev.tutti.cli.print.Shapes;
 import dev.tutti.cli.print.Texts;
 import dev.tutti.client.model.Packaging;
+import dev.tutti.client.summary.Shapes;
 import dev.tutti.tosca.model.InvalidModelException;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -1,10 +1,10 @@
 package dev.tutti.cli;
 
 import dev.tutti.cli.print.PlanText;
-import dev.tutti.cli.print.Shapes;
 import dev.tutti.client.Operator;
 import dev.tutti.client.deployment.Deployment;
 import dev.tutti.client.deployment.Proposal;
+import dev.tutti.client.summary.Shapes;
 import dev.tutti.tosca.model.InvalidModelException;
 import java.io.IOException;
 import picocli.CommandLine.Command;

@@ -1,6 +1,5 @@
 package dev.tutti.cli;
 
-import dev.tutti.cli.print.Shapes;
 import dev.tutti.cli.print.Texts;
 import dev.tutti.client.Operator;
 import dev.tutti.client.RefusedException;
@@ -12,6 +11,7 @@ import dev.tutti.client.plugin.PluginJar;
 import dev.tutti.client.plugin.PluginModel;
 import dev.tutti.client.session.Inventory;
 import dev.tutti.client.session.TimeIsUpException;
+import dev.tutti.client.summary.Shapes;
 import dev.tutti.tosca.model.InvalidModelException;
 import java.io.IOException;
 import java.nio.file.Path;

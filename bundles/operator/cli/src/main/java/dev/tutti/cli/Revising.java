@@ -1,7 +1,6 @@
 package dev.tutti.cli;
 
 import dev.tutti.cli.print.PlanText;
-import dev.tutti.cli.print.Shapes;
 import dev.tutti.cli.print.StatusText;
 import dev.tutti.cli.print.Texts;
 import dev.tutti.client.Operator;
@@ -10,6 +9,7 @@ import dev.tutti.client.deployment.Audience;
 import dev.tutti.client.deployment.Deployment;
 import dev.tutti.client.deployment.DeploymentStatus;
 import dev.tutti.client.deployment.Proposal;
+import dev.tutti.client.summary.Shapes;
 import dev.tutti.planner.split.Change;
 import java.io.IOException;
 import java.util.ArrayList;

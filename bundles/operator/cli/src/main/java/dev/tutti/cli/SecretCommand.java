@@ -1,10 +1,10 @@
 package dev.tutti.cli;
 
-import dev.tutti.cli.print.Shapes;
 import dev.tutti.cli.print.Texts;
 import dev.tutti.client.Operator;
 import dev.tutti.client.enrolment.Administration;
 import dev.tutti.client.enrolment.Vault;
+import dev.tutti.client.summary.Shapes;
 import dev.tutti.identity.Names;
 import dev.tutti.terminal.SecretInput;
 import java.io.IOException;

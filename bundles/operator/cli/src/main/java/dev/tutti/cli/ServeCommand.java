@@ -1,16 +1,27 @@
 package dev.tutti.cli;
 
+import dev.tutti.client.summary.Shapes;
 import dev.tutti.mqtt.PahoTransport;
 import dev.tutti.server.Duties;
 import dev.tutti.server.Site;
+import dev.tutti.server.api.Health;
+import dev.tutti.server.live.Lookout;
+import dev.tutti.server.web.Token;
+import dev.tutti.server.web.Web;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 
 @Command(
         name = "serve",
         description = "Deploy from a Git repository, and serve the dashboard. Agents never depend on it.",
         footer = "  tutti serve --git https://git.example.org/fleet.git")
 final class ServeCommand extends Action {
+
+    @Mixin
+    ListenOptions listening;
 
     @Override
     public Integer call() throws IOException, InterruptedException {
@@ -21,7 +32,20 @@ final class ServeCommand extends Action {
                 tutti().pluginFolders(),
                 terminal()::note);
         var duties = new Duties(site);
-        try (duties) {
+        var lookout = new Lookout(site);
+        Path tokenFile = site.folder().resolve("token");
+        Token token = Token.keptIn(tokenFile);
+        var web = new Web(listening.door(), token, site.log());
+        try (duties;
+                web) {
+            duties.start("lookout", lookout);
+            web.routeWithoutToken("GET", "/healthz", new Health(lookout, duties));
+            web.start();
+            String url = web.url();
+            String dashboard = url + "#token=" + token.secret();
+            print(
+                    () -> Shapes.object("url", url, "dashboard", dashboard, "tokenFile", tokenFile.toString()),
+                    () -> List.of("Dashboard: " + dashboard));
             Thread.currentThread().join();
         }
         return Tutti.DONE;

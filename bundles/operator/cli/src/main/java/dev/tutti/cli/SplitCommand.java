@@ -1,10 +1,10 @@
 package dev.tutti.cli;
 
 import dev.tutti.cli.print.ComparisonText;
-import dev.tutti.cli.print.Shapes;
 import dev.tutti.client.RefusedException;
 import dev.tutti.client.model.Comparison;
 import dev.tutti.client.model.Source;
+import dev.tutti.client.summary.Shapes;
 import dev.tutti.planner.split.Strategy;
 import dev.tutti.tosca.model.InvalidModelException;
 import java.io.IOException;

@@ -1,12 +1,12 @@
 package dev.tutti.cli;
 
-import dev.tutti.cli.print.Shapes;
 import dev.tutti.cli.print.StatusText;
 import dev.tutti.client.Operator;
 import dev.tutti.client.RefusedException;
 import dev.tutti.client.deployment.Approvable;
 import dev.tutti.client.deployment.Audience;
 import dev.tutti.client.deployment.DeploymentStatus;
+import dev.tutti.client.summary.Shapes;
 import dev.tutti.identity.Identity;
 import java.io.IOException;
 import java.time.Duration;

@@ -1,8 +1,8 @@
 package dev.tutti.cli;
 
-import dev.tutti.cli.print.Shapes;
 import dev.tutti.cli.print.Texts;
 import dev.tutti.client.model.Source;
+import dev.tutti.client.summary.Shapes;
 import dev.tutti.tosca.Model;
 import dev.tutti.tosca.model.InvalidModelException;
 import java.io.IOException;

@@ -1,11 +1,11 @@
 package dev.tutti.cli;
 
-import dev.tutti.cli.print.Shapes;
 import dev.tutti.cli.print.Terminal;
 import dev.tutti.cli.print.Texts;
 import dev.tutti.client.deployment.Conductor;
 import dev.tutti.client.deployment.Deployment;
 import dev.tutti.client.deployment.Nodes;
+import dev.tutti.client.summary.Shapes;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.Map;

@@ -9,6 +9,7 @@ import dev.tutti.client.enrolment.Administration;
 import dev.tutti.client.enrolment.Authority;
 import dev.tutti.client.model.AgentNames;
 import dev.tutti.client.session.BrokerLine;
+import dev.tutti.client.session.Line;
 import dev.tutti.client.session.Requester;
 import dev.tutti.client.session.Roster;
 import dev.tutti.client.session.Session;
@@ -27,9 +28,12 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.NavigableSet;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -61,12 +65,27 @@ public final class Operator implements AutoCloseable {
     public static Operator dial(
             Home home, @Nullable String as, @Nullable Fleet fleet, Transport transport, @Nullable Duration timeout)
             throws IOException {
+        return dial(home, as, fleet, keyring -> new BrokerLine(transport, keyring), timeout);
+    }
+
+    /** With no timeout, on a line of the caller's making. */
+    public static Operator dial(Home home, String as, Function<Keyring, Line> line) throws IOException {
+        return dial(home, as, null, line, null);
+    }
+
+    private static Operator dial(
+            Home home,
+            @Nullable String as,
+            @Nullable Fleet fleet,
+            Function<Keyring, Line> line,
+            @Nullable Duration timeout)
+            throws IOException {
         String organisation = home.organisation(as);
         Keyring keyring = home.keyringOf(organisation);
         if (fleet != null) {
             keyring.use(fleet);
         }
-        var session = new Session(new BrokerLine(transport, keyring), keyring, new SecureRandom(), timeout);
+        var session = new Session(line.apply(keyring), keyring, new SecureRandom(), timeout);
         List<Instance> enrolled = Authority.gatewaysIn(home.authorityOf(organisation));
         return new Operator(session, enrolled, Disk.REAL, home.folderOf(organisation));
     }
@@ -131,17 +150,22 @@ public final class Operator implements AutoCloseable {
 
     /** Other organisations' deployments that are, or want to be, on this one's agents. */
     public SortedSet<String> hostedIds() throws IOException, InterruptedException {
-        SortedSet<String> ids = new TreeSet<>();
-        Runnable stop = session.read(Topic.Kind.HEAD, (topic, message) -> {
-            if (topic.to().equals(session.self().address())
-                    && session.keyring().open(message).signer().mayDeploy(topic.deployment())) {
-                ids.add(topic.subject());
-            }
-        });
-        session.subscribe(Topic.filter(session.self().address(), Instance.ALL, Topic.Kind.HEAD, "#"));
+        NavigableSet<String> ids = new TreeSet<>();
+        Runnable stop = watchHosted(ids::add);
         session.sync();
         stop.run();
         return ids;
+    }
+
+    /** Tells of each of those, now and later, and maybe more than once. Returns what stops that. */
+    public Runnable watchHosted(Consumer<String> found) {
+        session.subscribe(Topic.filter(session.self().address(), Instance.ALL, Topic.Kind.HEAD, "#"));
+        return session.read(Topic.Kind.HEAD, (topic, message) -> {
+            if (topic.to().equals(session.self().address())
+                    && session.keyring().open(message).signer().mayDeploy(topic.deployment())) {
+                found.accept(topic.subject());
+            }
+        });
     }
 
     private List<Deployment> deploymentsBut(String id) throws IOException, InterruptedException {
@@ -157,19 +181,24 @@ public final class Operator implements AutoCloseable {
 
     /** All that are recorded on the broker or on this machine. */
     public SortedSet<String> deploymentIds() throws IOException, InterruptedException {
-        SortedSet<String> ids = new TreeSet<>();
+        NavigableSet<String> ids = new TreeSet<>();
         Disk.list(deployments).stream()
                 .filter(Deployment::isRecordedIn)
                 .forEach(folder -> ids.add(String.valueOf(folder.getFileName())));
-        Address operators = session.self().address();
-        Runnable stop = session.read(
-                Topic.Kind.RECORD,
-                (topic, message) -> ids.add(
-                        session.keyring().open(message).topic().deployment().id()));
-        session.subscribe(Topic.filter(operators, Instance.ALL, operators, Topic.Kind.RECORD, "#"));
+        Runnable stop = watchRecorded(ids::add);
         session.sync();
         stop.run();
         return ids;
+    }
+
+    /** Tells of each that is recorded on the broker, now and later, and maybe more than once. Returns what stops that. */
+    public Runnable watchRecorded(Consumer<String> found) {
+        Address operators = session.self().address();
+        session.subscribe(Topic.filter(operators, Instance.ALL, operators, Topic.Kind.RECORD, "#"));
+        return session.read(
+                Topic.Kind.RECORD,
+                (topic, message) -> found.accept(
+                        session.keyring().open(message).topic().deployment().id()));
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.tutti.cli.print;
 import static java.util.stream.Collectors.joining;
 
 import dev.tutti.client.enrolment.Reception;
+import dev.tutti.client.summary.Shapes;
 import dev.tutti.protocol.bootstrap.Application;
 import java.util.ArrayList;
 import java.util.List;

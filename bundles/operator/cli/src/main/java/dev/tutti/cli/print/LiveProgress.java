@@ -2,6 +2,8 @@ package dev.tutti.cli.print;
 
 import dev.tutti.client.deployment.DeploymentStatus;
 import dev.tutti.client.deployment.InstanceStatus;
+import dev.tutti.client.summary.Cohort;
+import dev.tutti.client.summary.Crew;
 import dev.tutti.planner.reconcile.Status;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -61,14 +63,14 @@ public final class LiveProgress extends ProgressView {
 
     private static List<String> doings(List<InstanceStatus> instances, int most) {
         return Texts.aligned(Cohort.largest(Cohort.ofUnits(instances), Status::name).stream()
-                .filter(each -> !StatusText.detail(each.news()).isEmpty())
+                .filter(each -> !Cohort.detail(each.news()).isEmpty())
                 .sorted(Comparator.comparing(
                         each -> each.news().running().isEmpty() && each.news().failure() == null))
                 .limit(most)
                 .map(each -> List.of(
                         "",
                         each.news().name(),
-                        StatusText.detail(each.news())
+                        Cohort.detail(each.news())
                                 + (instances.size() == 1
                                         ? ""
                                         : " (" + each.instances().size() + ")")))

@@ -2,6 +2,8 @@ package dev.tutti.cli.print;
 
 import dev.tutti.client.deployment.DeploymentStatus;
 import dev.tutti.client.deployment.InstanceStatus;
+import dev.tutti.client.summary.Cohort;
+import dev.tutti.client.summary.Crew;
 import dev.tutti.planner.reconcile.Status;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -45,7 +47,7 @@ public final class PlainProgress extends ProgressView {
         Set<String> subjects = new LinkedHashSet<>();
         for (Status unit : instance.units()) {
             String subject = instance.name() + ": " + unit.name();
-            String detail = StatusText.detail(unit);
+            String detail = Cohort.detail(unit);
             String news = unit.state() + (detail.isEmpty() ? "" : ", " + detail);
             // While a node is replaced, two have its name.
             if (subjects.add(subject) && instance.standing() != InstanceStatus.Standing.BEHIND) {

@@ -1,6 +1,7 @@
 package dev.tutti.cli.print;
 
 import dev.tutti.client.consent.Review;
+import dev.tutti.client.summary.Shapes;
 import dev.tutti.identity.DeploymentId;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -1,6 +1,9 @@
 package dev.tutti.cli.print;
 
 import dev.tutti.client.deployment.DeploymentStatus;
+import dev.tutti.client.summary.Cohort;
+import dev.tutti.client.summary.Crew;
+import dev.tutti.client.summary.Shapes;
 import dev.tutti.identity.Address;
 import dev.tutti.planner.reconcile.Failure;
 import dev.tutti.planner.reconcile.Status;
@@ -40,7 +43,7 @@ public final class StatusText {
                         "state",
                         each.news().state(),
                         "",
-                        detail(each.news())))
+                        Cohort.detail(each.news())))
                 .toList();
         List<String> lines = new ArrayList<>(List.of(headline(status)));
         Crew.of(status).stream()
@@ -86,25 +89,16 @@ public final class StatusText {
     public static List<String> waits(DeploymentStatus status) {
         List<String> lines = new ArrayList<>(notes(status));
         Cohort.ofUnits(status.outstanding()).stream()
-                .filter(each ->
-                        each.news().failure() == null && !detail(each.news()).isEmpty())
-                .forEach(each -> lines.add(each.who() + ": " + each.news().name() + " is " + detail(each.news())));
+                .filter(each -> each.news().failure() == null
+                        && !Cohort.detail(each.news()).isEmpty())
+                .forEach(each ->
+                        lines.add(each.who() + ": " + each.news().name() + " is " + Cohort.detail(each.news())));
         return lines.size() <= MOST_WAITS
                 ? lines
                 : Stream.concat(
                                 lines.stream().limit(MOST_WAITS),
                                 Stream.of("and " + (lines.size() - MOST_WAITS) + " more"))
                         .toList();
-    }
-
-    static String detail(Status unit) {
-        Failure failure = unit.failure();
-        if (!unit.running().isEmpty()) {
-            return "running " + unit.running();
-        } else if (failure != null) {
-            return failure.operation() + " failed: " + failure.message();
-        }
-        return unit.waitingFor().isEmpty() ? "" : "waiting for " + unit.waitingFor();
     }
 
     private static List<String> notes(DeploymentStatus status) {

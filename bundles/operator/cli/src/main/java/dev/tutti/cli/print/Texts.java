@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.tutti.client.deployment.Logs;
 import dev.tutti.client.plugin.InstalledPlugin;
 import dev.tutti.client.session.Inventory;
+import dev.tutti.client.summary.Shapes;
 import dev.tutti.identity.Address;
 import dev.tutti.identity.Instance;
 import dev.tutti.tosca.model.Value;
@@ -24,10 +25,6 @@ public final class Texts {
 
     public static String count(long count, String noun) {
         return count + " " + noun + (count == 1 ? "" : "s");
-    }
-
-    static String word(Enum<?> constant) {
-        return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
     /** These fields of each row, under their names. No rows give no table. */

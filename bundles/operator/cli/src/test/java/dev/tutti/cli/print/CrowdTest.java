@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tutti.client.deployment.DeploymentStatus;
 import dev.tutti.client.deployment.InstanceStatus;
 import dev.tutti.client.deployment.InstanceStatus.Standing;
+import dev.tutti.client.summary.Shapes;
 import dev.tutti.identity.Address;
 import dev.tutti.planner.reconcile.Failure;
 import dev.tutti.planner.reconcile.Status;

@@ -22,6 +22,9 @@ public interface Approvable {
 
     DeploymentStatus status(Audience audience) throws IOException, InterruptedException;
 
+    /** Grows whenever the broker tells of something that bears on the status. */
+    long version();
+
     /** The rank of the newest revision that each of the caller's agents has heard of. */
     default Map<Address, Long> reportedRevisions() throws IOException, InterruptedException {
         return Map.of();

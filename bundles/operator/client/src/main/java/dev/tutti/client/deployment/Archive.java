@@ -33,6 +33,7 @@ import org.jspecify.annotations.Nullable;
 /** One deployment's record on the operator's disk. What it lacks is fetched from the broker. */
 final class Archive {
     private static final long CHUNK_WITHIN = 30_000;
+    private static final int MOST_REMEMBERED = 4;
 
     private final Session session;
     private final DeploymentId id;
@@ -86,15 +87,22 @@ final class Archive {
             try (InputStream json = open(history.salt(), content)) {
                 details = Json.read(Details.class, json.readAllBytes());
             }
-            read.put(content, details);
+            remember(content, details);
         }
         return details;
     }
 
     Content add(Details details) throws IOException {
         Content content = chunks.add(out -> out.write(Json.write(details)));
-        read.put(content, details);
+        remember(content, details);
         return content;
+    }
+
+    private void remember(Content content, Details details) {
+        if (read.size() >= MOST_REMEMBERED) {
+            read.clear();
+        }
+        read.put(content, details);
     }
 
     /** Something to do with a folder that is removed afterwards. */

@@ -314,6 +314,11 @@ public final class Deployment implements Approvable {
     }
 
     @Override
+    public long version() {
+        return watch.version();
+    }
+
+    @Override
     public DeploymentId id() {
         return id;
     }

@@ -34,6 +34,7 @@ public final class Hosted implements Approvable {
     private final Absences absences;
     private @Nullable Copies newest;
     private String author = "";
+    private long copiesTaken;
 
     /** {@code folder} keeps the subgraphs that have been looked at. */
     public Hosted(DeploymentId id, Session session, Roster roster, Disk disk, Path folder) {
@@ -57,6 +58,7 @@ public final class Hosted implements Approvable {
                             || copies.any().revision().rank()
                                     > newest.any().revision().rank())) {
                 newest = copies;
+                copiesTaken++;
                 author = letter.signer().who();
             }
         }
@@ -80,6 +82,11 @@ public final class Hosted implements Approvable {
                     + "; `tutti status` lists them");
         }
         return heads;
+    }
+
+    @Override
+    public long version() {
+        return accounts.version() + copiesTaken;
     }
 
     @Override

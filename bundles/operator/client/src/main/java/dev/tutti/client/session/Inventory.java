@@ -26,6 +26,11 @@ public final class Inventory {
 
     public static List<Item> of(Roster roster) throws IOException, InterruptedException {
         roster.callRoll(roster.agents(), ANSWER_WITHIN);
+        return known(roster);
+    }
+
+    /** As last heard, with no roll call. */
+    public static List<Item> known(Roster roster) {
         List<Item> items = new ArrayList<>();
         for (Address agent : roster.agents()) {
             for (Instance instance : roster.instancesOf(agent)) {

@@ -70,6 +70,7 @@ public final class Session implements AutoCloseable {
     private final Set<String> unsynced = new LinkedHashSet<>();
     private final Map<String, String> marks = new HashMap<>();
     private final List<Runnable> onConnect = new ArrayList<>();
+    private final List<Runnable> onLoss = new ArrayList<>();
     private @Nullable Connection connection;
     private String lastLoss = "";
     private String lastDrop = "";
@@ -163,6 +164,11 @@ public final class Session implements AutoCloseable {
     /** Runs on each new connection, before the broker's retained messages come again. */
     public void onConnect(Runnable action) {
         onConnect.add(action);
+    }
+
+    /** Runs whenever the connection ends, or cannot be made. */
+    public void onLoss(Runnable action) {
+        onLoss.add(action);
     }
 
     /** Subscribes for the rest of the session. The filter ends in '#', and matches something that this may write. */
@@ -278,6 +284,7 @@ public final class Session implements AutoCloseable {
         } else if (event instanceof LinkEvent.Down down) {
             connection = null;
             lastLoss = down.reason();
+            onLoss.forEach(Runnable::run);
         } else if (event instanceof LinkEvent.Received received) {
             receive(received.message());
         }

@@ -1,4 +1,4 @@
-package dev.tutti.cli.print;
+package dev.tutti.client.summary;
 
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
@@ -16,11 +16,11 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** All instances of one agent. */
-record Crew(Address agent, List<InstanceStatus> instances) {
+public record Crew(Address agent, List<InstanceStatus> instances) {
     private static final int MOST_FOLLOWED_SINGLY = 4;
     private static final int MOST_REVISIONS = 4;
 
-    static List<Crew> of(DeploymentStatus status) {
+    public static List<Crew> of(DeploymentStatus status) {
         return status.instances().stream()
                 .collect(groupingBy(InstanceStatus::agent, LinkedHashMap::new, toList()))
                 .entrySet()
@@ -30,12 +30,12 @@ record Crew(Address agent, List<InstanceStatus> instances) {
     }
 
     /** Whether progress is shown for them together. */
-    boolean isCrowd() {
+    public boolean isCrowd() {
         return instances.size() > MOST_FOLLOWED_SINGLY;
     }
 
     /** How many are at each revision, the newest first. */
-    Map<Integer, Long> byRevision() {
+    public Map<Integer, Long> byRevision() {
         return instances.stream()
                 .collect(groupingBy(
                         InstanceStatus::revision,
@@ -43,7 +43,7 @@ record Crew(Address agent, List<InstanceStatus> instances) {
                         counting()));
     }
 
-    String revisions() {
+    public String revisions() {
         Map<Integer, Long> counts = byRevision();
         long older = counts.values().stream()
                 .skip(MOST_REVISIONS)
@@ -52,7 +52,7 @@ record Crew(Address agent, List<InstanceStatus> instances) {
         return "%s: %s: %s%s"
                 .formatted(
                         agent,
-                        Texts.count(instances.size(), "instance"),
+                        instances.size() + (instances.size() == 1 ? " instance" : " instances"),
                         counts.entrySet().stream()
                                 .limit(MOST_REVISIONS)
                                 .map(each -> each.getValue()
@@ -61,11 +61,11 @@ record Crew(Address agent, List<InstanceStatus> instances) {
                         older == 0 ? "" : ", " + older + " older");
     }
 
-    long done() {
+    public long done() {
         return count(Standing.ARRIVED, Standing.DRIFTED);
     }
 
-    long failed() {
+    public long failed() {
         return count(Standing.FAILED, Standing.REFUSED, Standing.ROLLING_BACK, Standing.ROLLED_BACK);
     }
 
@@ -75,7 +75,7 @@ record Crew(Address agent, List<InstanceStatus> instances) {
                 .count();
     }
 
-    String progress() {
+    public String progress() {
         long offline = instances.stream().filter(each -> !each.online()).count();
         return done() + "/" + instances.size() + " instances done"
                 + (failed() == 0 ? "" : ", " + failed() + " failed")

@@ -1,4 +1,4 @@
-package dev.tutti.cli.print;
+package dev.tutti.client.summary;
 
 import dev.tutti.client.deployment.DeploymentStatus;
 import dev.tutti.client.deployment.History;
@@ -8,7 +8,6 @@ import dev.tutti.client.deployment.Proposal;
 import dev.tutti.client.model.Comparison;
 import dev.tutti.client.model.Diagram;
 import dev.tutti.client.session.Inventory;
-import dev.tutti.devfleet.Member;
 import dev.tutti.identity.Address;
 import dev.tutti.planner.reconcile.Failure;
 import dev.tutti.planner.reconcile.Status;
@@ -18,11 +17,12 @@ import dev.tutti.tosca.model.Problem;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What {@code --json} prints. Scripts rely on these names: add to them, and rename none. */
+/** What {@code --json} prints and the API serves. Scripts rely on these names: add to them, and rename none. */
 public final class Shapes {
     private Shapes() {}
 
@@ -97,7 +97,7 @@ public final class Shapes {
                 "revision",
                 instance.revision(),
                 "standing",
-                Texts.word(instance.standing()),
+                word(instance.standing()),
                 "note",
                 orNull(instance.note()),
                 "rolledBackFor",
@@ -197,28 +197,6 @@ public final class Shapes {
                 "trouble", orNull(item.trouble()));
     }
 
-    public static Map<String, @Nullable Object> of(Member member) {
-        return member.url() == null
-                ? object(
-                        "name",
-                        member.name(),
-                        "instance",
-                        member.instance(),
-                        "pid",
-                        member.pid(),
-                        "dir",
-                        member.dir().toString())
-                : object(
-                        "name",
-                        member.name(),
-                        "pid",
-                        member.pid(),
-                        "dir",
-                        member.dir().toString(),
-                        "url",
-                        member.url());
-    }
-
     public static Map<String, @Nullable Object> of(Diagram diagram) {
         return object(
                 "nodes",
@@ -243,7 +221,11 @@ public final class Shapes {
         return object("file", at.file(), "line", at.line(), "column", at.column(), "message", problem.message());
     }
 
-    private static @Nullable String orNull(String text) {
+    public static String word(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    public static @Nullable String orNull(String text) {
         return text.isEmpty() ? null : text;
     }
 }

@@ -1,4 +1,4 @@
-package dev.tutti.cli.print;
+package dev.tutti.client.summary;
 
 import static java.util.stream.Collectors.joining;
 
@@ -20,15 +20,15 @@ import java.util.stream.Stream;
  *
  * @param news as the first of them has it
  */
-record Cohort<T>(T news, List<InstanceStatus> instances) {
+public record Cohort<T>(T news, List<InstanceStatus> instances) {
     private static final int MOST_NAMED = 3;
     private static final int MOST_SHOWN = 3;
 
     /** {@code undone} is for one that made its instance go back to its last good revision. */
-    record Mishap(Failure failure, boolean undone) {}
+    public record Mishap(Failure failure, boolean undone) {}
 
     /** {@code essence} gives what must be equal for two pieces of news to be the same. */
-    static <T> List<Cohort<T>> of(
+    public static <T> List<Cohort<T>> of(
             List<InstanceStatus> all, Function<InstanceStatus, Stream<T>> news, Function<T, Object> essence) {
         Map<List<Object>, Cohort<T>> cohorts = new LinkedHashMap<>();
         for (InstanceStatus instance : all) {
@@ -44,15 +44,23 @@ record Cohort<T>(T news, List<InstanceStatus> instances) {
         return List.copyOf(cohorts.values());
     }
 
-    static List<Cohort<Status>> ofUnits(List<InstanceStatus> all) {
-        return of(
-                all,
-                instance -> instance.units().stream(),
-                unit -> List.of(unit.name(), unit.state(), StatusText.detail(unit)));
+    public static List<Cohort<Status>> ofUnits(List<InstanceStatus> all) {
+        return of(all, instance -> instance.units().stream(), unit -> List.of(unit.name(), unit.state(), detail(unit)));
+    }
+
+    /** What a unit is doing or waiting for, or nothing. */
+    public static String detail(Status unit) {
+        Failure failure = unit.failure();
+        if (!unit.running().isEmpty()) {
+            return "running " + unit.running();
+        } else if (failure != null) {
+            return failure.operation() + " failed: " + failure.message();
+        }
+        return unit.waitingFor().isEmpty() ? "" : "waiting for " + unit.waitingFor();
     }
 
     /** What an operation has printed does not count, since it mostly has times and names in it. */
-    static List<Cohort<Mishap>> ofFailures(List<InstanceStatus> all) {
+    public static List<Cohort<Mishap>> ofFailures(List<InstanceStatus> all) {
         return of(
                 all,
                 instance -> Stream.concat(
@@ -68,7 +76,7 @@ record Cohort<T>(T news, List<InstanceStatus> instances) {
     }
 
     /** The few largest on each subject of each agent with replicas, the subjects in their first order. */
-    static <T> List<Cohort<T>> largest(List<Cohort<T>> cohorts, Function<T, String> subject) {
+    public static <T> List<Cohort<T>> largest(List<Cohort<T>> cohorts, Function<T, String> subject) {
         Map<List<Object>, List<Cohort<T>>> bySubject = new LinkedHashMap<>();
         for (Cohort<T> each : cohorts) {
             bySubject
@@ -93,15 +101,15 @@ record Cohort<T>(T news, List<InstanceStatus> instances) {
                 == 1;
     }
 
-    InstanceStatus first() {
+    public InstanceStatus first() {
         return instances.get(0);
     }
 
-    String who() {
+    public String who() {
         return instances.size() == 1 ? first().name() : spelledOut();
     }
 
-    String spelledOut() {
+    public String spelledOut() {
         String names = instances.stream()
                 .limit(MOST_NAMED)
                 .map(InstanceStatus::instance)
