@@ -134,6 +134,15 @@ final class App {
                 Stream.concat(Stream.of(command, id), Stream.of(options)).toArray());
     }
 
+    /** Asserts that {@code wait} runs out of time for these reasons. A busy machine is given longer each time. */
+    void waitsFor(String... reasons) {
+        var seconds = new AtomicInteger();
+        Await.until(() -> assertThat(run("wait", "--timeout", seconds.incrementAndGet())
+                        .exits(3)
+                        .err())
+                .contains(reasons));
+    }
+
     Tree status() {
         return run("status", "--json").ok().json();
     }

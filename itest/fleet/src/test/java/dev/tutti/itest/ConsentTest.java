@@ -59,7 +59,7 @@ class ConsentTest {
         app.deploy("--no-wait").ok();
         awaitState("awaiting-approval");
         app.awaitOperation("db start");
-        assertThat(app.run("wait", "--timeout", 1).exits(3).err()).contains("approval by other");
+        app.waitsFor("approval by other");
         assertThat(fleet.tutti("status", "--as", "other").ok().out())
                 .containsPattern(app.id + "@dev +1 +awaiting-approval");
         assertThat(app.run("approve", "--yes").exits(1).err()).contains("another person");

@@ -69,8 +69,7 @@ class DeployTest extends FleetTest {
 
         start("c");
         start("b");
-        Command.Result waiting = app.run("wait", "--timeout", 3).exits(3);
-        assertThat(waiting.err()).contains("api is waiting for db on a to start", "a/1@dev: offline");
+        app.waitsFor("api is waiting for db on a to start", "a/1@dev: offline");
         assertThat(app.events()).isEmpty();
         start("a");
 
@@ -129,7 +128,8 @@ class DeployTest extends FleetTest {
         app.forgetEvents();
         stop("c");
 
-        assertThat(app.run("undeploy", "--yes", "--timeout", 3).exits(3).err()).contains("its dependants on c");
+        app.run("undeploy", "--yes", "--no-wait").ok();
+        app.waitsFor("its dependants on c");
         assertThat(app.events()).isEmpty();
         assertThat(app.run("undeploy", "--yes", "--force").ok().err()).contains("Not waited for: c/1@dev");
         assertThat(app.operations()).containsExactly("api stop", "api delete", "db stop", "db delete");

@@ -16,7 +16,8 @@ class HealthTest extends FleetTest {
     void aCheckGatesStarted() throws IOException {
         checked("grace: 60").set("db.check.fail");
 
-        assertThat(app.deploy("--timeout", 3).exits(3).err()).contains("db starting");
+        app.deploy("--no-wait").ok();
+        app.waitsFor("db starting");
         assertThat(app.operations()).containsExactly("db create", "db configure", "db start");
 
         app.clear("db.check.fail").run("wait").ok();

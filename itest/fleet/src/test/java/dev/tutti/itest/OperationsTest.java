@@ -177,8 +177,8 @@ class OperationsTest extends FleetTest {
                         "a",
                         "interfaces: {Standard: {operations: {create: {implementation: {primary: {type: tosca.artifacts.File, file: site.pp}}}}}}");
 
-        assertThat(app.deploy("--timeout", 3).exits(3).err())
-                .contains("waiting for an executor for tosca.artifacts.File");
+        app.deploy("--no-wait").ok();
+        app.waitsFor("waiting for an executor for tosca.artifacts.File");
         app.run("undeploy", "--yes").ok();
     }
 }

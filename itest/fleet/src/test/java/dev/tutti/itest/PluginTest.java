@@ -43,10 +43,8 @@ class PluginTest extends PluginFleetTest {
         app.node("valve", "p", "type: " + name + ".Node");
         assertThat(FLEET.tutti("validate", app.save()).exits(1).err()).contains(name + ".Node");
 
-        assertThat(app.deploy("--profile-path", jar.getParent(), "--timeout", 3)
-                        .exits(3)
-                        .err())
-                .contains("waiting for an executor for " + name + ".Artifact");
+        app.deploy("--profile-path", jar.getParent(), "--no-wait").ok();
+        app.waitsFor("waiting for an executor for " + name + ".Artifact");
         install(probe(1)).ok();
 
         app.run("wait").ok();

@@ -36,7 +36,8 @@ class SelectTest extends FleetTest {
                 .ok();
         selecting().client("api", "b", "store").with("outputs: {image: {value: {get_property: [store, image]}}}");
 
-        assertThat(app.deploy("--timeout", 3).exits(3).err()).contains("store on a to start");
+        app.deploy("--no-wait").ok();
+        app.waitsFor("store on a to start");
         provider.clear("db.start.hang");
         assertThat(app.run("wait").ok().out()).contains("image: " + provider.id);
         assertThat(app.events()).containsExactly("api create v1", "api configure db:1", "api start");

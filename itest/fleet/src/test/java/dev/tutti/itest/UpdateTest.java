@@ -168,7 +168,8 @@ class UpdateTest extends FleetTest {
         app.forgetEvents()
                 .node("db", "a", "properties: {setting: s2}")
                 .node("api", "b", "requirements: [peer: db]", "properties: {setting: s2}");
-        assertThat(app.deploy("--timeout", 3).exits(3).err()).contains("api is waiting for db on a to be updated");
+        app.deploy("--no-wait").ok();
+        app.waitsFor("api is waiting for db on a to be updated");
         assertThat(app.events()).as("nothing is stopped until all is at hand").isEmpty();
 
         start("a");
