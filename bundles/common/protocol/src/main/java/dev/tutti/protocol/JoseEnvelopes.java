@@ -1,15 +1,9 @@
 package dev.tutti.protocol;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
 import com.nimbusds.jose.JOSEException;
 import com.nimbusds.jose.JWSAlgorithm;
 import com.nimbusds.jose.JWSHeader;
 import com.nimbusds.jose.crypto.ECDSASigner;
-import com.nimbusds.jose.crypto.ECDSAVerifier;
-import com.nimbusds.jose.util.Base64URL;
 import dev.tutti.identity.Certified;
 import dev.tutti.identity.Credentials;
 import dev.tutti.identity.Fleet;
@@ -21,8 +15,6 @@ import dev.tutti.storage.UnknownFormatException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
-import java.security.cert.X509Certificate;
-import java.security.interfaces.ECPublicKey;
 import java.text.ParseException;
 import java.util.List;
 import java.util.stream.Stream;
@@ -35,21 +27,15 @@ import org.jspecify.annotations.Nullable;
  * <pre>envelope = format LF postmark LF seal(deflate(jws-header LF signature LF body))</pre>
  */
 public final class JoseEnvelopes implements Envelopes {
-    /** A usual chain has a third of this. Longer ones are checked each time, and take up no room. */
-    private static final int LONGEST_REMEMBERED = 4096;
-
-    private record Sender(Identity identity, ECDSAVerifier verifier) {}
-
-    private final Fleet fleet;
+    private final Signatures signatures;
     private final ECDSASigner signer;
     private final List<String> chain;
     private final Identity identity;
     private final Seals seals;
     private final Postmarks postmarks;
-    private final Recent<Sender> senders = new Recent<>();
 
     public JoseEnvelopes(Credentials credentials, Fleet fleet) throws GeneralSecurityException {
-        this.fleet = fleet;
+        signatures = new Signatures(fleet);
         chain = credentials.signing().chain();
         identity = Identity.of(Certified.decode(chain));
         postmarks = new Postmarks(credentials.shared(), identity);
@@ -79,6 +65,15 @@ public final class JoseEnvelopes implements Envelopes {
         }
     }
 
+    /** For a document that is handed on by other means than the broker. */
+    public Signed signed(Letter letter) throws IOException {
+        try {
+            return Signed.of(letter.topic().toString(), sign(letter));
+        } catch (JOSEException e) {
+            throw new IOException(e.getMessage(), e);
+        }
+    }
+
     private byte[] sign(Letter letter) throws JOSEException {
         JWSHeader header = new JWSHeader.Builder(JWSAlgorithm.ES256)
                 .x509CertChain(
@@ -88,18 +83,31 @@ public final class JoseEnvelopes implements Envelopes {
                 .customParam("sequence", Long.toString(letter.stamp().sequence()))
                 .build();
         String json = header.toString();
-        return Frames.join(letter.body(), json, signer.sign(header, signingInput(json, letter.body())));
+        return Frames.join(letter.body(), json, signer.sign(header, Signatures.signingInput(json, letter.body())));
     }
 
     @Override
     public Letter open(Message message) throws IOException {
         try {
+            return signatures.verify(Topic.parse(message.topic()), frameIn(message));
+        } catch (JOSEException | GeneralSecurityException | ParseException | RuntimeException e) {
+            throw new IOException(e.getMessage(), e);
+        }
+    }
+
+    /** Takes a document out of its seal, and leaves its signature for {@link Signatures} to check. */
+    public Signed unseal(Message message) throws IOException {
+        return Signed.of(message.topic(), frameIn(message));
+    }
+
+    private byte[] frameIn(Message message) throws IOException {
+        try {
             var envelope = new ByteArrayInputStream(message.payload());
             UnknownFormatException.check(Integer.parseInt(Frames.line(envelope)));
             // The postmark is for its sender's colleagues.
             Frames.line(envelope);
-            return verify(Topic.parse(message.topic()), Frames.inflate(seals.open(envelope)));
-        } catch (JOSEException | GeneralSecurityException | ParseException | RuntimeException e) {
+            return Frames.inflate(seals.open(envelope));
+        } catch (JOSEException | ParseException | RuntimeException e) {
             throw new IOException(e.getMessage(), e);
         }
     }
@@ -113,49 +121,5 @@ public final class JoseEnvelopes implements Envelopes {
         } catch (IOException | GeneralSecurityException | IllegalArgumentException noEnvelope) {
             return null;
         }
-    }
-
-    private Letter verify(Topic topic, byte[] signed)
-            throws IOException, ParseException, JOSEException, GeneralSecurityException {
-        var frame = new ByteArrayInputStream(signed);
-        String json = Frames.line(frame);
-        JWSHeader header = JWSHeader.parse(json);
-        var signature = new Base64URL(Frames.line(frame));
-        byte[] body = frame.readAllBytes();
-        List<String> certificates =
-                header.getX509CertChain().stream().map(Object::toString).toList();
-        Sender sender = sender(certificates);
-        if (!sender.verifier().verify(header, signingInput(json, body), signature)) {
-            throw new IOException("its signature is wrong");
-        } else if (!sender.identity().instance().equals(topic.from())) {
-            throw new IOException("it is signed by " + sender.identity().name());
-        } else if (!topic.toString().equals(header.getCustomParam("topic"))) {
-            throw new IOException("it is signed for another topic");
-        }
-        String incarnation = requireNonNull((String) header.getCustomParam("incarnation"));
-        return new Letter(
-                topic,
-                new Stamp(incarnation, Long.parseLong((String) header.getCustomParam("sequence"))),
-                body,
-                sender.identity(),
-                certificates);
-    }
-
-    private Sender sender(List<String> certificates) throws GeneralSecurityException, JOSEException {
-        String key = certificates.toString();
-        Sender sender = senders.get(key);
-        if (sender == null) {
-            List<X509Certificate> decoded = Certified.decode(certificates);
-            sender = new Sender(fleet.identify(decoded), new ECDSAVerifier((ECPublicKey)
-                    decoded.get(0).getPublicKey()));
-            if (key.length() <= LONGEST_REMEMBERED) {
-                senders.put(key, sender);
-            }
-        }
-        return sender;
-    }
-
-    private static byte[] signingInput(String header, byte[] body) {
-        return (Frames.base64(header.getBytes(UTF_8)) + "." + Frames.base64(body)).getBytes(US_ASCII);
     }
 }

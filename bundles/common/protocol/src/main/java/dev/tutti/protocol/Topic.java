@@ -36,7 +36,8 @@ public record Topic(Address to, String toInstance, Instance from, Kind kind, Str
         GRANT,
         REGISTER,
         APPLICATION,
-        ANSWER;
+        ANSWER,
+        AUDIT;
 
         @Override
         public String toString() {

@@ -1,5 +1,6 @@
 package dev.tutti.agent;
 
+import dev.tutti.agent.audit.Trail;
 import dev.tutti.agent.consent.Access;
 import dev.tutti.agent.control.Inspection;
 import dev.tutti.agent.deployment.Deployment;
@@ -46,6 +47,7 @@ public final class Agent {
     private final Uplink uplink;
     private final Attendance attendance;
     private final Access access;
+    private final Trail trail;
     private final Requests requests;
     private final Deployments deployments;
     private final List<BooleanSupplier> watchers = new ArrayList<>();
@@ -68,7 +70,8 @@ public final class Agent {
         doorkeeper = new Doorkeeper(keyring);
         uplink = new Uplink(keyring, Incarnation.next(platform));
         attendance = new Attendance(uplink, platform, facts);
-        deployments = new Deployments(platform, uplink);
+        trail = new Trail(platform, uplink, attendance::isHeard);
+        deployments = new Deployments(platform, uplink, trail);
         var nodes = new NodeHandlers(deployments::get);
         Map<String, Requests.Handler> own = Map.of(
                 Request.LOGS,
@@ -81,7 +84,7 @@ public final class Agent {
                 nodes::read);
         access = new Access(platform, keyring);
         requests = new Requests(
-                platform, uplink, access, kind -> own.containsKey(kind) ? own.get(kind) : plugins.of(kind));
+                platform, uplink, access, trail, kind -> own.containsKey(kind) ? own.get(kind) : plugins.of(kind));
     }
 
     /** The will for the next connection. Safe to call from any thread. */
@@ -161,6 +164,7 @@ public final class Agent {
         }
         long due = Math.min(relayAt, attendance.turn());
         due = Math.min(due, deployments.turn());
+        due = Math.min(due, trail.turn());
         uplink.drainUnsent().forEach(this::drop);
         watchers.removeIf(BooleanSupplier::getAsBoolean);
         return due;
@@ -171,13 +175,14 @@ public final class Agent {
         uplink.subscribe(Stream.concat(keyring.connected().stream(), doorkeeper.filters().stream())
                 .toList());
         relayAt = platform.now() + Siblings.WINDOW + Siblings.delay(platform.random());
+        trail.connected();
         attendance.connected();
         deployments.all().forEach(Deployment::connected);
     }
 
     private void receive(Message message) {
         // An empty message only clears a topic, and silence means nothing.
-        if (attendance.overhear(message) || message.payload().length == 0) {
+        if (attendance.overhear(message) || trail.overhear(message) || message.payload().length == 0) {
             return;
         }
         try {
@@ -192,7 +197,13 @@ public final class Agent {
             }
             Letter letter = doorkeeper.open(message);
             switch (letter.topic().kind()) {
-                case BEACON -> attendance.hear(letter);
+                case BEACON -> {
+                    // So whoever has its answer to a roll call has all of its trail.
+                    if (letter.topic().from().address().isOperators()) {
+                        trail.flush();
+                    }
+                    attendance.hear(letter);
+                }
                 case PASS -> access.hear(letter);
                 case REQUEST -> requests.receive(letter);
                 default -> {

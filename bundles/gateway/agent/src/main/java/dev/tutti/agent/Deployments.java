@@ -1,5 +1,6 @@
 package dev.tutti.agent;
 
+import dev.tutti.agent.audit.Trail;
 import dev.tutti.agent.deployment.Allowance;
 import dev.tutti.agent.deployment.Deployment;
 import dev.tutti.agent.platform.Platform;
@@ -30,11 +31,13 @@ final class Deployments {
 
     private final Platform platform;
     private final Uplink uplink;
+    private final Trail trail;
     private final String organisation;
     private final Allowance allowance;
     private final Map<DeploymentId, Deployment> byId = new TreeMap<>(Comparator.comparing(DeploymentId::toString));
 
-    Deployments(Platform platform, Uplink uplink) throws IOException {
+    Deployments(Platform platform, Uplink uplink, Trail trail) throws IOException {
+        this.trail = trail;
         this.platform = platform;
         this.uplink = uplink;
         organisation = uplink.self().address().organisation();
@@ -138,7 +141,7 @@ final class Deployments {
             allowance.release(headless.get(0));
         }
         var deployment = new Deployment(
-                id, platform.state().resolve("deployments").resolve(id.toString()), platform, uplink, allowance);
+                id, platform.state().resolve("deployments").resolve(id.toString()), platform, uplink, allowance, trail);
         byId.put(id, deployment);
         return deployment;
     }

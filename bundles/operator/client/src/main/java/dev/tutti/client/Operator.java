@@ -51,6 +51,7 @@ public final class Operator implements AutoCloseable {
         this.folder = folder;
         this.session = session;
         this.disk = disk;
+        session.keepLogbookIn(disk, folder);
         roster = new Roster(session, enrolled);
         deployments = folder.resolve("deployments");
     }

@@ -41,6 +41,11 @@ public record Request(
         return deploymentIn(arguments, askersOrganisation);
     }
 
+    /** The node and the operation that it is about, or nothing. */
+    public static String operationIn(Map<String, String> arguments) {
+        return (arguments.getOrDefault("node", "") + " " + arguments.getOrDefault("operation", "")).strip();
+    }
+
     public static DeploymentId deploymentIn(Map<String, String> arguments, String askersOrganisation) {
         return DeploymentId.parse(arguments.getOrDefault("deployment", ""), askersOrganisation);
     }

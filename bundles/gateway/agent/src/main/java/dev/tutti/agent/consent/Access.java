@@ -97,7 +97,8 @@ public final class Access {
                 && (onlyReads(request) || asker.has(Role.DEPLOY));
     }
 
-    private Set<String> approversOf(Identity asker) {
+    /** Those whose passes for the asker hold now. */
+    public Set<String> approversOf(Identity asker) {
         long withdrawn = passes.values().stream()
                 .filter(given -> given.to().equals(asker.who()) && given.pass().expires() == 0)
                 .mapToLong(given -> given.pass().sequence())
@@ -132,7 +133,7 @@ public final class Access {
         return platform.settings().get().grants(self, asker.organisation(), Settings.Privilege.LOGS);
     }
 
-    private boolean isOwn(Identity asker) {
+    public boolean isOwn(Identity asker) {
         return asker.organisation().equals(self.organisation());
     }
 

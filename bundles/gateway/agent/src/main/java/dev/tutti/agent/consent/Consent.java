@@ -120,7 +120,7 @@ public final class Consent {
     }
 
     /** An approval is void once something else has been approved, or this rejected, or all evicted. */
-    private Set<String> approversOf(Head head, long taken) {
+    public Set<String> approversOf(Head head, long taken) {
         long voidUpTo = byTopic.values().stream()
                 .map(Signed::verdict)
                 .filter(verdict -> switch (verdict.decision()) {

@@ -10,6 +10,7 @@ import dev.tutti.planner.unit.Lineage;
 import dev.tutti.protocol.document.Head;
 import dev.tutti.protocol.document.Verdict;
 import java.io.IOException;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Holds a head back until it has the consent that it needs, and turns an eviction into a head with nothing in it. */
@@ -65,6 +66,17 @@ final class Admission {
                 : consent.objectionTo(next.head(), requireNonNull(signer), taken == null ? 0 : taken.rank());
         pending = objection == null ? null : next;
         return objection == null ? next : null;
+    }
+
+    /** Of the last head that was offered. */
+    String signer() {
+        return signer == null ? "" : signer.who();
+    }
+
+    /** Call before the head is added to the revisions. */
+    Set<String> approversOf(SignedHead head) {
+        SignedHead taken = revisions.newest();
+        return consent.approversOf(head.head(), taken == null ? 0 : taken.rank());
     }
 
     /** The owner's own undeploy may be stuck on a failure or a peer, which an eviction goes past. */

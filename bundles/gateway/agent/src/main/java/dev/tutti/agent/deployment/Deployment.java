@@ -2,6 +2,8 @@ package dev.tutti.agent.deployment;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tutti.agent.audit.Notebook;
+import dev.tutti.agent.audit.Trail;
 import dev.tutti.agent.consent.Consent;
 import dev.tutti.agent.control.Inspection;
 import dev.tutti.agent.operation.NodeLog;
@@ -71,6 +73,7 @@ public final class Deployment {
     private final Backoff intakeBackoff;
     private final Downloads downloads;
     private final Supply supply;
+    private final Witness witness;
     private final IdentityHashMap<Job, Runnable> cancellers = new IdentityHashMap<>();
     private Directories directories = Directories.NONE;
     private @Nullable Intake intake;
@@ -82,14 +85,16 @@ public final class Deployment {
     private long suspendedUntil = Long.MIN_VALUE;
     private @Nullable RuntimeException fault;
 
-    public Deployment(DeploymentId id, Path folder, Platform platform, Uplink uplink, Allowance allowance)
+    public Deployment(DeploymentId id, Path folder, Platform platform, Uplink uplink, Allowance allowance, Trail trail)
             throws IOException {
         this.id = id;
         this.platform = platform;
         this.uplink = uplink;
-        memory = new Memory(platform, folder, new Peers(id, allowance));
+        var notebook = new Notebook(trail, id.owner());
+        memory = new Memory(platform, folder, new Peers(id, allowance), notebook);
         reconciler = memory.reconciler();
         revisions = memory.revisions();
+        witness = new Witness(id, platform.clock(), notebook, reconciler.course());
         folders = new NodeFolders(platform, folder);
         reports = new Reports(uplink, id, platform.settings());
         consent = new Consent(platform, uplink.keyring(), id, folder);
@@ -224,6 +229,7 @@ public final class Deployment {
         SignedHead head = admission.admit();
         if (head != null) {
             fetchUnheard(head.head());
+            witness.admitted(head, admission.signer(), admission.approversOf(head));
             memory.add(head);
             downloads.abandon();
             pauseIntake();
@@ -290,6 +296,7 @@ public final class Deployment {
         }
         reconciler.supply(supply.lookFor(revisions.secrets()));
         Turn turn = reconciler.advance(now);
+        witness.decided(turn);
         turn = unsaved == null ? turn : unsaved.followedBy(turn);
         boolean behind = newest.rank() > reconciler.course().head();
         long due = behind && intakeAt > now ? intakeAt : intake != null ? intake.nextDue() : Platform.NEVER;
@@ -403,6 +410,7 @@ public final class Deployment {
                 supply.secrets());
         cancellers.put(job, platform.workshop().start(order, outcome -> {
             cancellers.remove(job);
+            witness.finished(job, outcome);
             try {
                 reconciler.finished(job, outcome, platform.now());
             } catch (RuntimeException e) {

@@ -1,5 +1,7 @@
 package dev.tutti.agent.deployment;
 
+import dev.tutti.agent.audit.Notebook;
+import dev.tutti.agent.audit.Noted;
 import dev.tutti.agent.journal.Journal;
 import dev.tutti.agent.platform.Platform;
 import dev.tutti.planner.reconcile.Progress;
@@ -17,13 +19,15 @@ final class Memory {
     private final Journal<Entry> journal;
     private final Revisions revisions;
     private final Peers peers;
+    private final Notebook notebook;
     private final Reconciler reconciler;
     private final List<SignedHead> unsavedHeads = new ArrayList<>();
     private String savedBoot = "";
     private boolean blank;
     private boolean hasNewHeads;
 
-    Memory(Platform platform, Path folder, Peers peers) throws IOException {
+    Memory(Platform platform, Path folder, Peers peers, Notebook notebook) throws IOException {
+        this.notebook = notebook;
         this.peers = peers;
         this.platform = platform;
         journal = new Journal<>(platform.disk(), folder.resolve("journal"), Entry.class);
@@ -33,6 +37,7 @@ final class Memory {
         for (Entry entry : entries) {
             entry.heads().forEach(revisions::add);
             peers.restore(entry);
+            notebook.take(entry.events());
             savedBoot = entry.boot();
         }
         Progress progress = Progress.merge(entries.stream().map(Entry::progress).toList());
@@ -76,8 +81,9 @@ final class Memory {
                 && !wanted.getAsBoolean()
                 && unsavedHeads.stream().allMatch(each -> each.head().subgraph() == null)) {
             unsavedHeads.retainAll(revisions.heads());
-        } else if (!progress.saysNothing() || !unsavedHeads.isEmpty()) {
-            journal.append(entry(unsavedHeads, progress));
+            notebook.discardNews();
+        } else if (!progress.saysNothing() || !unsavedHeads.isEmpty() || notebook.hasNews()) {
+            notebook.save(events -> journal.append(entry(unsavedHeads, progress, events)));
             unsavedHeads.clear();
             blank = false;
         }
@@ -90,14 +96,14 @@ final class Memory {
             revisions.keepOnly(reconciler.revisionsInUse());
         }
         if (journal.isBloated()) {
-            journal.compact(List.of(entry(revisions.heads(), reconciler.snapshot())));
+            journal.compact(List.of(entry(revisions.heads(), reconciler.snapshot(), notebook.unsigned())));
         }
         if (courseChanged) {
             revisions.sweep();
         }
     }
 
-    private Entry entry(List<SignedHead> heads, Progress progress) {
-        return new Entry(platform.boot(), heads, progress, peers.stampsFor(progress), peers.keysFor(progress));
+    private Entry entry(List<SignedHead> heads, Progress progress, List<Noted> events) {
+        return new Entry(platform.boot(), heads, progress, peers.stampsFor(progress), peers.keysFor(progress), events);
     }
 }

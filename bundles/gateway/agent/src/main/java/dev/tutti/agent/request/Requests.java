@@ -2,6 +2,9 @@ package dev.tutti.agent.request;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tutti.agent.audit.Notebook;
+import dev.tutti.agent.audit.Noted;
+import dev.tutti.agent.audit.Trail;
 import dev.tutti.agent.consent.Access;
 import dev.tutti.agent.journal.Journal;
 import dev.tutti.agent.platform.Platform;
@@ -16,10 +19,12 @@ import dev.tutti.protocol.transport.Message;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -54,26 +59,35 @@ public final class Requests {
      * An entry of the journal.
      *
      * @param forgottenUpTo requests that expire by then may have been run, and are no longer listed
+     * @param events those for the audit trail that have come with it
      */
-    public record Taken(String id, long expires, boolean finished, long forgottenUpTo) {}
+    public record Taken(String id, long expires, boolean finished, long forgottenUpTo, List<Noted> events) {}
 
     private final Platform platform;
     private final Uplink uplink;
     private final Access access;
     private final Handlers handlers;
+    private final Minutes minutes;
+    private final Notebook notebook;
     private final Journal<Taken> journal;
     private final Map<String, Taken> taken = new LinkedHashMap<>();
     private final Set<String> underWay = new HashSet<>();
     private final Map<String, Message> answers = new LinkedHashMap<>();
     private long forgottenUpTo;
 
-    public Requests(Platform platform, Uplink uplink, Access access, Handlers handlers) throws IOException {
+    public Requests(Platform platform, Uplink uplink, Access access, Trail trail, Handlers handlers)
+            throws IOException {
         this.access = access;
         this.platform = platform;
         this.uplink = uplink;
         this.handlers = handlers;
         journal = new Journal<>(platform.disk(), platform.state().resolve("requests"), Taken.class);
-        journal.read().forEach(this::remember);
+        minutes = new Minutes(platform, access, trail);
+        notebook = new Notebook(trail, uplink.self().address().organisation());
+        for (Taken entry : journal.read()) {
+            remember(entry);
+            notebook.take(entry.events());
+        }
     }
 
     /** Whoever has had no answer may ask again, and is told what became of the first time. */
@@ -94,6 +108,7 @@ public final class Requests {
             Handler handler = handlers.of(request.kind());
             Reply objection = objectionTo(letter.signer(), request, handler);
             if (objection != null) {
+                minutes.turnedAway(letter, request, objection);
                 send(topic, request, objection);
             } else {
                 run(letter, request, requireNonNull(handler));
@@ -122,9 +137,9 @@ public final class Requests {
 
     private void run(Letter letter, Request request, Handler handler) {
         Topic topic = letter.topic();
-        Consumer<Reply> finish = reply -> finish(topic, request, access.replyFor(letter.signer(), request, reply));
+        Consumer<Reply> finish = reply -> finish(letter, request, access.replyFor(letter.signer(), request, reply));
         try {
-            note(topic, request, false);
+            note(letter, request, null);
             underWay.add(topic.key());
             handler.answer(topic.from(), request.arguments(), finish);
         } catch (IOException | IllegalArgumentException e) {
@@ -133,16 +148,28 @@ public final class Requests {
     }
 
     /** One that only reads is not worth a write, and those who may only read must not crowd out the others. */
-    private void note(Topic topic, Request request, boolean finished) throws IOException {
-        if (!Access.onlyReads(request)) {
-            record(new Taken(topic.key(), request.expires(), finished, forgottenUpTo));
+    private void note(Letter letter, Request request, @Nullable Reply end) throws IOException {
+        if (Access.onlyReads(request)) {
+            return;
+        }
+        minutes.of(letter, request, end).ifPresent(notebook::add);
+        try {
+            notebook.save(events ->
+                    record(new Taken(letter.topic().key(), request.expires(), end != null, forgottenUpTo, events)));
+        } finally {
+            // Or they would pile up while the disk is full.
+            notebook.discardNews();
+        }
+        if (journal.isBloated()) {
+            compact();
         }
     }
 
-    private void finish(Topic topic, Request request, Reply reply) {
+    private void finish(Letter letter, Request request, Reply reply) {
+        Topic topic = letter.topic();
         underWay.remove(topic.key());
         try {
-            note(topic, request, true);
+            note(letter, request, reply);
         } catch (IOException e) {
             platform.log("cannot note the end of a request: " + e.getMessage());
         }
@@ -171,15 +198,23 @@ public final class Requests {
     private void record(Taken entry) throws IOException {
         journal.append(entry);
         remember(entry);
-        if (journal.isBloated()) {
-            journal.compact(taken.values().stream()
-                    .map(each -> new Taken(each.id(), each.expires(), each.finished(), forgottenUpTo))
-                    .toList());
+    }
+
+    private void compact() throws IOException {
+        List<Taken> entries = new ArrayList<>();
+        for (Taken each : taken.values()) {
+            entries.add(new Taken(
+                    each.id(),
+                    each.expires(),
+                    each.finished(),
+                    forgottenUpTo,
+                    entries.isEmpty() ? notebook.unsigned() : List.of()));
         }
+        journal.compact(entries);
     }
 
     private void remember(Taken entry) {
-        taken.put(entry.id(), entry);
+        taken.put(entry.id(), new Taken(entry.id(), entry.expires(), entry.finished(), 0, List.of()));
         forgottenUpTo = Math.max(forgottenUpTo, entry.forgottenUpTo());
         if (taken.size() > MOST_REMEMBERED) {
             Taken oldest = Collections.min(taken.values(), Comparator.comparingLong(Taken::expires));

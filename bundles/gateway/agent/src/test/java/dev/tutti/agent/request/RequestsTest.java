@@ -3,6 +3,7 @@ package dev.tutti.agent.request;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tutti.agent.audit.Trail;
 import dev.tutti.agent.consent.Access;
 import dev.tutti.agent.journal.Incarnation;
 import dev.tutti.agent.platform.Platform;
@@ -92,10 +93,12 @@ class RequestsTest {
                 Directories.NONE,
                 any -> recording,
                 new Keyring.Store(Disk.REAL, state.resolve("directories"), state.resolve("grant"), line -> {}));
+        var uplink = new Uplink(keyring, new Incarnation("life", 1));
         return new Requests(
                 platform,
-                new Uplink(keyring, new Incarnation("life", 1)),
+                uplink,
                 new Access(platform, keyring),
+                new Trail(platform, uplink, () -> false),
                 kind -> handler);
     }
 

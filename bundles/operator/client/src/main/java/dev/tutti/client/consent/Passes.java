@@ -7,6 +7,7 @@ import dev.tutti.identity.Identity;
 import dev.tutti.identity.Instance;
 import dev.tutti.identity.Role;
 import dev.tutti.protocol.Topic;
+import dev.tutti.protocol.document.Event;
 import dev.tutti.protocol.document.Pass;
 import java.io.IOException;
 import java.time.Duration;
@@ -34,7 +35,17 @@ public final class Passes {
         Instant now = session.line().date();
         var pass =
                 new Pass(now.toEpochMilli(), life.isZero() ? 0 : now.plus(life).getEpochSecond());
-        session.publish(
-                List.of(() -> session.retained(session.letter(agent, Instance.ALL, Topic.Kind.PASS, person, pass))));
+        Event event = session.logbook()
+                .event(life.isZero() ? "disallow" : "allow", person + " on " + agent.name())
+                .with(
+                        "until",
+                        life.isZero()
+                                ? ""
+                                : Instant.ofEpochSecond(pass.expires()).toString());
+        session.logbook()
+                .publish(
+                        List.of(event),
+                        List.of(() ->
+                                session.retained(session.letter(agent, Instance.ALL, Topic.Kind.PASS, person, pass))));
     }
 }

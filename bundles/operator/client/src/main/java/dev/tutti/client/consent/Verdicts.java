@@ -10,6 +10,7 @@ import dev.tutti.identity.Instance;
 import dev.tutti.identity.Role;
 import dev.tutti.protocol.Letter;
 import dev.tutti.protocol.Topic;
+import dev.tutti.protocol.document.Event;
 import dev.tutti.protocol.document.Head;
 import dev.tutti.protocol.document.Verdict;
 import java.io.IOException;
@@ -17,6 +18,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 
@@ -104,12 +106,16 @@ public final class Verdicts {
 
     private void publish(Map<Address, Verdict> verdicts) throws IOException, InterruptedException {
         List<Session.Outgoing> messages = new ArrayList<>();
+        List<Event> events = new ArrayList<>();
         verdicts.forEach((agent, verdict) -> {
+            events.add(session.logbook()
+                    .event(verdict.decision().name().toLowerCase(Locale.ROOT), agent.name())
+                    .in(id, verdict.revision()));
             String key = verdict.decision().key(id);
             messages.add(() -> session.retained(session.letter(
                     agent.operators(), Instance.ALL, Topic.Kind.VERDICT, key + "/" + agent.name(), verdict)));
             messages.add(() -> session.retained(session.letter(agent, Instance.ALL, Topic.Kind.VERDICT, key, verdict)));
         });
-        session.publish(messages);
+        session.logbook().publish(events, messages);
     }
 }

@@ -213,10 +213,12 @@ public final class Deployment implements Approvable {
                 }
                 // The last revision may not have been followed to its end, where this is done. No later one lists them.
                 publisher.clear(proposal.history(), before.garbage(), stock);
+                session.logbook().write(proposal.events(id, session.line().date()));
                 archive.save(proposal.history(), proposal.details());
                 watch.know(proposal.history());
                 session.sync();
                 publisher.publish(proposal.history(), proposal.details(), stock);
+                session.logbook().send();
             }
             return proposal;
         }

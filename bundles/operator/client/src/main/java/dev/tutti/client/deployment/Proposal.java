@@ -1,7 +1,10 @@
 package dev.tutti.client.deployment;
 
+import dev.tutti.identity.DeploymentId;
 import dev.tutti.planner.split.Change;
 import dev.tutti.planner.split.Split;
+import dev.tutti.protocol.document.Event;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -43,6 +46,23 @@ public record Proposal(
 
     public int revision() {
         return history.current().revision().number();
+    }
+
+    /** What the audit trail is to say of publishing it. */
+    List<Event> events(DeploymentId id, Instant now) {
+        if (!isNew) {
+            return List.of();
+        }
+        History.Entry entry = history.current();
+        Stream<Event> shares = details.heads().keySet().stream()
+                .map(agent -> id.addressOf(agent).organisation())
+                .filter(organisation -> !organisation.equals(id.owner()))
+                .distinct()
+                .sorted()
+                .map(organisation -> Event.of(now, Event.SHARE, organisation));
+        return Stream.concat(Stream.of(Event.of(now, entry.action(), entry.summary())), shares)
+                .map(event -> event.in(id, history.rank()).with(Event.COMMIT, entry.commit()))
+                .toList();
     }
 
     /** These cannot be undone. */

@@ -135,7 +135,7 @@ public final class Administration implements Closeable {
     /** Keeps the changes on this machine. The fleet hears of them from the next command that reaches the broker. */
     public void keep() throws IOException {
         recovery.recall(session.keyring().directories());
-        authority.save();
+        save();
         session.keyring().learn(authority.directory(session.keyring().directories()));
     }
 
@@ -148,7 +148,7 @@ public final class Administration implements Closeable {
                                 member.identity().isLent() && member.identity().expires() < now)
                         .toList(),
                 Gazette.LAPSED);
-        authority.save();
+        save();
         grants.publish();
         keep();
         for (SignedDirectory decree : decrees) {
@@ -158,6 +158,12 @@ public final class Administration implements Closeable {
         session.keyring().unpublished().forEach(directory -> messages.add(() -> directory));
         messages.addAll(shards());
         session.publish(messages);
+        session.logbook().send();
+    }
+
+    private void save() throws IOException {
+        session.logbook().write(new Acts(authority.register(), session.logbook()).drain());
+        authority.save();
     }
 
     /** A shard's topic has its digest, so one that any admin has published as it is now is not sent again. */

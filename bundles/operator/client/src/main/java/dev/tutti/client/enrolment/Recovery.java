@@ -43,6 +43,10 @@ record Recovery(Authority authority) {
                         .forEach(member -> newEpoch(member.instance().address(), known));
             }
         }
+        register().catchingUp(() -> dismissRevoked(known));
+    }
+
+    private void dismissRevoked(Directories known) {
         known.of(organisation(), SignedDirectory.ROOT)
                 .forEach(decree -> decree.directory().revoked().forEach(id -> authority.dismiss(id, Gazette.ISSUER)));
         known.all().stream()

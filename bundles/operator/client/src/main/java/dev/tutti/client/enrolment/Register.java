@@ -6,8 +6,10 @@ import dev.tutti.identity.Keys;
 import dev.tutti.storage.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -65,11 +67,15 @@ final class Register {
                 Comparator.comparingLong(Entry::version).thenComparing(Entry::json);
     }
 
+    /** An entry that has been put here, rather than merged. */
+    record Change(Kind<?> kind, String name, Record value, boolean isNew) {}
+
     /** The whole, or a shard of it. */
     public record Entries(Map<String, Entry> entries) {}
 
     private final TreeMap<String, Entry> entries = new TreeMap<>();
     private final Map<String, Record> parsed = new HashMap<>();
+    private final List<Change> changes = new ArrayList<>();
     private long clock;
 
     /** Is higher after every change, here or in a copy that has been merged. */
@@ -94,7 +100,22 @@ final class Register {
         return known != null && Entry.ORDER.compare(known, other) >= 0 ? known : other;
     }
 
+    /** Makes changes that others have decided on, and that so are no acts of this admin's. */
+    void catchingUp(Runnable change) {
+        int before = changes.size();
+        change.run();
+        changes.subList(before, changes.size()).clear();
+    }
+
+    /** Those since the last call. */
+    List<Change> drainChanges() {
+        List<Change> drained = List.copyOf(changes);
+        changes.clear();
+        return drained;
+    }
+
     <T extends Record> void put(Kind<T> kind, String name, T value) {
+        changes.add(new Change(kind, name, value, !has(kind, name)));
         merge(new Entries(
                 Map.of(kind.prefix() + name, new Entry(nextVersion(), new String(Json.write(value), UTF_8)))));
     }

@@ -1,9 +1,11 @@
 package dev.tutti.client.session;
 
 import dev.tutti.client.RefusedException;
+import dev.tutti.identity.Address;
 import dev.tutti.identity.Instance;
 import dev.tutti.protocol.Letter;
 import dev.tutti.protocol.Topic;
+import dev.tutti.protocol.document.Event;
 import dev.tutti.protocol.document.Reply;
 import dev.tutti.protocol.document.Request;
 import dev.tutti.protocol.transport.Message;
@@ -61,6 +63,7 @@ public final class Requester {
             throws IOException, InterruptedException {
         session.sync();
         String id = session.newName();
+        noteIfAbroad(instances, kind, arguments);
         var asking = new Asking();
         instances.forEach(each -> asking.add(each, request(each, id, kind, arguments), now()));
         open.values().removeIf(Asking::isOver);
@@ -76,6 +79,24 @@ public final class Requester {
                 awaited, askAgainAt - now(), () -> askings.stream().anyMatch(Asking::isOver))) {
             askAgainAt = now() + ASK_AGAIN_AFTER;
             open.values().forEach(asking -> asking.unanswered(now()).forEach(session::tell));
+        }
+    }
+
+    /** An agent notes requests in its own organisation's trail, which is not the asker's if it is another's. */
+    private void noteIfAbroad(List<Instance> instances, String kind, Map<String, String> arguments)
+            throws IOException, InterruptedException {
+        List<String> agents = instances.stream()
+                .map(Instance::address)
+                .filter(agent -> !roster.isOwn(agent))
+                .map(Address::toString)
+                .toList();
+        if (!agents.isEmpty() && List.of(Request.INVOKE, Request.NOTIFY).contains(kind)) {
+            Event event = session.logbook()
+                    .event("request", kind)
+                    .in(Request.deploymentIn(arguments, session.self().address().organisation()), 0)
+                    .with(Event.OPERATION, Request.operationIn(arguments))
+                    .with("agents", agents);
+            session.logbook().publish(List.of(event), List.of());
         }
     }
 

@@ -16,7 +16,9 @@ import dev.tutti.protocol.transport.Connection;
 import dev.tutti.protocol.transport.LinkEvent;
 import dev.tutti.protocol.transport.Message;
 import dev.tutti.protocol.trust.Keyring;
+import dev.tutti.storage.Disk;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -72,6 +74,7 @@ public final class Session implements AutoCloseable {
     private final List<Runnable> onConnect = new ArrayList<>();
     private final List<Runnable> onLoss = new ArrayList<>();
     private @Nullable Connection connection;
+    private @Nullable Logbook logbook;
     private String lastLoss = "";
     private String lastDrop = "";
     private boolean patient;
@@ -90,6 +93,15 @@ public final class Session implements AutoCloseable {
 
     public Keyring keyring() {
         return keyring;
+    }
+
+    /** Says where the organisation's records are. Call it before anything is done that the audit trail is to have. */
+    public void keepLogbookIn(Disk disk, Path folder) {
+        logbook = new Logbook(this, disk, folder);
+    }
+
+    public Logbook logbook() {
+        return requireNonNull(logbook);
     }
 
     /** Seals messages to an address. */
@@ -310,7 +322,7 @@ public final class Session implements AutoCloseable {
     private void hand(Topic topic, Message message) throws IOException {
         Address from = topic.from().address();
         boolean entitled = switch (topic.kind()) {
-            case CHUNK, REPORT, REPLY -> true;
+            case CHUNK, REPORT, REPLY, AUDIT -> true;
             case HEAD ->
                 from.equals(self().address())
                         ? isGoodForAgents(message)
