@@ -107,6 +107,7 @@ final class Scene implements AutoCloseable {
             return scene.broker.published.stream()
                     .filter(message -> message.payload().length > 0
                             && !new String(message.payload(), UTF_8).startsWith("mark")
+                            && !message.topic().contains("/audit/")
                             && !Topic.isDirectory(message.topic()))
                     .toList();
         }

@@ -3,6 +3,8 @@ package dev.tutti.simulation;
 import dev.tutti.identity.Instance;
 import dev.tutti.planner.reconcile.Job;
 import dev.tutti.planner.unit.Phase;
+import dev.tutti.protocol.document.Event;
+import dev.tutti.protocol.transport.Message;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -210,6 +212,26 @@ final class Judge {
                     .filter(thing -> thing.who != null)
                     .forEach(thing -> checkPeer(edition, thing));
             gateway.workloads.things.values().forEach(this::checkMembers);
+        }
+    }
+
+    /** Each gateway's chain is whole on the broker, and has every operation that began, and every end that was safe. */
+    void checkTrails(Collection<Message> retained) {
+        for (Gateway gateway : gateways) {
+            List<String> told = new ArrayList<>();
+            PlainEnvelopes.trailOf(gateway.instance, retained)
+                    .forEach(event -> told.add(
+                            String.join(" ", event.subject(), event.fact(Event.OPERATION), event.fact(Event.RESULT))
+                                    .strip()));
+            Stream.concat(gateway.workloads.begun.stream(), gateway.workloads.ended.stream())
+                    .forEach(done -> Violation.unless(
+                            told.remove(done), () -> "audit: " + gateway.instance + " does not tell of " + done));
+            // A crash may come between an entry and the operation, but no end is told twice.
+            long ends =
+                    told.stream().filter(each -> each.endsWith(" succeeded")).count();
+            Violation.unless(
+                    ends <= gateway.workloads.endsInDoubt,
+                    () -> "audit: " + gateway.instance + " tells of more than it has done: " + told);
         }
     }
 

@@ -5,6 +5,7 @@ import dev.tutti.protocol.transport.LinkEvent;
 import dev.tutti.protocol.transport.Message;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,6 +38,10 @@ final class Network {
 
     Set<String> retainedTopics() {
         return retained.keySet();
+    }
+
+    Collection<Message> retained() {
+        return retained.values();
     }
 
     /** Operators count on order, to tell where retained messages end; agents may not. */

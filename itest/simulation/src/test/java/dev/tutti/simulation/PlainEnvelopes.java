@@ -9,23 +9,30 @@ import dev.tutti.identity.Identity;
 import dev.tutti.identity.Instance;
 import dev.tutti.identity.Keys;
 import dev.tutti.identity.Role;
+import dev.tutti.protocol.Bookmark;
 import dev.tutti.protocol.Envelopes;
 import dev.tutti.protocol.Letter;
 import dev.tutti.protocol.Stamp;
 import dev.tutti.protocol.Topic;
+import dev.tutti.protocol.document.Event;
+import dev.tutti.protocol.document.Segment;
 import dev.tutti.protocol.transport.Message;
 import dev.tutti.protocol.trust.Directories;
 import dev.tutti.protocol.trust.Directory;
 import dev.tutti.protocol.trust.Keyring;
 import dev.tutti.protocol.trust.SignedDirectory;
+import dev.tutti.storage.Digests;
 import dev.tutti.storage.Disk;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -61,6 +68,38 @@ record PlainEnvelopes(Credentials credentials, Fault fault) implements Envelopes
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** The events of a gateway's chain, as the broker has it. */
+    static List<Event> trailOf(Instance writer, Collection<Message> retained) {
+        Keyring reader = keyringOf(
+                new Instance(writer.address().operators(), "reader"), Fault.NONE, Disk.REAL, Path.of("/nowhere"));
+        List<Event> events = new ArrayList<>();
+        String digest = "";
+        try {
+            Map<Long, Letter> letters = new TreeMap<>();
+            for (Message message : retained) {
+                if (message.topic().contains("/audit/")
+                        && Bookmark.in(message) == null
+                        && Topic.parse(message.topic()).from().equals(writer)) {
+                    Letter letter = reader.open(message);
+                    Violation.unless(
+                            letters.put(letter.read(Segment.class).number(), letter) == null,
+                            () -> "audit: " + writer + " has two chains");
+                }
+            }
+            for (Letter letter : letters.values()) {
+                Segment segment = letter.read(Segment.class);
+                Violation.unless(
+                        segment.previous().equals(digest),
+                        () -> "audit: the chain of " + writer + " breaks at " + segment.number());
+                events.addAll(segment.events());
+                digest = Digests.of(letter.body());
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return events;
     }
 
     @Override

@@ -123,6 +123,11 @@ final class Scenario {
         // An agent that only a losing revision reached is told to undeploy, but not waited for.
         world.run(MINUTE);
         judge.checkConverged(nothing);
+        // A broker that has lost its state may have been made to repeat an old bookmark, which holds until the next
+        // connection.
+        gateways.forEach(Gateway::disconnect);
+        world.run(6 * MINUTE);
+        judge.checkTrails(network.retained());
         if (!mayhem.brokerLostState() && !judge.isContested()) {
             List<String> chunks = network.retainedTopics().stream()
                     .filter(topic -> topic.matches("tutti/[abc]@.*/chunk/.*"))

@@ -37,6 +37,14 @@ final class Workloads implements Workshop {
         final Map<String, String> finished = new TreeMap<>();
     }
 
+    /** The operations that have begun, and those whose ends the journal has had time for. See {@link #wordsFor}. */
+    final List<String> begun = new ArrayList<>();
+
+    final List<String> ended = new ArrayList<>();
+
+    /** How many ends came just before a crash, and may or may not have been written down. */
+    int endsInDoubt;
+
     /** By unit. */
     final Map<String, Thing> things = new TreeMap<>();
 
@@ -48,6 +56,7 @@ final class Workloads implements Workshop {
     private final Gateway gateway;
     private final Map<String, Order> underWay = new TreeMap<>();
     private final List<Runnable> unsafe = new ArrayList<>();
+    private final List<String> unsafeEnds = new ArrayList<>();
 
     Workloads(World world, Judge judge, Gateway gateway) {
         this.world = world;
@@ -67,6 +76,7 @@ final class Workloads implements Workshop {
     public Runnable start(Order order, Consumer<Outcome> done) {
         Job job = order.job();
         if (!job.routine()) {
+            begun.add(wordsFor(job));
             world.trace(
                     gateway.instance,
                     job.unit().id() + " begins " + job.step().title() + " of revision "
@@ -82,7 +92,11 @@ final class Workloads implements Workshop {
         judge.begins(gateway, job, thing);
         gateway.later(world.delay(job.routine() ? 20 : 3_000), () -> {
             if (underWay.remove(job.unit().host(), order)) {
-                done.accept(finish(job, thing));
+                Outcome outcome = finish(job, thing);
+                if (!job.routine()) {
+                    unsafeEnds.add(wordsFor(job) + (outcome instanceof Outcome.Failed ? " failed" : " succeeded"));
+                }
+                done.accept(outcome);
             }
         });
         return () -> gateway.later(world.delay(100), () -> {
@@ -91,6 +105,10 @@ final class Workloads implements Workshop {
                 done.accept(new Outcome.Cancelled());
             }
         });
+    }
+
+    private static String wordsFor(Job job) {
+        return job.unit().name() + " " + job.step().title();
     }
 
     private Outcome finish(Job job, Thing thing) {
@@ -139,6 +157,8 @@ final class Workloads implements Workshop {
 
     /** The agent has had a whole turn, or begins an operation, so its journal holds the results that it has been given. */
     void resultsAreSafe() {
+        ended.addAll(unsafeEnds);
+        unsafeEnds.clear();
         unsafe.forEach(Runnable::run);
         unsafe.clear();
     }
@@ -162,6 +182,8 @@ final class Workloads implements Workshop {
             }
         }
         underWay.clear();
+        endsInDoubt += unsafeEnds.size();
+        unsafeEnds.clear();
         unsafe.clear();
         if (powerCut) {
             things.values().stream().filter(thing -> thing.who != null).forEach(thing -> {

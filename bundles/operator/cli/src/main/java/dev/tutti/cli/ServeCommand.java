@@ -5,6 +5,7 @@ import dev.tutti.mqtt.PahoTransport;
 import dev.tutti.server.Duties;
 import dev.tutti.server.Site;
 import dev.tutti.server.api.Health;
+import dev.tutti.server.audit.Archivist;
 import dev.tutti.server.live.Lookout;
 import dev.tutti.server.web.Token;
 import dev.tutti.server.web.Web;
@@ -40,6 +41,9 @@ final class ServeCommand extends Action {
                 web) {
             duties.start("lookout", lookout);
             web.routeWithoutToken("GET", "/healthz", new Health(lookout, duties));
+            var archivist = new Archivist(site);
+            duties.start("audit", archivist);
+            web.route("GET", "/api/audit", archivist);
             web.start();
             String url = web.url();
             String dashboard = url + "#token=" + token.secret();

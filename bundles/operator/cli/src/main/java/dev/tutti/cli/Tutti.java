@@ -62,6 +62,7 @@ public final class Tutti {
             NotifyCommand.class,
             ShellCommand.class,
             HistoryCommand.class,
+            AuditCommand.class,
             RetryCommand.class,
             RollbackCommand.class,
             UndeployCommand.class,

@@ -109,6 +109,13 @@ final class Outlet {
         }
     }
 
+    /** Says again where the chain ends, in case its end and its bookmark have both been taken off the broker. */
+    void remind() {
+        if (sent > 0) {
+            uplink.publish(new Bookmark(readers, uplink.self(), chronicle.name(), sent).message());
+        }
+    }
+
     void connected() {
         sent = 0;
     }

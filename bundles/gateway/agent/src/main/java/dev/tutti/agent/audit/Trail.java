@@ -117,6 +117,10 @@ public final class Trail {
     /** Sends all now, for an operator who may be about to read it. */
     public void flush() {
         work(true);
+        Outlet outlet = outlets.get(own);
+        if (outlet != null && heard.getAsBoolean()) {
+            outlet.remind();
+        }
     }
 
     /** Returns when it next has something to do. */
