@@ -1,9 +1,6 @@
 package dev.tutti.itest;
 
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
-import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -11,42 +8,13 @@ import java.util.List;
 /** The same scripts as a playbook, over SSH to this machine's loopback, with Mitogen. */
 final class AnsiblePeer implements AutoCloseable {
     private final Path folder;
-    private final Process sshd;
+    private final Sshd sshd;
 
     AnsiblePeer(Chains chains, Path folder) throws IOException {
         this.folder = Files.createDirectories(folder);
-        for (String key : List.of("host", "user")) {
-            run("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", key);
-        }
-        int port;
-        try (var free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            port = free.getLocalPort();
-        }
-        Files.writeString(folder.resolve("sshd_config"), """
-                ListenAddress 127.0.0.1:%d
-                HostKey %2$s/host
-                AuthorizedKeysFile %2$s/user.pub
-                PidFile none
-                StrictModes no
-                PasswordAuthentication no
-                Subsystem sftp internal-sftp
-                """.formatted(port, folder));
+        sshd = new Sshd(folder);
         Files.writeString(
-                folder.resolve("known_hosts"),
-                "[127.0.0.1]:" + port + " " + Files.readString(folder.resolve("host.pub")));
-        if (System.getProperty("user.name").equals("root")) {
-            Files.createDirectories(Path.of("/run/sshd"));
-        }
-        sshd = new ProcessBuilder(
-                        "/usr/sbin/sshd",
-                        "-D",
-                        "-f",
-                        folder.resolve("sshd_config").toString())
-                .inheritIO()
-                .start();
-        Await.until(() -> new Socket(InetAddress.getLoopbackAddress(), port).close());
-
-        Files.writeString(folder.resolve("hosts"), String.join("\n", chains.agents()) + """
+                folder.resolve("hosts"), String.join("\n", chains.agents()) + """
 
                 [all:vars]
                 ansible_host=127.0.0.1
@@ -54,7 +22,7 @@ final class AnsiblePeer implements AutoCloseable {
                 ansible_ssh_private_key_file=%2$s/user
                 ansible_ssh_common_args=-oUserKnownHostsFile=%2$s/known_hosts
                 ansible_python_interpreter=/usr/bin/python3
-                """.formatted(port, folder));
+                """.formatted(sshd.port, folder));
         Files.writeString(folder.resolve("ansible.cfg"), """
                 [defaults]
                 inventory = hosts
@@ -80,7 +48,6 @@ final class AnsiblePeer implements AutoCloseable {
 
     @Override
     public void close() {
-        sshd.destroy();
-        sshd.onExit().join();
+        sshd.close();
     }
 }

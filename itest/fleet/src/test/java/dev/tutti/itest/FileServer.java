@@ -3,6 +3,7 @@ package dev.tutti.itest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
 import dev.tutti.client.enrolment.Certificates;
@@ -63,6 +64,17 @@ final class FileServer implements AutoCloseable {
             store.store(out, "changeit".toCharArray());
         }
         return "-Djavax.net.ssl.trustStore=" + folder.resolve("trust.jks");
+    }
+
+    static Path writeRoot(Path file) throws IOException {
+        String base64 = ROOT.chain().get(0);
+        return Files.writeString(file, "-----BEGIN CERTIFICATE-----\n" + base64 + "\n-----END CERTIFICATE-----\n");
+    }
+
+    /** Returns the URL of all that the handler answers. */
+    String mount(String path, HttpHandler handler) {
+        server.createContext(path, handler);
+        return urlOf(path);
     }
 
     int port() {

@@ -27,6 +27,7 @@ public record Topic(Address to, String toInstance, Instance from, Kind kind, Str
         REPORT,
         HEARTBEAT,
         RECORD,
+        BOOKMARK,
         PRESENCE,
         BEACON,
         REQUEST,

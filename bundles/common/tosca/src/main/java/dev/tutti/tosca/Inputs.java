@@ -2,6 +2,7 @@ package dev.tutti.tosca;
 
 import dev.tutti.tosca.model.Value;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -10,10 +11,20 @@ import org.jspecify.annotations.Nullable;
  *
  * @param typed text, read as the input's type demands; it stays as it is for a string, and for an input with no type
  * @param file a YAML or JSON map
+ * @param keys lead from the top of the file to that map
  * @param earlier the {@link Model#givenInputs()} of an earlier run; those that the model no longer has are dropped
  * @param complete whether an input with no value is a problem if required, and unset if not; otherwise it stays a
  *     reference
  */
-public record Inputs(Map<String, String> typed, @Nullable Path file, Map<String, Value> earlier, boolean complete) {
+public record Inputs(
+        Map<String, String> typed,
+        @Nullable Path file,
+        List<String> keys,
+        Map<String, Value> earlier,
+        boolean complete) {
     public static final Inputs NONE = new Inputs(Map.of(), null, Map.of(), false);
+
+    public Inputs(Map<String, String> typed, @Nullable Path file, Map<String, Value> earlier, boolean complete) {
+        this(typed, file, List.of(), earlier, complete);
+    }
 }

@@ -20,6 +20,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.zip.ZipException;
 
 /** Reads TOSCA 2.0 and Simple Profile 1.0 to 1.3. It keeps nothing between reads, so threads can share it. */
@@ -78,7 +79,11 @@ public final class ModelReader {
         if (file != null) {
             Source source = new Source(file.toString(), problems);
             if (Files.exists(file) && !Files.isDirectory(file)) {
-                Composer.compose(source, Files.newInputStream(file)).ifPresent(values::take);
+                Optional<Element> map = Composer.compose(source, Files.newInputStream(file));
+                for (String key : inputs.keys()) {
+                    map = map.map(above -> above.get(key));
+                }
+                map.ifPresent(values::take);
             } else {
                 Element.nothing(source).problem("there is no such file of inputs; check the path");
             }

@@ -6,6 +6,7 @@ import dev.tutti.server.Duties;
 import dev.tutti.server.Site;
 import dev.tutti.server.api.Health;
 import dev.tutti.server.audit.Archivist;
+import dev.tutti.server.chores.Clerk;
 import dev.tutti.server.live.Lookout;
 import dev.tutti.server.web.Token;
 import dev.tutti.server.web.Web;
@@ -22,7 +23,13 @@ import picocli.CommandLine.Mixin;
 final class ServeCommand extends Action {
 
     @Mixin
+    GitOptions repository;
+
+    @Mixin
     ListenOptions listening;
+
+    @Mixin
+    ChoreOptions chores;
 
     @Override
     public Integer call() throws IOException, InterruptedException {
@@ -39,6 +46,9 @@ final class ServeCommand extends Action {
         var web = new Web(listening.door(), token, site.log());
         try (duties;
                 web) {
+            var clerk = new Clerk(site);
+            repository.start(site, duties, clerk, web);
+            chores.start(site, duties, clerk);
             duties.start("lookout", lookout);
             web.routeWithoutToken("GET", "/healthz", new Health(lookout, duties));
             var archivist = new Archivist(site);

@@ -27,7 +27,9 @@ import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Set;
 import java.util.SortedSet;
@@ -44,6 +46,11 @@ public final class Operator implements AutoCloseable {
     private final Disk disk;
     private final Path folder;
     private final Path deployments;
+
+    /** The broker sends what it keeps once for each subscription, so a second reader would never hear of it. */
+    private final Map<String, Deployment> opened = new HashMap<>();
+
+    private @Nullable NavigableSet<String> recorded;
     private Set<String> overwritten = Set.of();
 
     /** {@code folder} holds the organisation's records. */
@@ -131,9 +138,14 @@ public final class Operator implements AutoCloseable {
             throw new RefusedException(
                     name + " belongs to another organisation than '" + organisation() + "'; pass --as " + id.owner());
         }
-        var doubts = new Doubts(Restoration.timeOf(folder), overwritten);
-        return new Deployment(
-                id, session, roster, disk, deployments.resolve(id.id()), doubts, () -> deploymentsBut(id.id()));
+        Deployment deployment = opened.get(id.id());
+        if (deployment == null) {
+            var doubts = new Doubts(Restoration.timeOf(folder), overwritten);
+            deployment = new Deployment(
+                    id, session, roster, disk, deployments.resolve(id.id()), doubts, () -> deploymentsBut(id.id()));
+            opened.put(id.id(), deployment);
+        }
+        return deployment;
     }
 
     /** One of the organisation's own, or another's that is on its agents. */
@@ -186,9 +198,12 @@ public final class Operator implements AutoCloseable {
         Disk.list(deployments).stream()
                 .filter(Deployment::isRecordedIn)
                 .forEach(folder -> ids.add(String.valueOf(folder.getFileName())));
-        Runnable stop = watchRecorded(ids::add);
+        if (recorded == null) {
+            recorded = new TreeSet<>();
+            watchRecorded(recorded::add);
+        }
         session.sync();
-        stop.run();
+        ids.addAll(recorded);
         return ids;
     }
 

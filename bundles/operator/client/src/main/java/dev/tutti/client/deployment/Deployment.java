@@ -109,6 +109,17 @@ public final class Deployment implements Approvable {
     public Proposal deploy(
             ModelSupplier model, @Nullable String fallback, @Nullable Strategy strategy, Decision decision)
             throws IOException, InterruptedException, InvalidModelException {
+        return deploy("", model, fallback, strategy, decision);
+    }
+
+    /** A commit is the whole truth, so a fallback agent that it leaves out does not keep its value. */
+    public Proposal deploy(
+            String commit,
+            ModelSupplier model,
+            @Nullable String fallback,
+            @Nullable Strategy strategy,
+            Decision decision)
+            throws IOException, InterruptedException, InvalidModelException {
         return revise(decision, (drafter, before) -> {
             Source source = model.read(inputs(before));
             if (Selections.areIn(source.topology())) {
@@ -116,10 +127,10 @@ public final class Deployment implements Approvable {
             }
             Map<String, String> inputs = new TreeMap<>();
             source.givenInputs().forEach((name, value) -> inputs.put(name, value.json()));
-            String agent = fallback != null ? fallback : before.fallback();
+            String agent = fallback != null || !commit.isEmpty() ? fallback : before.fallback();
             Strategy way = strategy != null ? strategy : before.strategy();
             return drafter.draft(
-                    new Drafter.Aim("deploy", source, inputs, agent, way, Ledger.EMPTY, Head.Urgency.NONE));
+                    new Drafter.Aim("deploy", commit, source, inputs, agent, way, Ledger.EMPTY, Head.Urgency.NONE));
         });
     }
 
@@ -127,6 +138,14 @@ public final class Deployment implements Approvable {
     public Proposal undeploy(boolean force, Decision decision)
             throws IOException, InterruptedException, InvalidModelException {
         return revise(decision, (drafter, before) -> restore(drafter, "undeploy", null, urgency(force, force, before)));
+    }
+
+    /** For a commit that no longer lists it. */
+    public Proposal prune(String commit, Decision decision)
+            throws IOException, InterruptedException, InvalidModelException {
+        var aim = new Drafter.Aim(
+                "undeploy", commit, null, Map.of(), null, Strategy.DEFAULT, Ledger.EMPTY, Head.Urgency.NONE);
+        return revise(decision, (drafter, before) -> drafter.draft(aim));
     }
 
     /** Runs again what has failed or is stuck. */
@@ -154,7 +173,7 @@ public final class Deployment implements Approvable {
         Content model = entry == null ? null : entry.model();
         if (entry == null || model == null) {
             return drafter.draft(
-                    new Drafter.Aim(action, null, Map.of(), null, Strategy.DEFAULT, Ledger.EMPTY, urgency));
+                    new Drafter.Aim(action, "", null, Map.of(), null, Strategy.DEFAULT, Ledger.EMPTY, urgency));
         }
         History history = history();
         Details then = archive.details(history, entry);
@@ -164,7 +183,7 @@ public final class Deployment implements Approvable {
         return archive.inScratch(scratch -> {
             try (Source source = archive.source(history, model, scratch)) {
                 return drafter.draft(new Drafter.Aim(
-                        action, source, then.inputs(), then.fallback(), strategy, then.ledger(), urgency));
+                        action, "", source, then.inputs(), then.fallback(), strategy, then.ledger(), urgency));
             }
         });
     }
@@ -348,6 +367,17 @@ public final class Deployment implements Approvable {
     public List<History.Entry> revisions() throws IOException, InterruptedException {
         session.sync();
         return history().entries();
+    }
+
+    /** None if it does not exist yet. */
+    public List<History.Entry> revisionsIfAny() throws IOException, InterruptedException {
+        session.sync();
+        History history = watch.newest();
+        return history == null ? List.of() : history.entries();
+    }
+
+    public Upkeep upkeep() {
+        return new Upkeep(this, session, roster, archive, watch, publisher, doubts);
     }
 
     /** An output is null until the attributes that it reads are known. Among replicas, the first one's count. */

@@ -44,12 +44,14 @@ final class Drafter {
     /**
      * What the revision is for.
      *
+     * @param commit see {@link History.Entry}
      * @param source null for an undeploy
      * @param inputs JSON, by name
      * @param restored see {@link Plan.Basis}
      */
     record Aim(
             String action,
+            String commit,
             @Nullable Source source,
             Map<String, String> inputs,
             @Nullable String fallback,
@@ -125,7 +127,7 @@ final class Drafter {
                 revision,
                 aim.action(),
                 session.self().toString(),
-                "",
+                aim.commit(),
                 session.line().date().getEpochSecond(),
                 summary(changes),
                 model,
@@ -210,7 +212,7 @@ final class Drafter {
                 new String(Json.write(lineage), UTF_8),
                 List.copyOf(peers),
                 session.keyring().identity().person(),
-                "",
+                aim.commit(),
                 aim.urgency());
     }
 

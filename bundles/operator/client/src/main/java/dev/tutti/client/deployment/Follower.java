@@ -10,7 +10,6 @@ import dev.tutti.identity.Address;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.LinkedHashSet;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -81,9 +80,7 @@ record Follower(Deployment deployment, Session session, Roster roster, Watch wat
         if (newest.includes(own.history().current().revision())) {
             throw new RefusedException("revision " + own.revision() + " has been superseded by " + other);
         }
-        boolean sameTopics = own.history().salt().equals(newest.salt());
-        publisher.clear(
-                own.history(), own.details().stock(), sameTopics ? publisher.stockOf(newest, details) : Map.of());
+        publisher.withdraw(own.history(), own.details(), newest, details);
         throw new RefusedException("revision " + own.revision() + " lost to " + other
                 + ", which was made at the same time and runs instead; look at it, then deploy again");
     }

@@ -62,6 +62,12 @@ public record History(String salt, List<Entry> entries) {
         return entries.size() < 2 ? null : entries.get(entries.size() - 2);
     }
 
+    /** 0 for the first revision. */
+    public long parentRank() {
+        Entry parent = parent();
+        return parent == null ? 0 : parent.revision().rank();
+    }
+
     long rank() {
         return current().revision().rank();
     }

@@ -133,7 +133,7 @@ final class Publisher {
     }
 
     /** Agents would drop what it signed, and others would take that for the real thing. */
-    private boolean isOnlooker() {
+    boolean isOnlooker() {
         return !session.keyring().identity().mayDeploy(id);
     }
 
@@ -172,6 +172,11 @@ final class Publisher {
             }
         });
         session.publish(messages);
+    }
+
+    /** Takes back the content of a revision that has lost to another. */
+    void withdraw(History loser, Details its, History winner, Details theirs) throws IOException, InterruptedException {
+        clear(loser, its.stock(), loser.salt().equals(winner.salt()) ? stockOf(winner, theirs) : Map.of());
     }
 
     /** The chunks that a revision needs on the broker, by agent and for operators. */

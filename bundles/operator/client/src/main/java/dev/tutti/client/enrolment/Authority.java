@@ -4,6 +4,7 @@ import dev.tutti.client.RefusedException;
 import dev.tutti.identity.Address;
 import dev.tutti.identity.Certified;
 import dev.tutti.identity.Credentials;
+import dev.tutti.identity.Identity;
 import dev.tutti.identity.Instance;
 import dev.tutti.identity.Keys;
 import dev.tutti.identity.Names;
@@ -23,6 +24,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -209,9 +211,13 @@ public final class Authority {
 
     /** Gives a new certificate to each member whose own ends before then, and returns them. Lent ones are left to end. */
     public List<Member> renew(Instant endingBefore, Duration life) throws IOException {
+        return renew(identity -> identity.expires() < endingBefore.getEpochSecond(), life);
+    }
+
+    public List<Member> renew(Predicate<Identity> due, Duration life) throws IOException {
         List<Member> renewed = new ArrayList<>();
         for (Member member : members()) {
-            if (!member.identity().isLent() && member.identity().expires() < endingBefore.getEpochSecond()) {
+            if (!member.identity().isLent() && due.test(member.identity())) {
                 renewed.add(issuer.renew(member, life));
             }
         }

@@ -1,0 +1,60 @@
+package dev.tutti.server.chores;
+
+import dev.tutti.client.Operator;
+import dev.tutti.client.deployment.Upkeep;
+import dev.tutti.server.Site;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Puts back what the broker has lost of each of the organisation's deployments, whoever has made it. */
+public final class Keeper implements Clerk.Chore {
+    /** A record that nobody has takes half a minute to give up on, while other chores wait. */
+    private static final long REST_AFTER_FAILURE = Duration.ofMinutes(10).toMillis();
+
+    private static final long ROUND_EVERY = 1_000;
+
+    private final Site site;
+    private final Operator operator;
+    private final Map<String, Upkeep> upkeeps = new HashMap<>();
+    private final Map<String, Long> restsUntil = new HashMap<>();
+    private long nextRound;
+
+    public Keeper(Site site, Operator operator) {
+        this.site = site;
+        this.operator = operator;
+        operator.session().onConnect(restsUntil::clear);
+    }
+
+    @Override
+    public void attend() throws IOException, InterruptedException {
+        if (now() < nextRound) {
+            return;
+        }
+        for (String id : operator.deploymentIds()) {
+            try {
+                if (now() >= restsUntil.getOrDefault(id, 0L)) {
+                    upkeepOf(id).round();
+                }
+            } catch (IOException | IllegalArgumentException e) {
+                restsUntil.put(id, now() + REST_AFTER_FAILURE);
+                site.log(id + ": cannot look after it: " + e.getMessage());
+            }
+        }
+        nextRound = now() + ROUND_EVERY;
+    }
+
+    private Upkeep upkeepOf(String id) throws IOException {
+        Upkeep upkeep = upkeeps.get(id);
+        if (upkeep == null) {
+            upkeep = operator.deployment(id).upkeep();
+            upkeeps.put(id, upkeep);
+        }
+        return upkeep;
+    }
+
+    private long now() {
+        return operator.session().line().millis();
+    }
+}
