@@ -42,6 +42,8 @@ final class Container {
         settings.put("felix.cache.locking", "false");
         // Felix's handlers reach into the JDK by reflection, and no bundle needs them.
         settings.put("felix.service.urlhandlers", "false");
+        // A pool of threads would outlast the one resolution that most agents ever make.
+        settings.put("felix.resolver.parallelism", "1");
         framework = new FrameworkFactory().newFramework(settings);
     }
 

@@ -24,13 +24,16 @@ import dev.tutti.protocol.transport.LinkEvent;
 import dev.tutti.protocol.transport.Message;
 import dev.tutti.protocol.trust.Directories;
 import dev.tutti.protocol.trust.Keyring;
+import dev.tutti.storage.Disk;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.concurrent.Executor;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -61,6 +64,12 @@ public final class Agent {
     /** Takes up whatever the state folder holds. It needs no broker for that. */
     public Agent(Keyring keyring, Map<String, String> facts, Platform platform, Requests.Handlers plugins)
             throws IOException {
+        this(keyring, facts, platform, plugins, Runnable::run);
+    }
+
+    /** Leaves the reading of deployments to {@code owner}, as its first task. Meanwhile the broker can be dialled. */
+    Agent(Keyring keyring, Map<String, String> facts, Platform platform, Requests.Handlers plugins, Executor owner)
+            throws IOException {
         Address self = keyring.self().address();
         if (keyring.keyOf(self) == null || keyring.keyOf(self.operators()) == null) {
             throw new IOException(Directories.FILE + " is missing or damaged; enrol this gateway again");
@@ -72,6 +81,8 @@ public final class Agent {
         attendance = new Attendance(uplink, platform, facts);
         trail = new Trail(platform, uplink, attendance::isHeard);
         deployments = new Deployments(platform, uplink, trail);
+        List<Path> stored = Disk.list(platform.state().resolve("deployments"));
+        owner.execute(() -> deployments.takeUp(stored));
         var nodes = new NodeHandlers(deployments::get);
         Map<String, Requests.Handler> own = Map.of(
                 Request.LOGS,

@@ -80,7 +80,7 @@ public final class AgentComponent {
                     courier,
                     settings,
                     AgentComponent::log);
-            agent = new Agent(keyring, Gateway.facts(home, settings.get().site()), platform, handlers);
+            agent = new Agent(keyring, Gateway.facts(home, settings.get().site()), platform, handlers, thread::post);
             dialling = new Dialling(keyring, agent, thread);
         } catch (IOException | RuntimeException | LinkageError e) {
             giveUp(context, "cannot start: " + e);

@@ -9,7 +9,6 @@ import dev.tutti.identity.DeploymentId;
 import dev.tutti.protocol.Letter;
 import dev.tutti.protocol.Topic;
 import dev.tutti.protocol.transport.Message;
-import dev.tutti.storage.Disk;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -36,13 +35,16 @@ final class Deployments {
     private final Allowance allowance;
     private final Map<DeploymentId, Deployment> byId = new TreeMap<>(Comparator.comparing(DeploymentId::toString));
 
-    Deployments(Platform platform, Uplink uplink, Trail trail) throws IOException {
+    Deployments(Platform platform, Uplink uplink, Trail trail) {
         this.trail = trail;
         this.platform = platform;
         this.uplink = uplink;
         organisation = uplink.self().address().organisation();
         allowance = new Allowance(organisation);
-        for (Path folder : Disk.list(platform.state().resolve("deployments"))) {
+    }
+
+    void takeUp(List<Path> folders) {
+        for (Path folder : folders) {
             try {
                 open(DeploymentId.parse(String.valueOf(folder.getFileName()), organisation));
             } catch (IOException | RuntimeException e) {
