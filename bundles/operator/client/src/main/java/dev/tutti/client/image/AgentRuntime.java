@@ -4,18 +4,17 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
 import dev.tutti.client.RefusedException;
-import java.io.DataInputStream;
-import java.io.EOFException;
+import dev.tutti.tosca.Tarball;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 
 /** The files that go to {@code /opt/tutti}. */
@@ -54,20 +53,27 @@ public final class AgentRuntime {
     /** Reads an agent's tar.gz. */
     public static AgentRuntime packaged(Path archive) throws IOException {
         String problem;
-        try (InputStream file = Files.newInputStream(archive)) {
+        try {
             if (Files.isDirectory(archive)) {
                 throw new RefusedException("it is a folder");
+            } else if (!Tarball.is(archive)) {
+                throw new RefusedException("it is no tar.gz");
             }
+            Map<Tarball.Entry, ByteArrayOutputStream> contents = new LinkedHashMap<>();
+            Tarball.read(
+                    archive,
+                    1,
+                    entry -> requireNonNull(contents.compute(entry, (same, old) -> new ByteArrayOutputStream())));
             Map<String, Item.File> files = new TreeMap<>();
-            Tar.read(new DataInputStream(new GZIPInputStream(file, 1 << 16))).forEach((path, content) -> {
-                if (path.startsWith(TOP)) {
-                    files.put(path.substring(TOP.length()), content);
+            contents.forEach((entry, content) -> {
+                if (entry.path().startsWith(TOP)) {
+                    files.put(
+                            entry.path().substring(TOP.length()),
+                            new Item.File(entry.mode(), entry.seconds(), content.toByteArray()));
                 }
             });
             return new AgentRuntime(files);
-        } catch (ZipException | EOFException e) {
-            problem = "it is no tar.gz, or is damaged";
-        } catch (RefusedException e) {
+        } catch (ZipException | RefusedException e) {
             problem = e.getMessage();
         }
         throw new RefusedException(archive + " is not an agent's package: " + problem

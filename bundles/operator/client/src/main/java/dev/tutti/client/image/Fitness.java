@@ -11,6 +11,9 @@ import java.util.Optional;
 record Fitness(Root root, AgentRuntime runtime) {
     private static final List<String> PROGRAMS = List.of("/usr/bin", "/bin", "/usr/local/bin", "/usr/sbin", "/sbin");
 
+    /** To start, to run an operation, and to try an upgrade or go back from it. */
+    private static final List<String> NEEDED = List.of("mv", "readlink", "rm", "setsid", "sleep", "sort", "tr");
+
     private static final List<String> OWN_KEYS = List.of(
             Layout.STATE + "/" + Credentials.FILE,
             Layout.STATE + "/state/applicant.json",
@@ -42,11 +45,13 @@ record Fitness(Root root, AgentRuntime runtime) {
         } else if (given.isPresent()) {
             addMissingLibraries(given.get(), missing);
         }
-        for (String program :
-                hasSystemd() ? List.of("readlink", "setsid", "systemd-notify") : List.of("readlink", "setsid")) {
+        for (String program : NEEDED) {
             if (!has(PROGRAMS, program)) {
                 missing.add(program);
             }
+        }
+        if (hasSystemd() && !has(PROGRAMS, "systemd-notify")) {
+            missing.add("systemd-notify");
         }
         if (!missing.isEmpty()) {
             throw new RefusedException(root + " lacks what the agent needs; add " + String.join(", ", missing));

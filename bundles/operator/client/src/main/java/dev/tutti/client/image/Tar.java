@@ -3,19 +3,16 @@ package dev.tutti.client.image;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tutti.client.RefusedException;
-import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.time.Instant;
-import java.util.LinkedHashMap;
 import java.util.Map;
 
-/** The ustar format, in which the agent is packaged. */
+/** Writes the ustar format. */
 final class Tar {
     private static final int BLOCK = 512;
     private static final int LONGEST_NAME = 100;
-    private static final long MOST_BYTES = 1 << 30;
 
     private static final int MODE = 100;
     private static final int OWNER = 108;
@@ -26,36 +23,8 @@ final class Tar {
     private static final int KIND = 156;
     private static final int TARGET = 157;
     private static final int MAGIC = 257;
-    private static final int PREFIX = 345;
 
     private Tar() {}
-
-    /** The files by their paths. Folders are implied, and links are refused. */
-    static Map<String, Item.File> read(DataInputStream in) throws IOException {
-        Map<String, Item.File> files = new LinkedHashMap<>();
-        long total = 0;
-        byte[] header = new byte[BLOCK];
-        for (in.readFully(header); header[0] != 0; in.readFully(header)) {
-            String prefix = text(header, MAGIC, 6).equals("ustar") ? text(header, PREFIX, 155) : "";
-            String name = (prefix.isEmpty() ? "" : prefix + "/") + text(header, 0, LONGEST_NAME);
-            long size = number(header, SIZE, 12);
-            total += size;
-            if (total > MOST_BYTES) {
-                throw new RefusedException("it unpacks to more than 1 GiB");
-            }
-            byte[] content = new byte[(int) size];
-            in.readFully(content);
-            in.skipNBytes(padding(content).length);
-            if (header[KIND] == '0') {
-                files.put(name, new Item.File((int) number(header, MODE, 8), number(header, TIME, 12), content));
-            } else if ("5xg".indexOf(header[KIND]) < 0) {
-                throw new RefusedException(name + " in it is neither a file nor a folder");
-            }
-        }
-        // Only at the end is gzip's checksum compared.
-        in.transferTo(OutputStream.nullOutputStream());
-        return files;
-    }
 
     static void write(Map<String, Item> items, OutputStream out) throws IOException {
         for (Map.Entry<String, Item> item : items.entrySet()) {
@@ -117,17 +86,5 @@ final class Tar {
 
     private static byte[] padding(byte[] content) {
         return new byte[-content.length & (BLOCK - 1)];
-    }
-
-    private static long number(byte[] header, int at, int length) throws RefusedException {
-        String digits = text(header, at, length).strip();
-        if (!digits.matches("[0-7]+")) {
-            throw new RefusedException("it is no tar.gz");
-        }
-        return Long.parseLong(digits, 8);
-    }
-
-    private static String text(byte[] header, int at, int length) {
-        return new String(header, at, length, UTF_8).replaceFirst("(?s)\0.*", "");
     }
 }

@@ -1,20 +1,22 @@
 package dev.tutti.client.upgrade;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.tutti.client.RefusedException;
 import dev.tutti.storage.Digests;
 import dev.tutti.storage.Disk;
 import dev.tutti.storage.RuntimeFolder;
+import dev.tutti.tosca.Tarball;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileTime;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
+import java.util.zip.ZipException;
 
 /**
  * An agent's runtime, as plain files in a scratch folder. They travel one by one: two compressed archives would share
@@ -28,7 +30,7 @@ public record RuntimePackage(Path scratch, String slot, SortedMap<String, Long> 
     private static final String PROGRAM = "bin/tutti-agent";
 
     /** Takes a tar.gz or a folder. */
-    public static RuntimePackage read(Path given) throws IOException, InterruptedException {
+    public static RuntimePackage read(Path given) throws IOException {
         if (!Files.exists(given)) {
             throw new NoSuchFileException(given.toString());
         }
@@ -51,7 +53,7 @@ public record RuntimePackage(Path scratch, String slot, SortedMap<String, Long> 
                 all.append('\n').append(file.getKey()).append(' ').append(Digests.of(file.getValue()));
             }
             return new RuntimePackage(scratch, Digests.of(all.toString()).substring(0, SLOT_LENGTH), dates);
-        } catch (IOException | InterruptedException | RuntimeException e) {
+        } catch (IOException | RuntimeException e) {
             Disk.REAL.delete(scratch);
             throw e;
         }
@@ -66,20 +68,26 @@ public record RuntimePackage(Path scratch, String slot, SortedMap<String, Long> 
     }
 
     /** Returns the folder that the archive's files are in. */
-    private static Path unpack(Path archive, Path folder) throws IOException, InterruptedException {
-        Process tar = new ProcessBuilder("tar", "-xzof", "-")
-                .directory(Files.createDirectory(folder).toFile())
-                .redirectInput(archive.toFile())
-                .redirectErrorStream(true)
-                .start();
-        String said = new String(tar.getInputStream().readAllBytes(), UTF_8).strip();
-        if (tar.waitFor() != 0) {
-            throw new RefusedException(archive + " is not a tar.gz, or is damaged: "
-                    + said.lines().findFirst().orElse(""));
+    private static Path unpack(Path archive, Path folder) throws IOException {
+        if (!Tarball.is(archive)) {
+            throw new RefusedException(archive + " is not a tar.gz; name a tutti-agent tar.gz, or a folder");
+        }
+        Map<Path, Long> dates = new HashMap<>();
+        try {
+            Tarball.read(archive, 1, entry -> {
+                Path file = folder.resolve(entry.path());
+                Files.createDirectories(file.resolveSibling(""));
+                dates.put(file, entry.seconds());
+                return Files.newOutputStream(file);
+            });
+        } catch (ZipException e) {
+            throw new RefusedException(archive + " cannot be unpacked: " + e.getMessage());
+        }
+        for (Map.Entry<Path, Long> date : dates.entrySet()) {
+            Files.setLastModifiedTime(date.getKey(), FileTime.from(date.getValue(), TimeUnit.SECONDS));
         }
         Path root = folder;
-        while (Disk.list(root).size() == 1
-                && !Files.isSymbolicLink(Disk.list(root).get(0))) {
+        while (Disk.list(root).size() == 1 && Files.isDirectory(Disk.list(root).get(0))) {
             root = Disk.list(root).get(0);
         }
         return root;

@@ -36,7 +36,8 @@ class ImageTest {
                 echo unit >tutti-agent/systemd/tutti-agent.service
                 elf tutti-agent/jre/bin/java 267; printf '\\0libz.so.1\\0' >tutti-agent/jre/libzip.so; pack
                 cd root; ln -s usr/bin bin; ln -s usr/lib lib; elf usr/bin/dash 267; ln -s dash usr/bin/sh
-                touch usr/bin/readlink usr/bin/setsid usr/lib/ld-linux-aarch64.so.1 usr/lib/libz.so.1
+                (cd usr/bin; touch readlink; for name in mv rm setsid sleep sort tr; do ln readlink $name; done)
+                touch usr/lib/ld-linux-aarch64.so.1 usr/lib/libz.so.1
                 """);
     }
 
@@ -66,8 +67,8 @@ class ImageTest {
                 "is for amd64: --runtime tutti-agent-VERSION-amd64.tar.gz",
                 "rm usr/bin/sh",
                 "has no /bin/sh",
-                "rm usr/lib/* usr/bin/setsid",
-                "add glibc (/lib/ld-linux-aarch64.so.1), libz.so.1, setsid",
+                "rm usr/lib/* usr/bin/mv usr/bin/setsid usr/bin/sleep usr/bin/sort",
+                "add glibc (/lib/ld-linux-aarch64.so.1), libz.so.1, mv, setsid, sleep, sort",
                 "mkdir usr/lib/systemd; touch usr/lib/systemd/systemd",
                 "add systemd-notify",
                 "mkdir -p var/lib/tutti; touch var/lib/tutti/credentials.json",
@@ -97,10 +98,11 @@ class ImageTest {
         Map<String, String> faults = Map.of(
                 "head -c -6 sound >runtime.tar.gz", "is damaged",
                 "echo text >runtime.tar.gz", "is no tar.gz",
-                "seq 1000 | gzip >runtime.tar.gz", "is no tar.gz",
+                "seq 1000 | gzip >runtime.tar.gz", "is damaged",
                 "tar -czf runtime.tar.gz tutti-agent/jre", "has no tutti-agent/bin/tutti-agent",
-                "tar -czPf runtime.tar.gz tutti-agent tutti-agent/../sound", "unfit name ../sound",
-                "tar -czf runtime.tar.gz tutti-agent root", "neither a file nor a folder");
+                "tar -czPf runtime.tar.gz tutti-agent tutti-agent/../../${PWD##*/}/sound", "outside its root",
+                "cp sound 'tutti-agent/a b'; pack; rm 'tutti-agent/a b'", "unfit name a b",
+                "tar -czf runtime.tar.gz tutti-agent root", "no plain file");
         for (Map.Entry<String, String> fault : faults.entrySet()) {
             sh(fault.getKey());
             assertRefused("root", fault.getValue());

@@ -1,5 +1,6 @@
 package dev.tutti.tosca.internal.load;
 
+import dev.tutti.tosca.Tarball;
 import dev.tutti.tosca.internal.yaml.Encoding;
 import dev.tutti.tosca.model.InvalidModelException;
 import dev.tutti.tosca.model.Position;
@@ -46,7 +47,7 @@ public record Origin(Location entry, boolean lone, @Nullable FileSystem archive)
         }
         FileSystem archive;
         try {
-            archive = Zips.open(zip ? model : Tarball.asZip(model));
+            archive = Zips.open(zip ? model : Zips.from(model));
         } catch (ZipException e) {
             throw invalid(model.toString(), String.valueOf(e.getMessage()));
         }

@@ -2,6 +2,7 @@ package dev.tutti.tosca.internal.load;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tutti.tosca.Tarball;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -27,6 +28,25 @@ public final class Zips {
     public static final long MAX_BYTES = 16L << 30;
 
     private Zips() {}
+
+    /** A zip file can be read in any order, and has nothing unpacked. */
+    static Path from(Path tarball) throws IOException {
+        Path zip = Files.createTempFile("tutti", ".zip");
+        zip.toFile().deleteOnExit();
+        try (var out = new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(zip)))) {
+            out.setLevel(Deflater.BEST_SPEED);
+            Tarball.read(tarball, (int) (MAX_BYTES >> 30), entry -> {
+                out.putNextEntry(new ZipEntry(entry.path()));
+                return new BufferedOutputStream(out) {
+                    @Override
+                    public void close() throws IOException {
+                        flush();
+                    }
+                };
+            });
+        }
+        return zip;
+    }
 
     /** The message of a {@link ZipException} is for the user. */
     static FileSystem open(Path file) throws IOException {

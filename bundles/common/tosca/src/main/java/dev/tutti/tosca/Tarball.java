@@ -1,9 +1,10 @@
-package dev.tutti.tosca.internal.load;
+package dev.tutti.tosca;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tutti.tosca.internal.load.Location;
+import dev.tutti.tosca.internal.load.Zips;
 import java.io.BufferedInputStream;
-import java.io.BufferedOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,25 +13,31 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.zip.Deflater;
 import java.util.zip.GZIPInputStream;
-import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
-import java.util.zip.ZipOutputStream;
 
 /**
- * Reads a CSAR that is a tarball, plain or gzipped (TOSCA 2.0 section 17.1.1.1): UStar, with the long names of PAX and
- * GNU. It becomes a zip file, which can be read in any order and has nothing unpacked. That is too little to put a
- * library on every gateway for.
+ * Reads a tarball, plain or gzipped, such as a CSAR (TOSCA 2.0 section 17.1.1.1): UStar, with the long names of PAX and
+ * GNU. That is too little to put a library on every gateway for.
  */
-final class Tarball {
+public final class Tarball {
     private static final int BLOCK = 512;
+    private static final int BUFFER = 64 << 10;
     private static final int MAX_NAME_BYTES = 64 << 10;
+    private static final int MAX_PADDING = 1 << 20;
     private static final Pattern PAX_PATH = Pattern.compile("^\\d+ path=(.*)$", Pattern.MULTILINE);
+
+    /** One plain file. Its path is normalised, and does not lead out of the tarball. */
+    public record Entry(String path, int mode, long seconds) {}
+
+    public interface Receiver {
+        /** Where the file's content is to go. It is closed once it has all of it. */
+        OutputStream open(Entry entry) throws IOException;
+    }
 
     private Tarball() {}
 
-    static boolean is(Path file) throws IOException {
+    public static boolean is(Path file) throws IOException {
         try (InputStream in = Files.newInputStream(file)) {
             byte[] start = in.readNBytes(BLOCK);
             return isGzip(start)
@@ -38,36 +45,33 @@ final class Tarball {
         }
     }
 
-    /** The message of a {@link ZipException} is for the user. */
-    static Path asZip(Path tarball) throws IOException {
-        Path zip = Files.createTempFile("tutti", ".zip");
-        zip.toFile().deleteOnExit();
-        try (InputStream file = new BufferedInputStream(Files.newInputStream(tarball));
-                ZipOutputStream out = new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(zip)))) {
+    /** Folders are implied, and links are refused. The message of a {@link ZipException} is for the user. */
+    public static void read(Path tarball, int mostGibibytes, Receiver receiver) throws IOException {
+        try (InputStream file = new BufferedInputStream(Files.newInputStream(tarball), BUFFER)) {
             file.mark(2);
             boolean gzip = isGzip(file.readNBytes(2));
             file.reset();
-            out.setLevel(Deflater.BEST_SPEED);
-            try (InputStream in = gzip ? new GZIPInputStream(file) : file) {
-                copyEntries(in, out);
+            try (InputStream in = gzip ? new GZIPInputStream(file, BUFFER) : file) {
+                readEntries(in, mostGibibytes, receiver);
+                // Only at the end is gzip's checksum compared.
+                in.readNBytes(MAX_PADDING);
             }
         } catch (EOFException | NumberFormatException e) {
             throw new ZipException("this tarball is damaged or cut short; pack it again");
         }
-        return zip;
     }
 
-    private static void copyEntries(InputStream in, ZipOutputStream out) throws IOException {
+    private static void readEntries(InputStream in, int mostGibibytes, Receiver receiver) throws IOException {
         String longName = null;
         long bytes = 0;
         int entries = 0;
         for (byte[] header = block(in); header[0] != 0; header = block(in)) {
-            long size = Long.parseUnsignedLong(text(header, 124, 12).strip(), 8);
+            long size = number(header, 124, 12);
             bytes += size;
             // Each file may come after a header of its own that holds its name.
-            if (++entries > 2 * Zips.MAX_ENTRIES || bytes > Zips.MAX_BYTES) {
-                throw new ZipException(
-                        "the archive has more than 100,000 files or 16 GiB; serve large artifacts over HTTPS");
+            if (++entries > 2 * Zips.MAX_ENTRIES || bytes > (long) mostGibibytes << 30) {
+                throw new ZipException("the archive has more than 100,000 files or " + mostGibibytes
+                        + " GiB; serve large artifacts over HTTPS");
             }
             char kind = (char) header[156];
             if ((kind == 'L' || kind == 'x') && size <= MAX_NAME_BYTES) {
@@ -77,14 +81,15 @@ final class Tarball {
             } else {
                 String name = longName != null ? longName : nameIn(header);
                 longName = null;
-                boolean regular = (kind == '0' || kind == 0) && !name.endsWith("/");
-                if (regular) {
-                    out.putNextEntry(new ZipEntry(inside(name)));
-                } else if ("05g\0".indexOf(kind) < 0) {
+                if ("05g\0".indexOf(kind) < 0) {
                     throw new ZipException(
                             name + " in this tarball is no plain file; pack it with --dereference --hard-dereference");
                 }
-                copy(in, size, regular ? out : OutputStream.nullOutputStream());
+                boolean regular = (kind == '0' || kind == 0) && !name.endsWith("/");
+                try (OutputStream out =
+                        regular ? receiver.open(entry(name, header)) : OutputStream.nullOutputStream()) {
+                    copy(in, size, out);
+                }
             }
             in.skipNBytes(-size & (BLOCK - 1));
         }
@@ -95,17 +100,18 @@ final class Tarball {
         return (folder.isEmpty() ? "" : folder + "/") + text(header, 0, 100);
     }
 
-    private static String inside(String name) throws ZipException {
+    private static Entry entry(String name, byte[] header) throws ZipException {
         String path = Location.normalise(name);
         if (name.startsWith("/") || path.isEmpty() || (path + "/").startsWith("../")) {
             throw new ZipException(name + " in this tarball is outside its root; pack it again");
         }
-        return path;
+        // GNU writes a time before 1970 in binary, and marks that with the top bit.
+        return new Entry(path, (int) number(header, 100, 8), header[136] < 0 ? 0 : number(header, 136, 12));
     }
 
     private static void copy(InputStream in, long size, OutputStream out) throws IOException {
         for (long left = size; left > 0; ) {
-            byte[] part = in.readNBytes((int) Math.min(left, 64 << 10));
+            byte[] part = in.readNBytes((int) Math.min(left, BUFFER));
             if (part.length == 0) {
                 throw new EOFException();
             }
@@ -124,6 +130,10 @@ final class Tarball {
 
     private static boolean isGzip(byte[] start) {
         return start.length > 1 && start[0] == 0x1f && start[1] == (byte) 0x8b;
+    }
+
+    private static long number(byte[] header, int start, int length) {
+        return Long.parseUnsignedLong(text(header, start, length).strip(), 8);
     }
 
     private static String text(byte[] header, int start, int length) {
