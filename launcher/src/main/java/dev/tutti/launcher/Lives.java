@@ -29,9 +29,9 @@ record Lives(Site site, Shutdown shutdown, Complaints complaints, FalseStarts fa
         while ((life != null ? life : kept(runtime, crashing)).awaitEnd()) {
             crashing = false;
             String slot = site.slots().namedBy(Slots.NEXT);
-            if (slot == null) {
+            if (slot == null && store.has(Store.NEXT)) {
                 life = triedBundles(runtime);
-            } else if (site.runtimeIn(slot).startsLike(site.booted())) {
+            } else if (slot != null && site.runtimeIn(slot).startsLike(site.booted())) {
                 life = triedInPlace(site.runtimeIn(slot));
                 runtime = life != null ? site.runtimeIn(slot) : runtime;
             } else {

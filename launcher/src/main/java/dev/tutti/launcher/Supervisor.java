@@ -24,6 +24,11 @@ record Supervisor(String name) {
         return name.startsWith(STAND_IN) ? name.substring(STAND_IN.length()) : "";
     }
 
+    /** A stand-in ends as its agent does. */
+    boolean outlastsACrash() {
+        return !name.isEmpty() && !name.startsWith(STAND_IN);
+    }
+
     /** Whoever kills a stand-in means the agent. Its end closes the pipe that is this process's input. */
     void shareFate() {
         if (name.startsWith(STAND_IN)) {

@@ -2,6 +2,7 @@ package dev.tutti.launcher;
 
 import dev.tutti.launcher.host.Runtimes;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
@@ -68,6 +69,17 @@ record Tenure(Site site, Layout runtime, Terms terms, Trial trial, Runnable hand
                         slot,
                         site.runtimeIn(slot).version(),
                         site.factory().version());
+    }
+
+    @Override
+    public boolean isStandingIn() throws IOException {
+        String current = site.slots().namedBy(Slots.CURRENT);
+        return slot().equals(FACTORY)
+                && !isOnTrial()
+                && current != null
+                && !current.equals(FACTORY)
+                && Files.exists(site.runtimeIn(current).root().resolve("bin/tutti-agent"))
+                && site.supervisor().outlastsACrash();
     }
 
     @Override

@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -124,12 +123,26 @@ class SlotsTest {
         for (int start = 0; start < 12; start++) {
             assertThat(boot(home)).isEqualTo("upgraded");
         }
-        assertThat(boot(home)).isEqualTo("factory");
+        for (int start = 0; start < 12; start++) {
+            assertThat(boot(home)).isEqualTo("factory");
+        }
+        assertThat(boot(home)).as("they take turns").isEqualTo("upgraded");
 
+        Files.writeString(slots.folder().resolve("starts"), ".".repeat(12));
+        assertThat(boot(home)).isEqualTo("factory");
         Files.delete(slots.folder().resolve("starts"));
         assertThat(boot(home)).isEqualTo("upgraded");
         Files.delete(slots.folder().resolve("upgraded/bin/tutti-agent"));
         assertThat(boot(home)).isEqualTo("factory");
+    }
+
+    @Test
+    void relativeSeedsAreFoundFromWhereTheAgentWasStarted() throws Exception {
+        Files.writeString(folder.resolve("factory/jre/bin/java"), "#!/bin/sh\nprintf %s \"$TUTTI_SEEDS\"");
+        var builder = command(home).directory(folder.toFile());
+        builder.environment().put("TUTTI_SEEDS", "the image:/boot/tutti:../*");
+
+        assertThat(ran(builder.start())).isEqualTo("%s/the image:/boot/tutti:%1$s/../*".formatted(folder.toRealPath()));
     }
 
     private void propose(String name, String onTrial) throws IOException {
@@ -166,13 +179,15 @@ class SlotsTest {
     }
 
     private Process start(Path agent, String path) throws IOException {
-        var builder = new ProcessBuilder(Stream.of(folder.resolve("factory/bin/tutti-agent"), "run", agent)
-                        .map(String::valueOf)
-                        .toList())
-                .redirectOutput(folder.resolve("out").toFile())
-                .redirectError(folder.resolve("err").toFile());
+        ProcessBuilder builder = command(agent);
         builder.environment().put("PATH", path + System.getenv("PATH"));
         return builder.start();
+    }
+
+    private ProcessBuilder command(Path agent) {
+        return new ProcessBuilder(folder.resolve("factory/bin/tutti-agent").toString(), "run", agent.toString())
+                .redirectOutput(folder.resolve("out").toFile())
+                .redirectError(folder.resolve("err").toFile());
     }
 
     /** The runtime that has ended up running. */

@@ -16,6 +16,7 @@ import dev.tutti.protocol.bootstrap.Application;
 import dev.tutti.protocol.bootstrap.Bootstrap;
 import dev.tutti.protocol.transport.Message;
 import dev.tutti.protocol.trust.Keyring;
+import dev.tutti.storage.Disk;
 import dev.tutti.storage.Json;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -261,6 +262,21 @@ class EnrolmentTest {
             gateway.start()
                     .awaitLog("agent.yaml:1:8: proxy must be", "it stays ready/7@dev", "does not allow connections");
             assertThat(gateway.log()).doesNotContain("sesame");
+        }
+    }
+
+    @Test
+    void theOnlyKeysThatOutlastARebootAreNotRemoved() throws IOException {
+        Path inMemory = Files.createTempDirectory(Path.of("/dev/shm"), "tutti");
+        Path seed = folder.resolve("boot");
+        fleet.tutti("agent", "enroll", "forgetful", "--out", seed).ok();
+        Path keys = Files.setPosixFilePermissions(
+                seed.resolve(Credentials.FILE), PosixFilePermissions.fromString("rwxr-xr-x"));
+        try (var gateway = new Flashed(inMemory, seed)) {
+            gateway.start().awaitLog("may not outlast a reboot");
+            assertThat(keys).exists();
+        } finally {
+            Disk.REAL.delete(inMemory);
         }
     }
 }

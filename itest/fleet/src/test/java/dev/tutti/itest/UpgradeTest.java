@@ -143,6 +143,48 @@ class UpgradeTest {
 
     @Test
     @Order(5)
+    void oneThatCanInstallAPluginButCouldNotBeUpgradedAgainIsRolledBack() throws IOException {
+        Path runtime = copy("stuck");
+        Path script = runtime.resolve("bin/tutti-agent");
+        String blind = """
+                touch '%s'
+                [ -n "$BLIND" ] || BLIND=yes exec unshare --map-root-user --mount sh -c \\
+                  'mount -t tmpfs -o ro none "$2/state/deployments/runtime.p@dev" && exec sh "$0" "$@"' "$0" "$@"
+                set -eu""".formatted(app.staged("blind"));
+        Files.writeString(script, Files.readString(script).replace("set -eu", blind));
+        Path plugin = TestBundle.copyOf("plugins/tutti-ansible").saveAs(folder.resolve("meanwhile.jar"));
+        fleet.tutti("agent", "upgrade", runtime, "--to", "p", "--no-wait").ok();
+        Await.until(() -> assertThat(app.staged("blind")).exists());
+
+        fleet.tutti("plugin", "install", plugin, "--to", "p").ok();
+
+        Await.until(() -> assertThat(fleet.tutti("status", "runtime.p").out()).contains("rolled-back"));
+        assertThat(facts().text("runtime.version")).isEqualTo("7.0.0");
+    }
+
+    @Test
+    @Order(6)
+    void aFactoryRuntimeThatStandsInAndCannotConnectMakesWayAgain() throws IOException {
+        fleet.dev("stop", "p");
+        Path starts = Files.writeString(home.resolve("state/runtimes/starts"), ".".repeat(12));
+        relay.barred.set(true);
+
+        Command.Result standIn = new Bench(folder)
+                .begin(
+                        "TUTTI_SUPERVISOR=init TUTTI_JAVA_OPTS=-Dtutti.trial.seconds=2 exec \"$1\" run \"$2\"",
+                        OwnAgent.PROGRAM,
+                        home)
+                .result();
+
+        relay.barred.set(false);
+        assertThat(starts).doesNotExist();
+        start();
+        assertThat(standIn.exits(75).err()).contains("running the factory runtime", "trying the upgraded one again");
+        assertThat(facts().text("runtime.version")).isEqualTo("7.0.0");
+    }
+
+    @Test
+    @Order(7)
     void aRollbackOutlastsAKillAndItsStartIsOneProcessWithItsClassArchive() throws IOException {
         fleet.tutti("rollback", "runtime.p", "--to", "2").ok();
         List<Long> killed = launchers();
@@ -158,7 +200,7 @@ class UpgradeTest {
     }
 
     @Test
-    @Order(6)
+    @Order(8)
     void anUndeployGoesBackToTheFactoryRuntimeAndFreesTheSlots() throws IOException {
         fleet.tutti("undeploy", "runtime.p", "--yes").ok();
         fleet.dev("stop", "p");
@@ -171,7 +213,7 @@ class UpgradeTest {
     }
 
     @Test
-    @Order(7)
+    @Order(9)
     void whatCannotWorkOrIsNotOnesOwnIsRefusedBeforeAnythingChanges() throws IOException {
         Path alien = copy("alien");
         byte[] header = new byte[20];

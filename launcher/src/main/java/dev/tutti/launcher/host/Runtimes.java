@@ -39,6 +39,9 @@ public interface Runtimes {
      */
     boolean keep() throws IOException;
 
+    /** Whether this is the factory runtime in the place of one that kept ending, which a service manager could start. */
+    boolean isStandingIn() throws IOException;
+
     /** Begins to end this process, so that an ordinary one takes its place. */
     void makeWay();
 

@@ -46,6 +46,7 @@ public final class Installer implements Executor {
     private final Bench bench;
     private final Roll roll;
     private final FutureTask<@Nullable Void> muster;
+    private final Thread thread;
     private final ReentrantLock oneAtATime = new ReentrantLock(true);
 
     @Activate
@@ -64,14 +65,22 @@ public final class Installer implements Executor {
             new Muster(host, control, bench, roll).take();
             return null;
         });
-        var thread = new Thread(muster, "tutti-muster");
+        thread = new Thread(this::lookOver, "tutti-muster");
         thread.setDaemon(true);
         thread.start();
+    }
+
+    private void lookOver() {
+        muster.run();
+        if (!muster.isCancelled()) {
+            new Understudy(host.runtimes(), control, Host.TRIAL.multipliedBy(2)).run();
+        }
     }
 
     @Deactivate
     void deactivate() {
         muster.cancel(true);
+        thread.interrupt();
     }
 
     private void awaitMuster() throws InterruptedException {
@@ -93,12 +102,12 @@ public final class Installer implements Executor {
     public Map<String, String> execute(OperationContext operation)
             throws OperationFailedException, IOException, InterruptedException {
         awaitMuster();
+        var upgrade = new Upgrade(host.runtimes(), control, operation);
+        upgrade.awaitTurn();
         oneAtATime.lockInterruptibly();
         try {
             var changeover = new Changeover(host, control, bench, roll, operation);
             changeover.endTrial();
-            var upgrade = new Upgrade(host.runtimes(), control, operation);
-            upgrade.endTrial();
             if (upgrade.isAskedFor()) {
                 upgrade.run();
                 return Map.of();

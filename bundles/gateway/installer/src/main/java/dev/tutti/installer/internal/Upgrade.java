@@ -30,8 +30,17 @@ record Upgrade(Runtimes runtimes, Control control, OperationContext operation) {
     /** For what has begun during a trial. A service manager is waiting, and what is cut short runs again. */
     private static final Duration LAST_OPERATIONS = Duration.ofMinutes(3);
 
-    /** Keeps a runtime that is on trial, now that it has come as far as running an operation. */
-    void endTrial() throws OperationFailedException, IOException, InterruptedException {
+    private static final long POLL_MILLIS = 100;
+
+    /** A plugin is not changed under a runtime that may yet be given up, and proves nothing about it. */
+    void awaitTurn() throws InterruptedException {
+        while (!isAskedFor() && runtimes.isOnTrial()) {
+            Thread.sleep(POLL_MILLIS);
+        }
+    }
+
+    /** Keeps a runtime that is on trial, now that it has shown that it can be upgraded in turn. */
+    private void endTrial() throws OperationFailedException, IOException, InterruptedException {
         if (runtimes.isOnTrial()) {
             new Pause(control, operation).awaitConnection();
             if (runtimes.keep()) {
@@ -55,6 +64,7 @@ record Upgrade(Runtimes runtimes, Control control, OperationContext operation) {
 
     void run() throws OperationFailedException, IOException, InterruptedException {
         checkDeployment();
+        endTrial();
         String slot = bringsFiles() ? slot() : Runtimes.FACTORY;
         String failure = runtimes.takeFailureOf(slot);
         if (runtimes.slot().equals(Runtimes.FACTORY)) {
