@@ -10,7 +10,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -18,7 +17,10 @@ import org.junit.jupiter.api.io.TempDir;
 /** The shipped agent, with a Java of its own: its size, its memory, and how soon it is connected. */
 class FootprintBenchmark {
     /** Long enough for idle threads to end, and for the JVM to give back what it has freed. */
-    private static final Duration SETTLING = Duration.ofSeconds(Long.getLong("tutti.settling", 130));
+    private static final Duration SETTLING = Duration.ofSeconds(130);
+
+    /** Long enough for one collection, and for the native heap to be trimmed once. */
+    private static final Duration BRIEFLY = Duration.ofSeconds(65);
 
     private static final int STARTS = 7;
 
@@ -34,22 +36,9 @@ class FootprintBenchmark {
     }
 
     @Test
-    void itIsSmallStartsQuicklyAndDoesNotGrow() throws IOException, InterruptedException {
-        Path archive = Path.of(run(
-                        Command.CHECKOUT.resolve("runtime-assembly/package"),
-                        "--no-deb",
-                        "--out",
-                        folder,
-                        nativeArchitecture())
-                .lines()
-                .findFirst()
-                .orElseThrow());
-        run("tar", "-xf", archive, "-C", folder);
-        System.out.printf("As tar.gz: %.1f MiB.%n", Files.size(archive) / 1048576.0);
+    void itIsSmallAndStartsQuickly() throws IOException, InterruptedException {
         try (var fleet = new LocalFleet("other")) {
-            fleet.tutti("agent", "enroll", "a", "--out", folder.resolve("a")).ok();
-            start();
-            deploy(fleet, "hundred", 100, "first");
+            install(fleet);
             long[] starts = new long[STARTS];
             for (int round = 0; round < STARTS; round++) {
                 stop();
@@ -59,8 +48,16 @@ class FootprintBenchmark {
             System.out.printf(
                     "From exec to connected, with 100 nodes: %d ms (%d to %d).%n",
                     starts[STARTS / 2], starts[0], starts[STARTS - 1]);
+            resident("Just connected", Duration.ofSeconds(2));
+            assertThat(resident("Idle after a restart", BRIEFLY)).isLessThan(64 << 10);
+        }
+    }
 
-            long rested = settled("Idle after a restart");
+    @Test
+    void itRestsAndDoesNotGrow() throws IOException, InterruptedException {
+        try (var fleet = new LocalFleet("other")) {
+            install(fleet);
+            long rested = resident("Idle after its first deployment", SETTLING);
             Duration cpu = agent.info().totalCpuDuration().orElseThrow();
             Thread.sleep(SETTLING.toMillis());
             System.out.printf(
@@ -75,24 +72,27 @@ class FootprintBenchmark {
 
             // Each round runs three operations on each node.
             IntStream.range(0, 34).forEach(round -> deploy(fleet, "hundred", 100, "early" + round));
-            long early = settled("After 10,200 operations");
+            long early = resident("After 10,200 operations", SETTLING);
             IntStream.range(0, 34).forEach(round -> deploy(fleet, "hundred", 100, "late" + round));
-            long late = settled("After 20,400 operations");
+            long late = resident("After 20,400 operations", SETTLING);
             deploy(fleet, "thousand", 1000, "first");
-            settled("With 1,000 more nodes");
+            resident("With 1,000 more nodes", SETTLING);
             assertThat(late - early).isLessThan(rested / 20);
         }
     }
 
-    private static String nativeArchitecture() {
-        return System.getProperty("os.arch").replace("aarch64", "arm64");
+    /** Leaves the agent running, with 100 nodes. */
+    private void install(LocalFleet fleet) throws IOException, InterruptedException {
+        Path archive = new Bench(folder).packaged("--no-deb", nativeArchitecture());
+        new Bench(folder).sh("tar -xf \"$1\"", archive);
+        System.out.printf("As tar.gz: %.1f MiB.%n", Files.size(archive) / 1048576.0);
+        fleet.tutti("agent", "enroll", "a", "--out", folder.resolve("a")).ok();
+        start();
+        deploy(fleet, "hundred", 100, "first");
     }
 
-    private String run(Object... words) {
-        return new Command(folder, Stream.of(words).map(String::valueOf).toList())
-                .result()
-                .ok()
-                .out();
+    private static String nativeArchitecture() {
+        return System.getProperty("os.arch").replace("aarch64", "arm64");
     }
 
     private Duration start() throws IOException, InterruptedException {
@@ -130,8 +130,8 @@ class FootprintBenchmark {
     }
 
     /** Returns the resident size in KiB. */
-    private long settled(String when) throws IOException, InterruptedException {
-        Thread.sleep(SETTLING.toMillis());
+    private long resident(String when, Duration idle) throws IOException, InterruptedException {
+        Thread.sleep(idle.toMillis());
         String memory = Files.readString(Path.of("/proc/" + agent.pid() + "/smaps_rollup"));
         long resident = IdleBenchmark.figure(memory, "Rss");
         System.out.printf(

@@ -22,7 +22,6 @@ class PackagesInspection {
     @Test
     void theArmRuntimesAreSmallAndTakeADeploymentUnderEmulation() throws IOException {
         for (String architecture : List.of("arm64", "armhf")) {
-            // Its class-data archive comes from a deployment that this very runtime has run.
             Path runtime = bench.packaged("--no-deb", architecture);
             assertThat(Files.size(runtime)).isLessThanOrEqualTo(35 << 20);
         }
@@ -44,6 +43,16 @@ class PackagesInspection {
                 agent.result();
             }
         }
+    }
+
+    @Test
+    void theListOfClassesToArchiveIsUpToDate() throws IOException {
+        bench.sh("git clone -q \"file://$1\" clone", Command.CHECKOUT);
+        bench.sh("clone/runtime-assembly/package --record --no-deb $(dpkg --print-architecture)");
+
+        assertThat(bench.sh("git -C clone diff --unified=0").lines().filter(line -> line.matches("[+-]\\w.*")))
+                .as("what `runtime-assembly/package --record` would change")
+                .hasSizeLessThan(200);
     }
 
     @Test
