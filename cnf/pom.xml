@@ -15,6 +15,7 @@
     <bnd.version>7.2.1</bnd.version>
     <!-- 2.57.0 does not deliver a retained publish to live wildcard subscribers. -->
     <artemis.version>2.55.0</artemis.version>
+    <bouncycastle.version>1.87</bouncycastle.version>
     <jgit.version>7.8.0.202609011348-r</jgit.version>
     <jline.version>3.30.6</jline.version>
     <!-- A module may depend on its own group, and on the groups that this pattern matches. -->
@@ -264,7 +265,13 @@
       <dependency>
         <groupId>org.bouncycastle</groupId>
         <artifactId>bcpkix-jdk18on</artifactId>
-        <version>1.87</version>
+        <version>${bouncycastle.version}</version>
+      </dependency>
+      <dependency>
+        <!-- JGit would bring an older one than bcpkix is built for. -->
+        <groupId>org.bouncycastle</groupId>
+        <artifactId>bcprov-jdk18on</artifactId>
+        <version>${bouncycastle.version}</version>
       </dependency>
       <dependency>
         <groupId>info.picocli</groupId>
