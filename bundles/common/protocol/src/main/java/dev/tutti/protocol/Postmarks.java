@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  * <pre>postmark = shared-key-id SP signing-key-id SP issuer-id SP end-of-loan SP mac</pre>
  */
 final class Postmarks {
-    private static final Set<Topic.Kind> MARKED = Set.of(Topic.Kind.HEAD, Topic.Kind.VERDICT, Topic.Kind.GRANT);
+    private static final Set<Topic.Kind> MARKED =
+            Set.of(Topic.Kind.HEAD, Topic.Kind.VERDICT, Topic.Kind.GRANT, Topic.Kind.CATALOGUE);
     private static final int WORDS = 5;
 
     private final List<Keys> shared;

@@ -36,6 +36,7 @@ public record Topic(Address to, String toInstance, Instance from, Kind kind, Str
         PASS,
         GRANT,
         REGISTER,
+        CATALOGUE,
         APPLICATION,
         ANSWER,
         AUDIT;

@@ -143,6 +143,11 @@ public final class Csar {
      * @throws IOException also if an entry would land outside the folder, or the archive is past the limits
      */
     public static void unpack(InputStream in, Path folder) throws IOException {
+        unpack(in, folder, MAX_BYTES);
+    }
+
+    /** The same, with a limit of its own on the bytes that it unpacks to. */
+    public static void unpack(InputStream in, Path folder, long mostBytes) throws IOException {
         Files.createDirectories(folder);
         int entries = 0;
         long bytes = 0;
@@ -159,8 +164,9 @@ public final class Csar {
                 try (OutputStream out = Files.newOutputStream(file, StandardOpenOption.CREATE_NEW)) {
                     for (int read = zip.read(buffer); read >= 0; read = zip.read(buffer)) {
                         bytes += read;
-                        if (bytes > MAX_BYTES) {
-                            throw new ZipException("the archive unpacks to more than 16 GiB");
+                        if (bytes > mostBytes) {
+                            throw new ZipException("the archive unpacks to more than "
+                                    + (mostBytes >> 30 > 0 ? (mostBytes >> 30) + " GiB" : (mostBytes >> 20) + " MiB"));
                         }
                         out.write(buffer, 0, read);
                     }

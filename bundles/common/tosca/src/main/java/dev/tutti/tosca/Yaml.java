@@ -2,9 +2,11 @@ package dev.tutti.tosca;
 
 import dev.tutti.tosca.internal.yaml.Composer;
 import dev.tutti.tosca.internal.yaml.Element;
+import dev.tutti.tosca.internal.yaml.Encoding;
 import dev.tutti.tosca.internal.yaml.Problems;
 import dev.tutti.tosca.internal.yaml.Source;
 import dev.tutti.tosca.model.InvalidModelException;
+import dev.tutti.tosca.model.Position;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Collection;
@@ -30,6 +32,11 @@ public final class Yaml {
         T result = reader.apply(new Yaml(Composer.compose(source, stream).orElseGet(() -> Element.nothing(source))));
         source.problems().throwIfAny();
         return result;
+    }
+
+    /** The text of a file, in whichever encoding YAML allows. */
+    public static String decode(byte[] bytes) {
+        return Encoding.decode(bytes);
     }
 
     /** The key that this is the value of. */
@@ -96,5 +103,30 @@ public final class Yaml {
 
     public void problem(String message) {
         element.problem(message);
+    }
+
+    /**
+     * A problem so many characters into this scalar. {@code file} is the whole text, where quotes, indents and folded lines come between them.
+     */
+    public void problemWithin(String file, int offset, String message) {
+        Position start = element.position();
+        int at = 0;
+        for (int line = 1; line < start.line(); line++) {
+            at = file.indexOf('\n', at) + 1;
+        }
+        at += start.column() - 2;
+        for (char each : element.text()
+                .substring(0, Math.min(offset + 1, element.text().length()))
+                .toCharArray()) {
+            at = Character.isWhitespace(each) ? at : file.indexOf(each, at + 1);
+            if (at < 0 && !Character.isWhitespace(each)) {
+                problem(message);
+                return;
+            }
+        }
+        String before = file.substring(0, Math.max(0, at));
+        int line = 1 + (int) before.chars().filter(each -> each == '\n').count();
+        int column = 1 + before.codePointCount(before.lastIndexOf('\n') + 1, before.length());
+        element.source().problems().add(element.source().position(line, column), message);
     }
 }

@@ -37,7 +37,7 @@ final class AllowCommand extends Action {
             operator.session().sync();
             String who = Address.parse(person, operator.organisation()).toString();
             Address on = Address.parse(agent, operator.organisation());
-            Passes.give(operator.session(), who, on, life);
+            Passes.give(operator.session(), operator.gate(), who, on, life);
             Instant until = Instant.now().plus(life).truncatedTo(ChronoUnit.SECONDS);
             return print(
                     () -> Shapes.object("person", who, "agent", on.toString(), "until", until.toString()),

@@ -55,6 +55,7 @@ final class ApproveCommand extends Judging {
                 checkExpected(head.getValue());
                 reviews.add(Review.of(deployment, head.getKey(), head.getValue(), approved));
             }
+            Map<Address, String> missing = verdicts.checkAllowed(heads);
             String author = deployment.author();
             print(
                     () -> reviews.stream().map(ReviewText::shapeOf).toList(),
@@ -71,6 +72,8 @@ final class ApproveCommand extends Judging {
                 review.remember(approved);
             }
             deployment.tidy();
+            missing.forEach((agent, whose) ->
+                    terminal().note("The policies also ask for " + whose + " on " + agent + ", which yours is not."));
         }
         terminal().note("Approved for " + names(heads.keySet()) + ".");
         return Tutti.DONE;

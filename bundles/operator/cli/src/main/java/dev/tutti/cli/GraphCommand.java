@@ -30,7 +30,8 @@ final class GraphCommand extends Action {
 
     @Override
     public Integer call() throws IOException, InvalidModelException {
-        try (Model valid = Source.validate(model.path, model.profilePath(), model.inputs(Map.of(), false))) {
+        try (Model valid =
+                Source.validate(model.path, model.profilePath(), tutti().published(), model.inputs(Map.of(), false))) {
             Diagram diagram = Diagram.of(valid, agents(agent));
             terminal().warn(diagram.warnings());
             return print(() -> Shapes.of(diagram), () -> format.of(diagram));

@@ -34,7 +34,11 @@ final class ModelAhead implements Deployment.ModelSupplier, AutoCloseable {
         close();
         readWith = earlierInputs;
         try {
-            source = Source.read(options.path, options.profilePath(), options.inputs(earlierInputs, true));
+            source = Source.read(
+                    options.path,
+                    options.profilePath(),
+                    options.tutti().published(),
+                    options.inputs(earlierInputs, true));
         } catch (InvalidModelException e) {
             invalid = e;
         }

@@ -42,8 +42,12 @@ final class ModelOptions {
     @Spec(Spec.Target.MIXEE)
     CommandSpec spec;
 
+    Tutti tutti() {
+        return (Tutti) spec.root().userObject();
+    }
+
     List<Path> profilePath() {
-        return Stream.concat(profileFolders.stream(), ((Tutti) spec.root().userObject()).pluginFolders().stream())
+        return Stream.concat(profileFolders.stream(), tutti().pluginFolders().stream())
                 .toList();
     }
 

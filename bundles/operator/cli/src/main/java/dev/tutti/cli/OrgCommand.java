@@ -162,12 +162,15 @@ final class OrgCommand {
 
     @Command(
             name = "publish",
-            description = "Give the broker the keys, renewals, secrets and revocations that it lacks.",
+            description =
+                    "Give the broker the keys, renewals, secrets, revocations, policies and profiles that it lacks.",
             footer = "  tutti org publish")
     static final class Publish extends Administering {
         @Override
         int administer(Operator operator, Administration administration) throws IOException, InterruptedException {
             administration.catchUp(operator.isRestored());
+            operator.publication().refill();
+            operator.charter().current();
             return print(Shapes::object, List::of);
         }
     }

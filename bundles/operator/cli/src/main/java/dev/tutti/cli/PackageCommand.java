@@ -26,8 +26,9 @@ final class PackageCommand extends Action {
 
     @Override
     public Integer call() throws IOException, InvalidModelException {
-        SortedSet<String> entries =
-                new Packaging(model.profilePath(), model.inputs(Map.of(), false)).pack(model.path, out);
+        SortedSet<String> entries = new Packaging(
+                        model.profilePath(), tutti().published(), model.inputs(Map.of(), false))
+                .pack(model.path, out);
         return print(
                 () -> Shapes.object("file", out.toString(), "entries", entries),
                 () -> List.of(out + " has " + Texts.count(entries.size(), "file")));

@@ -36,7 +36,9 @@ final class PlanCommand extends Action {
                     terminal().note("warning: " + proposal.caveat());
                 }
                 String organisation = operator.session().self().address().organisation();
-                return print(() -> Shapes.of(id, organisation, proposal), () -> PlanText.of(id, proposal));
+                print(() -> Shapes.of(id, organisation, proposal), () -> PlanText.of(id, proposal));
+                proposal.checkAllowed();
+                return Tutti.DONE;
             }
         }
     }

@@ -40,6 +40,7 @@ abstract class Revising extends Following {
     }
 
     boolean confirm(Proposal proposal) throws IOException {
+        proposal.checkAllowed();
         if (!proposal.caveat().isEmpty()) {
             terminal().note("warning: " + proposal.caveat());
         }

@@ -45,7 +45,8 @@ final class SplitCommand extends Action {
             throw new ParameterException(
                     spec.commandLine(), "pass either --out, with a --strategy if you like, or --compare");
         }
-        try (Source source = Source.read(model.path, model.profilePath(), model.inputs(Map.of(), false))) {
+        try (Source source =
+                Source.read(model.path, model.profilePath(), tutti().published(), model.inputs(Map.of(), false))) {
             return out == null ? compare(source) : write(source, out);
         }
     }

@@ -6,7 +6,10 @@ import static java.util.stream.Collectors.joining;
 import dev.tutti.cli.print.Diagnostics;
 import dev.tutti.cli.print.Terminal;
 import dev.tutti.client.Home;
+import dev.tutti.client.Operator;
+import dev.tutti.client.model.Published;
 import dev.tutti.client.session.TimeIsUpException;
+import dev.tutti.mqtt.PahoTransport;
 import dev.tutti.tosca.model.EvaluationException;
 import dev.tutti.tosca.model.InvalidModelException;
 import java.io.IOException;
@@ -71,6 +74,8 @@ public final class Tutti {
             RejectCommand.class,
             EvictCommand.class,
             AllowCommand.class,
+            PolicyCommand.class,
+            CatalogueCommand.class,
             ServeCommand.class,
             AgentsCommand.class,
             AgentCommand.class,
@@ -154,9 +159,20 @@ public final class Tutti {
                 .execute(arguments);
     }
 
-    /** The plugins that were installed from here, and those that every agent comes with. */
     List<Path> pluginFolders() {
-        return List.of(home.plugins(), installation().resolve("agent/plugins"));
+        return home.pluginFolders();
+    }
+
+    /** It waits for the broker only for a profile that this machine has not used yet. */
+    Published published() {
+        return name -> {
+            if (home.organisations().isEmpty()) {
+                return Published.NONE.entryOf(name);
+            }
+            try (Operator operator = Operator.dial(home, as, new PahoTransport(), timeout)) {
+                return operator.catalogue().entryOf(name);
+            }
+        };
     }
 
     static Path installation() {

@@ -21,7 +21,8 @@ final class ValidateCommand extends Action {
 
     @Override
     public Integer call() throws IOException, InvalidModelException {
-        try (Model valid = Source.validate(model.path, model.profilePath(), model.inputs(Map.of(), false))) {
+        try (Model valid =
+                Source.validate(model.path, model.profilePath(), tutti().published(), model.inputs(Map.of(), false))) {
             int nodes = valid.topology().nodes().size();
             terminal().warn(valid.obstacles());
             return print(

@@ -51,6 +51,12 @@ public record Home(Path folder) {
         return folder.resolve("plugins");
     }
 
+    /** Those, and the ones that every agent comes with. */
+    public List<Path> pluginFolders() {
+        String installation = System.getProperty("tutti.installation");
+        return installation == null ? List.of(plugins()) : List.of(plugins(), Path.of(installation, "agent/plugins"));
+    }
+
     public Path authorityOf(String organisation) {
         return folderOf(organisation).resolve(AUTHORITY);
     }

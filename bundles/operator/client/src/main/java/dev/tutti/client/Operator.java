@@ -1,13 +1,19 @@
 package dev.tutti.client;
 
 import dev.tutti.client.backup.Restoration;
+import dev.tutti.client.catalogue.Catalogue;
+import dev.tutti.client.catalogue.Provenance;
+import dev.tutti.client.catalogue.Publication;
 import dev.tutti.client.deployment.Approvable;
 import dev.tutti.client.deployment.Deployment;
 import dev.tutti.client.deployment.Doubts;
 import dev.tutti.client.deployment.Hosted;
+import dev.tutti.client.deployment.RequestScreen;
 import dev.tutti.client.enrolment.Administration;
 import dev.tutti.client.enrolment.Authority;
 import dev.tutti.client.model.AgentNames;
+import dev.tutti.client.policy.Charter;
+import dev.tutti.client.policy.Gate;
 import dev.tutti.client.session.BrokerLine;
 import dev.tutti.client.session.Line;
 import dev.tutti.client.session.Requester;
@@ -46,6 +52,10 @@ public final class Operator implements AutoCloseable {
     private final Disk disk;
     private final Path folder;
     private final Path deployments;
+    private final List<Path> plugins;
+    private final Charter charter;
+    private final Catalogue catalogue;
+    private final Gate gate;
 
     /** The broker sends what it keeps once for each subscription, so a second reader would never hear of it. */
     private final Map<String, Deployment> opened = new HashMap<>();
@@ -55,12 +65,20 @@ public final class Operator implements AutoCloseable {
 
     /** {@code folder} holds the organisation's records. */
     public Operator(Session session, List<Instance> enrolled, Disk disk, Path folder) {
+        this(session, enrolled, disk, folder, List.of());
+    }
+
+    private Operator(Session session, List<Instance> enrolled, Disk disk, Path folder, List<Path> plugins) {
+        this.plugins = plugins;
         this.folder = folder;
         this.session = session;
         this.disk = disk;
         session.keepLogbookIn(disk, folder);
         roster = new Roster(session, enrolled);
         deployments = folder.resolve("deployments");
+        charter = new Charter(session, folder.resolve("policies.json"));
+        catalogue = new Catalogue(session, folder.resolve("catalogue"));
+        gate = new Gate(session, charter, new Provenance(organisation(), catalogue::listings, catalogue, plugins));
     }
 
     /** Starts dialling, as an organisation or as the home's first. No wait goes on past the timeout, if given. */
@@ -95,7 +113,7 @@ public final class Operator implements AutoCloseable {
         }
         var session = new Session(line.apply(keyring), keyring, new SecureRandom(), timeout);
         List<Instance> enrolled = Authority.gatewaysIn(home.authorityOf(organisation));
-        return new Operator(session, enrolled, Disk.REAL, home.folderOf(organisation));
+        return new Operator(session, enrolled, Disk.REAL, home.folderOf(organisation), home.pluginFolders());
     }
 
     public Session session() {
@@ -109,7 +127,23 @@ public final class Operator implements AutoCloseable {
     }
 
     public Requester requester() {
-        return new Requester(session, roster);
+        return new Requester(session, roster, new RequestScreen(gate, this::deployment));
+    }
+
+    public Charter charter() {
+        return charter;
+    }
+
+    public Gate gate() {
+        return gate;
+    }
+
+    public Catalogue catalogue() {
+        return catalogue;
+    }
+
+    public Publication publication() {
+        return new Publication(session, catalogue, gate, plugins);
     }
 
     /** The caller closes it. Throws unless the caller is an admin. */
@@ -142,7 +176,7 @@ public final class Operator implements AutoCloseable {
         if (deployment == null) {
             var doubts = new Doubts(Restoration.timeOf(folder), overwritten);
             deployment = new Deployment(
-                    id, session, roster, disk, deployments.resolve(id.id()), doubts, () -> deploymentsBut(id.id()));
+                    id, session, roster, disk, deployments.resolve(id.id()), doubts, () -> deploymentsBut(id.id()), gate);
             opened.put(id.id(), deployment);
         }
         return deployment;
@@ -153,7 +187,7 @@ public final class Operator implements AutoCloseable {
         DeploymentId id = DeploymentId.parse(name, organisation());
         return id.owner().equals(organisation())
                 ? deployment(name)
-                : new Hosted(id, session, roster, disk, folder.resolve("hosted").resolve(id.toString()));
+                : new Hosted(id, session, roster, disk, folder.resolve("hosted").resolve(id.toString()), gate);
     }
 
     /** Holds what was last approved of a deployment from this machine. */

@@ -65,6 +65,21 @@ public final class StandIn {
                 : null;
     }
 
+    /** Whether a node is a stand-in and nothing more. A model can imitate one, and add to it. */
+    public static boolean isInert(Node node) {
+        Set<String> own = Set.of(TuttiTypes.SELECTION, TuttiTypes.ADDRESS);
+        return keyOf(node) != null
+                && node.artifacts().isEmpty()
+                && node.interfaces().values().stream()
+                        .flatMap(each -> each.operations().values().stream())
+                        .allMatch(operation -> operation.dependencies().isEmpty()
+                                && own.stream()
+                                        .map(TuttiTypes::builtin)
+                                        .anyMatch(TuttiTypes.typeOf(operation.primary())::equals)
+                                && operation.outputs().values().stream()
+                                        .allMatch(slot -> slot.entity().equals(node.name())));
+    }
+
     /** The name of the output that carries an attribute of the offered node. */
     public static String outputFor(Slot slot) {
         return slot.capability() + "/" + slot.name();

@@ -61,6 +61,12 @@ final class Borders {
         return !isForeign(placement.agents().get(node), reader) || visibility.showsAllOf(node, reader);
     }
 
+    /** Whether a reader may have a value, with all that it is made of. */
+    boolean shows(Reference.Read read, String reader) {
+        return Reading.behind(index.topology(), List.of(read)).stream()
+                .allMatch(each -> !crosses(each.slot(), reader) || visibility.shows(each.slot(), reader));
+    }
+
     /** Checks all that some nodes refer to, and more. */
     void checkNodes(String reader, Set<String> nodes, List<Expression> more, Strategy strategy) {
         if (strategy != Strategy.SEPARATED && !visibility.organisations().areSeveral()) {

@@ -26,7 +26,9 @@ import dev.tutti.tosca.model.Parameter;
 import dev.tutti.tosca.model.Policy;
 import dev.tutti.tosca.model.Problem;
 import dev.tutti.tosca.model.Reference;
+import dev.tutti.tosca.model.Slot;
 import dev.tutti.tosca.model.Topology;
+import dev.tutti.tosca.model.Value;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -47,6 +49,7 @@ public final class Split {
     private final Strategy strategy;
     private final Map<String, Map<String, Exchange>> exchanges = new HashMap<>();
     private final Map<String, Parameter> outputs = new LinkedHashMap<>();
+    private final Map<String, List<Gauge>> gauges = new TreeMap<>();
     private final Map<String, Subgraph> subgraphs;
 
     public static Split of(Topology written, Placement.Agents agents, Map<String, String> digests)
@@ -105,6 +108,7 @@ public final class Split {
                         .forEach(each -> Expansion.reads(Repertoire.prepare(each, units.expansion(), Terms.NOWHERE))
                                 .forEach(read -> release(read, agent))));
         var borders = new Borders(written, placement, units, waits);
+        placement.agents().forEach((node, agent) -> gauge(model.node(node), agent, borders));
         var parts = new Subgraphs(this, duties, borders, waits.entangled());
         duties.ofOperators().forEach(workflow -> borders.checkWorkflow(workflow, duties.repertoire(), strategy));
         // These come first and alone, since a function that fails quotes what it was given.
@@ -141,6 +145,11 @@ public final class Split {
     /** By agent, and one under {@link Exchange#OPERATORS}. */
     public Map<String, Subgraph> subgraphs() {
         return subgraphs;
+    }
+
+    /** By agent. */
+    public Map<String, List<Gauge>> gauges() {
+        return gauges;
     }
 
     Units units() {
@@ -205,6 +214,32 @@ public final class Split {
             }
         }
         outputs.put(name, new Parameter(output.kind(), value, output.position()));
+    }
+
+    /** Has an agent report the attributes that tell how its node's properties really are. No subgraph reads them. */
+    private void gauge(Node node, String agent, Borders borders) {
+        for (String name : node.values().properties().keySet()) {
+            var slot = new Slot(Slot.Owner.NODE, node.name(), "", true, name);
+            if (units.expansion().isDynamic(slot)
+                    && !units.isUndeclared(slot)
+                    && placement.agentOf(waits.setterOf(units.attribute(slot))).equals(agent)
+                    && units.expansion().valueOf(new Slot(Slot.Owner.NODE, node.name(), "", false, name))
+                            instanceof Value wanted) {
+                boolean shown = borders.shows(new Reference.Read(slot, List.of(), node.position()), Exchange.OPERATORS);
+                if (shown) {
+                    exchange(agent, Exchange.OPERATORS)
+                            .releases()
+                            .computeIfAbsent(slot, any -> new Parts())
+                            .add(List.of());
+                }
+                gauges.computeIfAbsent(agent, any -> new ArrayList<>())
+                        .add(new Gauge(
+                                node.name(),
+                                name,
+                                Gauge.masked(wanted).json(),
+                                shown ? units.attribute(slot).signal() : ""));
+            }
+        }
     }
 
     private void release(Reference.Read read, String reader) {

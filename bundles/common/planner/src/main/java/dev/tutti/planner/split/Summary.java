@@ -61,7 +61,11 @@ final class Summary {
     }
 
     /** Hides the token of each tosca.datatypes.Credential, which is known here only by its shape. */
-    private static Expression withoutTokens(Expression expression) {
+    static Expression withoutTokens(Expression expression) {
+        if (expression instanceof Value.Items list) {
+            return Expression.list(
+                    list.items().stream().map(Summary::withoutTokens).toList());
+        }
         Map<String, Expression> entries = new LinkedHashMap<>();
         if (expression instanceof Value.Entries map) {
             entries.putAll(map.entries());

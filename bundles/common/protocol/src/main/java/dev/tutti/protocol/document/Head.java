@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param peers all the agents that this one has had dealings with
  * @param author the person who made the revision, whoever has published it since
  * @param commit the Git commit that a server has made it from; nothing if a person has made it
+ * @param demands the approvals that the policies of its owner ask for, at an agent of that organisation
  */
 public record Head(
         Revision revision,
@@ -24,8 +25,8 @@ public record Head(
         List<String> peers,
         String author,
         String commit,
-        Urgency urgency) {
-
+        Urgency urgency,
+        List<Demand> demands) {
     public Head {
         requireNonNull(revision);
         requireNonNull(salt);
@@ -34,6 +35,25 @@ public record Head(
         requireNonNull(author);
         requireNonNull(commit);
         requireNonNull(urgency);
+        demands = List.copyOf(demands);
+    }
+
+    /** One that no policy holds back. */
+    public Head(
+            Revision revision,
+            @Nullable Revision parent,
+            @Nullable Content subgraph,
+            String salt,
+            String lineage,
+            List<String> peers,
+            String author,
+            String commit,
+            Urgency urgency) {
+        this(revision, parent, subgraph, salt, lineage, peers, author, commit, urgency, List.of());
+    }
+
+    public Head demanding(List<Demand> approvals) {
+        return new Head(revision, parent, subgraph, salt, lineage, peers, author, commit, urgency, approvals);
     }
 
     /** What an approval holds for: that of the subgraph, or nothing. */

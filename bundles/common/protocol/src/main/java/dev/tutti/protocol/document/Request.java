@@ -3,7 +3,9 @@ package dev.tutti.protocol.document;
 import static java.util.Objects.requireNonNull;
 
 import dev.tutti.identity.DeploymentId;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * Asks one instance for something, once. Its id is its topic's key.
@@ -11,9 +13,16 @@ import java.util.Map;
  * @param incarnation of the instance that it is meant for
  * @param issued in seconds since the epoch, as is {@code expires}
  * @param replyKey seals the reply to the one who asks
+ * @param demands the teams of which a member has to have given the asker a {@link Pass}
  */
 public record Request(
-        String kind, String incarnation, long issued, long expires, String replyKey, Map<String, String> arguments) {
+        String kind,
+        String incarnation,
+        long issued,
+        long expires,
+        String replyKey,
+        Map<String, String> arguments,
+        List<Demand> demands) {
     /** The ends of the logs of a deployment's nodes. */
     public static final String LOGS = "logs";
 
@@ -26,6 +35,9 @@ public record Request(
     /** A node's attributes as JSON, and its {@link #STATE}. */
     public static final String READ = "read";
 
+    /** The kinds that run no code. */
+    public static final Set<String> READING = Set.of(LOGS, READ);
+
     public static final String INPUT = "input ";
     public static final String STATE = "state";
 
@@ -34,6 +46,17 @@ public record Request(
         requireNonNull(incarnation);
         requireNonNull(replyKey);
         arguments = Map.copyOf(arguments);
+        demands = List.copyOf(demands);
+    }
+
+    public Request(
+            String kind,
+            String incarnation,
+            long issued,
+            long expires,
+            String replyKey,
+            Map<String, String> arguments) {
+        this(kind, incarnation, issued, expires, replyKey, arguments, List.of());
     }
 
     /** The one that it is about. Throws {@link IllegalArgumentException} if it names none. */

@@ -3,6 +3,7 @@ package dev.tutti.protocol.document;
 import static java.util.Objects.requireNonNull;
 
 import dev.tutti.identity.DeploymentId;
+import java.util.List;
 import java.util.Locale;
 
 /**
@@ -11,8 +12,10 @@ import java.util.Locale;
  * @param revision the rank of the one that they have looked at
  * @param digest see {@link Head#digest}
  * @param sequence orders the verdicts of all the organisation's people
+ * @param demands the approvals that the organisation's policies ask for, of another's deployment
  */
-public record Verdict(Decision decision, long revision, String digest, long sequence, String reason) {
+public record Verdict(
+        Decision decision, long revision, String digest, long sequence, String reason, List<Demand> demands) {
     /** What they have decided. */
     public enum Decision {
         APPROVE,
@@ -30,5 +33,10 @@ public record Verdict(Decision decision, long revision, String digest, long sequ
         requireNonNull(decision);
         requireNonNull(digest);
         requireNonNull(reason);
+        demands = List.copyOf(demands);
+    }
+
+    public Verdict(Decision decision, long revision, String digest, long sequence, String reason) {
+        this(decision, revision, digest, sequence, reason, List.of());
     }
 }

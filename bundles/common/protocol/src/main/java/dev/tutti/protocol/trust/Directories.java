@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -118,6 +119,16 @@ public final class Directories {
 
     public Directory.@Nullable Epoch epochOf(Address address) {
         return epochs.get(address);
+    }
+
+    /** The newest that any of an organisation's issuers knows of. */
+    public Directory.@Nullable Pin policiesOf(String organisation) {
+        return all.stream()
+                .filter(each -> each.organisation().equals(organisation))
+                .map(each -> each.directory().policies())
+                .filter(Objects::nonNull)
+                .max(Directory.Pin.ORDER)
+                .orElse(null);
     }
 
     public List<Address> agentsOf(String organisation) {

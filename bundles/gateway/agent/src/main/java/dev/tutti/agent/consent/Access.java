@@ -7,6 +7,7 @@ import dev.tutti.identity.Identity;
 import dev.tutti.identity.Role;
 import dev.tutti.identity.Settings;
 import dev.tutti.protocol.Letter;
+import dev.tutti.protocol.document.Demand;
 import dev.tutti.protocol.document.Pass;
 import dev.tutti.protocol.document.Reply;
 import dev.tutti.protocol.document.Request;
@@ -22,7 +23,7 @@ import java.util.stream.Collectors;
 
 /** Who may ask what of this agent, and how much of the answer another organisation gets. */
 public final class Access {
-    private static final Set<String> READING = Set.of(Request.LOGS, Request.READ);
+
     private static final Set<String> ON_A_NODE = Set.of(Request.INVOKE, Request.NOTIFY);
 
     /** A pass, and whose it is. */
@@ -54,7 +55,7 @@ public final class Access {
 
     /** Whether doing it twice does no harm. */
     public static boolean onlyReads(Request request) {
-        return READING.contains(request.kind());
+        return Request.READING.contains(request.kind());
     }
 
     public void hear(Letter letter) throws IOException {
@@ -82,7 +83,9 @@ public final class Access {
             return "";
         }
         var quorum = new Quorum(platform.settings().get(), self.organisation());
-        String missing = quorum.missing(quorum.heeds(asker.organisation()), approversOf(asker));
+        Set<String> approvers = approversOf(asker);
+        String teams = Demand.missing(request.demands(), approvers);
+        String missing = teams.isEmpty() ? quorum.missing(quorum.heeds(asker.organisation()), approvers) : teams;
         return missing.isEmpty()
                 ? ""
                 : "that needs " + missing + ", as with `tutti allow " + asker.who() + " --on " + self.name() + "`";

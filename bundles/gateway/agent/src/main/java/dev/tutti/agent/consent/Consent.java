@@ -4,6 +4,7 @@ import dev.tutti.agent.platform.Platform;
 import dev.tutti.identity.DeploymentId;
 import dev.tutti.identity.Identity;
 import dev.tutti.protocol.Letter;
+import dev.tutti.protocol.document.Demand;
 import dev.tutti.protocol.document.Head;
 import dev.tutti.protocol.document.Verdict;
 import dev.tutti.protocol.transport.Message;
@@ -99,13 +100,14 @@ public final class Consent {
         Verdict rejection = last(Verdict.Decision.REJECT, each -> each.digest().equals(head.digest()));
         Set<String> approvers = approversOf(head, taken);
         boolean own = id.owner().equals(organisation);
+        String teams = Demand.missing(own ? head.demands() : newestDemands(approvalsOf(head, taken)), approvers);
         if (own) {
             approvers.removeAll(List.of(signer.person(), head.author()));
         }
         // An owner may always take its deployment away.
         boolean counts = (head.subgraph() == null && !own)
                 || (quorum().heeds(id.owner()) && (own || (eviction == null && rejection == null)));
-        String missing = quorum().missing(counts, approvers);
+        String missing = teams.isEmpty() ? quorum().missing(counts, approvers) : teams;
         if (missing.isEmpty()) {
             return null;
         } else if (eviction != null && head.revision().rank() <= eviction.revision()) {
@@ -119,8 +121,23 @@ public final class Consent {
         return new Objection(true, what + organisation + (verdict.reason().isEmpty() ? "" : ": " + verdict.reason()));
     }
 
-    /** An approval is void once something else has been approved, or this rejected, or all evicted. */
+    /** The last to sign has gone by the newest policies. */
+    private static List<Demand> newestDemands(List<Signed> approvals) {
+        return approvals.stream()
+                .map(Signed::verdict)
+                .max(Comparator.comparingLong(Verdict::sequence))
+                .map(Verdict::demands)
+                .orElse(List.of());
+    }
+
     public Set<String> approversOf(Head head, long taken) {
+        return approvalsOf(head, taken).stream()
+                .map(each -> each.signer().person())
+                .collect(Collectors.toCollection(HashSet::new));
+    }
+
+    /** An approval is void once something else has been approved, or this rejected, or all evicted. */
+    private List<Signed> approvalsOf(Head head, long taken) {
         long voidUpTo = byTopic.values().stream()
                 .map(Signed::verdict)
                 .filter(verdict -> switch (verdict.decision()) {
@@ -135,8 +152,7 @@ public final class Consent {
                 .filter(each -> each.verdict().sequence() > voidUpTo
                         && each.verdict().revision() > taken
                         && each.verdict().digest().equals(head.digest()))
-                .map(each -> each.signer().person())
-                .collect(Collectors.toCollection(HashSet::new));
+                .toList();
     }
 
     private Stream<Signed> approvals() {

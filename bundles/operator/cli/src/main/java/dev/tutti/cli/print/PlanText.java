@@ -51,6 +51,10 @@ public final class PlanText {
             lines.add("\nWho learns which value:");
             learned.forEach((reader, values) -> lines.add("  " + reader + ": " + String.join(", ", values)));
         }
+        if (!proposal.findings().isEmpty()) {
+            lines.add("\nPolicies:");
+            proposal.findings().forEach(finding -> lines.add("  " + finding));
+        }
         return lines;
     }
 

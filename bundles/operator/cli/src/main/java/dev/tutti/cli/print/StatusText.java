@@ -1,6 +1,7 @@
 package dev.tutti.cli.print;
 
 import dev.tutti.client.deployment.DeploymentStatus;
+import dev.tutti.client.deployment.NodeValue;
 import dev.tutti.client.summary.Cohort;
 import dev.tutti.client.summary.Crew;
 import dev.tutti.client.summary.Shapes;
@@ -51,8 +52,38 @@ public final class StatusText {
                 .forEach(crew -> lines.add(crew.revisions()));
         lines.addAll(Texts.table(rows, "node", "agent", "state", ""));
         lines.addAll(leftOut(units.size() - rows.size(), "rows"));
+        lines.addAll(values(status));
         lines.addAll(failures(status));
         lines.addAll(notes(status));
+        return lines;
+    }
+
+    private static List<String> values(DeploymentStatus status) {
+        List<Cohort<NodeValue>> all =
+                Cohort.of(status.instances(), instance -> instance.values().stream(), same -> same);
+        List<Map<String, @Nullable Object>> rows =
+                Cohort.largest(all, value -> value.node() + "." + value.name()).stream()
+                        .map(each -> {
+                            NodeValue value = each.news();
+                            String unknown = value.visible() ? "(not reported)" : "(not visible)";
+                            return Shapes.object(
+                                    "value",
+                                    value.node() + "." + value.name(),
+                                    "agent",
+                                    each.who(),
+                                    "wanted",
+                                    value.wanted().brief(),
+                                    "actual",
+                                    value.actual() == null
+                                            ? unknown
+                                            : value.actual().brief(),
+                                    "",
+                                    value.differs() ? "differs" : "");
+                        })
+                        .toList();
+        List<String> lines = new ArrayList<>(rows.isEmpty() ? List.of() : List.of(""));
+        lines.addAll(Texts.table(rows, "value", "agent", "wanted", "actual", ""));
+        lines.addAll(leftOut(all.size() - rows.size(), "values"));
         return lines;
     }
 

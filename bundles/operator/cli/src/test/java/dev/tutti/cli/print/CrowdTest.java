@@ -33,7 +33,8 @@ class CrowdTest {
                 behind ? Standing.BEHIND : failure != null ? Standing.FAILED : Standing.ARRIVED,
                 List.of(unit),
                 null,
-                number < 100 ? "offline" : "");
+                number < 100 ? "offline" : "",
+                List.of());
     }
 
     private static DeploymentStatus status(int reported) {

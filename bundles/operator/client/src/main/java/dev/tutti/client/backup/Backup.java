@@ -4,6 +4,7 @@ import dev.tutti.client.Home;
 import dev.tutti.client.Locks;
 import dev.tutti.client.Operator;
 import dev.tutti.client.RefusedException;
+import dev.tutti.client.catalogue.Listing;
 import dev.tutti.client.enrolment.Administration;
 import dev.tutti.client.enrolment.Authority;
 import dev.tutti.client.session.TimeIsUpException;
@@ -16,6 +17,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -59,6 +61,16 @@ public record Backup(Home home) {
         for (String organisation :
                 Files.exists(home.folder().resolve(Fleet.FILE)) ? home.organisations() : List.<String>of()) {
             try (Operator operator = Operator.dial(home, organisation, transport, timeout)) {
+                try {
+                    operator.charter().current();
+                    for (Listing listing : operator.catalogue().listings()) {
+                        if (listing.name().organisation().equals(organisation)) {
+                            operator.catalogue().entryOf(listing.name().toString());
+                        }
+                    }
+                } catch (RefusedException | NoSuchFileException e) {
+                    lacking.add("the policies or profiles of " + organisation + ": " + e.getMessage());
+                }
                 for (String id : operator.deploymentIds()) {
                     try {
                         operator.deployment(id).keepRecord();

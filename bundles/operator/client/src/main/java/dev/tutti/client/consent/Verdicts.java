@@ -10,6 +10,7 @@ import dev.tutti.identity.Instance;
 import dev.tutti.identity.Role;
 import dev.tutti.protocol.Letter;
 import dev.tutti.protocol.Topic;
+import dev.tutti.protocol.document.Demand;
 import dev.tutti.protocol.document.Event;
 import dev.tutti.protocol.document.Head;
 import dev.tutti.protocol.document.Verdict;
@@ -63,13 +64,50 @@ public final class Verdicts {
         }
     }
 
-    /** Signs exactly these heads, whatever has been published since they were read. */
+    /** Throws if the policies deny it. Else it says, by agent, whose approval they demand that the caller cannot give. */
+    public Map<Address, String> checkAllowed(Map<Address, Head> heads) throws IOException, InterruptedException {
+        Map<Address, String> missing = new LinkedHashMap<>();
+        Set<String> self = Set.of(session.keyring().identity().person());
+        for (Map.Entry<Address, Head> head : heads.entrySet()) {
+            List<Demand> demands = id.owner().equals(head.getKey().organisation())
+                    ? head.getValue().demands()
+                    : deployment.demandsOn(head.getKey(), head.getValue());
+            missing.put(head.getKey(), Demand.missing(demands, self));
+        }
+        missing.values().removeIf(String::isEmpty);
+        return missing;
+    }
+
+    /** Signs exactly these heads, whatever has been published since they were read. Throws if the policies deny an approval. */
     public void give(Verdict.Decision decision, Map<Address, Head> heads, String reason)
+            throws IOException, InterruptedException {
+        sign(decision, heads, reason, List.of());
+    }
+
+    /** An approval that nobody has looked at. It never stands for a team's, whoever the caller is. */
+    public void approveUnattended(Map<Address, Head> heads, String reason) throws IOException, InterruptedException {
+        sign(
+                Verdict.Decision.APPROVE,
+                heads,
+                reason,
+                List.of(session.keyring().identity().person()));
+    }
+
+    private void sign(Verdict.Decision decision, Map<Address, Head> heads, String reason, List<String> barred)
             throws IOException, InterruptedException {
         long sequence = nextSequence();
         Map<Address, Verdict> verdicts = new LinkedHashMap<>();
-        heads.forEach((agent, head) ->
-                verdicts.put(agent, new Verdict(decision, head.revision().rank(), head.digest(), sequence, reason)));
+        for (Map.Entry<Address, Head> each : heads.entrySet()) {
+            Head head = each.getValue();
+            List<Demand> demands = decision != Verdict.Decision.APPROVE
+                    ? List.of()
+                    : deployment.demandsOn(each.getKey(), head).stream()
+                            .map(demand -> new Demand(demand.team(), demand.members(), barred))
+                            .toList();
+            verdicts.put(
+                    each.getKey(),
+                    new Verdict(decision, head.revision().rank(), head.digest(), sequence, reason, demands));
+        }
         publish(verdicts);
     }
 

@@ -56,7 +56,8 @@ record Adoption(DeploymentId deployment, Map<Instance, Account> accounts) {
                 recorded.stock(),
                 recorded.garbage(),
                 recorded.uses(),
-                recorded.workflows());
+                recorded.workflows(),
+                recorded.gauges());
     }
 
     /** Of several with one name the newest has it, and the plan asks before it deletes the others. */

@@ -2,9 +2,11 @@ package dev.tutti.client.deployment;
 
 import dev.tutti.identity.Address;
 import dev.tutti.identity.DeploymentId;
+import dev.tutti.protocol.document.Demand;
 import dev.tutti.protocol.document.Head;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.List;
 import java.util.Map;
 
 /** A deployment as those who consent to it see it, whether it is their own organisation's or another's. */
@@ -28,6 +30,11 @@ public interface Approvable {
     /** The rank of the newest revision that each of the caller's agents has heard of. */
     default Map<Address, Long> reportedRevisions() throws IOException, InterruptedException {
         return Map.of();
+    }
+
+    /** Throws if the organisation's policies deny that this be approved, and else says whose approval it needs beyond what the head does. */
+    default List<Demand> demandsOn(Address agent, Head head) throws IOException, InterruptedException {
+        return List.of();
     }
 
     default void tidy() throws IOException, InterruptedException {}

@@ -5,14 +5,16 @@ import static java.util.Objects.requireNonNull;
 import dev.tutti.client.Locks;
 import dev.tutti.client.RefusedException;
 import dev.tutti.client.model.Source;
+import dev.tutti.client.policy.Policies;
+import dev.tutti.client.policy.Resident;
+import dev.tutti.client.policy.Scene;
+import dev.tutti.client.session.Fetching;
 import dev.tutti.client.session.Session;
 import dev.tutti.identity.DeploymentId;
-import dev.tutti.protocol.Topic;
 import dev.tutti.protocol.content.ChunkStore;
 import dev.tutti.protocol.content.ChunkTopics;
 import dev.tutti.protocol.content.Content;
 import dev.tutti.protocol.content.Download;
-import dev.tutti.protocol.transport.Connection;
 import dev.tutti.storage.Disk;
 import dev.tutti.storage.Json;
 import dev.tutti.tosca.Csar;
@@ -26,13 +28,12 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One deployment's record on the operator's disk. What it lacks is fetched from the broker. */
 final class Archive {
-    private static final long CHUNK_WITHIN = 30_000;
+
     private static final int MOST_REMEMBERED = 4;
 
     private final Session session;
@@ -131,6 +132,19 @@ final class Archive {
         return Source.read(scratch, List.of(), Inputs.NONE);
     }
 
+    /** The nodes of the current revision, as policies see them. */
+    Map<String, Resident> residents(@Nullable History history, Policies policies)
+            throws IOException, InterruptedException {
+        Content model = history == null ? null : history.current().model();
+        return model == null
+                ? Map.of()
+                : inScratch(scratch -> {
+                    try (Source source = source(requireNonNull(history), model, scratch)) {
+                        return policies.residentsOf(Scene.ofModel(source));
+                    }
+                });
+    }
+
     void fetch(String salt, List<Content> contents) throws IOException, InterruptedException {
         for (Content content : contents) {
             open(salt, content).close();
@@ -139,25 +153,9 @@ final class Archive {
 
     InputStream open(String salt, Content content) throws IOException, InterruptedException {
         var download = new Download(chunks, new ChunkTopics(session.self().address(), id, salt), content);
-        Runnable stop = session.read(
-                Topic.Kind.CHUNK,
-                (topic, message) ->
-                        download.receive(session.keyring().open(message).body()));
-        try {
-            while (!download.proceed(session.connection())) {
-                int remaining = download.remaining();
-                Connection used = session.connection();
-                Session.Condition progress =
-                        () -> download.remaining() < remaining || !Objects.equals(used, session.connection());
-                if (!session.await("the record of " + id.id(), CHUNK_WITHIN, progress) && used != null) {
-                    throw new RefusedException("the broker has lost part of the record of " + id.id()
-                            + "; run `tutti wait " + id.id() + "` where it was last deployed from, to put it back");
-                } else if (!Objects.equals(used, session.connection())) {
-                    download.pause(null);
-                }
-            }
-        } finally {
-            stop.run();
+        if (!Fetching.complete(session, download, "the record of " + id.id())) {
+            throw new RefusedException("the broker has lost part of the record of " + id.id() + "; run `tutti wait "
+                    + id.id() + "` where it was last deployed from, to put it back");
         }
         return chunks.open(content);
     }

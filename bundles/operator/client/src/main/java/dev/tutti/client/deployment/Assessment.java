@@ -11,6 +11,7 @@ import dev.tutti.identity.DeploymentId;
 import dev.tutti.identity.Instance;
 import dev.tutti.planner.reconcile.Failure;
 import dev.tutti.planner.reconcile.Status;
+import dev.tutti.planner.split.Gauge;
 import dev.tutti.protocol.document.Head;
 import dev.tutti.protocol.document.Presence;
 import dev.tutti.protocol.document.Report;
@@ -46,7 +47,8 @@ record Assessment(
             boolean gone,
             Map<String, Head> heads,
             Map<String, Long> owed,
-            Map<String, List<String>> nodes) {
+            Map<String, List<String>> nodes,
+            Map<String, List<Gauge>> gauges) {
         static Aim of(History history, Details details) {
             Map<String, List<String>> nodes = new HashMap<>();
             details.ledger()
@@ -58,7 +60,8 @@ record Assessment(
                     history.current().model() == null,
                     details.heads(),
                     details.owed(),
-                    nodes);
+                    nodes,
+                    details.gauges());
         }
     }
 
@@ -156,7 +159,10 @@ record Assessment(
                 standing,
                 units(account, nodes),
                 current ? account.setback() : null,
-                note);
+                note,
+                aim.gauges().getOrDefault(id.nameOf(agent), List.of()).stream()
+                        .map(gauge -> NodeValue.of(gauge, account))
+                        .toList());
     }
 
     private long rank() {

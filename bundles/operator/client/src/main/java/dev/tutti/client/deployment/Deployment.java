@@ -4,6 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tutti.client.RefusedException;
 import dev.tutti.client.model.Source;
+import dev.tutti.client.policy.Gate;
+import dev.tutti.client.policy.Policies;
+import dev.tutti.client.policy.Resident;
 import dev.tutti.client.session.Roster;
 import dev.tutti.client.session.Session;
 import dev.tutti.identity.Address;
@@ -68,6 +71,7 @@ public final class Deployment implements Approvable {
     private final Publisher publisher;
     private final Neighbours neighbours;
     private final Doubts doubts;
+    private final Gate gate;
 
     public Deployment(
             DeploymentId id,
@@ -76,8 +80,10 @@ public final class Deployment implements Approvable {
             Disk disk,
             Path folder,
             Doubts doubts,
-            Neighbours neighbours)
+            Neighbours neighbours,
+            Gate gate)
             throws IOException {
+        this.gate = gate;
         this.id = id;
         this.neighbours = neighbours;
         this.doubts = doubts;
@@ -226,6 +232,7 @@ public final class Deployment implements Approvable {
             Map<String, Set<String>> stock = history == null ? Map.of() : publisher.stockOf(history, before);
             neighbours.checkUnused(id.id(), before.ledger(), proposal.details().ledger());
             if (decision.approves(proposal)) {
+                proposal.checkAllowed();
                 if (!session.keyring().identity().mayDeploy(id)) {
                     throw new RefusedException("the credentials of " + session.self() + " do not allow deploying "
                             + id.id() + (id.holdsSettings() ? ", which needs the role admin" : ""));
@@ -257,7 +264,8 @@ public final class Deployment implements Approvable {
 
     private Proposal draft(Drafting drafting, Survey survey)
             throws IOException, InterruptedException, InvalidModelException {
-        return drafting.draft(new Drafter(session, id, archive, survey, upToDate(survey.history())), survey.before());
+        return drafting.draft(
+                new Drafter(session, id, archive, survey, upToDate(survey.history()), gate), survey.before());
     }
 
     /** They may be on their way back to a broker that has just been replaced. */
@@ -328,6 +336,11 @@ public final class Deployment implements Approvable {
                         return source.topology();
                     }
                 });
+    }
+
+    Map<String, Resident> residents(Policies policies) throws IOException, InterruptedException {
+        session.sync();
+        return archive.residents(history(), policies);
     }
 
     public boolean hasWorkflow(String name) throws IOException, InterruptedException {

@@ -1,5 +1,6 @@
 package dev.tutti.client.deployment;
 
+import dev.tutti.planner.split.Gauge;
 import dev.tutti.planner.split.Ledger;
 import dev.tutti.planner.split.Strategy;
 import dev.tutti.planner.unit.Lineage;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param garbage the chunks that the revision before needed and this one does not, by agent or for operators
  * @param uses for each node that is selected from another deployment, the key of that one's offer
  * @param workflows the names of the model's
+ * @param gauges by agent
  */
 public record Details(
         Ledger ledger,
@@ -36,7 +38,8 @@ public record Details(
         Map<String, List<String>> stock,
         Map<String, List<String>> garbage,
         Map<String, String> uses,
-        List<String> workflows) {
+        List<String> workflows,
+        Map<String, List<Gauge>> gauges) {
 
     static final Details NONE = new Details(
             Ledger.EMPTY,
@@ -50,7 +53,8 @@ public record Details(
             Map.of(),
             Map.of(),
             Map.of(),
-            List.of());
+            List.of(),
+            Map.of());
 
     List<Content> subgraphs() {
         return heads.values().stream()

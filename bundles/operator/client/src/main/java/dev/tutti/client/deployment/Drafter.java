@@ -7,6 +7,8 @@ import static java.util.stream.Collectors.joining;
 import dev.tutti.client.RefusedException;
 import dev.tutti.client.model.AgentNames;
 import dev.tutti.client.model.Source;
+import dev.tutti.client.policy.Gate;
+import dev.tutti.client.policy.Policies;
 import dev.tutti.client.session.Session;
 import dev.tutti.identity.Address;
 import dev.tutti.identity.DeploymentId;
@@ -66,11 +68,13 @@ final class Drafter {
     private final Details before;
     private final Survey survey;
     private final Set<String> upToDate;
+    private final Gate gate;
     private final String salt;
     private final Revision revision;
 
     /** {@code upToDate} names the agents that are known to have run their subgraphs. */
-    Drafter(Session session, DeploymentId id, Archive archive, Survey survey, Set<String> upToDate) {
+    Drafter(Session session, DeploymentId id, Archive archive, Survey survey, Set<String> upToDate, Gate gate) {
+        this.gate = gate;
         this.session = session;
         this.id = id;
         this.archive = archive;
@@ -91,7 +95,7 @@ final class Drafter {
         return survey.lostRecord();
     }
 
-    Proposal draft(Aim aim) throws IOException, InvalidModelException {
+    Proposal draft(Aim aim) throws IOException, InterruptedException, InvalidModelException {
         Source source = aim.source();
         var names = new AgentNames(id.owner());
         Plan plan = Plan.of(
@@ -115,12 +119,24 @@ final class Drafter {
                 && aim.inputs().equals(before.inputs());
         if (same && aim.action().equals("deploy")) {
             return new Proposal(
-                    changes, Proposal.Disclosure.in(plan.split()), false, requireNonNull(history), before, "");
+                    changes,
+                    Proposal.Disclosure.in(plan.split()),
+                    false,
+                    requireNonNull(history),
+                    before,
+                    "",
+                    List.of());
         }
+        Policies policies = gate.policies();
+        Scrutiny scrutiny = policies == null
+                ? Scrutiny.NONE
+                : Scrutiny.of(
+                        policies, id, aim, changes, () -> adopts() ? Map.of() : archive.residents(history, policies));
         History earlier = history == null ? new History(salt, List.of()) : history.beforeAdding(source == null);
         Details details = details(
                 aim,
                 plan,
+                scrutiny,
                 Stream.concat(earlier.contents().stream(), Stream.ofNullable(model))
                         .toList());
         var entry = new History.Entry(
@@ -133,20 +149,27 @@ final class Drafter {
                 model,
                 archive.add(details));
         return new Proposal(
-                changes, Proposal.Disclosure.in(plan.split()), true, earlier.with(entry), details, survey.caveat());
+                changes,
+                Proposal.Disclosure.in(plan.split()),
+                true,
+                earlier.with(entry),
+                details,
+                survey.caveat(),
+                scrutiny.findingsGiven(details));
     }
 
-    private Details details(Aim aim, Plan plan, List<Content> keptForOperators) throws IOException {
+    private Details details(Aim aim, Plan plan, Scrutiny scrutiny, List<Content> keptForOperators) throws IOException {
         Map<String, Head> heads = new TreeMap<>();
         Map<String, Long> owed = new TreeMap<>();
         Map<String, List<String>> stock = new TreeMap<>();
         Map<String, List<String>> garbage = new TreeMap<>();
         for (String agent : plan.ledger().peers().keySet()) {
             Head head = head(agent, aim, plan);
-            heads.put(agent, head);
+
             Head former = before.heads().get(agent);
             boolean changed =
                     former == null || !Objects.equals(former.subgraph(), head.subgraph()) || plan.reshapes(agent);
+            heads.put(agent, head.demanding(scrutiny.demandsOn(agent, former, upToDate.contains(agent), changed)));
             // An agent that has left a living deployment, and has been forced past, may never come back.
             boolean writtenOff = head.subgraph() == null
                     && aim.source() != null
@@ -188,7 +211,8 @@ final class Drafter {
                 stock,
                 garbage,
                 Selections.usesOf(model),
-                List.copyOf(model.workflows().keySet()));
+                List.copyOf(model.workflows().keySet()),
+                plan.split().gauges());
     }
 
     private Head head(String agent, Aim aim, Plan plan) throws IOException {

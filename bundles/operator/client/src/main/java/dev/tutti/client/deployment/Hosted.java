@@ -3,6 +3,12 @@ package dev.tutti.client.deployment;
 import static java.util.Objects.requireNonNull;
 
 import dev.tutti.client.RefusedException;
+import dev.tutti.client.model.Source;
+import dev.tutti.client.policy.Gate;
+import dev.tutti.client.policy.Policies;
+import dev.tutti.client.policy.Question;
+import dev.tutti.client.policy.Resident;
+import dev.tutti.client.policy.Scene;
 import dev.tutti.client.session.Roster;
 import dev.tutti.client.session.Session;
 import dev.tutti.identity.Address;
@@ -11,14 +17,17 @@ import dev.tutti.identity.Instance;
 import dev.tutti.protocol.Letter;
 import dev.tutti.protocol.Topic;
 import dev.tutti.protocol.document.Copies;
+import dev.tutti.protocol.document.Demand;
 import dev.tutti.protocol.document.Head;
 import dev.tutti.protocol.document.Revision;
 import dev.tutti.protocol.transport.Message;
 import dev.tutti.storage.Disk;
+import dev.tutti.tosca.Csar;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -32,12 +41,14 @@ public final class Hosted implements Approvable {
     private final Archive archive;
     private final Accounts accounts;
     private final Absences absences;
+    private final Gate gate;
     private @Nullable Copies newest;
     private String author = "";
     private long copiesTaken;
 
     /** {@code folder} keeps the subgraphs that have been looked at. */
-    public Hosted(DeploymentId id, Session session, Roster roster, Disk disk, Path folder) {
+    public Hosted(DeploymentId id, Session session, Roster roster, Disk disk, Path folder, Gate gate) {
+        this.gate = gate;
         this.id = id;
         this.session = session;
         this.roster = roster;
@@ -99,6 +110,28 @@ public final class Hosted implements Approvable {
         return archive.open(head.salt(), requireNonNull(head.subgraph()));
     }
 
+    /** Its owner says who has asked. All its nodes count as added, since what the agent has of them is not known here. */
+    @Override
+    public List<Demand> demandsOn(Address agent, Head head) throws IOException, InterruptedException {
+        Policies policies = head.subgraph() == null ? null : gate.policies();
+        if (policies == null) {
+            return List.of();
+        }
+        Map<String, Resident> nodes = archive.inScratch(scratch -> {
+            try (InputStream subgraph = subgraphOf(head)) {
+                Csar.unpack(subgraph, scratch);
+            }
+            try (Source source = Source.readReceived(scratch)) {
+                return policies.residentsOf(Scene.ofSubgraph(source));
+            }
+        });
+        Question.Asker asker = policies.asker(head.author(), id.owner());
+        var deed = Question.Deed.of("deploy", "approve");
+        return policies.enforce(nodes.values().stream()
+                .map(node -> new Question(asker, deed, id.toString(), agent.name(), node.that("added")))
+                .toList());
+    }
+
     /** Removes the subgraphs that its owner no longer deploys. */
     @Override
     public void tidy() throws IOException, InterruptedException {
@@ -118,7 +151,7 @@ public final class Hosted implements Approvable {
         Map<String, Long> owed = new TreeMap<>();
         heads.keySet().forEach(agent -> owed.put(agent, revision.rank()));
         boolean gone = heads.values().stream().allMatch(head -> head.subgraph() == null);
-        var aim = new Assessment.Aim(revision, gone, heads, owed, Map.of());
+        var aim = new Assessment.Aim(revision, gone, heads, owed, Map.of(), Map.of());
         return new Assessment(
                         id,
                         organisation(),

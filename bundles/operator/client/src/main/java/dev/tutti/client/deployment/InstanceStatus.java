@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param units its nodes in the model's order, then its links
  * @param setback the failure that made it go back to its last good revision
  * @param note what keeps the instance as a whole from going on, or nothing
+ * @param values the properties that its operations report on
  */
 public record InstanceStatus(
         Address agent,
@@ -24,7 +25,8 @@ public record InstanceStatus(
         Standing standing,
         List<Status> units,
         @Nullable Failure setback,
-        String note) {
+        String note,
+        List<NodeValue> values) {
 
     /** Where an instance stands with the revision that it should be running. */
     public enum Standing {

@@ -1,5 +1,7 @@
 package dev.tutti.client.deployment;
 
+import dev.tutti.client.RefusedException;
+import dev.tutti.client.policy.Finding;
 import dev.tutti.identity.DeploymentId;
 import dev.tutti.planner.split.Change;
 import dev.tutti.planner.split.Split;
@@ -15,6 +17,7 @@ import java.util.stream.Stream;
  * @param disclosures who learns which value
  * @param history with this revision last; the same as before if there is nothing new
  * @param caveat what the plan has had to do without, or nothing
+ * @param findings what the organisation's policies say of it
  */
 public record Proposal(
         List<Change> changes,
@@ -22,7 +25,8 @@ public record Proposal(
         boolean isNew,
         History history,
         Details details,
-        String caveat) {
+        String caveat,
+        List<Finding> findings) {
     /**
      * An agent, or the operators, get a value that belongs to another agent's node.
      *
@@ -63,6 +67,11 @@ public record Proposal(
         return Stream.concat(Stream.of(Event.of(now, entry.action(), entry.summary())), shares)
                 .map(event -> event.in(id, history.rank()).with(Event.COMMIT, entry.commit()))
                 .toList();
+    }
+
+    /** Throws if the organisation's policies deny it. Publishing checks this too. */
+    public void checkAllowed() throws RefusedException {
+        Finding.enforce(findings);
     }
 
     /** These cannot be undone. */

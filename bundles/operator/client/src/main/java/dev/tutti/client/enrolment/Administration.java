@@ -12,6 +12,7 @@ import dev.tutti.identity.Role;
 import dev.tutti.protocol.Letter;
 import dev.tutti.protocol.Topic;
 import dev.tutti.protocol.transport.Message;
+import dev.tutti.protocol.trust.Directories;
 import dev.tutti.protocol.trust.Directory;
 import dev.tutti.protocol.trust.SignedDirectory;
 import dev.tutti.storage.Digests;
@@ -125,6 +126,19 @@ public final class Administration implements Closeable {
     void newEpoch(Address address) {
         Directory.Epoch published = session.keyring().directories().epochOf(address);
         authority.newEpoch(address, published == null ? 0 : published.number());
+    }
+
+    /** Call after {@link #sync}. Puts the policies with this digest in force, or with nothing none. */
+    public void pinPolicies(String digest) throws IOException, InterruptedException {
+        Directories known = session.keyring().directories();
+        Directory.Pin last = known.policiesOf(admins().organisation());
+        // By the clock too, so that one from a restored backup follows those that it has not heard of.
+        long version = Math.max(
+                last == null ? 0 : last.version() + 1, session.line().date().toEpochMilli());
+        session.keyring()
+                .learn(new Gazette(authority.register(), authority.issuer())
+                        .edition(known, new Directory.Pin(version, digest)));
+        publish();
     }
 
     /** Has one more directory published, after this issuer's own. */

@@ -7,10 +7,12 @@ import java.io.IOException;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.BinaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Writes an issuer's directory from the register. */
 record Gazette(Register register, Issuer issuer) {
@@ -20,7 +22,12 @@ record Gazette(Register register, Issuer issuer) {
     /** How an admin's issuing key leaves. */
     static final String ISSUER = "issuer";
 
+    /** Each issuer repeats the newest pin, which so outlasts the admin who has set it. */
     SignedDirectory edition(Directories known) throws IOException {
+        return edition(known, known.policiesOf(issuer.organisation()));
+    }
+
+    SignedDirectory edition(Directories known, Directory.@Nullable Pin policies) throws IOException {
         // It goes on from the last, which may know more than a register that has been restored.
         List<SignedDirectory> last = known.of(issuer.organisation(), issuer.id());
         Map<String, Directory.Epoch> addresses = new TreeMap<>();
@@ -62,13 +69,15 @@ record Gazette(Register register, Issuer issuer) {
 
         Directory only = last.size() == 1 ? last.get(0).directory() : null;
         if (only != null
+                && Objects.equals(policies, only.policies())
                 && List.of(addresses, List.copyOf(revoked), lapsedBy, kept)
                         .equals(List.of(only.addresses(), only.revoked(), only.lapsedBy(), only.kept()))) {
             return last.get(0);
         }
         String crl = Certificates.revocationList(issuer.signing(), List.copyOf(serials));
         return SignedDirectory.sign(
-                new Directory(issuer.organisation(), serial, addresses, List.copyOf(revoked), lapsedBy, kept, crl),
+                new Directory(
+                        issuer.organisation(), serial, addresses, List.copyOf(revoked), lapsedBy, kept, crl, policies),
                 issuer.signing());
     }
 

@@ -19,7 +19,7 @@ import java.util.stream.Collectors;
 /** What people have signed that is still on the broker, which has to stay valid when they are shut out. */
 final class Legacy {
     private static final List<Topic.Kind> SIGNED_FOR_GOOD =
-            List.of(Topic.Kind.HEAD, Topic.Kind.RECORD, Topic.Kind.VERDICT);
+            List.of(Topic.Kind.HEAD, Topic.Kind.RECORD, Topic.Kind.VERDICT, Topic.Kind.CATALOGUE);
 
     private final Session session;
     private final Map<Topic, String> digests = new HashMap<>();
@@ -57,15 +57,15 @@ final class Legacy {
     }
 
     private static long rankOf(Topic topic) {
-        return topic.kind() == Topic.Kind.VERDICT
-                ? 0
-                : Revision.ofKey(topic.key()).rank();
+        return !isOfRevision(topic) ? 0 : Revision.ofKey(topic.key()).rank();
     }
 
     /** A later head takes the place of an earlier one, so the list grows with deployments and not with time. */
     private static String placeOf(Topic topic) {
-        return topic.kind() == Topic.Kind.VERDICT
-                ? topic.toString()
-                : topic.to() + "/" + topic.kind() + "/" + topic.subject();
+        return !isOfRevision(topic) ? topic.toString() : topic.to() + "/" + topic.kind() + "/" + topic.subject();
+    }
+
+    private static boolean isOfRevision(Topic topic) {
+        return topic.kind() == Topic.Kind.HEAD || topic.kind() == Topic.Kind.RECORD;
     }
 }

@@ -17,10 +17,10 @@ import java.util.Set;
 import java.util.SortedSet;
 
 /** Makes a CSAR of a model's files as they are written, and of nothing else that lies in its folder. */
-public record Packaging(List<Path> profilePath, Inputs inputs) {
+public record Packaging(List<Path> profilePath, Published published, Inputs inputs) {
     /** Returns the names of the entries. A failure leaves {@code out} as it was. */
     public SortedSet<String> pack(Path model, Path out) throws IOException, InvalidModelException {
-        try (Source source = Source.read(model, profilePath, inputs)) {
+        try (Source source = Source.read(model, profilePath, published, inputs)) {
             checkMayReplace(out, source);
             Files.createDirectories(out.toAbsolutePath().resolveSibling(""));
             Path draft = out.resolveSibling(
@@ -57,7 +57,7 @@ public record Packaging(List<Path> profilePath, Inputs inputs) {
     /** An archive has no links and nothing around it, so what leans on either would show only when it is deployed. */
     private void checkDeploysAlike(Path archive, Source source) throws IOException {
         String difference = "the archive would not deploy as the folder does";
-        try (Source packed = Source.read(archive, profilePath, inputs)) {
+        try (Source packed = Source.read(archive, profilePath, published, inputs)) {
             if (!packed.digests().equals(source.digests())
                     || !Arrays.equals(
                             TemplateWriter.write(packed.topology()), TemplateWriter.write(source.topology()))) {

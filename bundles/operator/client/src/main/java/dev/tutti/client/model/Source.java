@@ -57,17 +57,38 @@ public final class Source implements AutoCloseable {
     /** Checks TOSCA alone, with Tutti's types. It needs no inputs and no artifact files. */
     public static Model validate(Path model, List<Path> profilePath, Inputs inputs)
             throws InvalidModelException, IOException {
-        return validate(model, profilePath, inputs, WebFetcher.USUAL);
+        return validate(model, profilePath, Published.NONE, inputs);
     }
 
-    static Model validate(Path model, List<Path> profilePath, Inputs inputs, Fetcher fetcher)
+    /** The same for a model that may import published profiles. */
+    public static Model validate(Path model, List<Path> profilePath, Published published, Inputs inputs)
             throws InvalidModelException, IOException {
-        return new ModelReader(KnownTypes.along(profilePath), profilePath, fetcher).read(model, inputs);
+        return validate(model, profilePath, published, inputs, WebFetcher.USUAL);
+    }
+
+    public static Model validate(
+            Path model, List<Path> profilePath, Published published, Inputs inputs, Fetcher fetcher)
+            throws InvalidModelException, IOException {
+        return new ModelReader(KnownTypes.along(profilePath, published), profilePath, fetcher).read(model, inputs);
     }
 
     public static Source read(Path model, List<Path> profilePath, Inputs inputs)
             throws InvalidModelException, IOException {
-        Model read = validate(model, profilePath, inputs);
+        return read(model, profilePath, Published.NONE, inputs);
+    }
+
+    /** The same for a model that may import published profiles. */
+    public static Source read(Path model, List<Path> profilePath, Published published, Inputs inputs)
+            throws InvalidModelException, IOException {
+        return of(validate(model, profilePath, published, inputs));
+    }
+
+    /** Reads another organisation's subgraph, which must not make this machine dial. */
+    public static Source readReceived(Path subgraph) throws InvalidModelException, IOException {
+        return of(new ModelReader(List.of(), List.of()).read(subgraph, Inputs.NONE));
+    }
+
+    private static Source of(Model read) throws InvalidModelException, IOException {
         try {
             if (!read.obstacles().isEmpty()) {
                 throw new InvalidModelException(read.obstacles());
@@ -164,14 +185,25 @@ public final class Source implements AutoCloseable {
         return model.givenInputs();
     }
 
-    Model model() {
+    public Model model() {
         return model;
+    }
+
+    /** The file of an artifact, or all those in its folder. */
+    public List<String> filesOf(Artifact artifact) {
+        return files.getOrDefault(artifact.file(), List.of());
+    }
+
+    /** Those of all its artifacts. */
+    public Set<String> files() {
+        Set<String> all = new TreeSet<>();
+        files.values().forEach(all::addAll);
+        return all;
     }
 
     /** The files of its artifacts, with those in folders, and without those of profiles. */
     Set<String> artifactFiles() {
-        Set<String> all = new TreeSet<>();
-        files.values().forEach(all::addAll);
+        Set<String> all = files();
         all.removeIf(file -> !model.pathOf(file).equals(file));
         return all;
     }

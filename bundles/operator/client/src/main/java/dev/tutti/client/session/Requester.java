@@ -1,10 +1,13 @@
 package dev.tutti.client.session;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tutti.client.RefusedException;
 import dev.tutti.identity.Address;
 import dev.tutti.identity.Instance;
 import dev.tutti.protocol.Letter;
 import dev.tutti.protocol.Topic;
+import dev.tutti.protocol.document.Demand;
 import dev.tutti.protocol.document.Event;
 import dev.tutti.protocol.document.Reply;
 import dev.tutti.protocol.document.Request;
@@ -23,12 +26,20 @@ public final class Requester {
     private static final Duration VALID_FOR = Duration.ofMinutes(10);
     private static final long ASK_AGAIN_AFTER = 10_000;
 
+    /** Throws if the organisation's policies deny a request, and else says whose approval it needs. */
+    public interface Screen {
+        List<Demand> demandsOn(Address agent, String kind, Map<String, String> arguments)
+                throws IOException, InterruptedException;
+    }
+
+    private final Screen screen;
     private final Session session;
     private final Roster roster;
     private final Map<String, Asking> open = new HashMap<>();
     private long askAgainAt;
 
-    public Requester(Session session, Roster roster) {
+    public Requester(Session session, Roster roster, Screen screen) {
+        this.screen = screen;
         this.session = session;
         this.roster = roster;
         session.subscribe(Topic.filter(session.self().address(), session.self().name(), Topic.Kind.REPLY, "#"));
@@ -62,10 +73,16 @@ public final class Requester {
     public Asking begin(List<Instance> instances, String kind, Map<String, String> arguments)
             throws IOException, InterruptedException {
         session.sync();
+        Map<Address, List<Demand>> demands = new HashMap<>();
+        for (Address agent :
+                instances.stream().map(Instance::address).distinct().toList()) {
+            demands.put(agent, screen.demandsOn(agent, kind, arguments));
+        }
         String id = session.newName();
         noteIfAbroad(instances, kind, arguments);
         var asking = new Asking();
-        instances.forEach(each -> asking.add(each, request(each, id, kind, arguments), now()));
+        instances.forEach(each -> asking.add(
+                each, request(each, id, kind, arguments, requireNonNull(demands.get(each.address()))), now()));
         open.values().removeIf(Asking::isOver);
         askAgainAt = open.isEmpty() ? now() + ASK_AGAIN_AFTER : askAgainAt;
         open.put(id, asking);
@@ -105,7 +122,8 @@ public final class Requester {
     }
 
     /** Null for one that is offline. */
-    private @Nullable Message request(Instance instance, String id, String kind, Map<String, String> arguments) {
+    private @Nullable Message request(
+            Instance instance, String id, String kind, Map<String, String> arguments, List<Demand> demands) {
         Roster.Contact contact = roster.contactOf(instance);
         if (contact == null) {
             return null;
@@ -117,7 +135,8 @@ public final class Requester {
                 now.getEpochSecond(),
                 now.plus(VALID_FOR).getEpochSecond(),
                 session.keyring().ownKey(),
-                arguments);
+                arguments,
+                demands);
         Letter letter = session.letter(instance.address(), instance.name(), Topic.Kind.REQUEST, id, request);
         return session.keyring().passing(letter, contact.key());
     }

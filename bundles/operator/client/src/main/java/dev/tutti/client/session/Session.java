@@ -323,7 +323,7 @@ public final class Session implements AutoCloseable {
         Address from = topic.from().address();
         boolean entitled = switch (topic.kind()) {
             case CHUNK, REPORT, REPLY, AUDIT -> true;
-            case HEAD ->
+            case HEAD, CATALOGUE ->
                 from.equals(self().address())
                         ? isGoodForAgents(message)
                         : topic.to().equals(self().address());

@@ -4,6 +4,7 @@ import dev.tutti.client.deployment.DeploymentStatus;
 import dev.tutti.client.deployment.History;
 import dev.tutti.client.deployment.InstanceStatus;
 import dev.tutti.client.deployment.Logs;
+import dev.tutti.client.deployment.NodeValue;
 import dev.tutti.client.deployment.Proposal;
 import dev.tutti.client.model.Comparison;
 import dev.tutti.client.model.Diagram;
@@ -37,17 +38,48 @@ public final class Shapes {
 
     public static Map<String, @Nullable Object> of(DeploymentStatus status) {
         return object(
-                "id", status.id(),
-                "revision", status.revision(),
-                "state", status.state().toString(),
-                "nodes", units(status, false),
-                "relationships", units(status, true),
-                "instances", status.instances().stream().map(Shapes::of).toList(),
-                "revisions", Crew.of(status).stream().flatMap(Shapes::revisions).toList(),
+                "id",
+                status.id(),
+                "revision",
+                status.revision(),
+                "state",
+                status.state().toString(),
+                "nodes",
+                units(status, false),
+                "relationships",
+                units(status, true),
+                "values",
+                status.instances().stream()
+                        .flatMap(instance -> instance.values().stream().map(value -> of(instance, value)))
+                        .toList(),
+                "instances",
+                status.instances().stream().map(Shapes::of).toList(),
+                "revisions",
+                Crew.of(status).stream().flatMap(Shapes::revisions).toList(),
                 "failures",
-                        Cohort.ofFailures(status.instances()).stream()
-                                .map(Shapes::failure)
-                                .toList());
+                Cohort.ofFailures(status.instances()).stream()
+                        .map(Shapes::failure)
+                        .toList());
+    }
+
+    private static Map<String, @Nullable Object> of(InstanceStatus instance, NodeValue value) {
+        return object(
+                "node",
+                value.node(),
+                "name",
+                value.name(),
+                "agent",
+                instance.agent().toString(),
+                "instance",
+                instance.instance(),
+                "wanted",
+                value.wanted().plain(),
+                "actual",
+                value.actual() == null ? null : value.actual().plain(),
+                "visible",
+                value.visible(),
+                "differs",
+                value.differs());
     }
 
     private static Stream<Map<String, @Nullable Object>> revisions(Crew crew) {
@@ -126,6 +158,22 @@ public final class Shapes {
                 "nodes",
                 proposal.changes().stream()
                         .map(change -> of(change, organisation))
+                        .toList(),
+                "policies",
+                proposal.findings().stream()
+                        .map(each -> object(
+                                "node",
+                                each.node(),
+                                "agent",
+                                Address.parse(each.agent(), organisation).toString(),
+                                "rule",
+                                each.rule(),
+                                "effect",
+                                each.effect().toString(),
+                                "team",
+                                orNull(each.team()),
+                                "reason",
+                                orNull(each.reason())))
                         .toList(),
                 "disclosures",
                 proposal.disclosures().stream()

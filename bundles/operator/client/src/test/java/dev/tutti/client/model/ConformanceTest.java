@@ -52,7 +52,7 @@ class ConformanceTest {
 
     private static List<String> problemsOf(Path file) throws IOException {
         try {
-            Source.validate(file, List.of(file.getParent()), Inputs.NONE, Fetcher.NONE)
+            Source.validate(file, List.of(file.getParent()), Published.NONE, Inputs.NONE, Fetcher.NONE)
                     .close();
             return List.of();
         } catch (InvalidModelException e) {

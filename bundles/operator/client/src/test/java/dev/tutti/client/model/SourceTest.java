@@ -99,7 +99,7 @@ class SourceTest {
         Path model = write("service.yaml", HEADER + "imports: ['" + url + "/types.yaml?hunter2']");
         var fetcher = new WebFetcher(Duration.ofSeconds(body.equals("never") ? 1 : 30), 1 << 20);
 
-        assertThatThrownBy(() -> Source.validate(model, List.of(), Inputs.NONE, fetcher))
+        assertThatThrownBy(() -> Source.validate(model, List.of(), Published.NONE, Inputs.NONE, fetcher))
                 .hasMessageContaining(message)
                 .hasMessageNotContaining("hunter2");
     }

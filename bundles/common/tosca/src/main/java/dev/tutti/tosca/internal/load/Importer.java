@@ -10,6 +10,7 @@ import dev.tutti.tosca.internal.yaml.Element;
 import dev.tutti.tosca.internal.yaml.Problems;
 import java.io.IOException;
 import java.net.URL;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -122,6 +123,15 @@ public final class Importer {
             return builtIn.get(name).get(0);
         }
         Location location = profilePath.find(name);
+        try {
+            Path entry = location == null ? profiles.elsewhere(name) : null;
+            location = entry == null
+                    ? location
+                    : Location.in(entry.resolveSibling(""), String.valueOf(entry.getFileName()));
+        } catch (NoSuchFileException e) {
+            named.problem("unknown profile " + name + "; " + e.getReason());
+            return null;
+        }
         if (location == null && SIMPLE_PROFILE.contains(name)) {
             return normative;
         } else if (location == null) {
