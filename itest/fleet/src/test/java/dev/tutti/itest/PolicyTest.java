@@ -154,32 +154,10 @@ class PolicyTest {
     void anotherOrganisationOrdersPublishedTypesAndNothingElse() throws IOException {
         enact("""
                 published: {when: "'guests' in asker.teams && !node.published", deny: only what is published}
-                review: {when: "'guests' in asker.teams && node.version == '1.0'", approval: data}
+                review: {when: "'guests' in asker.teams && node.version != ''", approval: data}
                 """);
-        Path profile = Files.createDirectories(folder.resolve("quota"));
-        Files.writeString(profile.resolve("grant.sh"), "echo GRANTED=3 >> \"$TUTTI_OUTPUTS\"\n");
-        Files.writeString(profile.resolve("profile.yaml"), """
-                tosca_definitions_version: tosca_2_0
-                profile: quota@dev:1.0
-                imports: [profile: "dev.tutti:1.0"]
-                node_types:
-                  Quota:
-                    derived_from: tosca.nodes.Root
-                    properties: {size: {type: integer}}
-                    attributes: {size: {type: integer}}
-                    interfaces:
-                      Standard: {operations: {create: {implementation: grant.sh, outputs: {GRANTED: [SELF, size]}}}}
-                """);
-        Path order = Files.writeString(folder.resolve("order.yaml"), """
-                tosca_definitions_version: tosca_2_0
-                imports: [profile: "quota@dev:1.0"]
-                service_template:
-                  node_templates:
-                    shown: {type: Quota, properties: {size: 5}}
-                    hidden: {type: Quota, properties: {size: 5}}
-                  policies:
-                    - show: {type: tutti.policies.Visibility, targets: [shown], properties: {values: [size], to: [other]}}
-                """);
+        Path profile = quotaProfile("quota@dev:1.0");
+        Path order = orderOf("quota@dev:1.0");
         fleet.tutti("catalogue", "publish", profile).ok();
         assertThat(fleet.tutti("validate", order, "--as", "other").exits(1).err())
                 .contains("order.yaml:2:20", "not published to other");
@@ -203,5 +181,78 @@ class PolicyTest {
         assertThat(fleet.tutti("status", "order", "--as", "other").ok().out())
                 .containsPattern("shown.size +a/1@dev +5 +3 +differs")
                 .containsPattern("hidden.size +a/1@dev +5 +\\(not visible\\)");
+    }
+
+    @Test
+    @Tag("slow")
+    void twoServersReadTheSamePublishedTypesAndNeitherGetsPastARuleOrATeam() throws IOException {
+        enact("""
+      small: {when: "node.properties.size > 5", deny: that is too large}
+      review: {when: "node.profile == 'disk@dev'", approval: data}
+      """);
+        fleet.tutti("catalogue", "publish", quotaProfile("disk@dev:1.0"), "--to", "other")
+                .ok();
+        orderOf("disk@dev:1.0");
+        Files.writeString(
+                folder.resolve("tutti.yaml"), "deployments: {disks@other: {model: order.yaml, agent: a@dev}}\n");
+        git("init -q -b main && git add order.yaml tutti.yaml && git commit -qm Order");
+        as("approver", "agents").ok();
+        String url = folder.toUri().toString();
+        try (var owner = new Served(fleet, "--as", "other", "--git", url, "--interval", 1);
+                var host = new Served(homes.resolve("approver"), "--git", url, "--interval", 1)) {
+            Await.until(() -> assertThat(host.log()).as(owner.log()).contains("disks@other: approved revision 1"));
+            awaitTeam("status", "disks", "--as", "other");
+            as("approver", "approve", "disks@other", "--yes").ok();
+            fleet.tutti("wait", "disks", "--as", "other").ok();
+
+            Files.writeString(
+                    folder.resolve("large.yaml"),
+                    Files.readString(folder.resolve("order.yaml"))
+                            .replace("5", "6")
+                            .replace("[other]", "[dev]"));
+            Files.writeString(
+                    folder.resolve("tutti.yaml"),
+                    "deployments: {large@dev: {model: large.yaml, agent: a}, disks@other: {model: order.yaml, agent: a@dev}}\n");
+            git("add large.yaml && git commit -qam Grow");
+            Await.until(() -> assertThat(host.log()).contains("is refused", "that is too large"));
+        }
+    }
+
+    private void git(String line) {
+        String author = "GIT_AUTHOR_NAME=deployer GIT_COMMITTER_NAME=deployer EMAIL=deployer@example.org";
+        new Command(folder, List.of("sh", "-c", "export " + author + "; git " + line))
+                .result()
+                .ok();
+    }
+
+    private Path quotaProfile(String name) throws IOException {
+        Path profile = Files.createDirectories(folder.resolve("quota"));
+        Files.writeString(profile.resolve("grant.sh"), "echo GRANTED=3 >> \"$TUTTI_OUTPUTS\"\n");
+        Files.writeString(profile.resolve("profile.yaml"), """
+                tosca_definitions_version: tosca_2_0
+                profile: %s
+                imports: [profile: "dev.tutti:1.0"]
+                node_types:
+                  Quota:
+                    derived_from: tosca.nodes.Root
+                    properties: {size: {type: integer}}
+                    attributes: {size: {type: integer}}
+                    interfaces:
+                      Standard: {operations: {create: {implementation: grant.sh, outputs: {GRANTED: [SELF, size]}}}}
+                """.formatted(name));
+        return profile;
+    }
+
+    private Path orderOf(String name) throws IOException {
+        return Files.writeString(folder.resolve("order.yaml"), """
+                tosca_definitions_version: tosca_2_0
+                imports: [profile: "%s"]
+                service_template:
+                  node_templates:
+                    shown: {type: Quota, properties: {size: 5}}
+                    hidden: {type: Quota, properties: {size: 5}}
+                  policies:
+                    - show: {type: tutti.policies.Visibility, targets: [shown], properties: {values: [size], to: [other]}}
+                """.formatted(name));
     }
 }

@@ -58,7 +58,8 @@ record Doorkeeper(Keyring keyring) {
                     case BEACON -> from.equals(me.operators()) || from.equals(me);
                     case WANT -> from.equals(me);
                     case REPORT, HEARTBEAT -> from.isAgent();
-                    case RECORD, BOOKMARK, PRESENCE, REPLY, GRANT, REGISTER, CATALOGUE, APPLICATION, ANSWER, AUDIT -> false;
+                    case RECORD, BOOKMARK, PRESENCE, REPLY, GRANT, REGISTER, CATALOGUE, APPLICATION, ANSWER, AUDIT ->
+                        false;
                 };
     }
 

@@ -5,6 +5,7 @@ import dev.tutti.server.Duties;
 import dev.tutti.server.Site;
 import dev.tutti.server.chores.Clerk;
 import dev.tutti.server.chores.Keeper;
+import dev.tutti.server.chores.Librarian;
 import dev.tutti.server.chores.Registrar;
 import picocli.CommandLine.Option;
 
@@ -31,6 +32,7 @@ final class ChoreOptions {
                     "only an admin of " + site.organisation() + " can accept gateways; leave out --accept-gateways");
         }
         clerk.add(desk -> new Keeper(site, desk.operator()));
+        clerk.add(desk -> new Librarian(site, desk.operator()));
         duties.start("clerk", clerk);
     }
 }

@@ -176,7 +176,14 @@ public final class Operator implements AutoCloseable {
         if (deployment == null) {
             var doubts = new Doubts(Restoration.timeOf(folder), overwritten);
             deployment = new Deployment(
-                    id, session, roster, disk, deployments.resolve(id.id()), doubts, () -> deploymentsBut(id.id()), gate);
+                    id,
+                    session,
+                    roster,
+                    disk,
+                    deployments.resolve(id.id()),
+                    doubts,
+                    () -> deploymentsBut(id.id()),
+                    gate);
             opened.put(id.id(), deployment);
         }
         return deployment;

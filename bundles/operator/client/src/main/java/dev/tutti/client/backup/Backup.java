@@ -4,7 +4,6 @@ import dev.tutti.client.Home;
 import dev.tutti.client.Locks;
 import dev.tutti.client.Operator;
 import dev.tutti.client.RefusedException;
-import dev.tutti.client.catalogue.Listing;
 import dev.tutti.client.enrolment.Administration;
 import dev.tutti.client.enrolment.Authority;
 import dev.tutti.client.session.TimeIsUpException;
@@ -63,11 +62,7 @@ public record Backup(Home home) {
             try (Operator operator = Operator.dial(home, organisation, transport, timeout)) {
                 try {
                     operator.charter().current();
-                    for (Listing listing : operator.catalogue().listings()) {
-                        if (listing.name().organisation().equals(organisation)) {
-                            operator.catalogue().entryOf(listing.name().toString());
-                        }
-                    }
+                    operator.catalogue().keepOwn();
                 } catch (RefusedException | NoSuchFileException e) {
                     lacking.add("the policies or profiles of " + organisation + ": " + e.getMessage());
                 }

@@ -80,6 +80,15 @@ public final class Catalogue implements Published {
         return folderOf(name).resolve("files").resolve(listing.entry());
     }
 
+    /** Copies to this machine all that its own organisation has published. */
+    public void keepOwn() throws IOException, InterruptedException {
+        for (Listing listing : listings()) {
+            if (listing.name().organisation().equals(organisation())) {
+                entryOf(listing.name().toString());
+            }
+        }
+    }
+
     private Listing find(ProfileName name) throws IOException, InterruptedException {
         List<Listing> all = listings();
         List<Listing> found =

@@ -102,7 +102,8 @@ public final class Approver {
     private void approve(Map<Address, Head> heads, Head any, Poller.Tip tip) throws IOException, InterruptedException {
         Map<String, List<String>> before =
                 Files.exists(memory) ? Json.read(Approved.class, memory).nodes() : Map.of();
-        Map<String, List<String>> nodes = new Scrutiny(site, clone, tip.commit(), id).check(heads, before);
+        Map<String, List<String>> nodes =
+                new Scrutiny(site, operator.catalogue(), clone, tip.commit(), id).check(heads, before);
         Verdicts signer = verdicts != null ? verdicts : new Verdicts(operator.session(), hosted);
         verdicts = signer;
         signer.checkApprovable(heads);
@@ -114,7 +115,7 @@ public final class Approver {
                 reviews.add(Review.of(hosted, head.getKey(), head.getValue(), approved));
             }
             checkNotTurnedDown(heads);
-            signer.give(Verdict.Decision.APPROVE, heads, reasonFor(any));
+            signer.approveUnattended(heads, reasonFor(any));
             Disk.REAL.replace(memory, Json.write(new Approved(nodes)));
             for (Review review : reviews) {
                 review.remember(approved);

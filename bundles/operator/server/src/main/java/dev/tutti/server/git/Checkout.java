@@ -3,6 +3,7 @@ package dev.tutti.server.git;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tutti.client.RefusedException;
+import dev.tutti.client.model.Published;
 import dev.tutti.client.model.Source;
 import dev.tutti.storage.Disk;
 import dev.tutti.tosca.model.InvalidModelException;
@@ -35,6 +36,7 @@ final class Checkout implements Closeable {
     private final Clone clone;
     private final String commit;
     private final List<Path> profilePath;
+    private final Published published;
     private final Path folder;
     private final Path root;
     private final Map<Manifest.Entry, Source> models = new HashMap<>();
@@ -44,7 +46,8 @@ final class Checkout implements Closeable {
 
     private boolean written;
 
-    Checkout(Clone clone, String commit, List<Path> profilePath) throws IOException {
+    Checkout(Clone clone, String commit, List<Path> profilePath, Published published) throws IOException {
+        this.published = published;
         this.clone = clone;
         this.commit = commit;
         this.profilePath = profilePath;
@@ -77,7 +80,7 @@ final class Checkout implements Closeable {
                 throw new RefusedException("the commit has no model at " + entry.model()
                         + "; add it, or correct the path in " + Manifest.FILE);
             }
-            source = Source.read(model, profilePath, entry.inputs(root));
+            source = Source.read(model, profilePath, published, entry.inputs(root));
             models.put(entry, source);
         }
         return source;

@@ -73,7 +73,7 @@ final class Deployer {
         if (!objections.isEmpty()) {
             return new Result(Condition.BEHIND, objections, List.of());
         }
-        try (var checkout = new Checkout(clone, commit, site.profilePath())) {
+        try (var checkout = new Checkout(clone, commit, site.profilePath(), operator.catalogue())) {
             var attempt = new Attempt(commit, checkout, manifest.prune());
             List<Task> changing = attempt.plan(tasks);
             if (!attempt.problems.isEmpty()) {
@@ -158,6 +158,7 @@ final class Deployer {
             Manifest.Entry entry = task.entry();
             Deployment.Decision checked = proposal -> {
                 check(task, proposal);
+                proposal.checkAllowed();
                 return decision.approves(proposal);
             };
             try {

@@ -2,6 +2,7 @@ package dev.tutti.server.git;
 
 import dev.tutti.client.RefusedException;
 import dev.tutti.client.model.AgentNames;
+import dev.tutti.client.model.Published;
 import dev.tutti.client.model.Source;
 import dev.tutti.identity.Address;
 import dev.tutti.identity.DeploymentId;
@@ -25,7 +26,8 @@ import java.util.Map;
  */
 record Derivation(Manifest.Entry entry, Map<Address, String> digests, Map<Address, List<String>> nodes) {
 
-    static Derivation of(Site site, Clone clone, String commit, DeploymentId id) throws IOException {
+    static Derivation of(Site site, Published published, Clone clone, String commit, DeploymentId id)
+            throws IOException {
         String at = "commit " + Clone.brief(commit);
         Manifest.Entry entry;
         try {
@@ -38,7 +40,7 @@ record Derivation(Manifest.Entry entry, Map<Address, String> digests, Map<Addres
         if (entry == null) {
             throw new RefusedException(at + " does not list it");
         }
-        try (var checkout = new Checkout(clone, commit, site.profilePath())) {
+        try (var checkout = new Checkout(clone, commit, site.profilePath(), published)) {
             try {
                 return of(checkout, entry, id, site.organisation());
             } catch (InvalidModelException | RefusedException | IllegalArgumentException | EvaluationException e) {

@@ -3,6 +3,7 @@ package dev.tutti.server.git;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tutti.client.RefusedException;
+import dev.tutti.client.model.Published;
 import dev.tutti.identity.Address;
 import dev.tutti.identity.DeploymentId;
 import dev.tutti.planner.split.Strategy;
@@ -16,7 +17,7 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** Holds the heads of another organisation's revision against this one's own clone. */
-record Scrutiny(Site site, Clone copy, String tip, DeploymentId id) {
+record Scrutiny(Site site, Published published, Clone copy, String tip, DeploymentId id) {
 
     /**
      * Throws unless they are what the branch asks for now.
@@ -32,8 +33,8 @@ record Scrutiny(Site site, Clone copy, String tip, DeploymentId id) {
             throw new RefusedException(
                     "its commit, " + Clone.brief(commit) + ", is not on the branch " + copy.branch());
         }
-        Derivation named = Derivation.of(site, copy, commit, id);
-        Derivation current = commit.equals(tip) ? named : Derivation.of(site, copy, tip, id);
+        Derivation named = Derivation.of(site, published, copy, commit, id);
+        Derivation current = commit.equals(tip) ? named : Derivation.of(site, published, copy, tip, id);
         Map<String, List<String>> nodes = new TreeMap<>();
         for (Map.Entry<Address, Head> each : heads.entrySet()) {
             Address agent = each.getKey();
