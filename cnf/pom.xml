@@ -268,7 +268,7 @@
         <version>${bouncycastle.version}</version>
       </dependency>
       <dependency>
-        <!-- JGit would bring an older one than bcpkix is built for. -->
+        <!-- The very one that bcpkix and bcpg are built for. -->
         <groupId>org.bouncycastle</groupId>
         <artifactId>bcprov-jdk18on</artifactId>
         <version>${bouncycastle.version}</version>
@@ -294,9 +294,9 @@
         <version>${jgit.version}</version>
       </dependency>
       <dependency>
-        <groupId>org.eclipse.jgit</groupId>
-        <artifactId>org.eclipse.jgit.gpg.bc</artifactId>
-        <version>${jgit.version}</version>
+        <groupId>org.bouncycastle</groupId>
+        <artifactId>bcpg-jdk18on</artifactId>
+        <version>${bouncycastle.version}</version>
       </dependency>
       <dependency>
         <groupId>org.eclipse.angus</groupId>

@@ -25,8 +25,8 @@
       <artifactId>org.eclipse.jgit.ssh.apache</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.eclipse.jgit</groupId>
-      <artifactId>org.eclipse.jgit.gpg.bc</artifactId>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcpg-jdk18on</artifactId>
     </dependency>
     <dependency>
       <groupId>org.eclipse.angus</groupId>

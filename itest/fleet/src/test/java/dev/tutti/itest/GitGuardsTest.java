@@ -79,6 +79,10 @@ class GitGuardsTest extends GitTest {
                         "'a b' is not a valid",
                         "write up@ORG");
 
+        git.manifest("organisation: dve\ndeployments: {x: {model: m}}");
+        assertThat(await(server, signed("Mistype the owner"), "refused"))
+                .contains("lists x@dve, but the fleet has only");
+
         withNode("db", "a");
         Path outside =
                 new App(FLEET, folder.resolve("outside")).node("db", "a").save().getParent();

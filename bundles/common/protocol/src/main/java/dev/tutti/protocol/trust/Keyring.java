@@ -255,7 +255,10 @@ public final class Keyring implements Envelopes {
     /** A full disk must not keep a revocation from taking effect. */
     private void keep(Write write) {
         try {
-            write.run();
+            // A server has several keyrings on the same files, and all hear the same news at once.
+            synchronized (Keyring.class) {
+                write.run();
+            }
         } catch (IOException e) {
             store.log().accept("cannot keep what it has learned of the fleet's keys: " + e.getMessage());
         }

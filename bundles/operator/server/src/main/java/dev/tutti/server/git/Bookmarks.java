@@ -74,7 +74,7 @@ public final class Bookmarks {
         Bookmark bookmark = letter.read(Bookmark.class);
         String organisation = session.self().address().organisation();
         Identity signer = letter.signer();
-        if ((signer.has(Role.DEPLOY) || signer.isLent())
+        if (signer.has(Role.DEPLOY)
                 && bookmark.ranks().keySet().stream()
                         .allMatch(id -> signer.mayDeploy(new DeploymentId(id, organisation)))) {
             know(bookmark);

@@ -98,8 +98,17 @@ final class Tracker implements Clerk.Chore {
         git.tell(tip.commit(), new Deployer.Result(Condition.REFUSED, problems, List.of()));
     }
 
-    /** A second organisation's server must not deploy a twin of what the first has. */
+    /** A mistyped owner must not have a deployment pruned, nor a missing one have each organisation deploy a twin. */
     private void checkOwners(Manifest manifest, Bookmarks.@Nullable Bookmark own) throws RefusedException {
+        Set<String> known =
+                desk.operator().session().keyring().fleet().organisations().keySet();
+        for (DeploymentId id : manifest.deployments().keySet()) {
+            if (!known.contains(id.owner())) {
+                throw new RefusedException(
+                        "%s lists %s, but the fleet has only %s; correct the name, or `tutti org join` the new fleet file and restart"
+                                .formatted(Manifest.FILE, id, String.join(", ", known)));
+            }
+        }
         for (String other : hosted) {
             String id = DeploymentId.parse(other, "").id();
             Manifest.Entry entry = manifest.deployments().get(new DeploymentId(id, site.organisation()));
