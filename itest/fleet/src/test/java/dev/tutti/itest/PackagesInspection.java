@@ -22,6 +22,7 @@ class PackagesInspection {
     @Test
     void theArmRuntimesAreSmallAndTakeADeploymentUnderEmulation() throws IOException {
         for (String architecture : List.of("arm64", "armhf")) {
+            // The class-data archive for armhf comes from a deployment that this very runtime has run.
             Path runtime = bench.packaged("--no-deb", architecture);
             assertThat(Files.size(runtime)).isLessThanOrEqualTo(35 << 20);
         }
