@@ -7,7 +7,10 @@ import dev.tutti.server.Site;
 import dev.tutti.server.api.Health;
 import dev.tutti.server.audit.Archivist;
 import dev.tutti.server.chores.Clerk;
+import dev.tutti.server.git.GitOps;
 import dev.tutti.server.live.Lookout;
+import dev.tutti.server.notice.Channel;
+import dev.tutti.server.notice.Herald;
 import dev.tutti.server.web.Token;
 import dev.tutti.server.web.Web;
 import java.io.IOException;
@@ -31,6 +34,9 @@ final class ServeCommand extends Action {
     @Mixin
     ChoreOptions chores;
 
+    @Mixin
+    NoticeOptions notices;
+
     @Override
     public Integer call() throws IOException, InterruptedException {
         var site = new Site(
@@ -39,6 +45,7 @@ final class ServeCommand extends Action {
                 new PahoTransport(),
                 tutti().pluginFolders(),
                 terminal()::note);
+        List<Channel> channels = notices.channels();
         var duties = new Duties(site);
         var lookout = new Lookout(site);
         Path tokenFile = site.folder().resolve("token");
@@ -47,9 +54,11 @@ final class ServeCommand extends Action {
         try (duties;
                 web) {
             var clerk = new Clerk(site);
-            repository.start(site, duties, clerk, web);
+            GitOps git = repository.start(site, duties, clerk, web);
             chores.start(site, duties, clerk);
             duties.start("lookout", lookout);
+            channels.forEach(channel -> Herald.start(
+                    site, duties, lookout, () -> git == null ? null : git.state(), channel, notices.grace));
             web.routeWithoutToken("GET", "/healthz", new Health(lookout, duties));
             var archivist = new Archivist(site);
             duties.start("audit", archivist);

@@ -3,6 +3,7 @@ package dev.tutti.cli.print;
 import dev.tutti.client.deployment.Proposal;
 import dev.tutti.planner.split.Change;
 import dev.tutti.planner.split.Strategy;
+import dev.tutti.server.git.Preview;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -14,6 +15,22 @@ import java.util.TreeMap;
 /** A proposal as lines. */
 public final class PlanText {
     private PlanText() {}
+
+    /** All the deployments of a commit, and then why it would be refused. */
+    public static List<String> of(Preview preview) {
+        List<String> lines = new ArrayList<>();
+        for (Preview.Item item : preview.items()) {
+            Proposal proposal = item.proposal();
+            if (proposal != null) {
+                lines.addAll(of(item.id(), proposal));
+                lines.add("");
+            }
+        }
+        lines.add("Commit %.10s would be %s"
+                .formatted(preview.commit(), preview.isAcceptable() ? "applied." : "refused:"));
+        preview.problems().forEach(problem -> lines.add("  " + problem));
+        return lines;
+    }
 
     public static List<String> of(String id, Proposal proposal) {
         List<String> lines = new ArrayList<>();

@@ -41,7 +41,7 @@ public record Details(
         List<String> workflows,
         Map<String, List<Gauge>> gauges) {
 
-    static final Details NONE = new Details(
+    public static final Details NONE = new Details(
             Ledger.EMPTY,
             Map.of(),
             null,

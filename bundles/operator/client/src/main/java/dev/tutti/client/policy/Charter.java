@@ -1,5 +1,6 @@
 package dev.tutti.client.policy;
 
+import dev.tutti.client.session.Logbook;
 import dev.tutti.client.RefusedException;
 import dev.tutti.client.session.Session;
 import dev.tutti.identity.Address;
@@ -96,6 +97,8 @@ public final class Charter {
                         session.line().date().getEpochSecond(),
                         session.newName() + session.newName()));
         List<Topic> former = List.copyOf(onBroker.keySet());
+Logbook logbook = session.logbook();
+logbook.write(List.of(edition == null ? logbook.event("remove-policies", "") : logbook.event("set-policies", "edition " + Digests.of(edition).substring(0, 16))));
         if (edition != null) {
             send(edition);
         }
@@ -107,6 +110,7 @@ public final class Charter {
                 .<Session.Outgoing>map(topic -> () -> Message.clearing(topic.toString()))
                 .toList());
         former.forEach(onBroker::remove);
+logbook.send();
     }
 
     /** As a chunk, which proves itself by its digest, and so stays good when its sender has left. */

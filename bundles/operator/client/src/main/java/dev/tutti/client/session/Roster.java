@@ -116,7 +116,13 @@ public final class Roster {
                 .toList();
     }
 
-    public @Nullable Presence presenceOf(Instance instance) {
+    /** Whether it has been retired or revoked since its presence was read. */
+public boolean hasLeft(Instance instance) {
+Seen seen = seen(instance);
+return seen != null && session.keyring().directories().shutsOut(seen.signer());
+}
+
+public @Nullable Presence presenceOf(Instance instance) {
         Seen seen = seen(instance);
         return seen == null ? null : seen.presence();
     }

@@ -1,13 +1,10 @@
 package dev.tutti.server.git;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.tutti.client.Operator;
 import dev.tutti.client.RefusedException;
 import dev.tutti.client.deployment.Deployment;
 import dev.tutti.client.deployment.Proposal;
 import dev.tutti.identity.DeploymentId;
-import dev.tutti.planner.split.Change;
 import dev.tutti.server.Site;
 import dev.tutti.server.git.GitState.Condition;
 import dev.tutti.tosca.model.EvaluationException;
@@ -74,7 +71,7 @@ final class Deployer {
             return new Result(Condition.BEHIND, objections, List.of());
         }
         try (var checkout = new Checkout(clone, commit, site.profilePath(), operator.catalogue())) {
-            var attempt = new Attempt(commit, checkout, manifest.prune());
+            var attempt = new Attempt(commit, checkout, manifest);
             List<Task> changing = attempt.plan(tasks);
             if (!attempt.problems.isEmpty()) {
                 return new Result(Condition.REFUSED, List.copyOf(attempt.problems), held);
@@ -114,13 +111,13 @@ final class Deployer {
     private final class Attempt {
         private final String commit;
         private final Checkout checkout;
-        private final boolean prune;
+        private final Manifest manifest;
         private final Set<String> problems = new LinkedHashSet<>();
 
-        Attempt(String commit, Checkout checkout, boolean prune) {
+        Attempt(String commit, Checkout checkout, Manifest manifest) {
             this.commit = commit;
             this.checkout = checkout;
-            this.prune = prune;
+            this.manifest = manifest;
         }
 
         /** Returns those that the commit changes. */
@@ -179,21 +176,16 @@ final class Deployer {
         }
 
         private void check(Task task, Proposal proposal) throws RefusedException {
-            Manifest.Entry entry = task.entry();
             if (!operator.session()
                     .keyring()
                     .identity()
                     .mayDeploy(task.deployment().id())) {
                 throw new RefusedException("the server's credentials, those of "
                         + operator.session().self() + ", do not allow deploying it");
-            } else if (entry == null && !prune) {
-                throw new RefusedException(
-                        "it is no longer listed; list it again, or to delete it, add prune: true at the top of "
-                                + Manifest.FILE);
-            } else if (entry != null && !entry.prune() && !proposal.deletions().isEmpty()) {
-                throw new RefusedException("this would delete "
-                        + proposal.deletions().stream().map(Change::node).collect(joining(", "))
-                        + ", which cannot be undone; to allow it, add prune: true in " + Manifest.FILE);
+            }
+            Optional<String> objection = manifest.objectionTo(task.entry(), proposal);
+            if (objection.isPresent()) {
+                throw new RefusedException(objection.get());
             }
         }
     }

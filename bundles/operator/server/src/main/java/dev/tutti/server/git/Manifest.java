@@ -1,8 +1,12 @@
 package dev.tutti.server.git;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.tutti.client.deployment.Proposal;
 import dev.tutti.client.model.AgentNames;
 import dev.tutti.identity.DeploymentId;
 import dev.tutti.identity.Names;
+import dev.tutti.planner.split.Change;
 import dev.tutti.planner.split.Strategy;
 import dev.tutti.tosca.Inputs;
 import dev.tutti.tosca.Yaml;
@@ -53,6 +57,19 @@ record Manifest(Map<DeploymentId, Entry> deployments, boolean prune) {
         Inputs inputs(Path checkout) {
             return new Inputs(Map.of(), checkout.resolve(FILE), List.of(DEPLOYMENTS, key, INPUTS), Map.of(), true);
         }
+    }
+
+    /** Why a revision deletes more than this allows. With no entry, it is for a deployment that is no longer listed. */
+    Optional<String> objectionTo(@Nullable Entry entry, Proposal proposal) {
+        if (entry == null && !prune) {
+            return Optional.of(
+                    "it is no longer listed; list it again, or to delete it, add prune: true at the top of " + FILE);
+        } else if (entry != null && !entry.prune() && !proposal.deletions().isEmpty()) {
+            return Optional.of("this would delete "
+                    + proposal.deletions().stream().map(Change::node).collect(joining(", "))
+                    + ", which cannot be undone; to allow it, add prune: true in " + FILE);
+        }
+        return Optional.empty();
     }
 
     static Manifest at(Clone clone, String commit, String reader) throws IOException, InvalidModelException {

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 public record Secret(@Nullable Path file, String variable) {
 
     /** Nothing, if there is none. */
-    String read() throws IOException {
+    public String read() throws IOException {
         if (file == null) {
             return Objects.requireNonNullElse(System.getenv(variable), "").strip();
         }
