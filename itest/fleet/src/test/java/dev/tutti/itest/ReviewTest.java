@@ -49,7 +49,7 @@ class ReviewTest {
                             "policies:\n  - health: {type: tutti.policies.Health, properties: {interval: 1, heal: false}}");
             app.save();
             String manifest = "deployments: {" + app.id + ": {model: the model/service.yaml}}\n";
-            git.manifest(manifest).commit("Deploy");
+            String first = git.manifest(manifest).commit("Deploy");
             Object[] options = {
                 "--git",
                 git.bare,
@@ -67,7 +67,7 @@ class ReviewTest {
                 "ops@example.org"
             };
             try (var served = new Served(fleet, options)) {
-                Await.until(() -> assertThat(app.state()).isEqualTo("deployed"));
+                Await.until(() -> assertThat(served.get("/api/audit").get("entries").where("act", "arrive").text("commit")).isEqualTo(first));
                 chat.failures.set(1);
                 app.clear("db.alive");
                 git.manifest("deployments: [").commit("Break it <!channel> @here");
@@ -125,7 +125,7 @@ class ReviewTest {
                     export RUNNER_TEMP="$PWD" GITHUB_API_URL="$4" GITHUB_REPOSITORY=acme/fleet NUMBER=7 TOKEN=token TUTTI_VIEWER="$5"
                     export CI_PROJECT_DIR="$PWD/proposed" CI_API_V4_URL="$4" CI_PROJECT_ID=3 CI_MERGE_REQUEST_IID=7 COMMENT_TOKEN=token
                     shift 5
-                    for step; do bash -e -c "$step" > /dev/null && echo passed || echo failed; done
+                    for step; do bash -e -c "$step" >> ../steps.log 2>&1 && echo passed || echo failed; done
                     """;
             for (String name : List.of("github", "gitlab")) {
                 List<Object> arguments = new ArrayList<>(List.of(
@@ -135,7 +135,7 @@ class ReviewTest {
                         host.url(),
                         name.equals("github") ? Files.readString(viewer) : viewer));
                 arguments.addAll(scriptsOf(name));
-                assertThat(git.sh(runner, arguments.toArray()))
+                assertThat(git.sh(runner, arguments.toArray())).as(() -> git.sh("cat ../steps.log"))
                         .isEqualTo(name.equals("github") ? "passed\nfailed\npassed" : "failed");
             }
             assertThat(host.posts).hasSize(2);

@@ -15,11 +15,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Model.PositionalParamSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
@@ -39,8 +36,10 @@ final class PlanCommand extends Action {
     @Mixin
     ModelOptions.Splitting splitting;
 
-    @Option(names = "--git", description = "MODEL is a Git repository: plan all that tutti.yaml lists in its last commit.")
-boolean git;
+    @Option(
+            names = "--git",
+            description = "MODEL is a Git repository: plan all that tutti.yaml lists in its last commit.")
+    boolean git;
 
     @Option(names = "--branch", paramLabel = "B", description = "Default: the one that is checked out.")
     @Nullable
@@ -62,15 +61,13 @@ boolean git;
         ParseResult given = spec.commandLine().getParseResult();
         require(format == Format.TEXT || !tutti().json, "--json and --format markdown exclude each other");
         if (!git) {
-            require(
-                    id != null,
-                    "name the deployment with --name, or pass --git for a repository");
+            require(id != null, "name the deployment with --name, or pass --git for a repository");
             require(branch == null, "--branch needs --git");
             return planModel(requireNonNull(id));
         }
         require(
-                 Stream.of("--name", "--input", "--inputs", "--agent", "--strategy")
-                                .noneMatch(given::hasMatchedOption),
+                Stream.of("--name", "--input", "--inputs", "--agent", "--strategy")
+                        .noneMatch(given::hasMatchedOption),
                 "with --git, tutti.yaml names the deployments, their models and their inputs");
         return planCommit(model.path);
     }
@@ -90,8 +87,8 @@ boolean git;
                                 ? PlanMarkdown.of(
                                         new Preview("", List.of(Preview.Item.of(id, proposal, List.of()))), values)
                                 : PlanText.of(id, proposal));
-proposal.checkAllowed();
-return Tutti.DONE;
+                proposal.checkAllowed();
+                return Tutti.DONE;
             }
         }
     }

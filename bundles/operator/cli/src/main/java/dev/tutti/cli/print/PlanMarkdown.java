@@ -1,10 +1,10 @@
 package dev.tutti.cli.print;
 
-import dev.tutti.client.policy.Finding;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.tutti.client.deployment.Proposal;
+import dev.tutti.client.policy.Finding;
 import dev.tutti.planner.split.Change;
 import dev.tutti.planner.split.Strategy;
 import dev.tutti.server.git.Preview;
@@ -68,8 +68,13 @@ public final class PlanMarkdown {
                 MOST_BYTES_EACH / 2);
         section(":warning: Deleted, which cannot be undone", deletions, MOST_BYTES_EACH);
         section(":warning: Disclosed to another organisation", disclosures, MOST_BYTES_EACH);
-        section("Approvals that the policies demand", each(proposal -> proposal.findings().stream().filter(finding -> finding.effect() == Finding.Effect.APPROVAL).map(finding -> code(finding.toString()))), MOST_BYTES_EACH / 4);
-section(
+        section(
+                "Approvals that the policies demand",
+                each(proposal -> proposal.findings().stream()
+                        .filter(finding -> finding.effect() == Finding.Effect.APPROVAL)
+                        .map(finding -> code(finding.toString()))),
+                MOST_BYTES_EACH / 4);
+        section(
                 "Warnings",
                 each(proposal -> Stream.of(proposal.caveat())
                         .filter(text -> !text.isEmpty())

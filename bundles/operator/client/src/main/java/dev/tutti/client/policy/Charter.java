@@ -1,7 +1,7 @@
 package dev.tutti.client.policy;
 
-import dev.tutti.client.session.Logbook;
 import dev.tutti.client.RefusedException;
+import dev.tutti.client.session.Logbook;
 import dev.tutti.client.session.Session;
 import dev.tutti.identity.Address;
 import dev.tutti.identity.Instance;
@@ -97,8 +97,12 @@ public final class Charter {
                         session.line().date().getEpochSecond(),
                         session.newName() + session.newName()));
         List<Topic> former = List.copyOf(onBroker.keySet());
-Logbook logbook = session.logbook();
-logbook.write(List.of(edition == null ? logbook.event("remove-policies", "") : logbook.event("set-policies", "edition " + Digests.of(edition).substring(0, 16))));
+        Logbook logbook = session.logbook();
+        logbook.write(List.of(
+                edition == null
+                        ? logbook.event("remove-policies", "")
+                        : logbook.event(
+                                "set-policies", "edition " + Digests.of(edition).substring(0, 16))));
         if (edition != null) {
             send(edition);
         }
@@ -110,7 +114,7 @@ logbook.write(List.of(edition == null ? logbook.event("remove-policies", "") : l
                 .<Session.Outgoing>map(topic -> () -> Message.clearing(topic.toString()))
                 .toList());
         former.forEach(onBroker::remove);
-logbook.send();
+        logbook.send();
     }
 
     /** As a chunk, which proves itself by its digest, and so stays good when its sender has left. */

@@ -34,8 +34,10 @@ public final class Inventory {
         List<Item> items = new ArrayList<>();
         for (Address agent : roster.agents()) {
             for (Instance instance : roster.instancesOf(agent)) {
-                if (roster.hasLeft(instance)) { continue; }
-Presence presence = roster.presenceOf(instance);
+                if (roster.hasLeft(instance)) {
+                    continue;
+                }
+                Presence presence = roster.presenceOf(instance);
                 items.add(
                         presence == null
                                 ? new Item(instance, false, Map.of(), "")

@@ -117,12 +117,12 @@ public final class Roster {
     }
 
     /** Whether it has been retired or revoked since its presence was read. */
-public boolean hasLeft(Instance instance) {
-Seen seen = seen(instance);
-return seen != null && session.keyring().directories().shutsOut(seen.signer());
-}
+    public boolean hasLeft(Instance instance) {
+        Seen seen = seen(instance);
+        return seen != null && session.keyring().directories().shutsOut(seen.signer());
+    }
 
-public @Nullable Presence presenceOf(Instance instance) {
+    public @Nullable Presence presenceOf(Instance instance) {
         Seen seen = seen(instance);
         return seen == null ? null : seen.presence();
     }

@@ -1,11 +1,11 @@
 package dev.tutti.server.git;
 
-import dev.tutti.client.policy.Finding;
 import dev.tutti.client.Operator;
 import dev.tutti.client.RefusedException;
 import dev.tutti.client.deployment.Deployment;
 import dev.tutti.client.deployment.History;
 import dev.tutti.client.deployment.Proposal;
+import dev.tutti.client.policy.Finding;
 import dev.tutti.client.summary.Shapes;
 import dev.tutti.identity.DeploymentId;
 import dev.tutti.storage.Disk;
@@ -32,12 +32,15 @@ public record Preview(String commit, List<Item> items) {
      * @param problems why a server would refuse the commit
      */
     public record Item(String id, @Nullable Proposal proposal, List<String> problems) {
-/** With what the policies deny among its problems. */
-public static Item of(String id, Proposal proposal, List<String> others) {
-Stream<String> denials = proposal.findings().stream().filter(finding -> finding.effect() == Finding.Effect.DENY).map(Finding::toString);
-return new Item(id, proposal, Stream.concat(others.stream(), denials).toList());
-}
-}
+        /** With what the policies deny among its problems. */
+        public static Item of(String id, Proposal proposal, List<String> others) {
+            Stream<String> denials = proposal.findings().stream()
+                    .filter(finding -> finding.effect() == Finding.Effect.DENY)
+                    .map(Finding::toString);
+            return new Item(
+                    id, proposal, Stream.concat(others.stream(), denials).toList());
+        }
+    }
 
     /** With no branch, it takes the one that is checked out there. */
     public static Preview of(Operator operator, Path repository, @Nullable String branch, List<Path> profilePath)
@@ -126,7 +129,10 @@ return new Item(id, proposal, Stream.concat(others.stream(), denials).toList());
                         ? deployment.prune(commit, any -> false)
                         : deployment.deploy(
                                 commit, earlier -> checkout.read(entry), entry.agent(), entry.strategy(), any -> false);
-                return Item.of(id, proposal, manifest.objectionTo(entry, proposal).stream().toList());
+                return Item.of(
+                        id,
+                        proposal,
+                        manifest.objectionTo(entry, proposal).stream().toList());
             } catch (InvalidModelException | RefusedException | IllegalArgumentException | EvaluationException e) {
                 return new Item(
                         id, null, entry == null ? List.of(String.valueOf(e.getMessage())) : checkout.explain(entry, e));

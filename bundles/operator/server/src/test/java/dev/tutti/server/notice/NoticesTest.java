@@ -105,7 +105,8 @@ class NoticesTest {
         var standing = state == State.AWAITING_APPROVAL
                 ? InstanceStatus.Standing.AWAITING_APPROVAL
                 : InstanceStatus.Standing.WORKING;
-        var instance = new InstanceStatus(Address.parse("a@org"), "1", true, revision, standing, List.of(), null, "", List.of());
+        var instance = new InstanceStatus(
+                Address.parse("a@org"), "1", true, revision, standing, List.of(), null, "", List.of());
         return new DeploymentStatus("app", revision, state, List.of(instance), false);
     }
 
