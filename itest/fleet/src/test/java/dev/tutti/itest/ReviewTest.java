@@ -67,7 +67,11 @@ class ReviewTest {
                 "ops@example.org"
             };
             try (var served = new Served(fleet, options)) {
-                Await.until(() -> assertThat(served.get("/api/audit").get("entries").where("act", "arrive").text("commit")).isEqualTo(first));
+                Await.until(() -> assertThat(served.get("/api/audit")
+                                .get("entries")
+                                .where("act", "arrive")
+                                .text("commit"))
+                        .isEqualTo(first));
                 chat.failures.set(1);
                 app.clear("db.alive");
                 git.manifest("deployments: [").commit("Break it <!channel> @here");
@@ -135,7 +139,8 @@ class ReviewTest {
                         host.url(),
                         name.equals("github") ? Files.readString(viewer) : viewer));
                 arguments.addAll(scriptsOf(name));
-                assertThat(git.sh(runner, arguments.toArray())).as(() -> git.sh("cat ../steps.log"))
+                assertThat(git.sh(runner, arguments.toArray()))
+                        .as(() -> git.sh("cat ../steps.log"))
                         .isEqualTo(name.equals("github") ? "passed\nfailed\npassed" : "failed");
             }
             assertThat(host.posts).hasSize(2);

@@ -8,7 +8,6 @@ import dev.tutti.client.deployment.Proposal;
 import dev.tutti.client.policy.Finding;
 import dev.tutti.client.summary.Shapes;
 import dev.tutti.identity.DeploymentId;
-import dev.tutti.storage.Disk;
 import dev.tutti.tosca.model.EvaluationException;
 import dev.tutti.tosca.model.InvalidModelException;
 import dev.tutti.tosca.model.Problem;
@@ -21,6 +20,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
+import org.eclipse.jgit.util.FileUtils;
 import org.jspecify.annotations.Nullable;
 
 /** What a server would do with a branch's newest commit, worked out as it would, and with nothing published. */
@@ -62,7 +62,8 @@ public record Preview(String commit, List<Item> items) {
                                 e.problems().stream().map(Problem::toString).toList())));
             }
         } finally {
-            Disk.REAL.delete(scratch);
+            // JGit may still be probing the file system there, which must not cost the plan.
+            FileUtils.delete(scratch.toFile(), FileUtils.RECURSIVE | FileUtils.RETRY | FileUtils.IGNORE_ERRORS);
         }
     }
 
