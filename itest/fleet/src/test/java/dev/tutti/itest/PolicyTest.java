@@ -17,7 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The policies of dev, on each path to its signature. Its first person is called 1. */
 @Tag("fleet")
-@Tag("broker")
+
 class PolicyTest {
     private static final String TEAMS = "teams: {data: [approver], guests: [\"*@other\"]}\nrules:\n";
     private static LocalFleet fleet;
@@ -187,7 +187,7 @@ class PolicyTest {
     @Tag("slow")
     void twoServersReadTheSamePublishedTypesAndNeitherGetsPastARuleOrATeam() throws IOException {
         enact("""
-      small: {when: "node.properties.size > 5", deny: that is too large}
+      small: {when: "has(node.properties.size) && node.properties.size > 5", deny: that is too large}
       review: {when: "node.profile == 'disk@dev'", approval: data}
       """);
         fleet.tutti("catalogue", "publish", quotaProfile("disk@dev:1.0"), "--to", "other")

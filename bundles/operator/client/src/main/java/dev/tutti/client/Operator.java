@@ -78,7 +78,7 @@ public final class Operator implements AutoCloseable {
         deployments = folder.resolve("deployments");
         charter = new Charter(session, folder.resolve("policies.json"));
         catalogue = new Catalogue(session, folder.resolve("catalogue"));
-        gate = new Gate(session, charter, new Provenance(organisation(), catalogue::listings, catalogue, plugins));
+        gate = new Gate(session, charter, new Provenance(organisation(), catalogue::relevant, catalogue, plugins));
     }
 
     /** Starts dialling, as an organisation or as the home's first. No wait goes on past the timeout, if given. */

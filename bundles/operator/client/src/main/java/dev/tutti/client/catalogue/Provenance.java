@@ -36,7 +36,7 @@ import java.util.stream.Stream;
  */
 public record Provenance(String organisation, Listings listings, Published published, List<Path> plugins)
         implements Gate.Origins {
-    /** All that is published to the organisation. */
+    /** The profiles that a node may be of. */
     public interface Listings {
         List<Listing> all() throws IOException, InterruptedException;
     }
