@@ -17,7 +17,6 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The policies of dev, on each path to its signature. Its first person is called 1. */
 @Tag("fleet")
-
 class PolicyTest {
     private static final String TEAMS = "teams: {data: [approver], guests: [\"*@other\"]}\nrules:\n";
     private static LocalFleet fleet;

@@ -65,11 +65,14 @@ public final class Catalogue implements Published {
     }
 
     /** The organisation's own, and those of others that have been used here: no other can make a check wait for its files. */
-public List<Listing> relevant() throws IOException, InterruptedException {
-List<Listing> kept = kept();
-return listings().stream().filter(each -> each.name().organisation().equals(organisation()) || kept.contains(each)).toList(); }
+    public List<Listing> relevant() throws IOException, InterruptedException {
+        List<Listing> kept = kept();
+        return listings().stream()
+                .filter(each -> each.name().organisation().equals(organisation()) || kept.contains(each))
+                .toList();
+    }
 
-@Override
+    @Override
     public Path entryOf(String written) throws IOException, InterruptedException {
         ProfileName name;
         try {
