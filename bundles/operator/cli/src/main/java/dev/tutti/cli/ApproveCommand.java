@@ -9,6 +9,7 @@ import dev.tutti.client.RefusedException;
 import dev.tutti.client.consent.Review;
 import dev.tutti.client.consent.Verdicts;
 import dev.tutti.client.deployment.Approvable;
+import dev.tutti.client.summary.Shapes;
 import dev.tutti.identity.Address;
 import dev.tutti.protocol.document.Head;
 import dev.tutti.protocol.document.Verdict;
@@ -45,7 +46,7 @@ final class ApproveCommand extends Judging {
 
     @Override
     int judge(Operator operator, Approvable deployment, Verdicts verdicts) throws IOException, InterruptedException {
-        Map<Address, Head> heads = headsOf(deployment);
+        Map<Address, Head> heads = Verdicts.headsOf(deployment);
         verdicts.checkApprovable(heads);
         Path approved = operator.approvalsOf(deployment.id());
         Closeable lock = Locks.on(approved.resolveSibling("lock"));
@@ -58,7 +59,7 @@ final class ApproveCommand extends Judging {
             Map<Address, String> missing = verdicts.checkAllowed(heads);
             String author = deployment.author();
             print(
-                    () -> reviews.stream().map(ReviewText::shapeOf).toList(),
+                    () -> reviews.stream().map(Shapes::of).toList(),
                     () -> ReviewText.of(deployment.id(), author, reviews));
             if (!yes && !terminal().asksAndAgrees("Approve?")) {
                 throw new RefusedException("nothing was signed; to sign just this, pass --yes"

@@ -8,10 +8,8 @@ import dev.tutti.client.consent.Verdicts;
 import dev.tutti.client.deployment.Approvable;
 import dev.tutti.client.summary.Shapes;
 import dev.tutti.identity.Address;
-import dev.tutti.protocol.document.Head;
 import java.io.IOException;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import picocli.CommandLine.Parameters;
 
@@ -36,14 +34,6 @@ abstract class Judging extends Action {
     /** Returns the exit code. */
     abstract int judge(Operator operator, Approvable deployment, Verdicts verdicts)
             throws IOException, InterruptedException;
-
-    static Map<Address, Head> headsOf(Approvable deployment) throws IOException, InterruptedException {
-        Map<Address, Head> heads = deployment.ownHeads();
-        if (heads.isEmpty()) {
-            throw new RefusedException(deployment.id() + " has nothing on your organisation's agents");
-        }
-        return heads;
-    }
 
     static String names(Set<Address> agents) {
         return agents.stream().map(Address::toString).collect(joining(", "));

@@ -2,9 +2,11 @@ package dev.tutti.cli;
 
 import dev.tutti.client.RefusedException;
 import dev.tutti.server.web.Door;
+import dev.tutti.server.web.PemTls;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.URI;
+import java.nio.file.Path;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +22,14 @@ final class ListenOptions {
             description = "Default: 127.0.0.1:8420. Port 0 takes a free one. Any but a loopback address needs TLS.")
     String listen = "8420";
 
+    @Option(names = "--tls-cert", paramLabel = "FILE", description = "Serve HTTPS with these certificates, in PEM.")
+    @Nullable
+    Path certificates;
+
+    @Option(names = "--tls-key", paramLabel = "FILE", description = "Their private key, in PEM.")
+    @Nullable
+    Path key;
+
     @Option(
             names = "--behind-proxy",
             paramLabel = "URL",
@@ -30,8 +40,10 @@ final class ListenOptions {
     Door door() throws IOException {
         if (proxy != null && !("https".equals(proxy.getScheme()) && proxy.getHost() != null)) {
             throw new RefusedException("--behind-proxy takes an address such as https://tutti.example.org");
+        } else if ((certificates == null) != (key == null)) {
+            throw new RefusedException("--tls-cert and --tls-key go together");
         }
-        return new Door(address(), null, proxy);
+        return new Door(address(), certificates == null || key == null ? null : PemTls.of(certificates, key), proxy);
     }
 
     private InetSocketAddress address() throws RefusedException {

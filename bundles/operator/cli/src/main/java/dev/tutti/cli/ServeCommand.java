@@ -4,13 +4,14 @@ import dev.tutti.client.summary.Shapes;
 import dev.tutti.mqtt.PahoTransport;
 import dev.tutti.server.Duties;
 import dev.tutti.server.Site;
-import dev.tutti.server.api.Health;
+import dev.tutti.server.api.Api;
 import dev.tutti.server.audit.Archivist;
 import dev.tutti.server.chores.Clerk;
 import dev.tutti.server.git.GitOps;
 import dev.tutti.server.live.Lookout;
 import dev.tutti.server.notice.Channel;
 import dev.tutti.server.notice.Herald;
+import dev.tutti.server.web.Pages;
 import dev.tutti.server.web.Token;
 import dev.tutti.server.web.Web;
 import java.io.IOException;
@@ -22,7 +23,7 @@ import picocli.CommandLine.Mixin;
 @Command(
         name = "serve",
         description = "Deploy from a Git repository, and serve the dashboard. Agents never depend on it.",
-        footer = "  tutti serve --git https://git.example.org/fleet.git")
+        footer = "  tutti serve%n  tutti serve --git https://git.example.org/fleet.git")
 final class ServeCommand extends Action {
 
     @Mixin
@@ -59,10 +60,12 @@ final class ServeCommand extends Action {
             duties.start("lookout", lookout);
             channels.forEach(channel -> Herald.start(
                     site, duties, lookout, () -> git == null ? null : git.state(), channel, notices.grace));
-            web.routeWithoutToken("GET", "/healthz", new Health(lookout, duties));
             var archivist = new Archivist(site);
             duties.start("audit", archivist);
             web.route("GET", "/api/audit", archivist);
+            new Api(site.organisation(), lookout, duties)
+                    .mount(web, Token.keptIn(site.folder().resolve("metrics-token")));
+            Pages.mount(web);
             web.start();
             String url = web.url();
             String dashboard = url + "#token=" + token.secret();

@@ -31,7 +31,7 @@ public record Change(String agent, String node, Action action, String reason, Li
     /** One value, before and after; null where there is none. */
     public record Difference(
             String name, @Nullable String from, @Nullable String to) {
-        static List<Difference> between(Map<String, String> before, Map<String, String> after) {
+        public static List<Difference> between(Map<String, String> before, Map<String, String> after) {
             Set<String> names = new LinkedHashSet<>(after.keySet());
             names.addAll(before.keySet());
             return names.stream()

@@ -1,14 +1,10 @@
 package dev.tutti.cli.print;
 
 import dev.tutti.client.consent.Review;
-import dev.tutti.client.summary.Shapes;
 import dev.tutti.identity.DeploymentId;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** Reviews as lines. */
 public final class ReviewText {
@@ -38,20 +34,6 @@ public final class ReviewText {
             }
         }
         return lines.stream().map(ReviewText::visible).toList();
-    }
-
-    public static Map<String, @Nullable Object> shapeOf(Review review) {
-        Map<String, List<String>> releases = new LinkedHashMap<>();
-        review.releases().forEach((to, values) -> releases.put(to.toString(), values));
-        return Shapes.object(
-                "agent", review.agent().toString(),
-                "revision", review.revision(),
-                "digest", review.digest(),
-                "sends", releases,
-                "files",
-                        review.files().stream()
-                                .map(file -> Shapes.object("path", file.path(), "diff", file.lines()))
-                                .toList());
     }
 
     /** A character that moves the cursor or turns text round could hide code from its reader. */

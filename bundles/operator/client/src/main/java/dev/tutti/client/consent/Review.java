@@ -73,6 +73,12 @@ public record Review(
                 }
             });
         }
+        return new Review(
+                agent, head.revision().number(), head.digest(), Files.exists(before), releases, changes(before, after));
+    }
+
+    /** Of all files that differ between two folders, either of which may be missing. */
+    public static List<FileChange> changes(Path before, Path after) throws IOException {
         SortedSet<String> paths = filesIn(after);
         paths.addAll(filesIn(before));
         List<FileChange> files = new ArrayList<>();
@@ -81,7 +87,7 @@ public record Review(
                 files.add(new FileChange(path, difference(before.resolve(path), after.resolve(path))));
             }
         }
-        return new Review(agent, head.revision().number(), head.digest(), Files.exists(before), releases, files);
+        return files;
     }
 
     /** The next review is of what has changed since this one. */

@@ -2,6 +2,8 @@ package dev.tutti.client.consent;
 
 import dev.tutti.client.RefusedException;
 import dev.tutti.client.deployment.Approvable;
+import dev.tutti.client.deployment.Audience;
+import dev.tutti.client.deployment.InstanceStatus;
 import dev.tutti.client.session.Session;
 import dev.tutti.identity.Address;
 import dev.tutti.identity.DeploymentId;
@@ -109,6 +111,32 @@ public final class Verdicts {
                     new Verdict(decision, head.revision().rank(), head.digest(), sequence, reason, demands));
         }
         publish(verdicts);
+    }
+
+    /** Those that a verdict is about. Throws if there is none. */
+    public static Map<Address, Head> headsOf(Approvable deployment) throws IOException, InterruptedException {
+        Map<Address, Head> heads = deployment.ownHeads();
+        if (heads.isEmpty()) {
+            throw new RefusedException(deployment.id() + " has nothing on your organisation's agents");
+        }
+        return heads;
+    }
+
+    /** Turns down those of these heads that still wait, and returns them. */
+    public Map<Address, Head> reject(Map<Address, Head> heads, String reason) throws IOException, InterruptedException {
+        List<InstanceStatus> instances = deployment.status(Audience.USUAL).instances();
+        Map<Address, Head> waiting = new LinkedHashMap<>(heads);
+        waiting.keySet()
+                .removeIf(agent -> instances.stream()
+                        .filter(each -> each.agent().equals(agent))
+                        .allMatch(InstanceStatus::hasTakenItUp));
+        if (waiting.isEmpty()) {
+            String organisation = session.self().address().organisation();
+            throw new RefusedException("nothing of %1$s waits for approval; `tutti %2$s %1$s` removes what runs"
+                    .formatted(id.nameIn(organisation), id.owner().equals(organisation) ? "undeploy" : "evict"));
+        }
+        give(Verdict.Decision.REJECT, waiting, reason);
+        return waiting;
     }
 
     /** Returns the agents that it is removed from. */

@@ -1,5 +1,6 @@
 package dev.tutti.client.deployment;
 
+import dev.tutti.client.model.Diagram;
 import dev.tutti.identity.Address;
 import dev.tutti.identity.DeploymentId;
 import dev.tutti.protocol.document.Demand;
@@ -23,6 +24,9 @@ public interface Approvable {
     InputStream subgraphOf(Head head) throws IOException, InterruptedException;
 
     DeploymentStatus status(Audience audience) throws IOException, InterruptedException;
+
+    /** The newest revision's nodes and relationships, as far as the caller may know them, with agents in full. */
+    Diagram diagram() throws IOException, InterruptedException;
 
     /** Grows whenever the broker tells of something that bears on the status. */
     long version();

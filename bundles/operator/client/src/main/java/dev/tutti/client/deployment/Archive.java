@@ -123,6 +123,24 @@ final class Archive {
         }
     }
 
+    /** Revision 0, like an undeploy, has no model. */
+    Details unpack(History history, int revision, Path target) throws IOException, InterruptedException {
+        if (revision == 0) {
+            return Details.NONE;
+        }
+        History.Entry entry = history.entries().stream()
+                .filter(each -> each.revision().number() == revision && each.details() != null)
+                .findFirst()
+                .orElseThrow(() -> new RefusedException("the model of revision " + revision
+                        + " is not kept; only those of the newest revisions since the last undeploy are"));
+        if (entry.model() != null) {
+            try (InputStream model = open(history.salt(), entry.model())) {
+                Csar.unpack(model, target);
+            }
+        }
+        return details(history, entry);
+    }
+
     /** Reads a recorded model, by way of an empty folder. */
     Source source(History history, Content model, Path scratch)
             throws IOException, InterruptedException, InvalidModelException {

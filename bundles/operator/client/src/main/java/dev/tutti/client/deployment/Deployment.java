@@ -3,6 +3,7 @@ package dev.tutti.client.deployment;
 import static java.util.Objects.requireNonNull;
 
 import dev.tutti.client.RefusedException;
+import dev.tutti.client.model.Diagram;
 import dev.tutti.client.model.Source;
 import dev.tutti.client.policy.Gate;
 import dev.tutti.client.policy.Policies;
@@ -341,6 +342,26 @@ public final class Deployment implements Approvable {
     Map<String, Resident> residents(Policies policies) throws IOException, InterruptedException {
         session.sync();
         return archive.residents(history(), policies);
+    }
+
+    @Override
+    public Diagram diagram() throws IOException, InterruptedException {
+        Map<String, String> agents = new HashMap<>();
+        ledger().nodes()
+                .forEach((name, node) ->
+                        agents.put(name, id.addressOf(node.agent()).toString()));
+        return Diagram.of(model(), agents, List.of());
+    }
+
+    public Ledger ledger() throws IOException, InterruptedException {
+        session.sync();
+        return details(history()).ledger();
+    }
+
+    /** Writes a revision's model into a folder, and returns the rest of its record. */
+    public Details unpack(int revision, Path folder) throws IOException, InterruptedException {
+        session.sync();
+        return archive.unpack(history(), revision, folder);
     }
 
     public boolean hasWorkflow(String name) throws IOException, InterruptedException {

@@ -3,6 +3,7 @@ package dev.tutti.client.deployment;
 import static java.util.Objects.requireNonNull;
 
 import dev.tutti.client.RefusedException;
+import dev.tutti.client.model.Diagram;
 import dev.tutti.client.model.Source;
 import dev.tutti.client.policy.Gate;
 import dev.tutti.client.policy.Policies;
@@ -14,6 +15,7 @@ import dev.tutti.client.session.Session;
 import dev.tutti.identity.Address;
 import dev.tutti.identity.DeploymentId;
 import dev.tutti.identity.Instance;
+import dev.tutti.planner.unit.Terms;
 import dev.tutti.protocol.Letter;
 import dev.tutti.protocol.Topic;
 import dev.tutti.protocol.document.Copies;
@@ -23,13 +25,19 @@ import dev.tutti.protocol.document.Revision;
 import dev.tutti.protocol.transport.Message;
 import dev.tutti.storage.Disk;
 import dev.tutti.tosca.Csar;
+import dev.tutti.tosca.model.InvalidModelException;
+import dev.tutti.tosca.model.Node;
+import dev.tutti.tosca.model.Relationship;
+import dev.tutti.tosca.model.Topology;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -117,19 +125,49 @@ public final class Hosted implements Approvable {
         if (policies == null) {
             return List.of();
         }
-        Map<String, Resident> nodes = archive.inScratch(scratch -> {
-            try (InputStream subgraph = subgraphOf(head)) {
-                Csar.unpack(subgraph, scratch);
-            }
-            try (Source source = Source.readReceived(scratch)) {
-                return policies.residentsOf(Scene.ofSubgraph(source));
-            }
-        });
+        Map<String, Resident> nodes = readSubgraph(head, source -> policies.residentsOf(Scene.ofSubgraph(source)));
         Question.Asker asker = policies.asker(head.author(), id.owner());
         var deed = Question.Deed.of("deploy", "approve");
         return policies.enforce(nodes.values().stream()
                 .map(node -> new Question(asker, deed, id.toString(), agent.name(), node.that("added")))
                 .toList());
+    }
+
+    /** A node of another organisation is a proxy there, and is drawn with no agent. */
+    @Override
+    public Diagram diagram() throws IOException, InterruptedException {
+        Map<String, Node> nodes = new LinkedHashMap<>();
+        Map<String, Relationship> relationships = new LinkedHashMap<>();
+        Map<String, String> agents = new HashMap<>();
+        for (Map.Entry<Address, Head> head : ownHeads().entrySet()) {
+            Topology part = head.getValue().subgraph() == null
+                    ? Topology.NOTHING
+                    : readSubgraph(head.getValue(), Source::topology);
+            part.nodes().forEach(nodes::putIfAbsent);
+            relationships.putAll(part.relationships());
+            for (String own : part.nodes().isEmpty()
+                    ? Set.<String>of()
+                    : Terms.of(part).scope().own()) {
+                nodes.put(own, part.node(own));
+                agents.put(own, head.getKey().toString());
+            }
+        }
+        return Diagram.of(Topology.NOTHING.with(nodes, relationships), agents, List.of());
+    }
+
+    private interface Reading<T> {
+        T of(Source source) throws IOException, InterruptedException, InvalidModelException;
+    }
+
+    private <T> T readSubgraph(Head head, Reading<T> reading) throws IOException, InterruptedException {
+        return archive.inScratch(scratch -> {
+            try (InputStream subgraph = subgraphOf(head)) {
+                Csar.unpack(subgraph, scratch);
+            }
+            try (Source source = Source.readReceived(scratch)) {
+                return reading.of(source);
+            }
+        });
     }
 
     /** Removes the subgraphs that its owner no longer deploys. */

@@ -51,7 +51,7 @@ public record InstanceStatus(
                 .contains(standing);
     }
 
-    boolean holds(String node) {
+    public boolean holds(String node) {
         return units.stream().anyMatch(unit -> unit.node().equals(node));
     }
 

@@ -30,7 +30,7 @@ public record Nodes(Requester requester, DeploymentStatus status) {
     }
 
     /** Its state and attributes on the first instance that is online. */
-    Map<String, String> read(String node) throws IOException, InterruptedException {
+    public Map<String, String> read(String node) throws IOException, InterruptedException {
         List<InstanceStatus> holders = holdersOf(node);
         InstanceStatus first =
                 holders.stream().filter(InstanceStatus::online).findFirst().orElse(holders.get(0));

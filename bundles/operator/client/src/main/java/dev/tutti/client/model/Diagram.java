@@ -31,6 +31,11 @@ public record Diagram(List<Box> boxes, List<Arrow> arrows, List<Problem> warning
         List<Problem> warnings = new ArrayList<>();
         Map<String, String> agents = Placement.of(topology, naming, warnings).agents();
         warnings.addAll(0, model.obstacles());
+        return of(topology, agents, warnings);
+    }
+
+    /** {@code agents} are by node. */
+    public static Diagram of(Topology topology, Map<String, String> agents, List<Problem> warnings) {
         return new Diagram(
                 topology.nodes().values().stream()
                         .map(node ->

@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.osgi.framework.Filter;
 import org.osgi.framework.FrameworkUtil;
 import org.osgi.framework.InvalidSyntaxException;
@@ -18,6 +19,7 @@ import org.osgi.framework.InvalidSyntaxException;
 /** An organisation's instances, with the facts that each has last told. */
 public final class Inventory {
     private static final Duration ANSWER_WITHIN = Duration.ofSeconds(3);
+    private static final Pattern NUMBER = Pattern.compile("0|-?[1-9]\\d{0,17}");
 
     /** One instance. Its trouble is nothing if all is well. */
     public record Item(Instance instance, boolean online, Map<String, String> facts, String trouble) {}
@@ -63,7 +65,7 @@ public final class Inventory {
         // As text, 10 would be less than 2.
         item.facts()
                 .forEach((name, fact) ->
-                        properties.put(name, fact.matches("0|-?[1-9]\\d{0,17}") ? Long.valueOf(fact) : fact));
+                        properties.put(name, NUMBER.matcher(fact).matches() ? Long.valueOf(fact) : fact));
         properties.put(
                 "name",
                 List.of(

@@ -1,5 +1,6 @@
 package dev.tutti.client.summary;
 
+import dev.tutti.client.consent.Review;
 import dev.tutti.client.deployment.DeploymentStatus;
 import dev.tutti.client.deployment.History;
 import dev.tutti.client.deployment.InstanceStatus;
@@ -136,7 +137,7 @@ public final class Shapes {
                 of(instance.setback()));
     }
 
-    private static @Nullable Map<String, @Nullable Object> of(@Nullable Failure failure) {
+    public static @Nullable Map<String, @Nullable Object> of(@Nullable Failure failure) {
         return failure == null
                 ? null
                 : object(
@@ -216,10 +217,7 @@ public final class Shapes {
                 "action", change.action().toString(),
                 "irreversible", change.action() == Change.Action.DELETED,
                 "reason", orNull(change.reason()),
-                "differences",
-                        change.differences().stream()
-                                .map(each -> object("name", each.name(), "from", each.from(), "to", each.to()))
-                                .toList());
+                "differences", change.differences().stream().map(Shapes::of).toList());
     }
 
     public static Map<String, @Nullable Object> of(History.Entry entry) {
@@ -230,6 +228,26 @@ public final class Shapes {
                 "action", entry.action(),
                 "summary", entry.summary(),
                 "restorable", entry.model() != null);
+    }
+
+    public static Map<String, @Nullable Object> of(Change.Difference difference) {
+        return object("name", difference.name(), "from", difference.from(), "to", difference.to());
+    }
+
+    public static Map<String, @Nullable Object> of(Review review) {
+        Map<String, List<String>> releases = new LinkedHashMap<>();
+        review.releases().forEach((to, values) -> releases.put(to.toString(), values));
+        return object(
+                "agent", review.agent().toString(),
+                "revision", review.revision(),
+                "digest", review.digest(),
+                "sinceLast", review.sinceLast(),
+                "sends", releases,
+                "files", review.files().stream().map(Shapes::of).toList());
+    }
+
+    public static Map<String, @Nullable Object> of(Review.FileChange file) {
+        return object("path", file.path(), "diff", file.lines());
     }
 
     public static Map<String, @Nullable Object> of(Logs.Log log) {

@@ -10,7 +10,7 @@ import java.io.IOException;
 import java.util.List;
 
 /** Whether the server can do its work. It needs no token, so it names what fails and not why. */
-public record Health(Lookout lookout, Duties duties) implements Web.Handler {
+record Health(Lookout lookout, Duties duties) implements Web.Handler {
 
     @Override
     public Response handle(Request request) throws IOException {

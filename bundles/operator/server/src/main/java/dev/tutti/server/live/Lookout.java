@@ -83,7 +83,7 @@ public final class Lookout implements Duties.Duty {
         show(picture, why);
     }
 
-    private synchronized Picture show(Picture next, String trouble) {
+    synchronized Picture show(Picture next, String trouble) {
         if (!next.with(picture.version(), trouble).equals(picture)) {
             picture = next.with(picture.version() + 1, trouble);
             notifyAll();

@@ -2,6 +2,7 @@ package dev.tutti.server.live;
 
 import dev.tutti.client.Operator;
 import dev.tutti.client.RefusedException;
+import dev.tutti.client.consent.Verdicts;
 import dev.tutti.client.deployment.Approvable;
 import dev.tutti.client.deployment.Audience;
 import dev.tutti.client.deployment.Deployment;
@@ -12,6 +13,7 @@ import dev.tutti.client.session.Inventory;
 import dev.tutti.client.session.Requester;
 import dev.tutti.client.session.Roster;
 import dev.tutti.client.session.Session;
+import dev.tutti.identity.Role;
 import dev.tutti.server.Site;
 import java.io.IOException;
 import java.time.Duration;
@@ -52,6 +54,7 @@ public final class Shift {
     private final Map<String, Integer> hostedBy = new HashMap<>();
     private final Map<String, Approvable> followed = new TreeMap<>();
     private final Map<String, Failure> failures = new HashMap<>();
+    private final Map<Approvable, Verdicts> verdicts = new HashMap<>();
     private @Nullable Roster roster;
     private boolean rollCalled;
     private long news = -1;
@@ -101,6 +104,17 @@ public final class Shift {
             throw new RefusedException("there is no deployment '" + id + "'");
         }
         return deployment;
+    }
+
+    /** Made once, since each listens for the rest of the session. Throws unless the server's operator may approve. */
+    public Verdicts verdictsOn(Approvable deployment) throws IOException, InterruptedException {
+        session.require(Role.APPROVE);
+        Verdicts known = verdicts.get(deployment);
+        if (known == null) {
+            known = new Verdicts(session, deployment);
+            verdicts.put(deployment, known);
+        }
+        return known;
     }
 
     Turns turns() {

@@ -17,13 +17,14 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The HTTP server. Each request has a thread to itself, and the door caps how many there are. */
 public final class Web implements AutoCloseable {
     private static final Map<String, String> SAFETY = Map.of(
             "Content-Security-Policy",
-            "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; connect-src 'self'; worker-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+            "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; require-trusted-types-for 'script'; trusted-types 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
             "X-Content-Type-Options",
             "nosniff",
             "Referrer-Policy",
@@ -38,7 +39,7 @@ public final class Web implements AutoCloseable {
         Response handle(Request request) throws IOException, InterruptedException;
     }
 
-    private record Route(String method, List<String> path, boolean needsToken, Handler handler) {
+    private record Route(String method, List<String> path, Predicate<String> admits, Handler handler) {
         @Nullable
         Map<String, String> match(List<String> asked) {
             Map<String, String> parts = new HashMap<>();
@@ -75,12 +76,17 @@ public final class Web implements AutoCloseable {
 
     /** Needs the token. A path may have parts, as in <code>/api/deployments/{id}</code>. */
     public void route(String method, String path, Handler handler) {
-        routes.add(new Route(method, steps(path), true, handler));
+        routes.add(new Route(method, steps(path), token::isIn, handler));
+    }
+
+    /** Needs the token, or this other one. */
+    public void routeAlsoFor(Token other, String method, String path, Handler handler) {
+        routes.add(new Route(method, steps(path), given -> token.isIn(given) || other.isIn(given), handler));
     }
 
     /** For anyone who can reach the port. */
     public void routeWithoutToken(String method, String path, Handler handler) {
-        routes.add(new Route(method, steps(path), false, handler));
+        routes.add(new Route(method, steps(path), anyone -> true, handler));
     }
 
     public void start() {
@@ -138,7 +144,7 @@ public final class Web implements AutoCloseable {
             }
             if (!route.method().equals(method)) {
                 allowed.add(route.method());
-            } else if (route.needsToken() && !token.isIn(plain.header("Authorization"))) {
+            } else if (!route.admits().test(plain.header("Authorization"))) {
                 return Response.error(
                                 401, "this needs the token that `tutti serve` prints, as Authorization: Bearer TOKEN")
                         .withHeader("WWW-Authenticate", "Bearer");
