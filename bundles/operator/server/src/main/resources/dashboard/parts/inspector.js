@@ -52,14 +52,9 @@ function logText({ text }) {
 
 export function inspector(id, { name, type, agent }, signal, onClose) {
   const [replicas, values, log] = [0, 1, 2].map(() => h('div', {}, loading()));
-  const instance = h('input', {
-    'aria-label': 'Instance',
-    'placeholder': 'any instance',
-    'list': 'instances',
-    'hidden': true,
-    'onchange': ask,
-  });
+  const instance = h('input', { placeholder: 'any', list: 'instances', onchange: ask });
   const names = h('datalist', { id: 'instances' });
+  const picker = h('label', { class: 'muted', hidden: true }, 'of instance ', instance, names);
   let lastState = null;
 
   // These cross the gateway's link, so they are asked for only when there is a reason.
@@ -79,7 +74,7 @@ export function inspector(id, { name, type, agent }, signal, onClose) {
       names,
       [...new Set(node.groups.flatMap(each => each.instances))].map(value => h('option', { value })),
     );
-    instance.hidden = node.replicas === 1;
+    picker.hidden = node.replicas === 1;
     if (lastState === null && node.replicas > 1 && node.groups[0].condition !== 'offline')
       instance.value = node.groups[0].instances[0] || '';
     const state = node.replicas === 1 ? `${node.groups[0].condition} ${node.groups[0].state}` : 'many';
@@ -109,7 +104,7 @@ export function inspector(id, { name, type, agent }, signal, onClose) {
     agent
       ? [
           h('section', {}, replicas),
-          h('section', {}, h('div', { class: 'row' }, h('h3', {}, 'Values'), instance, names), values),
+          h('section', {}, h('div', { class: 'row' }, h('h3', {}, 'Values'), picker), values),
           h('section', {}, h('h3', {}, 'Log'), log),
         ]
       : h(
