@@ -1,6 +1,7 @@
 package dev.tutti.fuzz;
 
 import dev.tutti.agent.Agent;
+import dev.tutti.agent.platform.Facts;
 import dev.tutti.agent.platform.NodeFolder;
 import dev.tutti.agent.platform.Platform;
 import dev.tutti.agent.platform.Workshop;
@@ -65,8 +66,9 @@ final class Box implements Workshop {
                 this,
                 (artifacts, shelf, news) -> () -> {},
                 () -> settings,
+                Facts.none(),
                 this::log);
-        agent = new Agent(cast.keyringOf(instance, state), Map.of(), platform, kind -> null);
+        agent = new Agent(cast.keyringOf(instance, state), platform, kind -> null);
     }
 
     private void log(String line) {

@@ -1,6 +1,7 @@
 package dev.tutti.simulation;
 
 import dev.tutti.agent.Agent;
+import dev.tutti.agent.platform.Facts;
 import dev.tutti.agent.platform.Platform;
 import dev.tutti.identity.Instance;
 import dev.tutti.identity.Settings;
@@ -8,7 +9,6 @@ import dev.tutti.protocol.transport.LinkEvent;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
-import java.util.Map;
 import java.util.Random;
 
 /** A machine with a real agent on it, which can be killed, lose power, fill its disk and lose its link. */
@@ -60,9 +60,10 @@ final class Gateway {
                     throw new Violation("no simulated model has an artifact at a URL");
                 },
                 () -> Settings.USUAL,
+                Facts.none(),
                 this::log);
         try {
-            agent = new Agent(PlainEnvelopes.keyringOf(instance, fault, disk, state), Map.of(), platform, kind -> null);
+            agent = new Agent(PlainEnvelopes.keyringOf(instance, fault, disk, state), platform, kind -> null);
         } catch (Crash crash) {
             die(world.chance(0.5));
             return;

@@ -16,6 +16,8 @@ public final class TuttiTypes {
     public static final String CONNECTS_TO = "ConnectsTo";
     public static final String CONNECTS_WHEN_READY = "tutti.relationships.ConnectsWhenReady";
     public static final String AGENT_GROUP = "AgentGroupDefinition";
+    public static final String SELECTOR = "selector";
+    public static final String COUNT = "count";
     public static final String RETIRE_AFTER = "retire_after";
     public static final String UPDATE_POLICY = "tutti.policies.Update";
     public static final String HEALTH_POLICY = "tutti.policies.Health";

@@ -62,14 +62,12 @@ public final class Agent {
     private long complainAt;
 
     /** Takes up whatever the state folder holds. It needs no broker for that. */
-    public Agent(Keyring keyring, Map<String, String> facts, Platform platform, Requests.Handlers plugins)
-            throws IOException {
-        this(keyring, facts, platform, plugins, Runnable::run);
+    public Agent(Keyring keyring, Platform platform, Requests.Handlers plugins) throws IOException {
+        this(keyring, platform, plugins, Runnable::run);
     }
 
     /** Leaves the reading of deployments to {@code owner}, as its first task. Meanwhile the broker can be dialled. */
-    Agent(Keyring keyring, Map<String, String> facts, Platform platform, Requests.Handlers plugins, Executor owner)
-            throws IOException {
+    Agent(Keyring keyring, Platform platform, Requests.Handlers plugins, Executor owner) throws IOException {
         Address self = keyring.self().address();
         if (keyring.keyOf(self) == null || keyring.keyOf(self.operators()) == null) {
             throw new IOException(Directories.FILE + " is missing or damaged; enrol this gateway again");
@@ -78,7 +76,7 @@ public final class Agent {
         this.keyring = keyring;
         doorkeeper = new Doorkeeper(keyring);
         uplink = new Uplink(keyring, Incarnation.next(platform));
-        attendance = new Attendance(uplink, platform, facts);
+        attendance = new Attendance(uplink, platform);
         trail = new Trail(platform, uplink, attendance::isHeard);
         deployments = new Deployments(platform, uplink, trail);
         List<Path> stored = Disk.list(platform.state().resolve("deployments"));

@@ -4,7 +4,9 @@ import dev.tutti.agent.control.Control;
 import dev.tutti.agent.control.Inspection;
 import dev.tutti.agent.download.HttpsCourier;
 import dev.tutti.agent.operation.Operations;
+import dev.tutti.agent.platform.Facts;
 import dev.tutti.agent.platform.Platform;
+import dev.tutti.agent.platform.Sensors;
 import dev.tutti.agent.plugin.PluginHandlers;
 import dev.tutti.agent.plugin.Switchboard;
 import dev.tutti.api.operation.Executor;
@@ -79,8 +81,9 @@ public final class AgentComponent {
                     operations,
                     courier,
                     settings,
+                    new Facts(Gateway.labels(home, settings.get().site()), new Sensors(Path.of("/"), home)),
                     AgentComponent::log);
-            agent = new Agent(keyring, Gateway.facts(home, settings.get().site()), platform, handlers, thread::post);
+            agent = new Agent(keyring, platform, handlers, thread::post);
             dialling = new Dialling(keyring, agent, thread);
         } catch (IOException | RuntimeException | LinkageError e) {
             giveUp(context, "cannot start: " + e);

@@ -5,7 +5,6 @@ import dev.tutti.identity.Site;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -27,13 +26,10 @@ final class Gateway {
         return kernel + " " + stat.substring(stat.lastIndexOf(')') + 2).split(" ", -1)[START_TIME_FIELD];
     }
 
-    static Map<String, String> facts(Path home, Site site) throws IOException {
-        Map<String, String> facts = new TreeMap<>(Labels.readFrom(home).values());
-        facts.putAll(site.labels());
-        String arch = System.getProperty("os.arch");
-        facts.put("arch", arch.equals("aarch64") ? "arm64" : arch);
-        facts.put("os", System.getProperty("os.name").toLowerCase(Locale.ROOT));
-        facts.put("cores", Integer.toString(Runtime.getRuntime().availableProcessors()));
-        return facts;
+    /** Those of its enrolment, and over them those of its settings. */
+    static Map<String, String> labels(Path home, Site site) throws IOException {
+        Map<String, String> labels = new TreeMap<>(Labels.readFrom(home).values());
+        labels.putAll(site.labels());
+        return labels;
     }
 }

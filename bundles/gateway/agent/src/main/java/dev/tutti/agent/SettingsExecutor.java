@@ -88,9 +88,9 @@ record SettingsExecutor(
             keyring.use(next);
         });
         Site site = settings.get().site();
-        Map<String, String> facts = Gateway.facts(home, site);
+        Map<String, String> labels = Gateway.labels(home, site);
         thread.post(() -> {
-            agent.attendance().describe(facts);
+            agent.attendance().relabel(labels);
             if (!next.organisations().equals(now.organisations())) {
                 agent.listenAgain();
             }

@@ -64,6 +64,8 @@ final class Calls {
                 answerFirst(id, failed("a node is deleted when it leaves the model; change the model, or undeploy it"));
             } else if (now.state().stage() == Stage.INITIAL) {
                 answerFirst(id, failed("it has not been created yet"));
+            } else if (installation.standby().reasonFor(now.unit()) != null) {
+                answerFirst(id, failed("it stands by on this instance"));
             } else if (missing != null) {
                 answerFirst(id, failed("there is no executor for " + missing + " here; install its plugin"));
             } else {

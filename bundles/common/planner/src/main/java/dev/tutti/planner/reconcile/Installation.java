@@ -26,6 +26,7 @@ final class Installation {
     private final Set<String> unproven = new HashSet<>();
     private final List<Unit> deletedNodes = new ArrayList<>();
     private final Rolls rolls;
+    private final Standby standby = new Standby();
     private Course course = Course.NONE;
     private Course savedCourse;
 
@@ -44,6 +45,10 @@ final class Installation {
 
     Blueprint blueprint(long revision) {
         return revision == 0 ? new Blueprint(0, Lineage.of("", Map.of())) : blueprints.apply(revision);
+    }
+
+    Standby standby() {
+        return standby;
     }
 
     Rolls rolls() {
@@ -104,11 +109,16 @@ final class Installation {
     }
 
     private void track(UnitState state) {
-        if (state.proven() && state.revision() == course.head()) {
+        if (state.revision() == course.head() && (state.proven() || standsBy(state))) {
             unproven.remove(state.id());
         } else {
             unproven.add(state.id());
         }
+    }
+
+    private boolean standsBy(UnitState state) {
+        return !state.stage().isEngaged()
+                && standby.reasonFor(requireNonNull(units.get(state.id())).unit()) != null;
     }
 
     /** Notes the newest revision as good once all of it has run. */

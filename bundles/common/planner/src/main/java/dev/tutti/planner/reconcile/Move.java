@@ -8,6 +8,8 @@ sealed interface Move {
 
     record Wait(String reason) implements Move {}
 
+    record StandBy(String reason) implements Move {}
+
     record Become(UnitState state) implements Move {}
 
     record Forget() implements Move {}

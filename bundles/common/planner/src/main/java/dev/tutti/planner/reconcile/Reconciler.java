@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tutti.planner.TuttiTypes;
 import dev.tutti.planner.unit.Blueprint;
+import dev.tutti.planner.unit.ConditionalGroup;
 import dev.tutti.planner.unit.Lineage;
 import dev.tutti.planner.unit.Phase;
 import dev.tutti.planner.unit.Signals;
@@ -20,6 +21,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.LongFunction;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -107,6 +109,31 @@ public final class Reconciler {
         reconsider();
     }
 
+    /**
+     * Says which nodes this instance does not take part in, for one cause: by id, with a reason that follows "standing
+     * by: ". They are stopped in order, neither created nor deleted, and count as settled. It is not journalled, so say
+     * it before the first {@link #advance}, and again whenever the course's target has changed.
+     */
+    public void standBy(Standby.Cause cause, Map<String, String> reasons) {
+        if (installation.standby().put(cause, reasons)) {
+            installation.steer(course());
+            reconsider();
+        }
+    }
+
+    public Standby standby() {
+        return installation.standby();
+    }
+
+    /** Whether this instance has begun on any node of a group, or of an earlier one of its name, and not stood by since. */
+    public boolean hasJoined(ConditionalGroup group) {
+        return installation.all().stream()
+                .filter(now -> now.state().stage().isEngaged())
+                .anyMatch(now -> Stream.concat(Stream.of(group), now.blueprint().conditionalGroups().stream())
+                        .anyMatch(each -> each.name().equals(group.name())
+                                && each.nodes().contains(now.state().id())));
+    }
+
     /** Says which secrets are at hand now. */
     public void supply(Stock current) {
         if (!current.equals(stock)) {
@@ -142,6 +169,7 @@ public final class Reconciler {
                 board,
                 installation.rolls(),
                 stock,
+                installation.standby(),
                 missing,
                 id -> installation.get(id) != null);
         departures = new Departures(rules, installation.blueprint(course.head()));
@@ -304,8 +332,14 @@ public final class Reconciler {
                 post(latest, obstacle);
                 String unheard = sidelines.attend(latest, rules);
                 waitingFor = waitingFor.isEmpty() ? unheard : waitingFor;
-                Status status = Status.of(
-                        latest, course(), running.get(id), waitingFor, Departures.Obstacle.FOR_GOOD.equals(obstacle));
+                Status status = move instanceof Move.StandBy standing
+                        ? Status.standingBy(latest, standing.reason())
+                        : Status.of(
+                                latest,
+                                course(),
+                                running.get(id),
+                                waitingFor,
+                                Departures.Obstacle.FOR_GOOD.equals(obstacle));
                 if (!status.equals(statuses.put(id, status))) {
                     news.put(id, Optional.of(status));
                 }
@@ -380,8 +414,10 @@ public final class Reconciler {
     /** A unit that is on its way out holds those that it waited for, so that they go after it. */
     private void post(Installed now, Departures.@Nullable Obstacle obstacle) {
         String id = now.state().id();
-        Map<String, Signal> signals = now.signals();
         boolean leaving = !rules.target().units().containsKey(id);
+        boolean aside =
+                leaving ? now.state().stage() == Stage.ASIDE : rules.standby().reasonFor(now.unit()) != null;
+        Map<String, Signal> signals = aside ? Standby.signalsOf(now) : now.signals();
         boolean lingering = obstacle != null && obstacle.lingering();
         if (leaving
                 || !installation.blueprint(installation.course().head()).units().containsKey(id)) {

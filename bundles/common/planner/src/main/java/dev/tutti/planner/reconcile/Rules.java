@@ -33,6 +33,7 @@ record Rules(
         Board board,
         Rolls rolls,
         Stock stock,
+        Standby standby,
         @Nullable String missingExecutor,
         Predicate<String> exists) {
 
@@ -44,11 +45,14 @@ record Rules(
         UnitState state = now.state();
         Unit wanted = target.units().get(state.id());
         boolean outdated = state.revision() != target.revision();
-        if (state.failure() != null && state.failure().attempt() == course.attempt()) {
+        String aside = wanted == null ? null : standby.reasonFor(wanted);
+        if (aside != null && state.stage().compareTo(Stage.STOPPING) < 0) {
+            return Standby.decide(now, requireNonNull(wanted), this, aside);
+        } else if (state.failure() != null && state.failure().attempt() == course.attempt()) {
             return Move.REST;
         } else if (state.stage() == Stage.DELETING) {
             return runOr(now, Phase.DELETE, new Move.Forget());
-        } else if (state.stage() == Stage.CLEARING && !due && !outdated) {
+        } else if (state.stage() == Stage.CLEARING && !due && !outdated && aside == null) {
             return new Move.Wait("the next attempt");
         } else if (state.stage() == Stage.STOPPING || state.stage() == Stage.CLEARING) {
             Step mended = state.failure() == null ? null : now.mendedStop(wanted);
@@ -57,6 +61,8 @@ record Rules(
             return new Move.Become(state.at(Stage.DOWN));
         } else if (wanted == null) {
             return remove(now, due, obstacle);
+        } else if (state.stage() == Stage.ASIDE) {
+            return new Move.Become(state.at(Stage.DOWN));
         }
         return outdated ? change(now, wanted, due) : maintain(now, due);
     }
@@ -156,7 +162,7 @@ record Rules(
 
     /** A proven unit is kept running as it was, however long it has to wait. */
     private Move meanwhile(Installed now, boolean due, String reason) {
-        Move move = now.state().proven() ? maintain(now, due) : Move.REST;
+        Move move = now.state().proven() && now.state().stage() != Stage.ASIDE ? maintain(now, due) : Move.REST;
         return move.equals(Move.REST) ? new Move.Wait(reason) : move;
     }
 
@@ -287,7 +293,7 @@ record Rules(
     }
 
     /** Stopping undoes the start. A failure to stop counts only for a unit that was sound and is being changed. */
-    private Move stop(Installed now, boolean strict) {
+    static Move stop(Installed now, boolean strict) {
         UnitState state = now.state().rewoundTo(now.unit().stepsBefore(Phase.START));
         return new Move.Become(state.at(strict ? Stage.STOPPING : Stage.CLEARING));
     }

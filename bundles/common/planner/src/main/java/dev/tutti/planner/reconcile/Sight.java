@@ -208,7 +208,9 @@ record Sight(Board board, Blueprint blueprint, Freshness freshness) {
             census.views().forEach((instance, view) -> {
                 Signal offer =
                         view.signals().containsKey(proof) ? view.signals().get(attribute.signal()) : null;
-                rows.computeIfAbsent(instance, any -> offer != null ? offer.value() : before.get(instance));
+                if (!view.standsBy(attribute.owner())) {
+                    rows.computeIfAbsent(instance, any -> offer != null ? offer.value() : before.get(instance));
+                }
             });
             return rows.equals(before) ? read : Table.write(rows);
         });

@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param state one of TOSCA's node states
  * @param running the operation under way, or nothing
- * @param waitingFor in the user's words, or nothing
- * @param settled whether it is up as wanted, with nothing left to do
+ * @param waitingFor in the user's words, or nothing; if it is settled, why it stands by
+ * @param settled whether it is up as wanted or stands by, with nothing left to do
  */
 public record Status(
         String name,
@@ -29,6 +29,23 @@ public record Status(
 
     public Status {
         Stream.of(name, node, state, running, waitingFor).forEach(Objects::requireNonNull);
+    }
+
+    /** Whether this instance does not take part in it. */
+    public boolean standsBy() {
+        return settled && !waitingFor.isEmpty();
+    }
+
+    static Status standingBy(Installed now, String reason) {
+        return new Status(
+                now.unit().name(),
+                now.unit().node(),
+                now.unit().isLink(),
+                toscaState(now, null),
+                "",
+                reason,
+                null,
+                true);
     }
 
     static String stateOf(Installed now) {
@@ -60,7 +77,7 @@ public record Status(
         int done = now.state().done().size();
         return switch (now.state().stage()) {
             case INITIAL -> "initial";
-            case DOWN -> {
+            case DOWN, ASIDE -> {
                 if (step != null) {
                     yield step.phase() == Phase.CREATE ? "creating" : "configuring";
                 } else if (done < now.unit().stepsBefore(Phase.CONFIGURE)) {

@@ -1,5 +1,7 @@
 package dev.tutti.planner.reconcile;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tutti.planner.unit.Attribute;
 import dev.tutti.planner.unit.Fingerprint;
 import dev.tutti.planner.unit.Phase;
@@ -87,7 +89,8 @@ final class Tidings {
         Census census = sight.board().census(peer);
         return roll.next(List.of(census, link.blueprint(), sight.freshness(), shared), () -> {
             for (Member member : List.copyOf(roll.members().values())) {
-                if (!census.views().containsKey(member.instance())) {
+                PeerView view = census.views().get(member.instance());
+                if (view == null || view.standsBy(requireNonNull(unit.farEnd()))) {
                     plan(Phase.STOP, member, member);
                 }
             }

@@ -40,6 +40,7 @@ final class Subgraphs {
     private final Duties duties;
     private final Borders borders;
     private final Map<String, Map<String, Parameter>> retiring;
+    private final GroupConditions conditions;
     private final Map<String, Set<String>> members = new TreeMap<>(Map.of(Exchange.OPERATORS, new LinkedHashSet<>()));
     private final Map<String, Set<String>> entangled = new HashMap<>();
     private final Map<String, Share> shares = new TreeMap<>();
@@ -49,6 +50,7 @@ final class Subgraphs {
         this.model = split.model();
         this.duties = duties;
         this.borders = borders;
+        conditions = new GroupConditions(model, split.placement());
         retiring = Retirement.of(model, split.placement(), split.units().problems());
         for (Unit unit : split.units().byId().values()) {
             String agent = split.placement().agentOf(unit);
@@ -203,11 +205,13 @@ final class Subgraphs {
                 List.copyOf(own),
                 retiring.getOrDefault(agent, Map.of()),
                 Terms.NOWHERE);
+        Map<String, Group> groups = new LinkedHashMap<>(own.isEmpty() ? Map.of() : Map.of(agent, group));
+        groups.putAll(conditions.among(own));
         return new Topology(
                 part.inputs(),
                 part.nodes(),
                 part.relationships(),
-                own.isEmpty() ? Map.of() : Map.of(agent, group),
+                groups,
                 policies,
                 agent.equals(Exchange.OPERATORS) ? split.outputs() : Map.of(),
                 duty.workflows());

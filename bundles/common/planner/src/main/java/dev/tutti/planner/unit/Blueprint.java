@@ -33,6 +33,7 @@ public final class Blueprint {
     private final Set<String> peers = new TreeSet<>();
     private final Map<Attribute, String> secrets = new HashMap<>();
     private Automation automation = Automation.NONE;
+    private List<ConditionalGroup> conditionalGroups = List.of();
     private long retireAfter;
 
     /** Nothing at all. */
@@ -62,6 +63,9 @@ public final class Blueprint {
         var units = new Units(subgraph, terms.scope(), lineage);
         var blueprint = new Blueprint(revision, lineage, units.byId(), terms.entangled(), terms.digests());
         blueprint.automation = Automation.of(subgraph, units, lineage);
+        if (subgraph.groups().size() > 1) {
+            blueprint.conditionalGroups = ConditionalGroup.in(subgraph, lineage);
+        }
         for (Group group : subgraph.groups().values()) {
             Parameter given = group.properties().get(TuttiTypes.RETIRE_AFTER);
             if (given != null && given.value() instanceof Value.Whole seconds) {
@@ -82,6 +86,7 @@ public final class Blueprint {
         }
         for (String node : exchange.announces()) {
             send(Signals.up(lineage.idOf(node)), peer);
+            send(Signals.standsBy(lineage.idOf(node)), peer);
             dependants
                     .computeIfAbsent(lineage.idOf(node), any -> new TreeSet<>())
                     .add(peer);
@@ -94,6 +99,7 @@ public final class Blueprint {
         });
         exchange.releases().forEach((slot, parts) -> {
             send(all.attribute(slot).signal(), peer);
+            send(Signals.standsBy(all.attribute(slot).owner()), peer);
             released.put(List.of(all.attribute(slot).signal(), peer), parts);
         });
     }
@@ -127,6 +133,11 @@ public final class Blueprint {
 
     public Automation automation() {
         return automation;
+    }
+
+    /** The groups that have a selector or a count. */
+    public List<ConditionalGroup> conditionalGroups() {
+        return conditionalGroups;
     }
 
     /** After how many seconds of silence an instance has left; 0 for never. */

@@ -105,7 +105,8 @@ final class Reports {
                     Map<String, UnaryOperator<String>> audience =
                             audiences.computeIfAbsent(signal, any -> new TreeMap<>());
                     // The good revision comes before the head, and is the one that runs if both are wanted.
-                    if (audience.putIfAbsent(peer, blueprint.releaseOf(signal, peer)) == null) {
+                    if (audience.putIfAbsent(peer, blueprint.releaseOf(signal, peer)) == null
+                            && !Signals.isAlternative(signal)) {
                         weights.merge(peer, Signals.isValue(signal) ? VALUE_WEIGHT : 1, Integer::sum);
                     }
                 }

@@ -30,6 +30,7 @@ public record Platform(
         Workshop workshop,
         Courier courier,
         Supplier<Settings> settings,
+        Facts facts,
         Consumer<String> log) {
 
     public static final long NEVER = Long.MAX_VALUE;

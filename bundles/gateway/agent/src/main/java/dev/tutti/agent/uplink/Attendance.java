@@ -17,7 +17,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the instance's presence true on the broker, and notices a clone that runs under the same name. */
@@ -34,8 +33,7 @@ public final class Attendance {
 
     private final String run;
     private final Backoff patience;
-    private Map<String, String> ownFacts;
-    private Map<String, String> supplied = Map.of();
+
     private volatile Map<String, String> facts;
     private volatile @Nullable Stamp willStamp;
     private @Nullable Message presence;
@@ -47,11 +45,10 @@ public final class Attendance {
     private boolean cloned;
     private boolean cloneAnswered;
 
-    public Attendance(Uplink uplink, Platform platform, Map<String, String> facts) {
+    public Attendance(Uplink uplink, Platform platform) {
         this.uplink = uplink;
         this.platform = platform;
-        this.ownFacts = facts;
-        this.facts = facts;
+        facts = platform.facts().now();
         run = platform.newName();
         patience = new Backoff(Duration.ofSeconds(1), Duration.ofHours(1), platform.random());
     }
@@ -101,15 +98,17 @@ public final class Attendance {
 
     /** Replaces the facts that other bundles have supplied. */
     public void supply(Map<String, String> theirs) {
-        supplied = theirs;
-        describe(ownFacts);
+        platform.facts().supply(theirs);
+        describe();
     }
 
-    /** Replaces the agent's own facts. */
-    public void describe(Map<String, String> own) {
-        ownFacts = own;
-        Map<String, String> all = new TreeMap<>(ownFacts);
-        all.putAll(supplied);
+    public void relabel(Map<String, String> labels) {
+        platform.facts().relabel(labels);
+        describe();
+    }
+
+    private void describe() {
+        Map<String, String> all = platform.facts().now();
         if (!all.equals(facts)) {
             facts = all;
             if (uplink.connection() != null) {

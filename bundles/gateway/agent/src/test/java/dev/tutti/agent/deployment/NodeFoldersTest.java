@@ -2,6 +2,7 @@ package dev.tutti.agent.deployment;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tutti.agent.platform.Facts;
 import dev.tutti.agent.platform.Platform;
 import dev.tutti.identity.Settings;
 import dev.tutti.storage.Disk;
@@ -37,6 +38,7 @@ class NodeFoldersTest {
                         null,
                         null,
                         () -> Settings.USUAL,
+                        Facts.none(),
                         line -> {}),
                 folder);
         Disk.REAL.write(folder.resolve("nodes/db-1/data/table"), new byte[1]);

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tutti.agent.audit.Trail;
 import dev.tutti.agent.consent.Access;
 import dev.tutti.agent.journal.Incarnation;
+import dev.tutti.agent.platform.Facts;
 import dev.tutti.agent.platform.Platform;
 import dev.tutti.agent.uplink.Uplink;
 import dev.tutti.identity.Certified;
@@ -86,6 +87,7 @@ class RequestsTest {
                 null,
                 null,
                 () -> Settings.USUAL,
+                Facts.none(),
                 line -> {});
         var keyring = new Keyring(
                 credentials,

@@ -17,6 +17,7 @@ import dev.tutti.protocol.document.Presence;
 import dev.tutti.protocol.document.Report;
 import dev.tutti.protocol.document.Revision;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -193,7 +194,7 @@ record Assessment(
                             && (account.revision() > 0
                                     || (roster.isOwn(agent)
                                             && roster.instancesOf(agent).size() <= 1))
-                    ? Standing.ARRIVED
+                    ? arrival(account)
                     : Standing.BEHIND;
         } else if (stuck) {
             // A first revision has none to go back to, but its agent has kept the runtime or settings that it had.
@@ -202,7 +203,12 @@ record Assessment(
             boolean atRest = unsettled.stream().allMatch(unit -> unit.running().isEmpty() || unit.failure() != null);
             return calm || (atRest && !failures.isEmpty()) ? Standing.ROLLED_BACK : Standing.ROLLING_BACK;
         }
-        return !calm ? Standing.WORKING : unsettled.isEmpty() ? Standing.ARRIVED : Standing.DRIFTED;
+        return !calm ? Standing.WORKING : unsettled.isEmpty() ? arrival(account) : Standing.DRIFTED;
+    }
+
+    private static Standing arrival(Account account) {
+        Collection<Status> units = account.units().values();
+        return !units.isEmpty() && units.stream().allMatch(Status::standsBy) ? Standing.STANDING_BY : Standing.ARRIVED;
     }
 
     /** A node of the model that the instance has not told of yet is in its initial state. */

@@ -35,13 +35,15 @@ public record InstanceStatus(
         REFUSED,
         WORKING,
         ARRIVED,
+        /** It has the revision, and takes part in none of its nodes. */
+        STANDING_BY,
         DRIFTED,
         ROLLING_BACK,
         ROLLED_BACK,
         FAILED;
 
         boolean hasArrived() {
-            return this == ARRIVED || this == DRIFTED;
+            return this == ARRIVED || this == STANDING_BY || this == DRIFTED;
         }
     }
 

@@ -55,6 +55,8 @@ public record Cohort<T>(T news, List<InstanceStatus> instances) {
             return "running " + unit.running();
         } else if (failure != null) {
             return failure.operation() + " failed: " + failure.message();
+        } else if (unit.standsBy()) {
+            return "standing by: " + unit.waitingFor();
         }
         return unit.waitingFor().isEmpty() ? "" : "waiting for " + unit.waitingFor();
     }

@@ -62,7 +62,7 @@ public record Crew(Address agent, List<InstanceStatus> instances) {
     }
 
     public long done() {
-        return count(Standing.ARRIVED, Standing.DRIFTED);
+        return count(Standing.ARRIVED, Standing.STANDING_BY, Standing.DRIFTED);
     }
 
     public long failed() {
@@ -76,8 +76,10 @@ public record Crew(Address agent, List<InstanceStatus> instances) {
     }
 
     public String progress() {
+        long standingBy = count(Standing.STANDING_BY);
         long offline = instances.stream().filter(each -> !each.online()).count();
         return done() + "/" + instances.size() + " instances done"
+                + (standingBy == 0 ? "" : ", " + standingBy + " of them standing by")
                 + (failed() == 0 ? "" : ", " + failed() + " failed")
                 + (offline == 0 ? "" : ", " + offline + " offline");
     }

@@ -110,13 +110,22 @@ public final class Shapes {
 
     private static Map<String, @Nullable Object> of(InstanceStatus instance, Status unit) {
         return object(
-                "name", unit.name(),
-                "agent", instance.agent().toString(),
-                "instance", instance.instance(),
-                "state", unit.state(),
-                "running", orNull(unit.running()),
-                "waitingFor", orNull(unit.waitingFor()),
-                "failure", of(unit.failure()));
+                "name",
+                unit.name(),
+                "agent",
+                instance.agent().toString(),
+                "instance",
+                instance.instance(),
+                "state",
+                unit.state(),
+                "running",
+                orNull(unit.running()),
+                "waitingFor",
+                unit.standsBy() ? null : orNull(unit.waitingFor()),
+                "standingBy",
+                unit.standsBy() ? unit.waitingFor() : null,
+                "failure",
+                of(unit.failure()));
     }
 
     private static Map<String, @Nullable Object> of(InstanceStatus instance) {
