@@ -32,6 +32,18 @@ class RecoveryTest extends FleetTest {
     }
 
     @Test
+    void afterGoingBackTheOutputsAreThoseOfWhatRuns() {
+        app.node("web", "a").with("outputs: {setting: {value: {get_property: [web, setting]}}}");
+        String before = deployed().run("outputs", "--json").ok().json().text("setting");
+
+        assertThat(app.node("web", "a", BAD).deploy().exits(1).out()).contains("rolled-back");
+
+        assertThat(app.run("outputs", "--json").ok().json().text("setting"))
+                .isEqualTo(before)
+                .doesNotContain("bad");
+    }
+
+    @Test
     void goingBackSparesANodeThatAnEarlierUpdateAdded() {
         app.node("far", "a").node("web", "b");
         deployed();

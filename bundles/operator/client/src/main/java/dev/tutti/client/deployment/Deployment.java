@@ -417,7 +417,7 @@ public final class Deployment implements Approvable {
     /** An output is null until the attributes that it reads are known. Among replicas, the first one's count. */
     public Map<String, Value> outputs(Audience audience) throws IOException, InterruptedException {
         session.sync();
-        Details details = details(history());
+        Details details = archive.details(history(), inForce(audience));
         if (details.outputs().isEmpty()) {
             return Map.of();
         }
@@ -441,6 +441,19 @@ public final class Deployment implements Approvable {
                 return Outputs.of(subgraph.topology(), details.outputsLineage(), values);
             }
         });
+    }
+
+    /** The newest revision, unless a failure has taken instances back to an earlier one. */
+    private History.Entry inForce(Audience audience) throws IOException, InterruptedException {
+        History history = history();
+        int goneBackTo = assess(history, audience).instances().stream()
+                .filter(instance -> instance.standing() == InstanceStatus.Standing.ROLLED_BACK)
+                .mapToInt(InstanceStatus::revision)
+                .reduce(0, Math::max);
+        return history.entries().stream()
+                .filter(entry -> entry.revision().number() == goneBackTo && entry.details() != null)
+                .findAny()
+                .orElse(history.current());
     }
 
     DeploymentStatus assess(History history, Audience audience) throws IOException, InterruptedException {
