@@ -141,12 +141,7 @@ public final class Tutti {
 
     static int run(Home home, Terminal terminal, String... arguments) {
         var line = new CommandLine(new Tutti(home, terminal));
-        // Reading a command's annotations takes time, so the others are left out if the first word names one.
-        List<Class<?>> named = COMMANDS.stream()
-                .filter(command ->
-                        arguments.length > 0 && command.getSimpleName().equalsIgnoreCase(arguments[0] + "Command"))
-                .toList();
-        (named.isEmpty() ? COMMANDS : named).forEach(line::addSubcommand);
+        addCommands(line, arguments.length == 0 ? "--help" : arguments[0]);
         return line.setExpandAtFiles(false)
                 // The default organisation is called dev, as a command is.
                 .setAllowSubcommandsAsOptionParameters(true)
@@ -173,6 +168,25 @@ public final class Tutti {
                 return operator.catalogue().entryOf(name);
             }
         };
+    }
+
+    /** Reading a command's annotations takes time, so the first word decides which are read. */
+    private static void addCommands(CommandLine line, String first) {
+        List<Class<?>> named = COMMANDS.stream()
+                .filter(command -> command.getSimpleName().equalsIgnoreCase(first + "Command"))
+                .toList();
+        if (List.of("--help", "-h", "--version").contains(first)) {
+            COMMANDS.forEach(command -> line.addSubcommand(outlineOf(command)));
+        } else {
+            (named.isEmpty() ? COMMANDS : named).forEach(line::addSubcommand);
+        }
+    }
+
+    private static CommandSpec outlineOf(Class<?> command) {
+        Command declared = requireNonNull(command.getAnnotation(Command.class));
+        CommandSpec outline = CommandSpec.create().name(declared.name());
+        outline.usageMessage().description(declared.description());
+        return outline;
     }
 
     static Path installation() {
