@@ -110,6 +110,7 @@ class BackupTest {
     }
 
     @Test
+    @Tag("slow")
     void aStaleBackupKeepsTheNodesGatewaysAndRevocationsThatCameAfterIt() throws IOException {
         Path leaver = invite("leaver");
         app.node("db", "a").client("web", "b", "db").deploy().ok();

@@ -16,7 +16,6 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** One application on the agents of two organisations, neither of which obeys the other. */
 @Tag("fleet")
-@Tag("broker")
 class ConsentTest {
     private static final String SHARE = """
             policies:
@@ -54,6 +53,7 @@ class ConsentTest {
     }
 
     @Test
+    @Tag("broker")
     void nothingRunsUntilItsOwnOrganisationHasSignedItAndAnEvictionTakesThatBack() throws IOException {
         app.node("db", "a").client("web", "c@other", "db").with(SHARE);
         app.deploy("--no-wait").ok();

@@ -35,7 +35,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A fleet whose broker also takes WebSocket, on a loopback address that is not exempt from proxies. */
-@Tag("broker")
 class NetworkTest {
     private static final String HOST = "127.0.0.2";
     private static final Certified ROOT = Certificates.root("broker");
@@ -79,6 +78,7 @@ class NetworkTest {
 
     @Test
     @Tag("fleet")
+    @Tag("broker")
     void webSocketCarriesADeploymentAndLongMessagesThroughAProxy() throws Exception {
         list(agent, wss);
         list(fleet.home(), wss);
@@ -166,6 +166,7 @@ class NetworkTest {
     }
 
     @Test
+    @Tag("broker")
     void aGatewayIn1970ConnectsAndDeploysButStillJudgesCertificates() throws Exception {
         fleet.dev("start", "a");
         App earlier = new App(fleet, folder.resolve("earlier"))

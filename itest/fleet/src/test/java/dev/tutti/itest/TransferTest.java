@@ -21,7 +21,6 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Artifacts through the broker. These count bytes, not time. */
 @Tag("fleet")
-@Tag("broker")
 class TransferTest {
     private static final int SIZE = 20_000_000;
 
