@@ -28,6 +28,9 @@ public record Report(long revision, int shard, int shards, String instanceKey, M
     /** For operators: what a newer revision waits for before it is taken up. */
     public static final String FETCHING = "fetching";
 
+    /** For operators: what a newer revision waits for that is all at hand, such as its wave. */
+    public static final String HELD = "held";
+
     /** For operators: the digests of chunks that the broker does not seem to have. */
     public static final String WANTED = "wanted";
 

@@ -75,7 +75,8 @@ final class Briefing {
     }
 
     private static boolean isAlarm(String note) {
-        return List.of(Report.TROUBLE, Report.AWAITING, Report.REFUSED).contains(note);
+        return List.of(Report.TROUBLE, Report.AWAITING, Report.REFUSED, Report.HELD)
+                .contains(note);
     }
 
     /** Returns when there is more to send. {@code send} returns how many shards it has sent. */

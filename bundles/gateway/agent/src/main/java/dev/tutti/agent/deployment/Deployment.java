@@ -7,7 +7,6 @@ import dev.tutti.agent.audit.Trail;
 import dev.tutti.agent.consent.Consent;
 import dev.tutti.agent.control.Inspection;
 import dev.tutti.agent.operation.NodeLog;
-import dev.tutti.agent.platform.NotGrantedException;
 import dev.tutti.agent.platform.Platform;
 import dev.tutti.agent.platform.Shelf;
 import dev.tutti.agent.platform.Workshop;
@@ -28,15 +27,12 @@ import dev.tutti.planner.reconcile.Turn;
 import dev.tutti.planner.unit.Unit;
 import dev.tutti.protocol.Letter;
 import dev.tutti.protocol.Topic;
-import dev.tutti.protocol.content.Content;
 import dev.tutti.protocol.document.Head;
 import dev.tutti.protocol.document.Revision;
 import dev.tutti.protocol.document.Want;
-import dev.tutti.protocol.transport.Backoff;
 import dev.tutti.protocol.transport.Message;
 import dev.tutti.protocol.trust.Directories;
 import java.io.IOException;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.IdentityHashMap;
@@ -70,17 +66,13 @@ public final class Deployment {
     private final Consent consent;
     private final Admission admission;
     private final Refill refill;
-    private final Backoff intakeBackoff;
+    private final Uptake uptake;
     private final Downloads downloads;
     private final Supply supply;
     private final Witness witness;
     private final IdentityHashMap<Job, Runnable> cancellers = new IdentityHashMap<>();
     private Directories directories = Directories.NONE;
-    private @Nullable Intake intake;
     private @Nullable Turn unsaved;
-    private String intakeTrouble = "";
-    private boolean ungranted;
-    private long intakeAt;
     private long sweepAt;
     private long suspendedUntil = Long.MIN_VALUE;
     private @Nullable RuntimeException fault;
@@ -100,9 +92,9 @@ public final class Deployment {
         consent = new Consent(platform, uplink.keyring(), id, folder);
         admission = new Admission(consent, revisions, reconciler);
         heartbeats = new Heartbeats(uplink, id.toString(), reconciler, reports);
-        intakeBackoff = new Backoff(Duration.ofMillis(RETRY_AFTER), Duration.ofSeconds(30), platform.random());
         refill = new Refill(platform, uplink, id, revisions, consent);
         downloads = new Downloads(platform.courier(), new Shelf(folder), revisions, reconciler);
+        uptake = new Uptake(platform, uplink, id, memory, downloads, List.of());
         var local = new LocalSecrets(platform.state().resolveSibling(""));
         supply = new Supply(uplink.keyring(), local, platform.settings(), id.owner(), platform.log());
         reconciler.supply(supply.lookFor(revisions.secrets()));
@@ -128,7 +120,7 @@ public final class Deployment {
     }
 
     public void connected() {
-        pauseIntake();
+        uptake.pause();
         reports.sendAgain();
         heartbeats.connected();
         refill.connected();
@@ -137,8 +129,7 @@ public final class Deployment {
     /** Ends all that it has under way. It is not used again. */
     public void abandon() {
         List.copyOf(cancellers.values()).forEach(Runnable::run);
-        downloads.abandon();
-        pauseIntake();
+        uptake.abandon();
     }
 
     /** For a while it only listens, so that a revision or an eviction that mends the fault is here when it goes on. */
@@ -168,7 +159,7 @@ public final class Deployment {
                 requireNonNull(revisions.newest()).head().revision().number(),
                 Revision.numberOf(course.target()),
                 course.setback(),
-                unsaved != null ? "cannot write its journal" : intakeTrouble + downloads.trouble(),
+                unsaved != null ? "cannot write its journal" : uptake.trouble(),
                 List.copyOf(reconciler.statuses().values()));
     }
 
@@ -184,7 +175,7 @@ public final class Deployment {
             case HEAD -> receive(new SignedHead(letter.read(Head.class), message), letter.signer());
             case VERDICT -> consent.hear(letter, message);
             case HEARTBEAT -> heartbeats.hear(letter, platform.now());
-            case CHUNK -> receiveChunk(letter.body());
+            case CHUNK -> uptake.receive(letter.body());
             case WANT -> refill.hear(letter.topic().from(), letter.read(Want.class));
             default -> {
                 if (isPeer(letter.topic().from().address())) {
@@ -231,11 +222,6 @@ public final class Deployment {
             fetchUnheard(head.head());
             witness.admitted(head, admission.signer(), admission.approversOf(head));
             memory.add(head);
-            downloads.abandon();
-            pauseIntake();
-            intake = null;
-            intakeAt = 0;
-            intakeBackoff.reset();
         }
     }
 
@@ -251,16 +237,6 @@ public final class Deployment {
                 .anyMatch(peer -> mayHaveDroppedAll
                         || (!peer.organisation().equals(self.organisation()) && !named.contains(id.nameOf(peer))))) {
             fetch(Topic.Kind.REPORT);
-        }
-    }
-
-    private void receiveChunk(byte[] chunk) {
-        try {
-            if (intake != null) {
-                intake.receive(chunk);
-            }
-        } catch (IOException e) {
-            intakeFailed(e);
         }
     }
 
@@ -288,36 +264,27 @@ public final class Deployment {
     }
 
     private long advance(SignedHead newest, long now) {
-        if (unsaved == null
-                && newest.rank() > reconciler.course().head()
-                && now >= intakeAt
-                && !downloads.areUnderWay()) {
-            takeUp(newest.head());
+        uptake.want(newest.head());
+        if (unsaved == null) {
+            uptake.proceed(now);
         }
         reconciler.supply(supply.lookFor(revisions.secrets()));
         Turn turn = reconciler.advance(now);
         witness.decided(turn);
         turn = unsaved == null ? turn : unsaved.followedBy(turn);
-        boolean behind = newest.rank() > reconciler.course().head();
-        long due = behind && intakeAt > now ? intakeAt : intake != null ? intake.nextDue() : Platform.NEVER;
+        long due = uptake.nextDue(now);
         try {
             memory.save(turn.progress(), consent::isVouchedFor);
-            due = unsaved != null && behind ? now : due;
+            due = unsaved != null && uptake.isBehind() ? now : due;
             unsaved = null;
             act(turn, now);
-            if (ungranted) {
-                reports.ungranted(intakeTrouble, newest.rank());
-            } else {
-                reports.trouble(intakeTrouble + downloads.trouble(), newest.rank());
-            }
+            uptake.tellTrouble(reports, newest.rank());
         } catch (IOException e) {
             unsaved = turn;
             due = now + RETRY_AFTER;
             reports.trouble("cannot write its journal, and waits until it can: " + e.getMessage(), 0);
         }
-        reports.fetching(
-                behind ? "revision " + newest.head().revision().number() : "", behind ? downloads.progress() : "");
-        reports.wanted(intake == null ? List.of() : intake.wanted());
+        uptake.tellProgress(reports, newest.rank());
         return LongStream.of(
                         due,
                         refill.turn(),
@@ -326,50 +293,6 @@ public final class Deployment {
                         unsaved == null ? sweepAt : due)
                 .min()
                 .orElseThrow();
-    }
-
-    /** Nothing changes course until all of the new subgraph is here and has been read, and its downloads too. */
-    private void takeUp(Head head) {
-        long revision = head.revision().rank();
-        try {
-            Content subgraph = head.subgraph();
-            if (intake == null && subgraph != null) {
-                intake = new Intake(platform, uplink, id, revisions.chunks(), head.salt(), subgraph);
-            }
-            intakeTrouble = "";
-            ungranted = false;
-            if (intake != null && !intake.proceed()) {
-                return;
-            }
-            revisions.load(revision).peers().forEach(id::addressOf);
-            platform.workshop().checkGranted(id.owner(), revisions.load(revision));
-            if (!downloads.procure(revisions.load(revision))) {
-                intake = null;
-                return;
-            }
-        } catch (NoSuchFileException damagedChunk) {
-            intakeAt = platform.now() + 1;
-            return;
-        } catch (IOException | RuntimeException e) {
-            intakeFailed(e);
-            return;
-        }
-        intake = null;
-        Head.Urgency urgency = head.urgency();
-        reconciler.aim(revision, urgency.force(), urgency.absent(), urgency.cancel());
-    }
-
-    private void intakeFailed(Exception cause) {
-        pauseIntake();
-        ungranted = cause instanceof NotGrantedException;
-        intakeTrouble = "cannot take up its subgraph, and keeps trying: " + cause.getMessage();
-        intakeAt = platform.now() + intakeBackoff.next().toMillis();
-    }
-
-    private void pauseIntake() {
-        if (intake != null) {
-            intake.pause();
-        }
     }
 
     private void act(Turn turn, long now) {

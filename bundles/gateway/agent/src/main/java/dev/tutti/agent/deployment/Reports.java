@@ -166,6 +166,11 @@ final class Reports {
                         Report.FETCHING, revision + (progress.isEmpty() || briefing.isOpen() ? progress : ""), 0));
     }
 
+    /** One that the owner is told in any case. No text withdraws it. */
+    void note(String name, String text, long revision) {
+        briefings.values().forEach(briefing -> briefing.note(name, text, revision));
+    }
+
     void wanted(List<String> chunks) {
         briefings.values().forEach(briefing -> briefing.note(Report.WANTED, String.join(" ", chunks), 0));
     }

@@ -57,7 +57,7 @@ record Account(
     }
 
     long newestHeardOf() {
-        return Stream.of(Report.TROUBLE, Report.AWAITING, Report.REFUSED)
+        return Stream.of(Report.TROUBLE, Report.AWAITING, Report.REFUSED, Report.HELD)
                 .map(facts::get)
                 .filter(Objects::nonNull)
                 .mapToLong(Report.Fact::revision)

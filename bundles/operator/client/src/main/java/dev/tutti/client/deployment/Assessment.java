@@ -143,9 +143,10 @@ record Assessment(
         } else {
             standing = standing(agent, account, online);
             String fetching = standing == Standing.BEHIND ? account.note(Report.FETCHING) : "";
+            String held = standing == Standing.BEHIND ? account.objection(Report.HELD, rank()) : "";
             note = !online
                     ? (own ? "offline" : "has not answered yet")
-                    : fetching.isEmpty() ? "" : "fetching " + fetching;
+                    : !held.isEmpty() ? "waiting for " + held : fetching.isEmpty() ? "" : "fetching " + fetching;
         }
         if (note.isEmpty()
                 && Revision.numberOf(account.revision()) > aim.revision().number()) {
