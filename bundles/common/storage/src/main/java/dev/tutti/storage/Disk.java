@@ -19,7 +19,7 @@ public interface Disk {
     /** Returns once the bytes are safe. A power cut before then may leave any first part of them. */
     void append(Path file, byte[] bytes) throws IOException;
 
-    /** Returns once the bytes are safe. A power cut before then leaves either the old file or the new. */
+    /** Returns once the bytes are safe. A power cut before then leaves either the old file or the new. Of writers at once, one wins. */
     void replace(Path file, byte[] bytes) throws IOException;
 
     /** Makes a file or folder safe with all that is in it, then gives it its final name in one step. */

@@ -9,6 +9,7 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -21,6 +22,7 @@ import java.util.stream.Stream;
 
 /** A POSIX file system, where a new name is safe only once its folder has been synced too. */
 final class RealDisk implements Disk {
+    private static final long ABANDONED_AFTER = 3_600_000;
     private static final FileAttribute<?> OWN_FILE =
             PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
     private static final FileAttribute<?> OWN_FOLDER =
@@ -52,12 +54,31 @@ final class RealDisk implements Disk {
 
     @Override
     public void replace(Path file, byte[] bytes) throws IOException {
-        Path draft = file.resolveSibling(file.getFileName() + ".new");
+        Path draft = draftFor(file);
         try {
             write(draft, bytes);
             publish(draft, file);
-        } finally {
+        } catch (IOException e) {
+            // Not after a success, when the name may be another writer's already.
             Files.deleteIfExists(draft);
+            throw e;
+        }
+    }
+
+    /** One that no other writer has. The names are used again, so what power cuts leave behind does not pile up. */
+    private static Path draftFor(Path file) throws IOException {
+        makeFolder(parent(file));
+        for (int number = 1; ; number++) {
+            Path draft = file.resolveSibling(file.getFileName() + "." + number + ".new");
+            long written = draft.toFile().lastModified();
+            if (written != 0 && Math.abs(System.currentTimeMillis() - written) > ABANDONED_AFTER) {
+                Files.deleteIfExists(draft);
+            }
+            try {
+                return Files.createFile(draft, OWN_FILE);
+            } catch (FileAlreadyExistsException taken) {
+                // The next name may be free.
+            }
         }
     }
 

@@ -7,9 +7,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -72,6 +78,28 @@ class StorageTest {
                 .isEqualTo("rw-------");
         assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file.getParent())))
                 .isEqualTo("rwx------");
+    }
+
+    @Test
+    void writersAtOnceEachLeaveAWholeFileAndClearWhatACrashHasLeft() throws Exception {
+        Path file = folder.resolve("shared");
+        Files.setLastModifiedTime(Files.createFile(folder.resolve("shared.1.new")), FileTime.fromMillis(1_000));
+        Disk.REAL.replace(file, new byte[1]);
+        List<Callable<String>> writes = Stream.of("a", "b".repeat(9_000), "c".repeat(20), "d".repeat(300))
+                .<Callable<String>>map(text -> () -> {
+                    for (int round = 0; round < 10; round++) {
+                        Disk.REAL.replace(file, text.getBytes(UTF_8));
+                        assertThat(Files.readString(file)).matches("a|b{9000}|c{20}|d{300}");
+                    }
+                    return text;
+                })
+                .toList();
+        ExecutorService writers = Executors.newCachedThreadPool();
+        for (Future<String> write : writers.invokeAll(writes)) {
+            write.get();
+        }
+        writers.shutdown();
+        assertThat(Disk.list(folder)).containsExactly(file);
     }
 
     @Test
