@@ -41,6 +41,30 @@ class ChoresTest extends GitTest {
     }
 
     @Test
+    void aGatewayThatRefillsAWipedBrokerWithAnOldApprovalDoesNotCostItTheNewOne() throws IOException {
+        Path kept = FLEET.home().resolve("organisations/other/server/verdicts.json");
+        app.node("web", "c@other").deploy("--no-wait").ok();
+        FLEET.tutti("approve", app.id + "@dev", "--as", "other", "--yes").ok();
+        awaitEvents("web create v1", "web configure s1", "web start");
+        FLEET.dev("stop", "c@other");
+        app.node("web", "c@other", "properties: {setting: s2}")
+                .deploy("--no-wait")
+                .ok();
+        FLEET.tutti("approve", app.id + "@dev", "--as", "other", "--yes").ok();
+        try (Served host = new Served(FLEET, "--as", "other")) {
+            Await.until(() -> assertThat(kept).as(host.log()).content().contains(app.id + "@"));
+        }
+        FLEET.dev("stop", "broker");
+        FLEET.wipeBroker();
+        FLEET.dev("start");
+        app.waitsFor("approval by other");
+        var host = new Served(FLEET, "--as", "other");
+        try (host) {
+            awaitChange("web", "s1", "s2");
+        }
+    }
+
+    @Test
     void aServerAcceptsGatewaysOnlyWhenAskedToAndRenewsNoOtherPerson() throws IOException {
         Path image = folder.resolve("image");
         FLEET.tutti("agent", "bootstrap", "store", "--uses", 1, "--valid", "1h", "--out", image)

@@ -248,7 +248,7 @@ class GuardsTest {
         Await.until(() -> assertThat(app.state()).isEqualTo("awaiting-approval"));
         Letter headLetter = a.envelopes.open(last(toA(Kind.HEAD)));
         Head head = headLetter.read(Head.class);
-        var approval = new Verdict(Verdict.Decision.APPROVE, head.revision().rank(), head.digest(), ++sequence, "");
+        var approval = new Verdict(Verdict.Decision.APPROVE, head, ++sequence, "", List.of());
         Topic verdicts = topic(admin, Instance.ALL, Kind.VERDICT, Verdict.Decision.APPROVE.key(id));
 
         long expected = dropped();
@@ -390,7 +390,7 @@ class GuardsTest {
         sibling.publish(admin.sign(
                 topic(admin, Instance.ALL, Kind.VERDICT, Verdict.Decision.APPROVE.key(id)),
                 Stamp.NONE,
-                new Verdict(Verdict.Decision.APPROVE, removal.revision().rank(), "", ++sequence, "")));
+                new Verdict(Verdict.Decision.APPROVE, removal, ++sequence, "", List.of())));
         app.awaitOperation("part delete");
     }
 

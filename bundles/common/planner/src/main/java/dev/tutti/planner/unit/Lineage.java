@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -53,6 +54,21 @@ public record Lineage(
 
     String fingerprintFor(String own) {
         return fingerprints.getOrDefault(own, own);
+    }
+
+    /**
+     * Whether it may stand in for an approved one of the same subgraph: it keeps and remakes the same nodes, of those
+     * with these ids, and has steps taken for others only if that does.
+     */
+    public boolean agreesWith(Lineage approved, Set<String> held) {
+        return (fingerprints.isEmpty() || !approved.fingerprints.isEmpty())
+                && Stream.of(
+                                ids.keySet().stream(),
+                                approved.ids.keySet().stream(),
+                                held.stream().map(Lineage::firstName))
+                        .flatMap(names -> names)
+                        .filter(name -> held.contains(idOf(name)) || held.contains(approved.idOf(name)))
+                        .allMatch(name -> idOf(name).equals(approved.idOf(name)));
     }
 
     public static String id(String firstName, String birth) {

@@ -11,11 +11,18 @@ import java.util.Locale;
  *
  * @param revision the rank of the one that they have looked at
  * @param digest see {@link Head#digest}
+ * @param lineage that of the head which they have looked at, since its owner could send the agent another
  * @param sequence orders the verdicts of all the organisation's people
  * @param demands the approvals that the organisation's policies ask for, of another's deployment
  */
 public record Verdict(
-        Decision decision, long revision, String digest, long sequence, String reason, List<Demand> demands) {
+        Decision decision,
+        long revision,
+        String digest,
+        String lineage,
+        long sequence,
+        String reason,
+        List<Demand> demands) {
     /** What they have decided. */
     public enum Decision {
         APPROVE,
@@ -29,14 +36,27 @@ public record Verdict(
         }
     }
 
+    /**
+     * What the other operators get.
+     *
+     * @param original in base64, the envelope that went to the agent; they cannot open it, but can put it back
+     */
+    public record Copy(Verdict verdict, String original) {
+        public Copy {
+            requireNonNull(verdict);
+            requireNonNull(original);
+        }
+    }
+
     public Verdict {
         requireNonNull(decision);
         requireNonNull(digest);
+        requireNonNull(lineage);
         requireNonNull(reason);
         demands = List.copyOf(demands);
     }
 
-    public Verdict(Decision decision, long revision, String digest, long sequence, String reason) {
-        this(decision, revision, digest, sequence, reason, List.of());
+    public Verdict(Decision decision, Head head, long sequence, String reason, List<Demand> demands) {
+        this(decision, head.revision().rank(), head.digest(), head.lineage(), sequence, reason, demands);
     }
 }

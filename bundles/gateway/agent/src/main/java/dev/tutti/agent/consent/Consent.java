@@ -94,13 +94,15 @@ public final class Consent {
      * Null if the head may be taken up.
      *
      * @param taken the rank of the last one that was; approvals up to there are used up
+     * @param covers whether an approval of its digest holds for the rest of it too
      */
-    public @Nullable Objection objectionTo(Head head, Identity signer, long taken) {
+    public @Nullable Objection objectionTo(Head head, Identity signer, long taken, Predicate<Verdict> covers) {
         Verdict eviction = eviction();
         Verdict rejection = last(Verdict.Decision.REJECT, each -> each.digest().equals(head.digest()));
-        Set<String> approvers = approversOf(head, taken);
+        Set<String> approvers = approversOf(head, taken, covers);
         boolean own = id.owner().equals(organisation);
-        String teams = Demand.missing(own ? head.demands() : newestDemands(approvalsOf(head, taken)), approvers);
+        String teams =
+                Demand.missing(own ? head.demands() : newestDemands(approvalsOf(head, taken, covers)), approvers);
         if (own) {
             approvers.removeAll(List.of(signer.person(), head.author()));
         }
@@ -130,14 +132,14 @@ public final class Consent {
                 .orElse(List.of());
     }
 
-    public Set<String> approversOf(Head head, long taken) {
-        return approvalsOf(head, taken).stream()
+    public Set<String> approversOf(Head head, long taken, Predicate<Verdict> covers) {
+        return approvalsOf(head, taken, covers).stream()
                 .map(each -> each.signer().person())
                 .collect(Collectors.toCollection(HashSet::new));
     }
 
     /** An approval is void once something else has been approved, or this rejected, or all evicted. */
-    private List<Signed> approvalsOf(Head head, long taken) {
+    private List<Signed> approvalsOf(Head head, long taken, Predicate<Verdict> covers) {
         long voidUpTo = byTopic.values().stream()
                 .map(Signed::verdict)
                 .filter(verdict -> switch (verdict.decision()) {
@@ -151,7 +153,8 @@ public final class Consent {
         return approvals()
                 .filter(each -> each.verdict().sequence() > voidUpTo
                         && each.verdict().revision() > taken
-                        && each.verdict().digest().equals(head.digest()))
+                        && each.verdict().digest().equals(head.digest())
+                        && covers.test(each.verdict()))
                 .toList();
     }
 

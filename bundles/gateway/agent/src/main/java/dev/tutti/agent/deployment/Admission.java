@@ -1,5 +1,6 @@
 package dev.tutti.agent.deployment;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.tutti.agent.consent.Consent;
@@ -7,10 +8,14 @@ import dev.tutti.agent.platform.Platform;
 import dev.tutti.identity.Identity;
 import dev.tutti.planner.reconcile.Reconciler;
 import dev.tutti.planner.unit.Lineage;
+import dev.tutti.planner.unit.Unit;
 import dev.tutti.protocol.document.Head;
 import dev.tutti.protocol.document.Verdict;
+import dev.tutti.storage.Json;
 import java.io.IOException;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Holds a head back until it has the consent that it needs, and turns an eviction into a head with nothing in it. */
@@ -63,7 +68,8 @@ final class Admission {
         SignedHead next = pending;
         objection = changesNothing(next.head(), taken)
                 ? null
-                : consent.objectionTo(next.head(), requireNonNull(signer), taken == null ? 0 : taken.rank());
+                : consent.objectionTo(
+                        next.head(), requireNonNull(signer), taken == null ? 0 : taken.rank(), covering(next.head()));
         pending = objection == null ? null : next;
         return objection == null ? next : null;
     }
@@ -76,7 +82,7 @@ final class Admission {
     /** Call before the head is added to the revisions. */
     Set<String> approversOf(SignedHead head) {
         SignedHead taken = revisions.newest();
-        return consent.approversOf(head.head(), taken == null ? 0 : taken.rank());
+        return consent.approversOf(head.head(), taken == null ? 0 : taken.rank(), covering(head.head()));
     }
 
     /** The owner's own undeploy may be stuck on a failure or a peer, which an eviction goes past. */
@@ -85,18 +91,27 @@ final class Admission {
                 || (!taken.isEviction() && !reconciler.nodes().isEmpty());
     }
 
-    /** Under other ids, the same subgraph would have its nodes deleted and made again. */
     private boolean changesNothing(Head next, @Nullable SignedHead taken) {
-        if (!next.digest().equals(taken == null ? "" : taken.head().digest())) {
-            return false;
-        } else if (taken == null || next.subgraph() == null) {
+        return taken == null
+                ? next.subgraph() == null
+                : next.digest().equals(taken.head().digest())
+                        && agrees(next, taken.head().lineage());
+    }
+
+    private Predicate<Verdict> covering(Head head) {
+        return approval -> agrees(head, approval.lineage());
+    }
+
+    /** Under other ids, the same subgraph would have its nodes deleted and made again. */
+    private boolean agrees(Head next, String approvedLineage) {
+        if (next.subgraph() == null || next.lineage().equals(approvedLineage)) {
             return true;
         }
         try {
-            Lineage before = taken.lineage();
-            Lineage after = SignedHead.lineageOf(next);
-            return reconciler.nodes().stream()
-                    .allMatch(node -> before.idOf(node.node()).equals(after.idOf(node.node())));
+            return SignedHead.lineageOf(next)
+                    .agreesWith(
+                            Json.readReceived(Lineage.class, approvedLineage.getBytes(UTF_8)),
+                            reconciler.nodes().stream().map(Unit::id).collect(Collectors.toSet()));
         } catch (IOException unreadable) {
             return false;
         }

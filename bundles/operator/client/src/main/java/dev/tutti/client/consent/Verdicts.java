@@ -16,8 +16,10 @@ import dev.tutti.protocol.document.Demand;
 import dev.tutti.protocol.document.Event;
 import dev.tutti.protocol.document.Head;
 import dev.tutti.protocol.document.Verdict;
+import dev.tutti.protocol.transport.Message;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -41,7 +43,7 @@ public final class Verdicts {
             if (topic.subject().equals(id.toString()) && topic.to().equals(operators)) {
                 Letter letter = session.keyring().open(message);
                 if (letter.signer().has(Role.APPROVE)) {
-                    given.put(topic, letter.read(Verdict.class));
+                    given.put(topic, letter.read(Verdict.Copy.class).verdict());
                 }
             }
         });
@@ -106,9 +108,7 @@ public final class Verdicts {
                     : deployment.demandsOn(each.getKey(), head).stream()
                             .map(demand -> new Demand(demand.team(), demand.members(), barred))
                             .toList();
-            verdicts.put(
-                    each.getKey(),
-                    new Verdict(decision, head.revision().rank(), head.digest(), sequence, reason, demands));
+            verdicts.put(each.getKey(), new Verdict(decision, head, sequence, reason, demands));
         }
         publish(verdicts);
     }
@@ -157,8 +157,8 @@ public final class Verdicts {
         }
         long sequence = nextSequence();
         Map<Address, Verdict> verdicts = new LinkedHashMap<>();
-        ranks.forEach(
-                (agent, rank) -> verdicts.put(agent, new Verdict(Verdict.Decision.EVICT, rank, "", sequence, reason)));
+        ranks.forEach((agent, rank) ->
+                verdicts.put(agent, new Verdict(Verdict.Decision.EVICT, rank, "", "", sequence, reason, List.of())));
         publish(verdicts);
         return verdicts.keySet();
     }
@@ -173,15 +173,19 @@ public final class Verdicts {
     private void publish(Map<Address, Verdict> verdicts) throws IOException, InterruptedException {
         List<Session.Outgoing> messages = new ArrayList<>();
         List<Event> events = new ArrayList<>();
-        verdicts.forEach((agent, verdict) -> {
+        for (Map.Entry<Address, Verdict> each : verdicts.entrySet()) {
+            Address agent = each.getKey();
+            Verdict verdict = each.getValue();
             events.add(session.logbook()
                     .event(verdict.decision().name().toLowerCase(Locale.ROOT), agent.name())
                     .in(id, verdict.revision()));
             String key = verdict.decision().key(id);
+            Message original = session.retained(session.letter(agent, Instance.ALL, Topic.Kind.VERDICT, key, verdict));
+            var copy = new Verdict.Copy(verdict, Base64.getEncoder().encodeToString(original.payload()));
             messages.add(() -> session.retained(session.letter(
-                    agent.operators(), Instance.ALL, Topic.Kind.VERDICT, key + "/" + agent.name(), verdict)));
-            messages.add(() -> session.retained(session.letter(agent, Instance.ALL, Topic.Kind.VERDICT, key, verdict)));
-        });
+                    agent.operators(), Instance.ALL, Topic.Kind.VERDICT, key + "/" + agent.name(), copy)));
+            messages.add(() -> original);
+        }
         session.logbook().publish(events, messages);
     }
 }
