@@ -2,18 +2,11 @@ package dev.tutti.itest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tutti.client.Home;
-import dev.tutti.client.Operator;
-import dev.tutti.client.model.Source;
-import dev.tutti.mqtt.PahoTransport;
-import dev.tutti.planner.split.Strategy;
-import dev.tutti.tosca.Inputs;
+import dev.tutti.storage.Disk;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -99,17 +92,16 @@ class GitOpsTest extends GitTest {
                         .isEqualTo(401);
             }
 
-            Path model = app.save();
-            assertThat(leftWaiting(host, second(), model, "two"))
+            assertThat(leftWaiting(host, second(), "two"))
                     .contains("the branch has changed the subgraph for c@other since");
-            assertThat(leftWaiting(host, reverted, model, "forged")).contains("is not the one that commit");
-            assertThat(leftWaiting(host, "0".repeat(40), model, "unmerged")).contains("is not on the branch trunk");
-            assertThat(leftWaiting(host, "", model, "by-hand")).contains("was not made from a commit");
+            assertThat(leftWaiting(host, reverted, "forged")).contains("is not the one that commit");
+            assertThat(leftWaiting(host, "0".repeat(40), "unmerged")).contains("is not on the branch trunk");
+            assertThat(leftWaiting(host, "", "by-hand")).contains("was not made from a commit");
             assertThat(app.operationsOf("web")).isEmpty();
 
             FLEET.tutti("evict", app.id + "@dev", "--as", "other").ok();
             app.awaitOperation("web delete");
-            assertThat(leftWaiting(host, reverted, model, "one")).contains("has evicted it");
+            assertThat(leftWaiting(host, reverted, "one")).contains("has evicted it");
             assertThat(app.operationsOf("web")).containsExactly("stop", "delete");
         }
     }
@@ -133,19 +125,8 @@ class GitOpsTest extends GitTest {
     }
 
     /** Publishes a revision that claims to be from a commit, and returns why the other server does not approve it. */
-    private String leftWaiting(Served host, String commit, Path model, String setting) throws Exception {
-        try (Operator operator =
-                        Operator.dial(new Home(FLEET.home()), "dev", new PahoTransport(), Duration.ofMinutes(1));
-                Source source =
-                        Source.read(model, List.of(), new Inputs(Map.of("setting", setting), null, Map.of(), true))) {
-            int revision = operator.deployment(app.id)
-                    .deploy(commit, any -> source, null, Strategy.DEFAULT, any -> true)
-                    .revision();
-            Await.until(() -> assertThat(host.get("/api/git").text("waiting"))
-                    .as(host.log())
-                    .contains("revision " + revision + " is left"));
-            return host.get("/api/git").text("waiting");
-        }
+    private String leftWaiting(Served host, String commit, String setting) throws Exception {
+        return whyLeft(host, publish(commit, setting).revision());
     }
 
     @Test
@@ -168,6 +149,11 @@ class GitOpsTest extends GitTest {
                 app.without("api");
                 String deleting = listing("").commit("Drop api, and the input");
                 assertThat(await(two, deleting, "refused")).contains("would delete api", "prune: true");
+                Path chunks = elsewhere.resolve("organisations/dev/deployments/" + app.id + "/chunks");
+                int kept = Disk.list(chunks).size();
+                awaitPolls(two);
+                awaitPolls(two);
+                Await.until(() -> assertThat(Disk.list(chunks)).hasSizeLessThanOrEqualTo(kept));
                 listing("prune: true").commit("Allow it");
                 awaitEvents("api stop db:1", "api delete v1", "db stop one", "db configure usual", "db start");
                 commitSetting("two");
@@ -183,7 +169,7 @@ class GitOpsTest extends GitTest {
                             assertThat(server.get("/api/git").text("held")).contains(app.id));
                 }
                 assertThat(history()).hasSize(4);
-                git.commit("Change nothing again");
+                await(one, git.commit("Change nothing again"), "applied");
                 awaitChange("db", "usual", "two");
 
                 String rewound = git.push("git reset --hard HEAD~3");
@@ -194,6 +180,10 @@ class GitOpsTest extends GitTest {
 
             String unlisted = git.manifest("deployments: {}").commit("Drop it");
             assertThat(await(one, unlisted, "refused")).contains(app.id + ": it is no longer listed");
+            listing("inputs: {setting: three}\nprune: false").commit("Spare it");
+            String spared = git.manifest("prune: true\ndeployments: {}").commit("Prune the rest");
+            assertThat(await(one, spared, "refused")).contains("had prune: false");
+            commitSetting("three");
             git.manifest("prune: true\ndeployments: {}").commit("Allow that");
             awaitEvents("db stop three", "db delete v1");
             assertThat(history()).hasSize(7);
@@ -213,6 +203,12 @@ class GitOpsTest extends GitTest {
         try (Served current = polling(FLEET.home(), git.bare)) {
             await(current, newer, "applied");
             awaitEvents("db create v1", "db configure new", "db start");
+        }
+        git.sh("git -C \"$1\" update-ref refs/heads/trunk \"$2\"", git.bare, old);
+        try (Served atTheSameUrl = polling(secondHome(), git.bare)) {
+            assertThat(await(atTheSameUrl, old, "behind"))
+                    .contains("never seen", "--abandon " + newer.substring(0, 10));
+            await(atTheSameUrl, git.push("true"), "applied");
         }
         try (Served lagging = polling(secondHome(), mirror)) {
             assertThat(await(lagging, old, "behind")).contains("--abandon " + newer.substring(0, 10));

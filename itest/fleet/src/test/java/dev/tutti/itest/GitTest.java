@@ -2,10 +2,19 @@ package dev.tutti.itest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tutti.client.Home;
+import dev.tutti.client.Operator;
+import dev.tutti.client.deployment.Proposal;
+import dev.tutti.client.model.Source;
+import dev.tutti.mqtt.PahoTransport;
+import dev.tutti.planner.split.Strategy;
+import dev.tutti.tosca.Inputs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -85,6 +94,24 @@ abstract class GitTest {
 
     void awaitChange(String node, String from, String to) {
         awaitEvents(node + " stop " + from, node + " configure " + to, node + " start");
+    }
+
+    /** Deploys the model as a server would that has it from this commit. */
+    Proposal publish(String commit, String setting) throws Exception {
+        var inputs = new Inputs(Map.of("setting", setting), null, Map.of(), true);
+        try (Operator operator =
+                        Operator.dial(new Home(FLEET.home()), "dev", new PahoTransport(), Duration.ofMinutes(1));
+                Source source = Source.read(app.save(), List.of(), inputs)) {
+            return operator.deployment(app.id).deploy(commit, any -> source, null, Strategy.DEFAULT, any -> true);
+        }
+    }
+
+    /** Why a server does not approve a revision. */
+    static String whyLeft(Served host, int revision) {
+        Await.until(() -> assertThat(host.get("/api/git").text("waiting"))
+                .as(host.log())
+                .contains("revision " + revision + " is left"));
+        return host.get("/api/git").text("waiting");
     }
 
     List<Tree> history() {

@@ -192,9 +192,12 @@ public final class Operator implements AutoCloseable {
     /** One of the organisation's own, or another's that is on its agents. */
     public Approvable ownOrHosted(String name) throws IOException {
         DeploymentId id = DeploymentId.parse(name, organisation());
-        return id.owner().equals(organisation())
-                ? deployment(name)
-                : new Hosted(id, session, roster, disk, folder.resolve("hosted").resolve(id.toString()), gate);
+        return id.owner().equals(organisation()) ? deployment(name) : hosted(id);
+    }
+
+    /** Another organisation's deployment. */
+    public Hosted hosted(DeploymentId id) {
+        return new Hosted(id, session, roster, disk, folder.resolve("hosted").resolve(id.toString()), gate);
     }
 
     /** Holds what was last approved of a deployment from this machine. */

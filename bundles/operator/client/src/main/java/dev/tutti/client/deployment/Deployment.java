@@ -280,6 +280,24 @@ public final class Deployment implements Approvable {
         return survey();
     }
 
+    /** Removes what proposals that were not published have left on this machine, as the next revision would. */
+    public void discardDrafts() throws IOException, InterruptedException {
+        Closeable lock = archive.lock();
+        try (lock) {
+            List<Content> used = new ArrayList<>();
+            for (History history : new History[] {archive.history(), watch.newest()}) {
+                if (history != null) {
+                    used.addAll(history.contents());
+                    used.addAll(
+                            archive.isAtHand(history.current().details())
+                                    ? details(history).subgraphs()
+                                    : List.of());
+                }
+            }
+            archive.chunks().keepOnly(used);
+        }
+    }
+
     /** Copies to this machine what only the broker has of the record. */
     public void keepRecord() throws IOException, InterruptedException {
         Closeable lock = archive.lock();

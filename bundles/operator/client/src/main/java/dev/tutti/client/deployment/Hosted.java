@@ -1,5 +1,6 @@
 package dev.tutti.client.deployment;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.tutti.client.RefusedException;
@@ -15,6 +16,7 @@ import dev.tutti.client.session.Session;
 import dev.tutti.identity.Address;
 import dev.tutti.identity.DeploymentId;
 import dev.tutti.identity.Instance;
+import dev.tutti.planner.unit.Lineage;
 import dev.tutti.planner.unit.Terms;
 import dev.tutti.protocol.Letter;
 import dev.tutti.protocol.Topic;
@@ -24,6 +26,7 @@ import dev.tutti.protocol.document.Head;
 import dev.tutti.protocol.document.Revision;
 import dev.tutti.protocol.transport.Message;
 import dev.tutti.storage.Disk;
+import dev.tutti.storage.Json;
 import dev.tutti.tosca.Csar;
 import dev.tutti.tosca.model.InvalidModelException;
 import dev.tutti.tosca.model.Node;
@@ -153,6 +156,17 @@ public final class Hosted implements Approvable {
             }
         }
         return Diagram.of(Topology.NOTHING.with(nodes, relationships), agents, List.of());
+    }
+
+    /** The ids of the nodes that a head has its agent run. */
+    public List<String> nodesOf(Head head) throws IOException, InterruptedException {
+        if (head.subgraph() == null) {
+            return List.of();
+        }
+        Lineage lineage = Json.readReceived(Lineage.class, head.lineage().getBytes(UTF_8));
+        return readSubgraph(head, source -> Terms.of(source.topology()).scope().own()).stream()
+                .map(lineage::idOf)
+                .toList();
     }
 
     private interface Reading<T> {

@@ -7,7 +7,7 @@ import dev.tutti.client.Operator;
 import dev.tutti.client.RefusedException;
 import dev.tutti.client.consent.Review;
 import dev.tutti.client.consent.Verdicts;
-import dev.tutti.client.deployment.Approvable;
+import dev.tutti.client.deployment.Hosted;
 import dev.tutti.identity.Address;
 import dev.tutti.identity.DeploymentId;
 import dev.tutti.protocol.document.Head;
@@ -24,13 +24,14 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Approves one deployment of another organisation, whenever its revision is just what the branch asks for. */
 public final class Approver {
 
-    /** By agent, the ids of the nodes that this server has last approved. */
+    /** By agent, the ids of the nodes that were last approved, by this server or by anyone else. */
     public record Approved(Map<String, List<String>> nodes) {}
 
     private final Site site;
@@ -38,7 +39,7 @@ public final class Approver {
     private final KeptVerdicts given;
     private final Clone clone;
     private final Poller poller;
-    private final Approvable hosted;
+    private final Hosted hosted;
     private final DeploymentId id;
     private final Path memory;
     private @Nullable Verdicts verdicts;
@@ -51,7 +52,7 @@ public final class Approver {
         this.id = id;
         operator = desk.operator();
         given = desk.verdicts();
-        hosted = operator.ownOrHosted(id.toString());
+        hosted = operator.hosted(id);
         memory = clone.folder().resolve("approved").resolve(id + ".json");
     }
 
@@ -65,45 +66,82 @@ public final class Approver {
         }
         Head any = heads.values().iterator().next();
         long rank = any.revision().rank();
-        String self = operator.session().keyring().identity().person();
-        if (rank == rankApproved
-                || isApproved(
-                        heads,
-                        each -> each.signer().person().equals(self)
-                                && each.verdict().revision() == rank
-                                && each.verdict().reason().equals(reasonFor(any)))
-                // An older tip would let the owner bring back what the branch has dropped since.
-                || !poller.isNewerThan(tip, id.toString(), Long.toString(rank))) {
+        if (rank == rankApproved) {
             return "";
         }
         try {
-            approve(heads, any, tip);
-            rankApproved = rank;
-            return "";
-        } catch (IOException e) {
-            // An owner may always take its deployment away.
-            if (isApproved(heads, each -> each.verdict().revision() == rank)
-                    || heads.values().stream().allMatch(head -> head.subgraph() == null)) {
-                forget();
-                return "";
+            String self = operator.session().keyring().identity().person();
+            if (isApproved(
+                    heads,
+                    each -> each.signer().person().equals(self)
+                            && each.verdict().revision() == rank
+                            && each.verdict().reason().equals(reasonFor(any)))) {
+                remember(nodesOf(heads), rank);
+            } else if (poller.isNewerThan(tip, id.toString(), Long.toString(rank))) {
+                // An older tip would let the owner bring back what the branch has dropped since.
+                approve(heads, any, tip);
             }
-            // A retry of what runs needs no approval.
-            return any.commit().isEmpty() && isApproved(heads, each -> true)
-                    ? ""
-                    : "revision " + any.revision().number() + " is left to a person: " + e.getMessage();
+            return "";
+        } catch (IOException | RuntimeException e) {
+            // Another organisation has written the heads, and must not stop the work on others.
+            return leave(heads, any, e instanceof IOException ? String.valueOf(e.getMessage()) : e.toString());
         }
     }
 
-    /** What runs is no longer what this has approved. */
+    private String leave(Map<Address, Head> heads, Head any, String why) throws InterruptedException {
+        long rank = any.revision().rank();
+        // An owner may always take its deployment away.
+        if (isApproved(heads, each -> each.verdict().revision() == rank)
+                || heads.values().stream().allMatch(head -> head.subgraph() == null)) {
+            try {
+                remember(nodesOf(heads), rank);
+            } catch (IOException | RuntimeException unreadable) {
+                // It goes by the nodes that it knew, which can only leave more to a person.
+                rankApproved = rank;
+            }
+            return "";
+        }
+        // A retry of what runs needs no approval.
+        return any.commit().isEmpty() && isApproved(heads, each -> true)
+                ? ""
+                : "revision " + any.revision().number() + " is left to a person: " + why;
+    }
+
+    private Approved nodesOf(Map<Address, Head> heads) throws IOException, InterruptedException {
+        Map<String, List<String>> nodes = new TreeMap<>();
+        for (Map.Entry<Address, Head> head : heads.entrySet()) {
+            nodes.put(head.getKey().name(), hosted.nodesOf(head.getValue()));
+        }
+        return new Approved(nodes);
+    }
+
+    private void remember(Approved nodes, long rank) throws IOException {
+        Disk.REAL.replace(memory, Json.write(nodes));
+        rankApproved = rank;
+    }
+
+    private void checkKept(Approved next) throws IOException {
+        Map<String, List<String>> before =
+                Files.exists(memory) ? Json.read(Approved.class, memory).nodes() : Map.of();
+        for (Map.Entry<String, List<String>> agent : next.nodes().entrySet()) {
+            if (!agent.getValue().containsAll(before.getOrDefault(agent.getKey(), List.of()))) {
+                throw new RefusedException(
+                        "it would delete nodes on " + agent.getKey() + ", and its commit does not have prune: true");
+            }
+        }
+    }
+
+    /** For one that the branch no longer lists. */
     void forget() throws IOException {
         Files.deleteIfExists(memory);
     }
 
     private void approve(Map<Address, Head> heads, Head any, Poller.Tip tip) throws IOException, InterruptedException {
-        Map<String, List<String>> before =
-                Files.exists(memory) ? Json.read(Approved.class, memory).nodes() : Map.of();
-        Map<String, List<String>> nodes =
-                new Scrutiny(site, operator.catalogue(), clone, tip.commit(), id).check(heads, before);
+        Manifest.Entry entry = new Scrutiny(site, operator.catalogue(), clone, tip.commit(), id).check(heads);
+        Approved nodes = nodesOf(heads);
+        if (!entry.prune()) {
+            checkKept(nodes);
+        }
         Verdicts signer = verdicts != null ? verdicts : new Verdicts(operator.session(), hosted);
         verdicts = signer;
         signer.checkApprovable(heads);
@@ -116,7 +154,7 @@ public final class Approver {
             }
             checkNotTurnedDown(heads);
             signer.approveUnattended(heads, reasonFor(any));
-            Disk.REAL.replace(memory, Json.write(new Approved(nodes)));
+            remember(nodes, any.revision().rank());
             for (Review review : reviews) {
                 review.remember(approved);
             }

@@ -103,7 +103,8 @@ final class Checkout implements Closeable {
         return lines.stream()
                 .map(line -> line.replace(root + "/", "")
                         .replace(root.toString(), ".")
-                        .replaceFirst("pass --input \\S+$", "give it under inputs in " + Manifest.FILE))
+                        .replaceFirst("pass --input \\S+$", "give it under inputs in " + Manifest.FILE)
+                        .replaceFirst("pass (--overwrite \\S+)$", "deploy it once by hand, with $1"))
                 .toList();
     }
 

@@ -1,5 +1,7 @@
 package dev.tutti.server.git;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tutti.client.Operator;
 import dev.tutti.client.RefusedException;
 import dev.tutti.client.deployment.Deployment;
@@ -55,8 +57,12 @@ final class Deployer {
         for (Task task : objections.isEmpty() ? tasksOf(manifest, precedence.own()) : List.<Task>of()) {
             Past past = task.past();
             Optional<String> objection = precedence.objectionFor(past);
-            // One that has gone, or that another repository has taken over, is no longer this one's to prune.
-            if (task.entry() == null && (!past.isLive() || objection.isPresent())) {
+            // One that has gone, or that another repository or a person has taken over, is no longer this one's to
+            // prune.
+            if (task.entry() == null
+                    && (!past.isLive()
+                            || objection.isPresent()
+                            || past.isMadeAfreshSince(past.rankIn(requireNonNull(precedence.own()))))) {
                 continue;
             }
             objection.ifPresent(objections::add);
@@ -74,6 +80,10 @@ final class Deployer {
             var attempt = new Attempt(commit, checkout, manifest);
             List<Task> changing = attempt.plan(tasks);
             if (!attempt.problems.isEmpty()) {
+                // It is planned again at each fetch, maybe for months.
+                for (Task task : tasks) {
+                    task.deployment().discardDrafts();
+                }
                 return new Result(Condition.REFUSED, List.copyOf(attempt.problems), held);
             }
             bookmarks.move(clone.source(), commit, ranks);
@@ -172,10 +182,14 @@ final class Deployer {
                 problems.addAll(
                         entry == null ? List.of(task.past().id() + ": " + e.getMessage()) : checkout.explain(entry, e));
                 return null;
+            } catch (RuntimeException e) {
+                // Others may have been published, so the commit as a whole must not be said to have changed nothing.
+                problems.add(task.past().id() + ": " + e);
+                return null;
             }
         }
 
-        private void check(Task task, Proposal proposal) throws RefusedException {
+        private void check(Task task, Proposal proposal) throws IOException {
             if (!operator.session()
                     .keyring()
                     .identity()
@@ -183,7 +197,8 @@ final class Deployer {
                 throw new RefusedException("the server's credentials, those of "
                         + operator.session().self() + ", do not allow deploying it");
             }
-            Optional<String> objection = manifest.objectionTo(task.entry(), proposal);
+            Optional<String> objection = new Pruning(clone, commit, manifest)
+                    .objectionTo(task.deployment().id(), proposal);
             if (objection.isPresent()) {
                 throw new RefusedException(objection.get());
             }

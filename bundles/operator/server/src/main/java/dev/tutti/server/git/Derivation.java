@@ -16,7 +16,6 @@ import dev.tutti.tosca.model.EvaluationException;
 import dev.tutti.tosca.model.InvalidModelException;
 import java.io.IOException;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 
 /**
@@ -24,7 +23,7 @@ import java.util.Map;
  *
  * @param digests of the subgraphs, as in their heads
  */
-record Derivation(Manifest.Entry entry, Map<Address, String> digests, Map<Address, List<String>> nodes) {
+record Derivation(Manifest.Entry entry, Map<Address, String> digests) {
 
     static Derivation of(Site site, Published published, Clone clone, String commit, DeploymentId id)
             throws IOException {
@@ -56,7 +55,7 @@ record Derivation(Manifest.Entry entry, Map<Address, String> digests, Map<Addres
         var agents = new Placement.Agents(entry.agent(), new AgentNames(id.owner()));
         Split split = Split.of(source.topology(), agents, source.digests(), entry.strategy());
         var chunks = new ChunkStore(Disk.REAL, checkout.scratch());
-        var derivation = new Derivation(entry, new HashMap<>(), new HashMap<>());
+        var derivation = new Derivation(entry, new HashMap<>());
         for (Map.Entry<String, Subgraph> each : split.subgraphs().entrySet()) {
             Address agent = id.addressOf(each.getKey());
             if (agent.organisation().equals(organisation)) {
@@ -64,12 +63,6 @@ record Derivation(Manifest.Entry entry, Map<Address, String> digests, Map<Addres
                         agent,
                         chunks.add(out -> source.pack(each.getValue().topology(), false, out))
                                 .digest());
-                derivation.nodes.put(
-                        agent,
-                        split.placement().agents().entrySet().stream()
-                                .filter(node -> node.getValue().equals(each.getKey()))
-                                .map(Map.Entry::getKey)
-                                .toList());
             }
         }
         return derivation;

@@ -1,12 +1,8 @@
 package dev.tutti.server.git;
 
-import static java.util.stream.Collectors.joining;
-
-import dev.tutti.client.deployment.Proposal;
 import dev.tutti.client.model.AgentNames;
 import dev.tutti.identity.DeploymentId;
 import dev.tutti.identity.Names;
-import dev.tutti.planner.split.Change;
 import dev.tutti.planner.split.Strategy;
 import dev.tutti.tosca.Inputs;
 import dev.tutti.tosca.Yaml;
@@ -44,6 +40,7 @@ record Manifest(Map<DeploymentId, Entry> deployments, boolean prune) {
      * @param namesOwner if not, it is taken to be the reader's
      * @param model its path from the top of the repository
      * @param prune whether its nodes may be deleted
+     * @param spared whether it says itself that they may not
      */
     record Entry(
             String key,
@@ -51,25 +48,13 @@ record Manifest(Map<DeploymentId, Entry> deployments, boolean prune) {
             String model,
             @Nullable String agent,
             Strategy strategy,
-            boolean prune) {
+            boolean prune,
+            boolean spared) {
 
         /** The model's reader takes them from the file, so that it can point at one that is wrong. */
         Inputs inputs(Path checkout) {
             return new Inputs(Map.of(), checkout.resolve(FILE), List.of(DEPLOYMENTS, key, INPUTS), Map.of(), true);
         }
-    }
-
-    /** Why a revision deletes more than this allows. With no entry, it is for a deployment that is no longer listed. */
-    Optional<String> objectionTo(@Nullable Entry entry, Proposal proposal) {
-        if (entry == null && !prune) {
-            return Optional.of(
-                    "it is no longer listed; list it again, or to delete it, add prune: true at the top of " + FILE);
-        } else if (entry != null && !entry.prune() && !proposal.deletions().isEmpty()) {
-            return Optional.of("this would delete "
-                    + proposal.deletions().stream().map(Change::node).collect(joining(", "))
-                    + ", which cannot be undone; to allow it, add prune: true in " + FILE);
-        }
-        return Optional.empty();
     }
 
     static Manifest at(Clone clone, String commit, String reader) throws IOException, InvalidModelException {
@@ -132,6 +117,7 @@ record Manifest(Map<DeploymentId, Entry> deployments, boolean prune) {
             at.get("model").problem("the model must be in the repository; give its path from the top");
         }
         Yaml agent = at.get("agent");
+        boolean prunes = at.get("prune").flag(prune);
         Map<String, Strategy> strategies = new LinkedHashMap<>();
         Stream.of(Strategy.values()).forEach(each -> strategies.put(each.word(), each));
         return new Entry(
@@ -145,7 +131,8 @@ record Manifest(Map<DeploymentId, Entry> deployments, boolean prune) {
                         .oneOf("strategy", strategies.keySet())
                         .map(strategies::get)
                         .orElse(Strategy.DEFAULT),
-                at.get("prune").flag(prune));
+                prunes,
+                !prunes && at.get("prune").exists());
     }
 
     private static <T> Optional<T> checked(Yaml at, Supplier<T> check) {

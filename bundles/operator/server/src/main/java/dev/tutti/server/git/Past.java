@@ -23,6 +23,17 @@ record Past(String id, List<History.Entry> revisions, List<Bookmark> bookmarks) 
         return current().filter(entry -> entry.model() != null).isPresent();
     }
 
+    /** Whether it has been undeployed since it had a rank, and what has its name now was made by hand alone. */
+    boolean isMadeAfreshSince(long rank) {
+        return revisions.stream()
+                .filter(entry ->
+                        entry.action().equals("undeploy") || !entry.commit().isEmpty())
+                .reduce((older, newer) -> newer)
+                .filter(entry ->
+                        entry.action().equals("undeploy") && entry.revision().rank() > rank)
+                .isPresent();
+    }
+
     boolean isMadeFrom(String commit) {
         return current().filter(entry -> entry.commit().equals(commit)).isPresent();
     }
@@ -59,7 +70,7 @@ record Past(String id, List<History.Entry> revisions, List<Bookmark> bookmarks) 
         return !bookmarks.isEmpty() && bookmarks.get(0).source().equals(source);
     }
 
-    private long rankIn(Bookmark bookmark) {
+    long rankIn(Bookmark bookmark) {
         return bookmark.ranks().getOrDefault(id, 0L);
     }
 

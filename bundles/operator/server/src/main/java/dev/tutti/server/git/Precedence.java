@@ -7,7 +7,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps servers from fighting. A tip may follow its ancestors, and what a force-push has taken off this very branch.
+ * Keeps servers from fighting. A tip may follow its ancestors, and what this clone has seen a force-push take off its branch.
  *
  * @param own the bookmark of this repository and branch
  * @param abandoned the beginnings of commits that the user has said to pass over
@@ -21,7 +21,15 @@ record Precedence(Clone copy, String tip, @Nullable Bookmark own, List<String> a
 
     /** Why the branch as a whole may not be applied. */
     Optional<String> objection() throws IOException {
-        return own != null && !isAbandoned(own.commit()) && isOlderThan(own.commit())
+        if (own == null || isAbandoned(own.commit())) {
+            return Optional.empty();
+        } else if (!copy.has(own.commit())) {
+            // A copy that lags, or another repository at the same path, would look just like a force-push.
+            return Optional.of(
+                    "another server has applied commit %s, which this one has never seen; wait until the branch has it, or pass --abandon %1$s if it never will"
+                            .formatted(Clone.brief(own.commit())));
+        }
+        return isOlderThan(own.commit())
                 ? Optional.of("the branch has gone back from " + Clone.brief(own.commit())
                         + ", which is deployed; push a new commit, such as one from `git revert`")
                 : Optional.empty();

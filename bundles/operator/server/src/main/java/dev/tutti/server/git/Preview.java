@@ -3,7 +3,6 @@ package dev.tutti.server.git;
 import dev.tutti.client.Operator;
 import dev.tutti.client.RefusedException;
 import dev.tutti.client.deployment.Deployment;
-import dev.tutti.client.deployment.History;
 import dev.tutti.client.deployment.Proposal;
 import dev.tutti.client.policy.Finding;
 import dev.tutti.client.summary.Shapes;
@@ -107,18 +106,16 @@ public record Preview(String commit, List<Item> items) {
             }
             for (String id : unlisted) {
                 Deployment deployment = operator.deployment(id);
-                if (cameFromHere(deployment.revisions())) {
+                if (cameFromHere(new Past(id, deployment.revisions(), List.of()))) {
                     items.add(plan(deployment, null));
                 }
             }
             return items;
         }
 
-        private boolean cameFromHere(List<History.Entry> revisions) throws IOException {
-            String last = revisions.stream()
-                    .map(History.Entry::commit)
-                    .reduce("", (older, newer) -> newer.isEmpty() ? older : newer);
-            return revisions.get(revisions.size() - 1).model() != null && copy.leadsTo(last, commit);
+        private boolean cameFromHere(Past past) throws IOException {
+            List<String> last = past.commits();
+            return past.isLive() && !past.isMadeAfreshSince(0) && !last.isEmpty() && copy.leadsTo(last.get(0), commit);
         }
 
         /** With no entry, it is to go. */
@@ -133,7 +130,8 @@ public record Preview(String commit, List<Item> items) {
                 return Item.of(
                         id,
                         proposal,
-                        manifest.objectionTo(entry, proposal).stream().toList());
+                        new Pruning(copy, commit, manifest)
+                                .objectionTo(deployment.id(), proposal).stream().toList());
             } catch (InvalidModelException | RefusedException | IllegalArgumentException | EvaluationException e) {
                 return new Item(
                         id, null, entry == null ? List.of(String.valueOf(e.getMessage())) : checkout.explain(entry, e));
