@@ -31,6 +31,6 @@ rules:
   sensor-data:
     when: >
       node.type == 'Subscription' && node.change != 'deleted' && !('sensors' in asker.teams)
-      && node.requirements.topic.exists(topic, topic.properties.name.startsWith('sensors/'))
+      && node.requirements.topic.exists(topic, (topic.properties.name + '/').startsWith('sensors/'))
     approval: sensors
     reason: they decide who reads their data

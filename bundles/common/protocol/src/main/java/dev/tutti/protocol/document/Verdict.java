@@ -14,6 +14,7 @@ import java.util.Locale;
  * @param lineage that of the head which they have looked at, since its owner could send the agent another
  * @param sequence orders the verdicts of all the organisation's people
  * @param demands the approvals that the organisation's policies ask for, of another's deployment
+ * @param unattended whether a server has given it by itself, so that it stands for no team
  */
 public record Verdict(
         Decision decision,
@@ -22,7 +23,8 @@ public record Verdict(
         String lineage,
         long sequence,
         String reason,
-        List<Demand> demands) {
+        List<Demand> demands,
+        boolean unattended) {
     /** What they have decided. */
     public enum Decision {
         APPROVE,
@@ -57,6 +59,10 @@ public record Verdict(
     }
 
     public Verdict(Decision decision, Head head, long sequence, String reason, List<Demand> demands) {
-        this(decision, head.revision().rank(), head.digest(), head.lineage(), sequence, reason, demands);
+        this(decision, head.revision().rank(), head.digest(), head.lineage(), sequence, reason, demands, false);
+    }
+
+    public Verdict asUnattended() {
+        return new Verdict(decision, revision, digest, lineage, sequence, reason, demands, true);
     }
 }

@@ -101,8 +101,7 @@ public final class Consent {
         Verdict rejection = last(Verdict.Decision.REJECT, each -> each.digest().equals(head.digest()));
         Set<String> approvers = approversOf(head, taken, covers);
         boolean own = id.owner().equals(organisation);
-        String teams =
-                Demand.missing(own ? head.demands() : newestDemands(approvalsOf(head, taken, covers)), approvers);
+        String teams = missingTeams(head, own, approvalsOf(head, taken, covers));
         if (own) {
             approvers.removeAll(List.of(signer.person(), head.author()));
         }
@@ -121,6 +120,14 @@ public final class Consent {
     public Objection refusal(Verdict verdict) {
         String what = verdict.decision() == Verdict.Decision.EVICT ? "evicted by " : "rejected by ";
         return new Objection(true, what + organisation + (verdict.reason().isEmpty() ? "" : ": " + verdict.reason()));
+    }
+
+    private static String missingTeams(Head head, boolean own, List<Signed> approvals) {
+        List<String> inPerson = approvals.stream()
+                .filter(each -> !each.verdict().unattended())
+                .map(each -> each.signer().person())
+                .toList();
+        return Demand.missing(own ? head.demands() : newestDemands(approvals), inPerson);
     }
 
     /** The last to sign has gone by the newest policies. */

@@ -85,30 +85,24 @@ public final class Verdicts {
     /** Signs exactly these heads, whatever has been published since they were read. Throws if the policies deny an approval. */
     public void give(Verdict.Decision decision, Map<Address, Head> heads, String reason)
             throws IOException, InterruptedException {
-        sign(decision, heads, reason, List.of());
+        sign(decision, heads, reason, false);
     }
 
     /** An approval that nobody has looked at. It never stands for a team's, whoever the caller is. */
     public void approveUnattended(Map<Address, Head> heads, String reason) throws IOException, InterruptedException {
-        sign(
-                Verdict.Decision.APPROVE,
-                heads,
-                reason,
-                List.of(session.keyring().identity().person()));
+        sign(Verdict.Decision.APPROVE, heads, reason, true);
     }
 
-    private void sign(Verdict.Decision decision, Map<Address, Head> heads, String reason, List<String> barred)
+    private void sign(Verdict.Decision decision, Map<Address, Head> heads, String reason, boolean unattended)
             throws IOException, InterruptedException {
         long sequence = nextSequence();
         Map<Address, Verdict> verdicts = new LinkedHashMap<>();
         for (Map.Entry<Address, Head> each : heads.entrySet()) {
             Head head = each.getValue();
-            List<Demand> demands = decision != Verdict.Decision.APPROVE
-                    ? List.of()
-                    : deployment.demandsOn(each.getKey(), head).stream()
-                            .map(demand -> new Demand(demand.team(), demand.members(), barred))
-                            .toList();
-            verdicts.put(each.getKey(), new Verdict(decision, head, sequence, reason, demands));
+            List<Demand> demands =
+                    decision != Verdict.Decision.APPROVE ? List.of() : deployment.demandsOn(each.getKey(), head);
+            var verdict = new Verdict(decision, head, sequence, reason, demands);
+            verdicts.put(each.getKey(), unattended ? verdict.asUnattended() : verdict);
         }
         publish(verdicts);
     }
@@ -157,8 +151,8 @@ public final class Verdicts {
         }
         long sequence = nextSequence();
         Map<Address, Verdict> verdicts = new LinkedHashMap<>();
-        ranks.forEach((agent, rank) ->
-                verdicts.put(agent, new Verdict(Verdict.Decision.EVICT, rank, "", "", sequence, reason, List.of())));
+        ranks.forEach((agent, rank) -> verdicts.put(
+                agent, new Verdict(Verdict.Decision.EVICT, rank, "", "", sequence, reason, List.of(), false)));
         publish(verdicts);
         return verdicts.keySet();
     }

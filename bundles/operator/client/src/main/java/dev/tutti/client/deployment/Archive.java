@@ -128,11 +128,11 @@ final class Archive {
         if (revision == 0) {
             return Details.NONE;
         }
-        History.Entry entry = history.entries().stream()
-                .filter(each -> each.revision().number() == revision && each.details() != null)
-                .findFirst()
-                .orElseThrow(() -> new RefusedException("the model of revision " + revision
-                        + " is not kept; only those of the newest revisions since the last undeploy are"));
+        History.Entry entry = history.kept(revision);
+        if (entry == null) {
+            throw new RefusedException("the model of revision " + revision
+                    + " is not kept; only those of the newest revisions since the last undeploy are");
+        }
         if (entry.model() != null) {
             try (InputStream model = open(history.salt(), entry.model())) {
                 Csar.unpack(model, target);
@@ -150,14 +150,14 @@ final class Archive {
         return Source.read(scratch, List.of(), Inputs.NONE);
     }
 
-    /** The nodes of the current revision, as policies see them. */
-    Map<String, Resident> residents(@Nullable History history, Policies policies)
+    /** The nodes of a revision, as policies see them. */
+    Map<String, Resident> residents(History history, History.Entry entry, Policies policies)
             throws IOException, InterruptedException {
-        Content model = history == null ? null : history.current().model();
+        Content model = entry.model();
         return model == null
                 ? Map.of()
                 : inScratch(scratch -> {
-                    try (Source source = source(requireNonNull(history), model, scratch)) {
+                    try (Source source = source(history, model, scratch)) {
                         return policies.residentsOf(Scene.ofModel(source));
                     }
                 });

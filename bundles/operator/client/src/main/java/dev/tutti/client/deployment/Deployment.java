@@ -357,9 +357,8 @@ public final class Deployment implements Approvable {
                 });
     }
 
-    Map<String, Resident> residents(Policies policies) throws IOException, InterruptedException {
-        session.sync();
-        return archive.residents(history(), policies);
+    Map<String, Resident> residents(History.Entry entry, Policies policies) throws IOException, InterruptedException {
+        return archive.residents(history(), entry, policies);
     }
 
     @Override

@@ -131,7 +131,13 @@ final class Drafter {
         Scrutiny scrutiny = policies == null
                 ? Scrutiny.NONE
                 : Scrutiny.of(
-                        policies, id, aim, changes, () -> adopts() ? Map.of() : archive.residents(history, policies));
+                        policies,
+                        id,
+                        aim,
+                        changes,
+                        () -> history == null || adopts()
+                                ? Map.of()
+                                : archive.residents(history, history.current(), policies));
         History earlier = history == null ? new History(salt, List.of()) : history.beforeAdding(source == null);
         Details details = details(
                 aim,

@@ -121,4 +121,13 @@ public record History(String salt, List<Entry> entries) {
         return new History(
                 salt, Stream.concat(entries.stream(), Stream.of(next)).toList());
     }
+
+    /** Null if no more than its summary is. */
+    @Nullable
+    Entry kept(int revision) {
+        return entries.stream()
+                .filter(each -> each.revision().number() == revision && each.details() != null)
+                .findFirst()
+                .orElse(null);
+    }
 }

@@ -10,10 +10,14 @@ import dev.tutti.protocol.document.Demand;
 import dev.tutti.protocol.document.Request;
 import dev.tutti.tosca.model.Value;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** Holds each request that can run code against the organisation's policies. */
 public final class RequestScreen implements Requester.Screen {
@@ -26,7 +30,7 @@ public final class RequestScreen implements Requester.Screen {
     private final Deployments deployments;
 
     /** A workflow makes many requests of one model. */
-    private final Map<String, Map<String, Resident>> residents = new HashMap<>();
+    private final Map<History.Entry, Map<String, Resident>> residents = new HashMap<>();
 
     public RequestScreen(Gate gate, Deployments deployments) {
         this.gate = gate;
@@ -48,24 +52,37 @@ public final class RequestScreen implements Requester.Screen {
         });
         String deployment = arguments.getOrDefault("deployment", "");
         String name = arguments.get("node");
-        Resident node = name == null ? Resident.NONE : residentOf(deployment, name, policies);
+        List<Resident> nodes = name == null
+                ? List.of(Resident.NONE)
+                : versionsOf(deployments.called(deployment), agent, name, policies);
         var deed = new Question.Deed(kind, kind, arguments.getOrDefault("operation", ""), inputs, "");
-        return policies.enforce(new Question(
-                policies.self(),
-                deed,
-                deployment,
-                agent.nameIn(policies.organisation()),
+        return policies.enforce(nodes.stream()
                 // Inputs are variables of the script, and so can make it do anything.
-                inputs.isEmpty() ? node : node.tamperedWith()));
+                .map(node -> inputs.isEmpty() ? node : node.tamperedWith())
+                .map(node ->
+                        new Question(policies.self(), deed, deployment, agent.nameIn(policies.organisation()), node))
+                .toList());
     }
 
-    private Resident residentOf(String deployment, String name, Policies policies)
+    /** As the newest revision has it and as it runs, or a revision that still waits for approval could disguise it. */
+    private List<Resident> versionsOf(Deployment deployment, Address agent, String name, Policies policies)
             throws IOException, InterruptedException {
-        Map<String, Resident> all = residents.get(deployment);
-        if (all == null) {
-            all = deployments.called(deployment).residents(policies);
-            residents.put(deployment, all);
+        DeploymentStatus status = deployment.status(Audience.USUAL);
+        Set<Integer> revisions = new TreeSet<>(Set.of(status.revision()));
+        status.instances().stream()
+                .filter(each -> each.agent().equals(agent) && each.online() && each.revision() > 0)
+                .forEach(each -> revisions.add(each.revision()));
+        List<Resident> versions = new ArrayList<>();
+        for (int revision : revisions) {
+            History.Entry entry = deployment.history().kept(revision);
+            if (entry == null) {
+                versions.add(Resident.unrecorded(name));
+                continue;
+            } else if (!residents.containsKey(entry)) {
+                residents.put(entry, deployment.residents(entry, policies));
+            }
+            Stream.ofNullable(residents.get(entry).get(name)).forEach(versions::add);
         }
-        return all.getOrDefault(name, Resident.unrecorded(name));
+        return versions.isEmpty() ? List.of(Resident.unrecorded(name)) : versions;
     }
 }

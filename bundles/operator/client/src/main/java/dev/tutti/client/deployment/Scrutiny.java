@@ -92,6 +92,11 @@ record Scrutiny(@Nullable Policies policies, List<Finding> findings) {
         return authors.entrySet().stream()
                 .map(each -> policies.demand(each.getKey(), each.getValue()))
                 .filter(demand -> !demand.members().isEmpty())
+                // Once all members have had a hand in it, they would wait for each other for good.
+                .map(demand -> demand.canBeMet()
+                        ? demand
+                        : policies.demand(
+                                demand.team(), Set.of(policies.signer().person())))
                 .toList();
     }
 }

@@ -31,8 +31,10 @@ public record Finding(String agent, String node, String rule, Effect effect, Str
 
     /** Throws if any of them denies. */
     public static void enforce(List<Finding> findings) throws RefusedException {
-        List<Finding> denials =
-                findings.stream().filter(each -> each.effect == Effect.DENY).toList();
+        List<Finding> denials = findings.stream()
+                .filter(each -> each.effect == Effect.DENY)
+                .distinct()
+                .toList();
         if (!denials.isEmpty()) {
             throw new RefusedException("the organisation's policies do not allow this, so nothing was signed:"
                     + denials.stream()

@@ -51,9 +51,9 @@ public record Policies(Rulebook rulebook, Identity signer, Gate.Origins origins)
             } else if (question.agent().isEmpty() || question.agent().contains("@")) {
                 return finding.denied("which only an agent of " + organisation() + " can wait for");
             }
-            return authors.containsAll(membersOf(finding.team()))
-                    ? finding.denied("which has nobody else to give it")
-                    : finding;
+            return demand(finding.team(), authors).canBeMet()
+                    ? finding
+                    : finding.denied("which has nobody else to give it");
         });
         return findings;
     }
@@ -81,7 +81,7 @@ public record Policies(Rulebook rulebook, Identity signer, Gate.Origins origins)
         String own = "@" + organisation();
         return rulebook.teams().getOrDefault(team, List.of()).stream()
                 .map(member -> member.endsWith(own) ? member.substring(0, member.indexOf('@')) : member)
-                .filter(member -> !member.contains("@") && !member.equals("*"))
+                .filter(member -> !member.contains("@"))
                 .distinct()
                 .toList();
     }

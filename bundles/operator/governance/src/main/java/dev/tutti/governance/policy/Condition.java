@@ -17,6 +17,7 @@ import dev.cel.validator.validators.RegexLiteralValidator;
 import dev.tutti.client.policy.Question;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -99,16 +100,32 @@ record Condition(String source, CelRuntime.Program program) {
                 + String.join(", ", kin.isEmpty() ? all : kin);
     }
 
+    /** Where there is no node, as for a shell, one that hangs on a node's values does not hold. */
     boolean holdsFor(Question question) throws UndecidedException {
-        CelVariableResolver variables = name -> Optional.ofNullable(Variables.ALL.get(name))
-                .map(variable -> variable.value().apply(question));
+        var lacksANode = new AtomicBoolean();
+        CelVariableResolver variables = name -> {
+            if (question.node().name().isEmpty() && Variables.OF_A_NODE.contains(name)) {
+                lacksANode.set(true);
+                throw new Variables.UnknownException("there is no node");
+            }
+            return Optional.ofNullable(Variables.ALL.get(name))
+                    .map(variable -> variable.value().apply(question));
+        };
         try {
             if (program.eval(variables) instanceof Boolean result) {
                 return result;
             }
             throw new UndecidedException("it is neither true nor false", null);
         } catch (CelEvaluationException | RuntimeException e) {
-            throw new UndecidedException(String.valueOf(e.getMessage()).replaceFirst("^evaluation error.*?: ", ""), e);
+            if (lacksANode.get()) {
+                return false;
+            }
+            String why = String.valueOf(e.getMessage()).replaceFirst("^evaluation error.*?: ", "");
+            throw new UndecidedException(
+                    why.replaceFirst(
+                            "key ('.*') is not present in map\\.?",
+                            "there is no $1, so the rule has to test has(...) or the type first"),
+                    e);
         }
     }
 }

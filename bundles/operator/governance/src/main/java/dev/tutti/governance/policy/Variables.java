@@ -36,6 +36,9 @@ final class Variables {
         }
     }
 
+    /** What only a node can have. */
+    static final Set<String> OF_A_NODE = Set.of("node.properties", "node.requirements");
+
     static final Map<String, Variable> ALL = Map.ofEntries(
             of("asker.person", TEXT, asked -> asked.asker().person()),
             of("asker.organisation", TEXT, asked -> asked.asker().organisation()),

@@ -100,6 +100,26 @@ class PolicyFileTest {
     }
 
     @Test
+    void aRuleAboutANodesValuesLeavesAloneWhatConcernsNoNode() throws Exception {
+        assertThat(judge("""
+                        low: {when: node.properties.port < 1024, deny: no}
+                        owned: {when: "!has(node.properties.owner)", deny: no}
+                        linked: {when: "agent == 'a' && node.requirements.db.size() > 0", approval: data}
+                        open: {when: "!has(node.properties.port)", allow: true}
+                        either: {when: "node.properties.port < 1024 || agent == 'a'", approval: data}
+                        orders: {when: "!node.published", deny: no}
+                        """, Resident.NONE)).extracting(Finding::rule).containsExactly("either", "orders");
+    }
+
+    @Test
+    void aRuleThatFailsOnAMissingPropertySaysHowToMendIt() throws Exception {
+        assertThat(judge("node.properties.size > 1", "deny: no"))
+                .singleElement()
+                .asString()
+                .contains("no 'size'", "has(...)");
+    }
+
+    @Test
     void approvalsAddUpUntilARuleAllowsOrDenies() throws Exception {
         assertThat(judge("""
                         one: {when: true, approval: data}
