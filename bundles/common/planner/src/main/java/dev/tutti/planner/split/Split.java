@@ -28,7 +28,6 @@ import dev.tutti.tosca.model.Problem;
 import dev.tutti.tosca.model.Reference;
 import dev.tutti.tosca.model.Slot;
 import dev.tutti.tosca.model.Topology;
-import dev.tutti.tosca.model.Value;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -218,13 +217,9 @@ public final class Split {
 
     /** Has an agent report the attributes that tell how its node's properties really are. No subgraph reads them. */
     private void gauge(Node node, String agent, Borders borders) {
-        for (String name : node.values().properties().keySet()) {
-            var slot = new Slot(Slot.Owner.NODE, node.name(), "", true, name);
-            if (units.expansion().isDynamic(slot)
-                    && !units.isUndeclared(slot)
-                    && placement.agentOf(waits.setterOf(units.attribute(slot))).equals(agent)
-                    && units.expansion().valueOf(new Slot(Slot.Owner.NODE, node.name(), "", false, name))
-                            instanceof Value wanted) {
+        units.wantedOf(node).forEach((attribute, wanted) -> {
+            Slot slot = attribute.slot();
+            if (placement.agentOf(waits.setterOf(attribute)).equals(agent)) {
                 boolean shown = borders.shows(new Reference.Read(slot, List.of(), node.position()), Exchange.OPERATORS);
                 if (shown) {
                     exchange(agent, Exchange.OPERATORS)
@@ -235,11 +230,11 @@ public final class Split {
                 gauges.computeIfAbsent(agent, any -> new ArrayList<>())
                         .add(new Gauge(
                                 node.name(),
-                                name,
+                                slot.name(),
                                 Gauge.masked(wanted).json(),
-                                shown ? units.attribute(slot).signal() : ""));
+                                shown ? attribute.signal() : ""));
             }
-        }
+        });
     }
 
     private void release(Reference.Read read, String reader) {

@@ -32,6 +32,7 @@ public final class Blueprint {
     private final Map<String, String> constants = new LinkedHashMap<>();
     private final Set<String> peers = new TreeSet<>();
     private final Map<Attribute, String> secrets = new HashMap<>();
+    private final Map<Attribute, Value> wanted = new LinkedHashMap<>();
     private Automation automation = Automation.NONE;
     private List<ConditionalGroup> conditionalGroups = List.of();
     private long retireAfter;
@@ -73,6 +74,9 @@ public final class Blueprint {
             }
         }
         terms.exchanges().forEach((peer, exchange) -> blueprint.add(peer, exchange, units));
+        for (String node : terms.own()) {
+            blueprint.wanted.putAll(units.wantedOf(subgraph.node(node)));
+        }
         lineage.announcements().forEach((id, agents) -> agents.forEach(agent -> blueprint.send(Signals.up(id), agent)));
         return blueprint;
     }
@@ -129,6 +133,11 @@ public final class Blueprint {
     /** The names of the secrets that it uses, by the attributes that stand for them. */
     public Map<Attribute, String> secrets() {
         return secrets;
+    }
+
+    /** See {@link Units#wantedOf}. */
+    public Map<Attribute, Value> wanted() {
+        return wanted;
     }
 
     public Automation automation() {

@@ -4,6 +4,7 @@ import dev.tutti.planner.Care;
 import dev.tutti.planner.TuttiTypes;
 import dev.tutti.tosca.model.Artifact;
 import dev.tutti.tosca.model.Expression;
+import dev.tutti.tosca.model.Node;
 import dev.tutti.tosca.model.Operation;
 import dev.tutti.tosca.model.Parameter;
 import dev.tutti.tosca.model.Problem;
@@ -77,6 +78,21 @@ public final class Units {
     /** Whether nothing but a playbook's undeclared output can set this attribute. */
     public boolean isUndeclared(Slot slot) {
         return undeclared.all().contains(slot);
+    }
+
+    /** The values of a node's properties whose attributes of the same name an operation sets, by attribute. */
+    public Map<Attribute, Value> wantedOf(Node node) {
+        Map<Attribute, Value> all = new LinkedHashMap<>();
+        for (String name : node.values().properties().keySet()) {
+            var slot = new Slot(Slot.Owner.NODE, node.name(), "", true, name);
+            if (expansion.isDynamic(slot)
+                    && !isUndeclared(slot)
+                    && expansion.valueOf(new Slot(Slot.Owner.NODE, node.name(), "", false, name))
+                            instanceof Value wanted) {
+                all.put(attribute(slot), wanted);
+            }
+        }
+        return all;
     }
 
     public Attribute attribute(Slot slot) {

@@ -43,6 +43,12 @@ public record Report(long revision, int shard, int shards, String instanceKey, M
     /** Begins the name of a fact for operators about an instance of a peer that is {@link #UNHEARD} or {@link #SILENT}. */
     public static final String ABSENT = "absent ";
 
+    /**
+     * For the operators who host another organisation's deployment, and so have no record of it. With the name of a signal
+     * after it, it holds a JSON list: a node, the property whose actual value that signal is, and what is wanted of it.
+     */
+    public static final String GAUGE = "gauge ";
+
     /** It has yet to send a heartbeat. */
     public static final String UNHEARD = "unheard";
 

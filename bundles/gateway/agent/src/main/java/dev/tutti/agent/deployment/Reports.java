@@ -21,6 +21,7 @@ import dev.tutti.protocol.Topic;
 import dev.tutti.protocol.document.Report;
 import dev.tutti.protocol.document.ReportWriter;
 import dev.tutti.protocol.trust.Directories;
+import dev.tutti.tosca.model.Value;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -56,8 +57,8 @@ final class Reports {
         this.uplink = uplink;
         this.id = id;
         Address self = uplink.self().address();
-        brief(id.nameOf(self.operators()), () -> true);
-        if (!id.owner().equals(self.organisation())) {
+        brief(hosts(), () -> true);
+        if (isGuest()) {
             brief(Exchange.OPERATORS, () -> settings.get().grants(self, id.owner(), Settings.Privilege.LOGS));
         }
     }
@@ -96,9 +97,13 @@ final class Reports {
                         weights.put(operators, reconciler.statuses().size() + absent.size()));
         heard.forEach(peer -> weights.putIfAbsent(peer, 0));
         audiences.clear();
+        Map<String, Report.Fact> gauges = new HashMap<>();
         for (long revision : reconciler.revisionsInUse()) {
             Blueprint blueprint = revisions.blueprint(revision);
             boolean wanted = revision == course.head() || revision == course.target();
+            if (isGuest() && revision == course.head()) {
+                gauges.putAll(gauges(blueprint));
+            }
             blueprint.peers().forEach(peer -> weights.putIfAbsent(peer, 0));
             blueprint.audiences().forEach((signal, peers) -> {
                 for (String peer : wanted || !Signals.isValue(signal) ? peers : Set.<String>of()) {
@@ -112,10 +117,12 @@ final class Reports {
                 }
             });
         }
+        weights.merge(hosts(), 2 * VALUE_WEIGHT * gauges.size(), Integer::sum);
         // A peer that is no longer needed is told once more, or the broker would keep what it was last told.
         writers.keySet().forEach(peer -> weights.putIfAbsent(peer, 0));
         weights.forEach((peer, weight) -> writers.put(peer, writer(peer, course.head(), weight)));
         briefings.forEach((operators, briefing) -> briefing.use(requireNonNull(writers.get(operators))));
+        gauges.forEach(requireNonNull(writers.get(hosts()))::put);
         audiences.keySet().forEach(signal -> put(signal, reconciler));
         if (course.setback() != null) {
             writers.values()
@@ -128,6 +135,32 @@ final class Reports {
         }
         unsettled.clear();
         reconciler.statuses().forEach(this::put);
+    }
+
+    /** What is wanted, for the agent's own operators, who are from now on told the actual values too. */
+    private Map<String, Report.Fact> gauges(Blueprint blueprint) {
+        Map<String, Report.Fact> facts = new HashMap<>();
+        blueprint.wanted().forEach((attribute, wanted) -> {
+            if (blueprint.sourceOf(attribute.signal()) == null) {
+                audiences
+                        .computeIfAbsent(attribute.signal(), any -> new TreeMap<>())
+                        .put(hosts(), UnaryOperator.identity());
+                var gauge = new Value.Items(List.of(
+                        new Value.Text(attribute.slot().entity()),
+                        new Value.Text(attribute.slot().name()),
+                        wanted));
+                facts.put(Report.GAUGE + attribute.signal(), new Report.Fact(0, gauge.json()));
+            }
+        });
+        return facts;
+    }
+
+    private String hosts() {
+        return id.nameOf(uplink.self().address().operators());
+    }
+
+    private boolean isGuest() {
+        return !id.owner().equals(uplink.self().address().organisation());
     }
 
     private void put(String name, Reconciler reconciler) {
@@ -245,8 +278,7 @@ final class Reports {
     }
 
     private ReportWriter writer(String peer, long revision, int weight) {
-        boolean foreignOwner = peer.equals(Exchange.OPERATORS)
-                && !id.owner().equals(uplink.self().address().organisation());
+        boolean foreignOwner = peer.equals(Exchange.OPERATORS) && isGuest();
         return new ReportWriter(revision, foreignOwner ? uplink.keyring().ownKey() : "", weight);
     }
 }

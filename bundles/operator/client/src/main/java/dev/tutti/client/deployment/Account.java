@@ -111,7 +111,7 @@ record Account(
     }
 
     /** The gateway has chosen the text, and must not steer the operator's terminal with it. */
-    private static String printable(String text) {
+    static String printable(String text) {
         return CONTROL.matcher(text).replaceAll("");
     }
 }

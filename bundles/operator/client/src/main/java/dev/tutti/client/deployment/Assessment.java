@@ -162,9 +162,11 @@ record Assessment(
                 units(account, nodes),
                 current ? account.setback() : null,
                 note,
-                aim.gauges().getOrDefault(id.nameOf(agent), List.of()).stream()
-                        .map(gauge -> NodeValue.of(gauge, account))
-                        .toList());
+                !id.owner().equals(organisation)
+                        ? NodeValue.toldBy(account)
+                        : aim.gauges().getOrDefault(id.nameOf(agent), List.of()).stream()
+                                .map(gauge -> NodeValue.of(gauge, account))
+                                .toList());
     }
 
     private long rank() {

@@ -1,8 +1,12 @@
 package dev.tutti.client.deployment;
 
 import dev.tutti.planner.split.Gauge;
+import dev.tutti.protocol.document.Report;
 import dev.tutti.tosca.model.EvaluationException;
 import dev.tutti.tosca.model.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +21,26 @@ public record NodeValue(
         boolean visible = !gauge.signal().isEmpty();
         Value actual = visible ? read(account.note(gauge.signal())) : null;
         return new NodeValue(gauge.node(), gauge.name(), Value.fromJson(gauge.wanted()), actual, visible);
+    }
+
+    /** For a deployment of another organisation, what is wanted is known only from the agent. */
+    static List<NodeValue> toldBy(Account account) {
+        List<NodeValue> values = new ArrayList<>();
+        for (String fact : new TreeSet<>(account.facts().keySet())) {
+            if (fact.startsWith(Report.GAUGE)
+                    && read(account.note(fact)) instanceof Value.Items told
+                    && told.items().size() == 3) {
+                List<Value> parts = told.items();
+                Value actual = read(account.note(fact.substring(Report.GAUGE.length())));
+                values.add(new NodeValue(
+                        Account.printable(parts.get(0).text()),
+                        Account.printable(parts.get(1).text()),
+                        parts.get(2),
+                        actual,
+                        true));
+            }
+        }
+        return values;
     }
 
     private static @Nullable Value read(String json) {
