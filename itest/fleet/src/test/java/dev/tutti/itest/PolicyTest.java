@@ -18,7 +18,8 @@ import org.junit.jupiter.api.io.TempDir;
 /** The policies of dev, on each path to its signature. Its first person is called 1. */
 @Tag("fleet")
 class PolicyTest {
-    private static final String TEAMS = "teams: {data: [approver], guests: [\"*@other\"]}\nrules:\n";
+    private static final String TEAMS =
+            "teams: {data: [approver], pair: [approver, bystander], all: [\"*@dev\"], guests: [\"*@other\"]}\nrules:\n";
     private static LocalFleet fleet;
 
     @TempDir
@@ -150,6 +151,27 @@ class PolicyTest {
 
     @Test
     @Tag("slow")
+    void aWaitingRevisionNeitherDisguisesWhatRunsNorLeavesATeamUnableToApprove() throws IOException {
+        enact("""
+                live: {when: "action == 'invoke' && node.properties.setting == 'live'", deny: it is live}
+                changes: {when: "node.change == 'changed'", approval: pair}
+                seen: {when: "node.change == 'changed'", approval: all}
+                """);
+        app.node("db", "a", "properties: {setting: live}").deploy().ok();
+        for (String member : List.of("approver", "bystander")) {
+            app.node("db", "a", "properties: {setting: " + member + "}");
+            as(member, "deploy", app.save(), "--name", app.id, "--no-wait").ok();
+        }
+        assertThat(app.run("invoke", "db", "Standard.stop").exits(1).err()).contains("it is live");
+        as("approver", "approve", app.id, "--yes").ok();
+        Await.until(() -> assertThat(app.run("status").out()).contains("waiting for approval by the team all:"));
+        fleet.tutti("approve", app.id, "--yes").ok();
+        app.run("wait").ok();
+        app.run("invoke", "db", "Standard.stop").ok();
+    }
+
+    @Test
+    @Tag("slow")
     void anotherOrganisationOrdersPublishedTypesAndNothingElse() throws IOException {
         enact("""
                 published: {when: "'guests' in asker.teams && !node.published", deny: only what is published}
@@ -180,6 +202,9 @@ class PolicyTest {
         assertThat(fleet.tutti("status", "order", "--as", "other").ok().out())
                 .containsPattern("shown.size +a/1@dev +5 +3 +differs")
                 .containsPattern("hidden.size +a/1@dev +5 +\\(not visible\\)");
+        assertThat(fleet.tutti("status", "order@other").ok().out())
+                .containsPattern("hidden.size +a/1@dev +5 +3 +differs");
+        assertThat(fleet.tutti("audit").out()).containsPattern("publish quota@dev:1.0.* to dev, other");
     }
 
     @Test
@@ -201,6 +226,9 @@ class PolicyTest {
                 var host = new Served(homes.resolve("approver"), "--git", url, "--interval", 1)) {
             Await.until(() -> assertThat(host.log()).as(owner.log()).contains("disks@other: approved revision 1"));
             awaitTeam("status", "disks", "--as", "other");
+            // The server has a member's credentials, and this is no member.
+            fleet.tutti("approve", "disks@other", "--yes").ok();
+            fleet.tutti("wait", "disks", "--as", "other", "--timeout", 3).exits(3);
             as("approver", "approve", "disks@other", "--yes").ok();
             fleet.tutti("wait", "disks", "--as", "other").ok();
 
@@ -217,6 +245,27 @@ class PolicyTest {
         }
     }
 
+    @Test
+    @Tag("slow")
+    void aPublishedPlaybookRunsWithTheRolesOfItsProfile() throws IOException {
+        enact("orders: {when: \"!node.published && action == 'deploy'\", deny: only what is published}");
+        Path profile = quotaProfile("played@dev:1.0");
+        Path entry = profile.resolve("profile.yaml");
+        Files.writeString(entry, Files.readString(entry).replace("grant.sh", "plays/grant.yaml"));
+        assertThat(fleet.tutti("catalogue", "publish", profile).exits(1).err())
+                .contains("profile.yaml:10:", "'plays/grant.yaml' does not exist");
+        Files.writeString(
+                Files.createDirectories(profile.resolve("plays")).resolve("grant.yaml"),
+                "[{hosts: all, gather_facts: false, roles: [grant]}]");
+        Files.writeString(
+                Files.createDirectories(profile.resolve("roles/grant/tasks")).resolve("main.yml"),
+                "- set_stats: {data: {GRANTED: 4}}");
+        fleet.tutti("catalogue", "publish", profile).ok();
+        fleet.tutti("deploy", orderOf("played@dev:1.0"), "--name", "played", "--agent", "a")
+                .ok();
+        assertThat(fleet.tutti("status", "played").ok().out()).containsPattern("shown.size +a/1@dev +5 +4 +differs");
+    }
+
     private void git(String line) {
         String author = "GIT_AUTHOR_NAME=deployer GIT_COMMITTER_NAME=deployer EMAIL=deployer@example.org";
         new Command(folder, List.of("sh", "-c", "export " + author + "; git " + line))
@@ -226,7 +275,7 @@ class PolicyTest {
 
     private Path quotaProfile(String name) throws IOException {
         Path profile = Files.createDirectories(folder.resolve("quota"));
-        Files.writeString(profile.resolve("grant.sh"), "echo GRANTED=3 >> \"$TUTTI_OUTPUTS\"\n");
+        Files.writeString(profile.resolve("grant.sh"), "echo GRANTED=3 >> \"$TUTTI_OUTPUTS\" # " + name);
         Files.writeString(profile.resolve("profile.yaml"), """
                 tosca_definitions_version: tosca_2_0
                 profile: %s

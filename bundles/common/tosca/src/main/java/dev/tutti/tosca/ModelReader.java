@@ -7,11 +7,13 @@ import dev.tutti.tosca.internal.load.Shelf;
 import dev.tutti.tosca.internal.template.Blueprint;
 import dev.tutti.tosca.internal.template.Catalogue;
 import dev.tutti.tosca.internal.template.Composition;
+import dev.tutti.tosca.internal.template.DeclaredArtifacts;
 import dev.tutti.tosca.internal.template.InputValues;
 import dev.tutti.tosca.internal.yaml.Composer;
 import dev.tutti.tosca.internal.yaml.Element;
 import dev.tutti.tosca.internal.yaml.Problems;
 import dev.tutti.tosca.internal.yaml.Source;
+import dev.tutti.tosca.model.Artifact;
 import dev.tutti.tosca.model.InvalidModelException;
 import dev.tutti.tosca.model.Topology;
 import java.io.EOFException;
@@ -63,6 +65,23 @@ public final class ModelReader {
         } catch (InvalidModelException | IOException | RuntimeException e) {
             origin.close();
             throw e;
+        }
+    }
+
+    /** Those that a file's types declare, whether or not a node is of them. Their files need not exist. */
+    public List<Artifact> artifactsOfTypes(Path file) throws InvalidModelException, IOException {
+        Origin origin = Origin.open(file);
+        try {
+            Problems problems = new Problems();
+            Library library = new Importer(builtIn, profilePath, fetcher, problems).load(origin.entry());
+            List<Artifact> artifacts = DeclaredArtifacts.in(Blueprint.of(library));
+            problems.throwIfAny();
+            if (!problems.obstacles().isEmpty()) {
+                throw new InvalidModelException(problems.obstacles());
+            }
+            return artifacts;
+        } finally {
+            origin.close();
         }
     }
 

@@ -21,10 +21,11 @@ record PlaybookContext(OperationContext given) implements OperationContext {
         return workFolder().toAbsolutePath().resolve(Path.of(artifactName()).getFileName());
     }
 
-    /** Where roles, collections and plugins may be: beside the original, and at the model's root. */
+    /** Where roles, collections and plugins may be: beside the original, and at the root of its model or profile. */
     List<Path> modelFolders() {
         Path original = artifact().toAbsolutePath();
-        Path root = original.resolve("../".repeat(Path.of(artifactName()).getNameCount()));
+        Path withinRoot = Path.of(artifactName().replaceFirst("^\\.profiles/[^/]*/", ""));
+        Path root = original.resolve("../".repeat(withinRoot.getNameCount()));
         return original.endsWith(artifactName())
                 ? Stream.of(original.resolveSibling(""), root.normalize())
                         .distinct()

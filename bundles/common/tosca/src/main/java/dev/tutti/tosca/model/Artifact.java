@@ -21,6 +21,7 @@ public record Artifact(
         String deployPath,
         Position position) {
     public static final String CHECKSUM_ALGORITHM = "SHA-256";
+    public static final String PROFILES = ".profiles/";
     public static final String IMAGE = "tosca.artifacts.Deployment.Image.Container.Docker";
 
     /** The input in which an operation gets the credential of the repository that its image comes from. */
@@ -33,6 +34,11 @@ public record Artifact(
 
     public Artifact(@Nullable Type type, String file, Position position) {
         this(type, file, null, null, position);
+    }
+
+    /** The folder that a file of a profile from elsewhere lies in, with its slash; nothing for the model's own. */
+    public static String profileFolderOf(String file) {
+        return file.startsWith(PROFILES) ? file.substring(0, file.indexOf('/', PROFILES.length()) + 1) : "";
     }
 
     /** Whether this names a container image, and no file. */

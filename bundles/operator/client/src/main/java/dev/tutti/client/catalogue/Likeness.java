@@ -129,6 +129,10 @@ final class Likeness {
             return false;
         }
         String folder = one.file().substring(0, one.file().length() - path.length());
+        if (TuttiTypes.typeOf(twin).isA(TuttiTypes.PLAYBOOK) && !folder.equals(Artifact.profileFolderOf(one.file()))) {
+            // From anywhere else it would load the plugins at the model's root.
+            return false;
+        }
         Path published = twins.model().rootOf(twin.file());
         return scene.source().filesOf(one).size() == twins.filesOf(twin).size()
                 && soundFolders.computeIfAbsent(List.of(folder, published), any -> holdsOnly(folder, published));

@@ -43,6 +43,10 @@ public record Listing(
         return new ChunkTopics(Address.operatorsOf(reader), new DeploymentId("catalogue", name.organisation()), salt);
     }
 
+    boolean hasTheFilesOf(Listing other) {
+        return name.equals(other.name) && content.equals(other.content);
+    }
+
     Listing alsoFor(Collection<String> others) {
         List<String> all = Stream.concat(readers.stream(), others.stream())
                 .distinct()

@@ -9,9 +9,12 @@ import dev.tutti.tosca.Fetcher;
 import dev.tutti.tosca.Inputs;
 import dev.tutti.tosca.Model;
 import dev.tutti.tosca.Yaml;
+import dev.tutti.tosca.model.Artifact;
 import dev.tutti.tosca.model.InvalidModelException;
+import dev.tutti.tosca.model.Problem;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -59,12 +62,28 @@ record ProfileFolder(Path root, ProfileName name, String entry, List<String> typ
                                 .toList()));
             }
         }
+        checkArtifacts(Source.artifactsOfTypes(entry, plugins, others), files);
         return new ProfileFolder(
                 root,
                 name.orElseThrow(),
                 Names.check("file", root.relativize(entry).toString()),
                 List.copyOf(types),
                 files);
+    }
+
+    /** A version cannot be mended, and its consumers would be the first to miss a file. */
+    private static void checkArtifacts(List<Artifact> artifacts, Set<String> files) throws InvalidModelException {
+        List<Problem> problems = artifacts.stream()
+                .filter(artifact -> files.stream().noneMatch(file -> (file + "/").startsWith(artifact.file() + "/")))
+                .map(
+                        artifact -> new Problem(
+                                artifact.position(),
+                                "'" + artifact.file()
+                                        + "' does not exist, or is hidden and would not be published; its path counts from the file that names it"))
+                .toList();
+        if (!problems.isEmpty()) {
+            throw new InvalidModelException(problems);
+        }
     }
 
     private static Optional<ProfileName> nameIn(Yaml declared, String organisation) {
@@ -90,6 +109,10 @@ record ProfileFolder(Path root, ProfileName name, String entry, List<String> typ
                 Path entry = entries.next();
                 String name = root.relativize(entry).toString();
                 if (Files.isRegularFile(entry) && !("/" + name).contains("/.")) {
+                    if (!entry.toRealPath().startsWith(root.toRealPath())) {
+                        throw new RefusedException(entry
+                                + " is a link that leads out of the folder; copy the file in, or remove the link");
+                    }
                     files.add(name);
                     bytes += Files.size(entry) + name.length();
                 }
@@ -97,6 +120,8 @@ record ProfileFolder(Path root, ProfileName name, String entry, List<String> typ
                     throw new RefusedException(root + " holds more than 64 MiB; give large artifacts by URL");
                 }
             }
+        } catch (UncheckedIOException e) {
+            throw new RefusedException(root + " cannot be read: " + e.getCause());
         }
         return files;
     }

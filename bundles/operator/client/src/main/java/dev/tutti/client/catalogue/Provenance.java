@@ -1,5 +1,7 @@
 package dev.tutti.client.catalogue;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tutti.client.model.Published;
 import dev.tutti.client.model.Source;
 import dev.tutti.client.policy.Gate;
@@ -72,10 +74,15 @@ public record Provenance(String organisation, Listings listings, Published publi
         return origins;
     }
 
-    /** The organisation's own first, and of each profile the newest. */
+    /** The organisation's own first, and of each profile the newest. A later copy must not lend its name to the original's nodes. */
     private List<Listing> candidates() throws IOException, InterruptedException {
-        return listings.all().stream()
+        List<Listing> all = listings.all();
+        Map<String, Long> since =
+                all.stream().collect(Collectors.toMap(each -> each.name().family(), Listing::epochSecond, Math::min));
+        return all.stream()
                 .sorted(Comparator.comparing(this::isOwn)
+                        .thenComparing(
+                                each -> requireNonNull(since.get(each.name().family())), Comparator.reverseOrder())
                         .thenComparing(Listing::name, ProfileName.ORDER)
                         .reversed())
                 .toList();

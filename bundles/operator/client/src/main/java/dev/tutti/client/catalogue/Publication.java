@@ -5,6 +5,7 @@ import dev.tutti.client.policy.Gate;
 import dev.tutti.client.policy.Policies;
 import dev.tutti.client.policy.Question;
 import dev.tutti.client.policy.Resident;
+import dev.tutti.client.session.Logbook;
 import dev.tutti.client.session.Session;
 import dev.tutti.identity.Address;
 import dev.tutti.identity.Instance;
@@ -67,17 +68,25 @@ public record Publication(Session session, Catalogue catalogue, Gate gate, List<
                 session.line().date().getEpochSecond(),
                 List.of(own));
         Listing listing = earlier.stream().findFirst().orElse(fresh).alsoFor(alsoTo);
+        Logbook logbook = session.logbook();
+        logbook.write(List.of(logbook.event("publish", listing.name().toString())
+                .with("digest", content.digest())
+                .with("to", listing.readers())));
         catalogue.keep(listing, chunks);
         send(listing);
+        logbook.send();
         return new Receipt(listing, earlier.isEmpty(), List.copyOf(profile.files()));
     }
 
-    /** Puts back those of the organisation's versions that this machine has and the broker has lost. */
+    /**
+     * Puts back those of the organisation's versions that this machine has and the broker has lost, also where other
+     * files have taken the name meanwhile, so that those do not pass for it.
+     */
     public void refill() throws IOException, InterruptedException {
         for (Listing listing : catalogue.kept()) {
             if (listing.name().organisation().equals(catalogue.organisation())
                     && session.keyring().identity().has(Role.DEPLOY)
-                    && catalogue.served().stream().noneMatch(each -> each.name().equals(listing.name()))) {
+                    && catalogue.served().stream().noneMatch(listing::hasTheFilesOf)) {
                 send(listing);
             }
         }

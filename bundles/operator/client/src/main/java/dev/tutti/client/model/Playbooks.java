@@ -11,12 +11,10 @@ import dev.tutti.tosca.model.Topology;
 import dev.tutti.tosca.model.Type;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.SortedSet;
 import java.util.stream.Stream;
 
 /** Adds to each playbook's operation the roles, collections and plugins that it needs, since only named files travel. */
@@ -28,12 +26,13 @@ final class Playbooks implements Rewrite {
     private record Start(String playbook, List<String> files) {}
 
     private final Topology topology;
-    private final AnsibleContent content;
-    private final Map<Start, SortedSet<String>> companions = new HashMap<>();
+    private final Model model;
+    private final Map<String, AnsibleContent> byFolder = new HashMap<>();
+    private final Map<Start, List<String>> companions = new HashMap<>();
 
-    private Playbooks(Topology topology, Path root) {
-        this.topology = topology;
-        content = new AnsibleContent(root);
+    private Playbooks(Model model) {
+        this.model = model;
+        topology = model.topology();
     }
 
     static Topology complete(Model model) throws IOException {
@@ -41,7 +40,7 @@ final class Playbooks implements Rewrite {
         try {
             return Split.artifactsOf(topology).stream()
                             .anyMatch(each -> AnsibleContent.isYaml(each.file()) || isTyped(each))
-                    ? new Playbooks(topology, model.root().toRealPath()).applyTo(topology)
+                    ? new Playbooks(model).applyTo(topology)
                     : topology;
         } catch (UncheckedIOException e) {
             throw e.getCause();
@@ -62,8 +61,7 @@ final class Playbooks implements Rewrite {
                 .map(Artifact::file)
                 .toList();
         companions
-                .computeIfAbsent(
-                        new Start(primary.file(), files), start -> content.foundBy(start.playbook(), start.files()))
+                .computeIfAbsent(new Start(primary.file(), files), this::companionsOf)
                 .forEach(file -> dependencies.add(Companion.of(file, primary.position())));
         return new Operation(
                 primary,
@@ -75,15 +73,42 @@ final class Playbooks implements Rewrite {
                 operation.position());
     }
 
+    /** A profile's playbook finds what is in that profile, and nothing of the model that imports it. */
+    private List<String> companionsOf(Start start) {
+        String folder = Artifact.profileFolderOf(start.playbook());
+        List<String> files = start.files().stream()
+                .filter(file -> Artifact.profileFolderOf(file).equals(folder))
+                .map(file -> file.substring(folder.length()))
+                .toList();
+        return contentOf(folder).foundBy(start.playbook().substring(folder.length()), files).stream()
+                .map(file -> folder + file)
+                .toList();
+    }
+
+    private boolean isPlaybook(String file) {
+        String folder = Artifact.profileFolderOf(file);
+        return contentOf(folder).isPlaybook(file.substring(folder.length()));
+    }
+
+    private AnsibleContent contentOf(String folder) {
+        return byFolder.computeIfAbsent(folder, any -> {
+            try {
+                return new AnsibleContent(model.rootOf(folder).toRealPath().resolve(model.pathOf(folder)));
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        });
+    }
+
     private boolean isAnotherPlaybook(Artifact artifact, Operation operation) {
-        return !operation.dependencies().contains(artifact) && content.isPlaybook(artifact.file());
+        return !operation.dependencies().contains(artifact) && isPlaybook(artifact.file());
     }
 
     /** xOpera runs a playbook whatever its type is called, so a model may have made one up. */
     private Artifact typed(Artifact primary) {
         boolean ownType = primary.url() == null
                 && TuttiTypes.typeOf(primary).lineage().stream().noneMatch(name -> name.startsWith("tutti."));
-        return ownType && content.isPlaybook(primary.file())
+        return ownType && isPlaybook(primary.file())
                 ? new Artifact(PLAYBOOK, primary.file(), null, primary.checksum(), primary.position())
                 : primary;
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tutti.client.RefusedException;
 import dev.tutti.client.plugin.KnownTypes;
+import dev.tutti.planner.TuttiTypes;
 import dev.tutti.planner.split.Placement;
 import dev.tutti.planner.split.Split;
 import dev.tutti.planner.split.Strategy;
@@ -81,6 +82,17 @@ public final class Source implements AutoCloseable {
     public static Source read(Path model, List<Path> profilePath, Published published, Inputs inputs)
             throws InvalidModelException, IOException {
         return of(validate(model, profilePath, published, inputs));
+    }
+
+    /** The local files that a profile's types name, whether or not a node is of them; not those of what it imports by name. */
+    public static List<Artifact> artifactsOfTypes(Path profile, List<Path> profilePath, Published published)
+            throws InvalidModelException, IOException {
+        return new ModelReader(KnownTypes.along(profilePath, published), profilePath)
+                .artifactsOfTypes(profile).stream()
+                        .filter(artifact -> TuttiTypes.isFile(artifact)
+                                && artifact.url() == null
+                                && Artifact.profileFolderOf(artifact.file()).isEmpty())
+                        .toList();
     }
 
     /** Reads another organisation's subgraph, which must not make this machine dial. */

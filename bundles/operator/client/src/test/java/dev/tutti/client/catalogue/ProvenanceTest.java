@@ -100,6 +100,17 @@ class ProvenanceTest {
         return Source.read(write("model/service.yaml", model), List.of(folder.resolve("copy")), published, Inputs.NONE);
     }
 
+    private Source subgraphOf(String model) throws Exception {
+        var archive = new ByteArrayOutputStream();
+        try (Source source = read(model)) {
+            Split split =
+                    Split.of(source.topology(), new Placement.Agents("a", new AgentNames("dev")), source.digests());
+            source.pack(split.subgraphs().get("a").topology(), false, archive);
+        }
+        Csar.unpack(new ByteArrayInputStream(archive.toByteArray()), folder.resolve("subgraph"));
+        return Source.readReceived(folder.resolve("subgraph"));
+    }
+
     private Map<String, String> versionsIn(Scene scene) throws Exception {
         Map<String, String> versions = new TreeMap<>();
         new Provenance("dev", () -> listings, published, List.of())
@@ -119,14 +130,7 @@ class ProvenanceTest {
         Map<String, String> versions = Map.of("legacy", "1.0", "server", "2.0", "table", "2.0");
         assertThat(versionsIn(MODEL)).isEqualTo(versions);
 
-        var archive = new ByteArrayOutputStream();
-        try (Source source = read(MODEL)) {
-            Split split =
-                    Split.of(source.topology(), new Placement.Agents("a", new AgentNames("dev")), source.digests());
-            source.pack(split.subgraphs().get("a").topology(), false, archive);
-        }
-        Csar.unpack(new ByteArrayInputStream(archive.toByteArray()), folder.resolve("subgraph"));
-        try (Source subgraph = Source.readReceived(folder.resolve("subgraph"))) {
+        try (Source subgraph = subgraphOf(MODEL)) {
             assertThat(versionsIn(Scene.ofSubgraph(subgraph))).isEqualTo(versions);
             write("subgraph/.profiles/1/scripts/stowaway.py", "");
             write("subgraph/.profiles/2/scripts/stowaway.py", "");
@@ -166,6 +170,83 @@ class ProvenanceTest {
         assertThat(versionsIn(MODEL.replace("orders", "'../etc'"))).doesNotContainKey("table");
         write("copy/scripts/run.sh", "echo changed");
         assertThat(versionsIn(MODEL)).containsOnlyKeys("legacy");
+    }
+
+    @Test
+    void aLaterCopyUnderAnotherNameDoesNotTakeOverAProfilesNodes() throws Exception {
+        write("3.0/profile.yaml", PROFILE.replace("db@dev:VERSION", "twin@dev:3.0"));
+        write("3.0/scripts/run.sh", "echo 2.0");
+        Listing original = listings.get(1);
+        listings.add(new Listing(
+                ProfileName.parse("twin@dev:3.0"),
+                original.entry(),
+                original.types(),
+                original.content(),
+                "",
+                "",
+                1,
+                List.of()));
+        assertThat(versionsIn(MODEL)).containsEntry("table", "2.0");
+    }
+
+    private ProfileFolder readWith(String types) throws Exception {
+        write("1.0/profile.yaml", PROFILE.replace("VERSION", "1.0") + types.indent(2));
+        return ProfileFolder.read(folder.resolve("1.0"), "dev", List.of(), Published.NONE);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "interfaces: {Standard: {operations: {delete: scripts/lost.sh}}}",
+                "interfaces: {Standard: {operations: {delete: .hidden/lost.sh}}}",
+                "interfaces: {Standard: {operations: {stop: {implementation: {primary: scripts/run.sh, dependencies: [lost.sh]}}}}}",
+                "artifacts: {extra: {type: tosca.artifacts.File, file: lost.sh}}",
+                "artifacts: {extra: {type: tosca.artifacts.File, file: ../lost.sh}}",
+                "requirements: [on: {capability: tosca.capabilities.Node, relationship: {type: tosca.relationships.DependsOn, interfaces: {Configure: {operations: {add_target: lost.sh}}}}}]"
+            })
+    void aProfileIsRefusedIfAFileThatItNamesWouldNotBePublished(String part) throws Exception {
+        write("1.0/.hidden/lost.sh", "");
+        write("lost.sh", "");
+        assertThatThrownBy(() -> readWith("View: {derived_from: tosca.nodes.Root, " + part + "}"))
+                .hasMessageMatching("(?s).*profile.yaml:\\d+:\\d+: .*lost.sh.*");
+    }
+
+    @Test
+    void foldersImagesAndArtifactsByNameAreNoMissingFiles() throws Exception {
+        assertThat(readWith("""
+                        Daemon: {derived_from: tutti.nodes.Process}
+                        View:
+                          derived_from: tosca.nodes.Root
+                          artifacts:
+                            all: {type: tosca.artifacts.File, file: scripts}
+                            run.it: {type: tosca.artifacts.Implementation.Bash, file: scripts/run.sh}
+                            image: {type: tosca.artifacts.Deployment.Image.Container.Docker, file: "example.org/view:1"}
+                          interfaces: {Standard: {operations: {create: run.it, start: starter}}}
+                        """).types()).contains("View");
+    }
+
+    @Test
+    void aLinkPublishesNothingFromOutsideTheFolder() throws Exception {
+        Files.createSymbolicLink(folder.resolve("1.0/notes"), folder.resolve("model"));
+        assertThatThrownBy(() -> readWith("")).hasMessageContaining("own.sh is a link that leads out");
+    }
+
+    @Test
+    void aPublishedPlaybookBringsItsProfilesRolesAndNothingOfTheModels() throws Exception {
+        write("2.0/profile.yaml", PROFILE.replace("VERSION", "2.0").replace("run.sh", "run.yaml"));
+        write("2.0/scripts/run.yaml", "[{hosts: all, roles: [tables]}]");
+        write("2.0/roles/tables/tasks/main.yaml", "[]");
+        write("model/roles/tables/tasks/main.yaml", "[]");
+        write("model/action_plugins/copy.py", "");
+        try (Source source = read(MODEL)) {
+            assertThat(source.files())
+                    .allMatch(file -> file.startsWith(".profiles/"))
+                    .anyMatch(file -> file.endsWith("/roles/tables/tasks/main.yaml"));
+            assertThat(versionsIn(Scene.ofModel(source))).containsKeys("server", "table");
+        }
+        try (Source subgraph = subgraphOf(MODEL)) {
+            assertThat(versionsIn(Scene.ofSubgraph(subgraph))).containsKeys("server", "table");
+        }
     }
 
     @Test

@@ -1,6 +1,7 @@
 package dev.tutti.tosca.internal.load;
 
 import dev.tutti.tosca.internal.yaml.Element;
+import dev.tutti.tosca.model.Artifact;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -9,8 +10,6 @@ import java.util.Optional;
 
 /** Gives every local artifact a path under the model's root, also one that belongs to a profile elsewhere. */
 public final class ArtifactFiles {
-    private static final String PROFILES = ".profiles/";
-
     private final Path root;
     private final Map<Address, Location> found = new HashMap<>();
     private final Map<Location, Boolean> escaping = new HashMap<>();
@@ -45,7 +44,7 @@ public final class ArtifactFiles {
         }
         return isRoot(location.root())
                 ? location.path()
-                : mounts.computeIfAbsent(location.root(), first -> PROFILES + (mounts.size() + 1) + "/")
+                : mounts.computeIfAbsent(location.root(), first -> Artifact.PROFILES + (mounts.size() + 1) + "/")
                         + location.path();
     }
 

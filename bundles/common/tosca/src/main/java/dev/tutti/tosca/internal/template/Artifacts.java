@@ -114,7 +114,7 @@ final class Artifacts {
         return named != null ? named : written;
     }
 
-    private Artifact defined(Element definition) {
+    Artifact defined(Element definition) {
         return read.computeIfAbsent(definition, this::define);
     }
 
