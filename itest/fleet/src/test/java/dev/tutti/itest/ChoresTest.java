@@ -57,6 +57,8 @@ class ChoresTest extends GitTest {
         FLEET.dev("stop", "broker");
         FLEET.wipeBroker();
         FLEET.dev("start");
+        Path store = FLEET.folderOf("broker");
+        Await.until(() -> assertThat(FleetTest.everythingIn(store)).contains(app.id + "@dev/approve"));
         app.waitsFor("approval by other");
         var host = new Served(FLEET, "--as", "other");
         try (host) {
