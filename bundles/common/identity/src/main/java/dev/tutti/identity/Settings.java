@@ -19,7 +19,8 @@ public record Settings(boolean fourEyes, Map<String, Terms> organisations, Site 
         CONTAINERS,
         BUNDLES,
         SECRETS,
-        LOGS
+        LOGS,
+        FACTS
     }
 
     /**

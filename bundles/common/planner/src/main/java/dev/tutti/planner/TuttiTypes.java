@@ -26,6 +26,7 @@ public final class TuttiTypes {
     public static final String PLUGIN = "tutti.nodes.Plugin";
     public static final String SECRET = "tutti.nodes.Secret";
     public static final String SECRET_STEP = "tutti.artifacts.Secret";
+    public static final String INSTANCE_STEP = "tutti.artifacts.Instance";
     public static final String PROCESS = "tutti.artifacts.Process";
     public static final String INSTALLER = "tutti.artifacts.Installer";
     public static final String RUNTIME = "tutti.artifacts.Runtime";

@@ -11,6 +11,8 @@ artifact_types:
     derived_from: tutti.artifacts.Builtin
   tutti.artifacts.Secret:
     derived_from: tutti.artifacts.Builtin
+  tutti.artifacts.Instance:
+    derived_from: tutti.artifacts.Builtin
   tutti.artifacts.Runtime:
     derived_from: tosca.artifacts.Implementation
     description: A folder with an agent's runtime.
@@ -100,6 +102,24 @@ node_types:
               name: {type: string, required: false, value: {get_property: [SELF, name]}}
             outputs:
               value: [SELF, value]
+
+  tutti.nodes.Instance:
+    derived_from: tosca.nodes.Root
+    description: The gateway that it runs on.
+    attributes:
+      name: {type: string, description: "The instance's own name, such as 0142."}
+      labels: {type: map, entry_schema: string}
+      facts: {type: map, entry_schema: string}
+    interfaces:
+      Standard:
+        operations:
+          start:
+            implementation:
+              primary: {type: tutti.artifacts.Instance, file: describe}
+            outputs:
+              name: [SELF, name]
+              labels: [SELF, labels]
+              facts: [SELF, facts]
 
   tutti.nodes.Runtime:
     derived_from: tosca.nodes.Root

@@ -4,6 +4,7 @@ import dev.tutti.tosca.model.Value;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,16 +16,31 @@ import org.jspecify.annotations.Nullable;
  * @param earlier the {@link Model#givenInputs()} of an earlier run; those that the model no longer has are dropped
  * @param complete whether an input with no value is a problem if required, and unset if not; otherwise it stays a
  *     reference
+ * @param open which inputs stay references in any case, since each instance has a value of its own
  */
 public record Inputs(
         Map<String, String> typed,
         @Nullable Path file,
         List<String> keys,
         Map<String, Value> earlier,
-        boolean complete) {
+        boolean complete,
+        Predicate<String> open) {
     public static final Inputs NONE = new Inputs(Map.of(), null, Map.of(), false);
 
     public Inputs(Map<String, String> typed, @Nullable Path file, Map<String, Value> earlier, boolean complete) {
         this(typed, file, List.of(), earlier, complete);
+    }
+
+    public Inputs(
+            Map<String, String> typed,
+            @Nullable Path file,
+            List<String> keys,
+            Map<String, Value> earlier,
+            boolean complete) {
+        this(typed, file, keys, earlier, complete, any -> false);
+    }
+
+    public Inputs leavingOpen(Predicate<String> names) {
+        return new Inputs(typed, file, keys, earlier, complete, names);
     }
 }

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedSet;
+import org.jspecify.annotations.Nullable;
 
 /** A model that has been read. If it is an archive, that stays open until this is closed. */
 public final class Model implements AutoCloseable {
@@ -18,13 +19,16 @@ public final class Model implements AutoCloseable {
     private final List<Problem> obstacles;
     private final Origin origin;
     private final ArtifactFiles files;
+    private final @Nullable OpenInputs open;
 
     Model(
             Topology topology,
             Map<String, Value> givenInputs,
             List<Problem> obstacles,
             Origin origin,
-            ArtifactFiles files) {
+            ArtifactFiles files,
+            @Nullable OpenInputs open) {
+        this.open = open;
         this.files = files;
         this.obstacles = obstacles;
         this.topology = topology;
@@ -64,6 +68,11 @@ public final class Model implements AutoCloseable {
     /** The values that came from {@link Inputs}, without the defaults. */
     public Map<String, Value> givenInputs() {
         return givenInputs;
+    }
+
+    /** Null if it was read with none. */
+    public @Nullable OpenInputs openInputs() {
+        return open;
     }
 
     /** What is valid TOSCA, and yet keeps the model from being deployed. With any, the topology may lack parts. */

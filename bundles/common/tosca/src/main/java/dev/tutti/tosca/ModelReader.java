@@ -9,12 +9,14 @@ import dev.tutti.tosca.internal.template.Catalogue;
 import dev.tutti.tosca.internal.template.Composition;
 import dev.tutti.tosca.internal.template.DeclaredArtifacts;
 import dev.tutti.tosca.internal.template.InputValues;
+import dev.tutti.tosca.internal.values.Retrial;
 import dev.tutti.tosca.internal.yaml.Composer;
 import dev.tutti.tosca.internal.yaml.Element;
 import dev.tutti.tosca.internal.yaml.Problems;
 import dev.tutti.tosca.internal.yaml.Source;
 import dev.tutti.tosca.model.Artifact;
 import dev.tutti.tosca.model.InvalidModelException;
+import dev.tutti.tosca.model.Problem;
 import dev.tutti.tosca.model.Topology;
 import java.io.EOFException;
 import java.io.IOException;
@@ -23,6 +25,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.zip.ZipException;
 
 /** Reads TOSCA 2.0 and Simple Profile 1.0 to 1.3. It keeps nothing between reads, so threads can share it. */
@@ -108,6 +111,7 @@ public final class ModelReader {
             }
         }
         inputs.typed().forEach(values::take);
+        values.leaveOpen(inputs.open());
         values.bind(inputs.complete());
 
         Catalogue catalogue = new Catalogue(
@@ -116,8 +120,17 @@ public final class ModelReader {
                         .load(other)
                         .partOf(library),
                 problems);
-        Topology topology = new Composition(blueprint, values, catalogue).topology();
+        var composition = new Composition(blueprint, values, catalogue);
+        Topology topology = composition.topology();
         problems.throwIfAny();
-        return new Model(topology, values.given(), problems.obstacles(), origin, library.files());
+        List<Problem> obstacles = problems.obstacles();
+        Set<String> open = values.fallbacks().keySet();
+        return new Model(
+                topology,
+                values.given(),
+                obstacles,
+                origin,
+                library.files(),
+                open.isEmpty() ? null : new OpenInputs(values, new Retrial(topology, composition.clauses(), open)));
     }
 }

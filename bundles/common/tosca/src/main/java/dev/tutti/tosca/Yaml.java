@@ -1,5 +1,7 @@
 package dev.tutti.tosca;
 
+import dev.tutti.tosca.internal.values.Expressions;
+import dev.tutti.tosca.internal.values.Resolver;
 import dev.tutti.tosca.internal.yaml.Composer;
 import dev.tutti.tosca.internal.yaml.Element;
 import dev.tutti.tosca.internal.yaml.Encoding;
@@ -7,6 +9,7 @@ import dev.tutti.tosca.internal.yaml.Problems;
 import dev.tutti.tosca.internal.yaml.Source;
 import dev.tutti.tosca.model.InvalidModelException;
 import dev.tutti.tosca.model.Position;
+import dev.tutti.tosca.model.Value;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Collection;
@@ -78,6 +81,31 @@ public final class Yaml {
         return element.isScalar()
                 ? List.of(this)
                 : element.items().stream().map(Yaml::new).toList();
+    }
+
+    public Position position() {
+        return element.position();
+    }
+
+    public boolean isList() {
+        return element.isList();
+    }
+
+    /** All that it holds, as data. A number that is spelled in a way of its own, such as 0142, is text. */
+    public Value value() {
+        return Expressions.asWritten(element, Expressions.read(element, Resolver.UNBOUND)) instanceof Value value
+                ? value
+                : Value.NULL;
+    }
+
+    /** The end of a message about an unknown name: the one that was probably meant, or else those that there are. */
+    public static String choices(String wrong, Collection<String> known) {
+        return Problems.choices(wrong, known);
+    }
+
+    /** A value for a message or a plan, which may end up in a log. */
+    public static String unlessSecret(String name, String value) {
+        return Problems.unlessSecret(name, value);
     }
 
     public boolean flag(boolean otherwise) {

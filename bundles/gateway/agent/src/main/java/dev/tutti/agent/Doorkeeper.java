@@ -50,7 +50,9 @@ record Doorkeeper(Keyring keyring) {
                     case HEAD ->
                         from.equals(Address.operatorsOf(topic.deployment().owner()));
                     case CHUNK ->
-                        from.equals(Address.operatorsOf(topic.deployment().owner())) || from.equals(me);
+                        from.equals(Address.operatorsOf(topic.deployment().owner()))
+                                || from.equals(me)
+                                || from.equals(me.operators());
                     case VERDICT, PASS -> from.equals(me.operators());
                     case REQUEST ->
                         from.isOperators()

@@ -11,7 +11,10 @@ import picocli.CommandLine.Option;
 @Command(
         name = "deploy",
         description = "Deploy or update a model, and follow its progress.",
-        footer = "  tutti deploy service.yaml --name app --input port=8080")
+        footer = {
+            "  tutti deploy service.yaml --name app --input port=8080",
+            "  tutti deploy till.yaml --name tills --instance-inputs stores.csv"
+        })
 final class DeployCommand extends Revising {
     @Mixin
     ModelOptions model;
@@ -26,12 +29,15 @@ final class DeployCommand extends Revising {
     @Mixin
     ModelOptions.Splitting splitting;
 
+    @Mixin
+    ModelOptions.ByInstance byInstance;
+
     @Override
     public Integer call() throws IOException, InterruptedException, InvalidModelException {
 
         try (Operator operator = dial()) {
             Deployment deployment = operator.deployment(id);
-            try (var ahead = new ModelAhead(model, deployment, terminal())) {
+            try (var ahead = new ModelAhead(model, byInstance, deployment, terminal())) {
                 return conclude(
                         deployment, deployment.deploy(ahead, splitting.agent, splitting.strategy, this::confirm));
             }

@@ -55,6 +55,18 @@ final class ModelOptions {
         return new Inputs(inputs, inputsFile, earlier, complete);
     }
 
+    /** Inputs that differ by gateway. */
+    static final class ByInstance {
+        @Option(
+                names = "--instance-inputs",
+                paramLabel = "FILE",
+                description =
+                        "Inputs that differ by gateway: CSV with a header such as instance,port and rows such as"
+                                + " store/0142,8080, or YAML. Each gateway gets only its own. An instance or column that an update leaves out keeps its values.")
+        @Nullable
+        Path file;
+    }
+
     /** How a model is split. */
     static final class Splitting {
         @Option(names = "--agent", paramLabel = "NAME", description = "The agent for the nodes that are in no group.")

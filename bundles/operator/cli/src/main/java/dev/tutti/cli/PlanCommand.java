@@ -36,6 +36,9 @@ final class PlanCommand extends Action {
     @Mixin
     ModelOptions.Splitting splitting;
 
+    @Mixin
+    ModelOptions.ByInstance byInstance;
+
     @Option(
             names = "--git",
             description = "MODEL is a Git repository: plan all that tutti.yaml lists in its last commit.")
@@ -66,7 +69,7 @@ final class PlanCommand extends Action {
             return planModel(requireNonNull(id));
         }
         require(
-                Stream.of("--name", "--input", "--inputs", "--agent", "--strategy")
+                Stream.of("--name", "--input", "--inputs", "--instance-inputs", "--agent", "--strategy")
                         .noneMatch(given::hasMatchedOption),
                 "with --git, tutti.yaml names the deployments, their models and their inputs");
         return planCommit(model.path);
@@ -75,7 +78,7 @@ final class PlanCommand extends Action {
     private int planModel(String id) throws IOException, InterruptedException, InvalidModelException {
         try (Operator operator = dial()) {
             Deployment deployment = operator.deployment(id);
-            try (var ahead = new ModelAhead(model, deployment, terminal())) {
+            try (var ahead = new ModelAhead(model, byInstance, deployment, terminal())) {
                 Proposal proposal = deployment.deploy(ahead, splitting.agent, splitting.strategy, any -> false);
                 if (!proposal.caveat().isEmpty()) {
                     terminal().note("warning: " + proposal.caveat());

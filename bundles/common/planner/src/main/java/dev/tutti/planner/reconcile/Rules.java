@@ -143,7 +143,9 @@ record Rules(
         if (differs && missingExecutor != null && !wanted.isPlugin()) {
             return executorFor(missingExecutor);
         }
-        String lacking = differs && !course.turnedBack() ? stock.lackedBy(wanted, target) : null;
+        String lacking = course.turnedBack()
+                ? null
+                : differs ? stock.lackedBy(wanted, target) : stock.lackedHereBy(wanted, target);
         if (lacking != null) {
             return lacking;
         }

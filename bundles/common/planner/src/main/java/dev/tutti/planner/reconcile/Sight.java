@@ -1,5 +1,7 @@
 package dev.tutti.planner.reconcile;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tutti.planner.unit.Attribute;
 import dev.tutti.planner.unit.Blueprint;
 import dev.tutti.planner.unit.Signals;
@@ -153,6 +155,8 @@ record Sight(Board board, Blueprint blueprint, Freshness freshness) {
             String offer = read == null ? null : offered(attribute, state);
             if (offer != null
                     && !offer.equals(read)
+                    && (!blueprint.descriptions().containsKey(attribute)
+                            || Likeness.differsFor(unit, attribute, requireNonNull(read), offer))
                     && !isByInstance(attribute, unit)
                     && (!unit.awaits().contains(attribute.owner()) || isUp(attribute.owner()))) {
                 changes.put(attribute, offer);

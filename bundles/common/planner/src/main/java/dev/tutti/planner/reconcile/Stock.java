@@ -5,23 +5,36 @@ import dev.tutti.planner.unit.Phase;
 import dev.tutti.planner.unit.SecretNode;
 import dev.tutti.planner.unit.Unit;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The secrets that a deployment can have on this gateway.
+ * The secrets that a deployment can have on this gateway, and what it can know of the gateway itself.
  *
  * @param versions by name; never the values
  * @param remedy how to supply one, with {@code %s} for its name
+ * @param likeness null unless the deployment asks for it
  */
-public record Stock(Map<String, String> versions, String remedy) {
+public record Stock(
+        Map<String, String> versions,
+        String remedy,
+        @Nullable Likeness likeness) {
     static final Stock NONE = new Stock(Map.of(), "");
+
+    public Stock(Map<String, String> versions, String remedy) {
+        this(versions, remedy, null);
+    }
+
+    public Stock with(@Nullable Likeness current) {
+        return new Stock(versions, remedy, current);
+    }
 
     /** What a secret's node has to do to keep in step with it; null if nothing, or if it is another unit. */
     @Nullable
     Move follow(Installed now) {
         SecretNode secret = now.blueprint().secrets().isEmpty() ? null : SecretNode.of(now.unit());
         if (secret == null) {
-            return null;
+            return likeness == null || now.blueprint().descriptions().isEmpty() ? null : likeness.follow(now);
         }
         String version = versions.get(secret.name());
         if (version == null) {
@@ -42,21 +55,32 @@ public record Stock(Map<String, String> versions, String remedy) {
                         .filter(name -> !versions.containsKey(name))
                         .findFirst()
                         .map(this::describe)
-                        .orElse(null);
+                        .orElseGet(() -> job.routine() ? null : lackedHereBy(job.unit(), job.blueprint()));
     }
 
-    /** The same for a unit that would be stopped, and could then not be started again. */
+    /** An input of its own, a label or a fact that this instance lacks. */
+    @Nullable
+    String lackedHereBy(Unit unit, Blueprint of) {
+        for (String input : of.openInputs().isEmpty() ? Set.<String>of() : unit.openInputs()) {
+            if (of.openInputs().contains(input)) {
+                return "its own value of the input " + input + " (give it one with --instance-inputs)";
+            }
+        }
+        return likeness == null ? null : likeness.lackedBy(unit, of);
+    }
+
+    /** The same as for a job, for a unit that would be stopped, and could then not be started again. */
     @Nullable
     String lackedBy(Unit unit, Blueprint of) {
         return of.secrets().isEmpty()
-                ? null
+                ? lackedHereBy(unit, of)
                 : unit.lane().stream()
                         .flatMap(step -> step.reads().values().stream())
                         .map(of.secrets()::get)
                         .filter(name -> name != null && !versions.containsKey(name))
                         .findFirst()
                         .map(this::describe)
-                        .orElse(null);
+                        .orElseGet(() -> lackedHereBy(unit, of));
     }
 
     private String describe(String name) {

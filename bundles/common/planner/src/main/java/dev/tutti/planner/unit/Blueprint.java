@@ -33,6 +33,8 @@ public final class Blueprint {
     private final Set<String> peers = new TreeSet<>();
     private final Map<Attribute, String> secrets = new HashMap<>();
     private final Map<Attribute, Value> wanted = new LinkedHashMap<>();
+    private final Map<Attribute, String> descriptions = new HashMap<>();
+    private Set<String> openInputs = Set.of();
     private Automation automation = Automation.NONE;
     private List<ConditionalGroup> conditionalGroups = List.of();
     private long retireAfter;
@@ -57,6 +59,10 @@ public final class Blueprint {
         units.values().stream()
                 .flatMap(unit -> Stream.ofNullable(SecretNode.of(unit)))
                 .forEach(secret -> secrets.put(secret.attribute(), secret.name()));
+        units.values().stream()
+                .flatMap(unit -> unit.lane().stream())
+                .filter(Step::describesInstance)
+                .forEach(step -> step.outputs().forEach((name, attribute) -> descriptions.put(attribute, name)));
     }
 
     public static Blueprint of(long revision, Lineage lineage, Topology subgraph) {
@@ -64,6 +70,7 @@ public final class Blueprint {
         var units = new Units(subgraph, terms.scope(), lineage);
         var blueprint = new Blueprint(revision, lineage, units.byId(), terms.entangled(), terms.digests());
         blueprint.automation = Automation.of(subgraph, units, lineage);
+        blueprint.openInputs = subgraph.inputs().keySet();
         if (subgraph.groups().size() > 1) {
             blueprint.conditionalGroups = ConditionalGroup.in(subgraph, lineage);
         }
@@ -138,6 +145,16 @@ public final class Blueprint {
     /** See {@link Units#wantedOf}. */
     public Map<Attribute, Value> wanted() {
         return wanted;
+    }
+
+    /** The attributes that describe this instance, each with what it says: name, labels or facts. */
+    public Map<Attribute, String> descriptions() {
+        return descriptions;
+    }
+
+    /** The inputs that differ by instance. A step refers to one only if this instance has no value for it. */
+    public Set<String> openInputs() {
+        return openInputs;
     }
 
     public Automation automation() {

@@ -62,7 +62,14 @@ public record Step(
 
     /** Whether there is no implementation to run. */
     public boolean isNothing() {
-        return TuttiTypes.typeOf(operation.primary()).equals(TuttiTypes.NO_SCRIPT) || awaitsSecret();
+        return TuttiTypes.typeOf(operation.primary()).equals(TuttiTypes.NO_SCRIPT)
+                || awaitsSecret()
+                || describesInstance();
+    }
+
+    /** Whether it is the start of a {@code tutti.nodes.Instance}, whose outputs the agent supplies. */
+    public boolean describesInstance() {
+        return TuttiTypes.typeOf(operation.primary()).isA(TuttiTypes.INSTANCE_STEP);
     }
 
     boolean awaitsSecret() {

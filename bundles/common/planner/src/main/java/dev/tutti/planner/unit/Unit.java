@@ -2,9 +2,13 @@ package dev.tutti.planner.unit;
 
 import dev.tutti.planner.Care;
 import dev.tutti.tosca.model.Position;
+import dev.tutti.tosca.model.Reference;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -79,6 +83,15 @@ public record Unit(
         return Stream.of(lane, others.values(), calls.values())
                 .flatMap(Collection::stream)
                 .toList();
+    }
+
+    /** The inputs that its steps read, and that have no value. */
+    public Set<String> openInputs() {
+        return steps().stream()
+                .flatMap(step -> step.operation().inputs().values().stream())
+                .flatMap(value -> value.references().stream())
+                .flatMap(each -> each instanceof Reference.Input input ? Stream.of(input.name()) : Stream.empty())
+                .collect(Collectors.toCollection(TreeSet::new));
     }
 
     /** Whether it installs a plugin, which its agent's other units may need in order to run at all. */

@@ -3,7 +3,9 @@ package dev.tutti.protocol.document;
 import static java.util.Objects.requireNonNull;
 
 import dev.tutti.protocol.content.Content;
+import dev.tutti.storage.Digests;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param author the person who made the revision, whoever has published it since
  * @param commit the Git commit that a server has made it from; nothing if a person has made it
  * @param demands the approvals that the policies of its owner ask for, at an agent of that organisation
+ * @param sheet null unless the subgraph leaves inputs open, of which each instance has its own values
  */
 public record Head(
         Revision revision,
@@ -26,7 +29,8 @@ public record Head(
         String author,
         String commit,
         Urgency urgency,
-        List<Demand> demands) {
+        List<Demand> demands,
+        @Nullable Sheet sheet) {
     public Head {
         requireNonNull(revision);
         requireNonNull(salt);
@@ -49,16 +53,36 @@ public record Head(
             String author,
             String commit,
             Urgency urgency) {
-        this(revision, parent, subgraph, salt, lineage, peers, author, commit, urgency, List.of());
+        this(revision, parent, subgraph, salt, lineage, peers, author, commit, urgency, List.of(), null);
     }
 
     public Head demanding(List<Demand> approvals) {
-        return new Head(revision, parent, subgraph, salt, lineage, peers, author, commit, urgency, approvals);
+        return new Head(revision, parent, subgraph, salt, lineage, peers, author, commit, urgency, approvals, sheet);
     }
 
-    /** What an approval holds for: that of the subgraph, or nothing. */
+    public Head with(@Nullable Sheet inputs) {
+        return new Head(revision, parent, subgraph, salt, lineage, peers, author, commit, urgency, demands, inputs);
+    }
+
+    /** What its agent fetches from the broker, or parts of. */
+    public List<Content> contents() {
+        return Stream.concat(
+                        Stream.ofNullable(subgraph), Stream.ofNullable(sheet).map(Sheet::index))
+                .toList();
+    }
+
+    /** What those read who approve it. */
+    public List<Content> copies() {
+        return Stream.concat(
+                        Stream.ofNullable(subgraph), Stream.ofNullable(sheet).map(Sheet::rows))
+                .toList();
+    }
+
+    /** What an approval holds for: that of the subgraph with all its instances' inputs, or nothing. */
     public String digest() {
-        return subgraph == null ? "" : subgraph.digest();
+        return subgraph == null
+                ? ""
+                : sheet == null ? subgraph.digest() : Digests.of(subgraph.digest() + sheet.digest());
     }
 
     /**

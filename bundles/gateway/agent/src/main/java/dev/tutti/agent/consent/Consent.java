@@ -82,6 +82,12 @@ public final class Consent {
                 || quorum().heeds(id.owner());
     }
 
+    /** Whether a head that has been admitted has had an approval, and has not just come from a trusted owner. */
+    public boolean isApproved(Head head) {
+        return !quorum().heeds(id.owner())
+                || approvals().anyMatch(each -> each.verdict().digest().equals(head.digest()));
+    }
+
     /** The eviction that stands, if there is one. It outlasts its signer: only an approval undoes it. */
     public @Nullable Verdict eviction() {
         Verdict eviction = last(Verdict.Decision.EVICT, any -> !id.owner().equals(organisation));

@@ -11,6 +11,7 @@ import dev.tutti.agent.platform.Platform;
 import dev.tutti.agent.platform.Shelf;
 import dev.tutti.agent.platform.Workshop;
 import dev.tutti.agent.secret.Supply;
+import dev.tutti.agent.sites.SelfPortrait;
 import dev.tutti.agent.uplink.Uplink;
 import dev.tutti.identity.Address;
 import dev.tutti.identity.DeploymentId;
@@ -23,6 +24,7 @@ import dev.tutti.planner.reconcile.Job;
 import dev.tutti.planner.reconcile.PeerView;
 import dev.tutti.planner.reconcile.Reconciler;
 import dev.tutti.planner.reconcile.Sidelines;
+import dev.tutti.planner.reconcile.Stock;
 import dev.tutti.planner.reconcile.Turn;
 import dev.tutti.planner.unit.Unit;
 import dev.tutti.protocol.Letter;
@@ -97,8 +99,19 @@ public final class Deployment {
         uptake = new Uptake(platform, uplink, id, memory, downloads, List.of());
         var local = new LocalSecrets(platform.state().resolveSibling(""));
         supply = new Supply(uplink.keyring(), local, platform.settings(), id.owner(), platform.log());
-        reconciler.supply(supply.lookFor(revisions.secrets()));
+        reconciler.supply(stock());
         reconciler.nodes().forEach(node -> platform.workshop().lookAfter(folders.of(node), supply.mask()));
+    }
+
+    private Stock stock() {
+        Stock secrets = supply.lookFor(revisions.secrets());
+        return revisions.describeInstance()
+                ? secrets.with(SelfPortrait.of(
+                        platform,
+                        uplink.self(),
+                        id.owner(),
+                        consent.isApproved(requireNonNull(revisions.newest()).head())))
+                : secrets;
     }
 
     public DeploymentId id() {
@@ -268,7 +281,7 @@ public final class Deployment {
         if (unsaved == null) {
             uptake.proceed(now);
         }
-        reconciler.supply(supply.lookFor(revisions.secrets()));
+        reconciler.supply(stock());
         Turn turn = reconciler.advance(now);
         witness.decided(turn);
         turn = unsaved == null ? turn : unsaved.followedBy(turn);

@@ -1,6 +1,8 @@
 package dev.tutti.agent.deployment;
 
 import dev.tutti.agent.platform.Platform;
+import dev.tutti.agent.sites.OwnInputs;
+import dev.tutti.agent.sites.RowDownload;
 import dev.tutti.agent.uplink.Uplink;
 import dev.tutti.identity.DeploymentId;
 import dev.tutti.identity.Instance;
@@ -10,10 +12,12 @@ import dev.tutti.protocol.content.ChunkStore;
 import dev.tutti.protocol.content.ChunkTopics;
 import dev.tutti.protocol.content.Content;
 import dev.tutti.protocol.content.Download;
+import dev.tutti.protocol.document.Sheet;
 import dev.tutti.protocol.document.Want;
 import dev.tutti.protocol.transport.Backoff;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,8 +29,11 @@ final class Intake {
     private final Platform platform;
     private final Uplink uplink;
     private final DeploymentId deployment;
+    private final ChunkStore store;
+    private final ChunkTopics topics;
     private final Download download;
     private final Backoff patience;
+    private @Nullable RowDownload row;
     private @Nullable HeadStart headStart;
     private long askAt = Platform.NEVER;
     private List<String> wanted = List.of();
@@ -35,9 +42,23 @@ final class Intake {
         this.platform = platform;
         this.uplink = uplink;
         this.deployment = deployment;
-        download = new Download(store, new ChunkTopics(uplink.self().address(), deployment, salt), subgraph);
+        this.store = store;
+        topics = new ChunkTopics(uplink.self().address(), deployment, salt);
+        download = new Download(store, topics, subgraph);
         headStart = deployment.isRuntimeOf(uplink.self().address()) ? new HeadStart(store, subgraph) : null;
         patience = new Backoff(STALLED_AFTER, Duration.ofHours(1), platform.random());
+    }
+
+    /** Has it fetch this instance's own inputs too. */
+    void include(Sheet sheet, OwnInputs own) {
+        row = new RowDownload(uplink.self(), sheet, store, topics, own);
+    }
+
+    /** What it waits for, to follow "revision 7" in a sentence. */
+    String progress() {
+        return row != null && row.lacksRow() && !wanted.isEmpty()
+                ? ": its own inputs, which `tutti wait` or `tutti serve` hands over"
+                : "";
     }
 
     /** Returns whether the whole subgraph is at hand. */
@@ -46,7 +67,11 @@ final class Intake {
             headStart = null;
         }
         boolean complete = download.proceed(uplink.connection());
-        List<String> awaited = download.awaited();
+        List<String> awaited = new ArrayList<>(download.awaited());
+        if (row != null) {
+            complete &= row.proceed(uplink.connection());
+            awaited.addAll(row.awaited());
+        }
         boolean answered = !wanted.isEmpty() && Collections.disjoint(wanted, awaited);
         if (answered || platform.now() >= askAt) {
             ask(awaited);
@@ -58,7 +83,7 @@ final class Intake {
     }
 
     void receive(byte[] chunk) throws IOException {
-        if (download.receive(chunk)) {
+        if (download.receive(chunk) || (row != null && row.receive(chunk))) {
             patience.reset();
             askAt = Platform.NEVER;
         }
@@ -67,6 +92,9 @@ final class Intake {
     /** What was asked for is asked for again by the next {@link #proceed}. */
     void pause() {
         download.pause(uplink.connection());
+        if (row != null) {
+            row.pause(uplink.connection());
+        }
         patience.reset();
         askAt = Platform.NEVER;
         wanted = List.of();

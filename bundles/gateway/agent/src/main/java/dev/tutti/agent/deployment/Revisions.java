@@ -2,11 +2,13 @@ package dev.tutti.agent.deployment;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tutti.agent.sites.OwnInputs;
 import dev.tutti.planner.unit.Blueprint;
 import dev.tutti.planner.unit.Lineage;
 import dev.tutti.protocol.content.ChunkStore;
 import dev.tutti.protocol.content.Content;
 import dev.tutti.protocol.document.Revision;
+import dev.tutti.protocol.document.Sheet;
 import dev.tutti.storage.Disk;
 import dev.tutti.tosca.Csar;
 import dev.tutti.tosca.Inputs;
@@ -20,6 +22,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -33,6 +36,7 @@ import org.jspecify.annotations.Nullable;
 /** The heads of one deployment that are still needed, with their subgraphs unpacked and read. */
 final class Revisions {
     private final Disk disk;
+    private final Path folder;
     private final Path trees;
     private final ChunkStore chunks;
     private final TreeMap<Long, SignedHead> heads = new TreeMap<>();
@@ -40,12 +44,23 @@ final class Revisions {
 
     Revisions(Disk disk, Path folder) {
         this.disk = disk;
+        this.folder = folder;
         trees = folder.resolve("subgraphs");
         chunks = new ChunkStore(disk, folder.resolve("chunks"));
     }
 
     ChunkStore chunks() {
         return chunks;
+    }
+
+    OwnInputs ownInputs() {
+        return new OwnInputs(disk, folder);
+    }
+
+    /** Whether any of the loaded ones reads this instance's labels or facts. */
+    boolean describeInstance() {
+        return blueprints.values().stream()
+                .anyMatch(blueprint -> !blueprint.descriptions().isEmpty());
     }
 
     void add(SignedHead head) {
@@ -97,18 +112,20 @@ final class Revisions {
             Content subgraph = signed.head().subgraph();
             blueprint = subgraph == null
                     ? new Blueprint(revision, lineage)
-                    : Blueprint.of(revision, lineage, read(subgraph));
+                    : Blueprint.of(
+                            revision, lineage, read(subgraph, signed.head().sheet()));
             blueprints.put(revision, blueprint);
         }
         return blueprint;
     }
 
-    private Topology read(Content subgraph) throws IOException {
+    private Topology read(Content subgraph, @Nullable Sheet sheet) throws IOException {
         Path tree = treeOf(subgraph);
         if (!Files.exists(tree)) {
             unpack(subgraph, tree);
         }
-        try (Model model = new ModelReader(List.of(), List.of()).read(tree, Inputs.NONE)) {
+        try (Model model = new ModelReader(List.of(), List.of())
+                .read(tree, sheet == null ? Inputs.NONE : ownInputs().of(sheet))) {
             return model.topology();
         } catch (InvalidModelException e) {
             throw new IOException(
@@ -147,7 +164,14 @@ final class Revisions {
                 .map(signed -> signed.head().subgraph())
                 .filter(Objects::nonNull)
                 .toList();
-        chunks.keepOnly(used);
+        List<Content> kept = new ArrayList<>(used);
+        if (Files.exists(folder.resolve(OwnInputs.FOLDER))) {
+            kept.add(ownInputs()
+                    .keepOnly(heads.values().stream()
+                            .flatMap(signed -> Stream.ofNullable(signed.head().sheet()))
+                            .toList()));
+        }
+        chunks.keepOnly(kept);
         for (Path tree : Disk.list(trees)) {
             if (used.stream().map(this::treeOf).noneMatch(tree::equals)) {
                 // Renamed first, so that a tree that is there at all is whole.

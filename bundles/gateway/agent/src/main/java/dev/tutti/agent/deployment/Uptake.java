@@ -9,6 +9,7 @@ import dev.tutti.planner.unit.Blueprint;
 import dev.tutti.protocol.content.Content;
 import dev.tutti.protocol.document.Head;
 import dev.tutti.protocol.document.Report;
+import dev.tutti.protocol.document.Sheet;
 import dev.tutti.protocol.transport.Backoff;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
@@ -90,6 +91,10 @@ final class Uptake {
             Content subgraph = head.subgraph();
             if (intake == null && subgraph != null) {
                 intake = new Intake(platform, uplink, id, revisions.chunks(), head.salt(), subgraph);
+                Sheet sheet = head.sheet();
+                if (sheet != null) {
+                    intake.include(sheet, revisions.ownInputs());
+                }
             }
             trouble = "";
             ungranted = false;
@@ -162,7 +167,9 @@ final class Uptake {
     void tellProgress(Reports reports, long revision) {
         Head fetched = isBehind() && hold == null ? wanted : null;
         reports.fetching(
-                fetched == null ? "" : "revision " + fetched.revision().number(),
+                fetched == null
+                        ? ""
+                        : "revision " + fetched.revision().number() + (intake == null ? "" : intake.progress()),
                 fetched == null ? "" : downloads.progress());
         reports.wanted(intake == null ? List.of() : intake.wanted());
         reports.note(Report.HELD, hold == null ? "" : hold.reason(), revision);

@@ -21,10 +21,13 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -48,6 +51,9 @@ public record Review(
         List<FileChange> files) {
     private static final int LARGEST_SHOWN = 8 << 20;
 
+    /** They are kept and compared as if they were a file of the subgraph. */
+    private static final String INPUTS = "(inputs by instance)";
+
     /** A unified diff; or one line with the size and digest, for what is not text. */
     public record FileChange(String path, List<String> lines) {}
 
@@ -62,6 +68,11 @@ public record Review(
         if (head.subgraph() != null) {
             try (InputStream archive = deployment.subgraphOf(head)) {
                 Csar.unpack(archive, after);
+            }
+            if (Files.exists(after.resolve(INPUTS))) {
+                throw new RefusedException("its subgraph has a file called " + INPUTS + ", which could pass for them");
+            } else if (head.sheet() != null) {
+                Files.write(after.resolve(INPUTS), deployment.tableOf(head).lines());
             }
             termsOf(after).exchanges().forEach((peer, exchange) -> {
                 if (!exchange.releases().isEmpty()) {
@@ -84,7 +95,11 @@ public record Review(
         List<FileChange> files = new ArrayList<>();
         for (String path : paths) {
             if (!digestOf(before.resolve(path)).equals(digestOf(after.resolve(path)))) {
-                files.add(new FileChange(path, difference(before.resolve(path), after.resolve(path))));
+                files.add(new FileChange(
+                        path,
+                        path.equals(INPUTS)
+                                ? rowsThatDiffer(before.resolve(path), after.resolve(path))
+                                : difference(before.resolve(path), after.resolve(path))));
             }
         }
         return files;
@@ -126,6 +141,7 @@ public record Review(
         if (!Files.isRegularFile(after)) {
             return List.of("removed");
         }
+
         List<String> now = linesOf(after);
         if (now == null) {
             return List.of("NOT SHOWN, as it is not text or is over 8 MiB: " + Files.size(after) + " bytes, SHA-256 "
@@ -134,6 +150,17 @@ public record Review(
         List<String> then = Objects.requireNonNullElse(Files.isRegularFile(before) ? linesOf(before) : null, List.of());
         List<String> diff = UnifiedDiffUtils.generateUnifiedDiff("", "", then, DiffUtils.diff(then, now), 3);
         return diff.subList(Math.min(2, diff.size()), diff.size());
+    }
+
+    /** Each line names its instance, so this needs no search for the shortest way, whose cost grows with the square. */
+    private static List<String> rowsThatDiffer(Path before, Path after) throws IOException {
+        Set<String> then = new LinkedHashSet<>(Files.exists(before) ? Files.readAllLines(before) : List.of());
+        Set<String> now = new LinkedHashSet<>(Files.exists(after) ? Files.readAllLines(after) : List.of());
+        return Stream.concat(
+                        then.stream().filter(line -> !now.contains(line)).map(line -> "-" + line),
+                        now.stream().filter(line -> !then.contains(line)).map(line -> "+" + line))
+                .sorted(Comparator.comparing(line -> line.substring(1, Math.max(1, line.indexOf(':')))))
+                .toList();
     }
 
     /** Null if it cannot be shown. Only a line feed ends a line, as for a shell. */

@@ -104,6 +104,9 @@ public final class Verdicts {
             var verdict = new Verdict(decision, head, sequence, reason, demands);
             verdicts.put(each.getKey(), unattended ? verdict.asUnattended() : verdict);
         }
+        if (decision == Verdict.Decision.APPROVE) {
+            deployment.handOutRows(heads);
+        }
         publish(verdicts);
     }
 

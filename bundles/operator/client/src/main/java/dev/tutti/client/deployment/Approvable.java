@@ -1,6 +1,7 @@
 package dev.tutti.client.deployment;
 
 import dev.tutti.client.model.Diagram;
+import dev.tutti.client.sites.Table;
 import dev.tutti.identity.Address;
 import dev.tutti.identity.DeploymentId;
 import dev.tutti.protocol.document.Demand;
@@ -22,6 +23,12 @@ public interface Approvable {
 
     /** The CSAR that a head names. Each byte of it has been checked against the head's digest. */
     InputStream subgraphOf(Head head) throws IOException, InterruptedException;
+
+    /** The inputs by instance that go with a head, checked against its digest. */
+    Table tableOf(Head head) throws IOException, InterruptedException;
+
+    /** Seals their rows to those of the caller's gateways whose keys the owner may not have had. */
+    default void handOutRows(Map<Address, Head> heads) throws IOException, InterruptedException {}
 
     DeploymentStatus status(Audience audience) throws IOException, InterruptedException;
 

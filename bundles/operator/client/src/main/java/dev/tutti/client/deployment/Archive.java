@@ -10,11 +10,14 @@ import dev.tutti.client.policy.Resident;
 import dev.tutti.client.policy.Scene;
 import dev.tutti.client.session.Fetching;
 import dev.tutti.client.session.Session;
+import dev.tutti.client.sites.Table;
+import dev.tutti.client.sites.Tables;
 import dev.tutti.identity.DeploymentId;
 import dev.tutti.protocol.content.ChunkStore;
 import dev.tutti.protocol.content.ChunkTopics;
 import dev.tutti.protocol.content.Content;
 import dev.tutti.protocol.content.Download;
+import dev.tutti.protocol.document.Sheet;
 import dev.tutti.storage.Disk;
 import dev.tutti.storage.Json;
 import dev.tutti.tosca.Csar;
@@ -28,6 +31,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +46,7 @@ final class Archive {
     private final Path folder;
     private final ChunkStore chunks;
     private final Map<Content, Details> read = new HashMap<>();
+    private final Map<Sheet, Table> tables = new HashMap<>();
 
     Archive(Session session, DeploymentId id, Disk disk, Path folder) {
         this.session = session;
@@ -91,6 +96,37 @@ final class Archive {
             remember(content, details);
         }
         return details;
+    }
+
+    /** Those of the newest revision, if there is one. */
+    Tables tables(@Nullable History history) throws IOException, InterruptedException {
+        return history == null ? Tables.NONE : tables(history, history.current());
+    }
+
+    Tables tables(History history, History.Entry entry) throws IOException, InterruptedException {
+        Map<String, Table> byAgent = new TreeMap<>();
+        for (Map.Entry<String, Sheet> sheet : entry.sheets().entrySet()) {
+            byAgent.put(sheet.getKey(), table(history.salt(), sheet.getValue()));
+        }
+        tables.keySet()
+                .removeIf(sheet -> !entry.sheets().containsValue(sheet)
+                        && !history.current().sheets().containsValue(sheet));
+        return new Tables(byAgent, "");
+    }
+
+    Table table(String salt, Sheet sheet) throws IOException, InterruptedException {
+        Table table = tables.get(sheet);
+        if (table == null) {
+            try (InputStream rows = open(salt, sheet.rows())) {
+                table = Table.read(sheet, rows, chunks);
+            }
+            tables.put(sheet, table);
+        }
+        return table;
+    }
+
+    void forgetTables() {
+        tables.clear();
     }
 
     Content add(Details details) throws IOException {

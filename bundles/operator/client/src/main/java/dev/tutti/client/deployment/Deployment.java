@@ -10,6 +10,8 @@ import dev.tutti.client.policy.Policies;
 import dev.tutti.client.policy.Resident;
 import dev.tutti.client.session.Roster;
 import dev.tutti.client.session.Session;
+import dev.tutti.client.sites.Table;
+import dev.tutti.client.sites.Tables;
 import dev.tutti.identity.Address;
 import dev.tutti.identity.DeploymentId;
 import dev.tutti.identity.Instance;
@@ -34,6 +36,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,6 +55,12 @@ public final class Deployment implements Approvable {
     /** Reads the model, given the inputs that the deployment has so far. The caller closes what it returns. */
     public interface ModelSupplier {
         Source read(Map<String, Value> earlierInputs) throws IOException, InvalidModelException;
+
+        /** The same, where instances have values of their own for some inputs. Unless it leaves those open, they are dropped. */
+        default Source read(Map<String, Value> earlierInputs, Set<String> byInstance)
+                throws IOException, InvalidModelException {
+            return read(earlierInputs);
+        }
     }
 
     /** Says whether a proposal is to be published. */
@@ -93,7 +102,7 @@ public final class Deployment implements Approvable {
         archive = new Archive(session, id, disk, folder);
         watch = new Watch(session, roster, id);
         absences = new Absences(roster, disk, folder);
-        publisher = new Publisher(session, archive, watch, id);
+        publisher = new Publisher(session, roster, archive, watch, id);
         watch.know(archive.history());
     }
 
@@ -128,13 +137,18 @@ public final class Deployment implements Approvable {
             Decision decision)
             throws IOException, InterruptedException, InvalidModelException {
         return revise(decision, (drafter, before) -> {
-            Source source = model.read(inputs(before));
-            if (Selections.areIn(source.topology())) {
-                source.replace(Selections.bind(source.topology(), neighbours.offers(), before.uses()));
-            }
+            String agent = fallback != null || !commit.isEmpty() ? fallback : before.fallback();
+            Source source = new Sites(id, session, roster, this::reporters)
+                    .read(drafter.formerTables(), commit.isEmpty(), agent, byInstance -> {
+                        Source read = model.read(inputs(before), byInstance);
+                        if (Selections.areIn(read.topology())) {
+                            read.replace(Selections.bind(read.topology(), neighbours.offers(), before.uses()));
+                        }
+                        return read;
+                    });
             Map<String, String> inputs = new TreeMap<>();
             source.givenInputs().forEach((name, value) -> inputs.put(name, value.json()));
-            String agent = fallback != null || !commit.isEmpty() ? fallback : before.fallback();
+
             Strategy way = strategy != null ? strategy : before.strategy();
             return drafter.draft(
                     new Drafter.Aim("deploy", commit, source, inputs, agent, way, Ledger.EMPTY, Head.Urgency.NONE));
@@ -189,6 +203,7 @@ public final class Deployment implements Approvable {
         Strategy strategy = details(history).strategy();
         return archive.inScratch(scratch -> {
             try (Source source = archive.source(history, model, scratch)) {
+                source.use(archive.tables(history, entry));
                 return drafter.draft(new Drafter.Aim(
                         action, "", source, then.inputs(), then.fallback(), strategy, then.ledger(), urgency));
             }
@@ -241,10 +256,11 @@ public final class Deployment implements Approvable {
                 // The last revision may not have been followed to its end, where this is done. No later one lists them.
                 publisher.clear(proposal.history(), before.garbage(), stock);
                 session.logbook().write(proposal.events(id, session.line().date()));
+                Tables former = archive.tables(history);
                 archive.save(proposal.history(), proposal.details());
                 watch.know(proposal.history());
                 session.sync();
-                publisher.publish(proposal.history(), proposal.details(), stock);
+                publisher.publish(proposal.history(), proposal.details(), stock, former);
                 session.logbook().send();
             }
             return proposal;
@@ -415,6 +431,11 @@ public final class Deployment implements Approvable {
         return archive.chunks().open(requireNonNull(head.subgraph()));
     }
 
+    @Override
+    public Table tableOf(Head head) throws IOException, InterruptedException {
+        return head.sheet() == null ? Table.EMPTY : archive.table(head.salt(), head.sheet());
+    }
+
     public List<History.Entry> revisions() throws IOException, InterruptedException {
         session.sync();
         return history().entries();
@@ -477,6 +498,12 @@ public final class Deployment implements Approvable {
         return new Assessment(
                         id, id.owner(), Assessment.Aim.of(history, details(history)), roster, watch.accounts(), left())
                 .of(audience);
+    }
+
+    private Set<Instance> reporters() {
+        Set<Instance> reporters = new HashSet<>(watch.accounts().keySet());
+        reporters.removeAll(left());
+        return reporters;
     }
 
     private Set<Instance> left() {

@@ -8,7 +8,6 @@ import dev.tutti.protocol.content.Content;
 import dev.tutti.protocol.document.Head;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,10 +55,8 @@ public record Details(
             List.of(),
             Map.of());
 
+    /** With the index of each one's inputs by instance. */
     List<Content> subgraphs() {
-        return heads.values().stream()
-                .map(Head::subgraph)
-                .filter(Objects::nonNull)
-                .toList();
+        return heads.values().stream().flatMap(head -> head.contents().stream()).toList();
     }
 }

@@ -10,6 +10,7 @@ import dev.tutti.client.model.Source;
 import dev.tutti.client.policy.Gate;
 import dev.tutti.client.policy.Policies;
 import dev.tutti.client.session.Session;
+import dev.tutti.client.sites.Tables;
 import dev.tutti.identity.Address;
 import dev.tutti.identity.DeploymentId;
 import dev.tutti.planner.select.Selections;
@@ -24,6 +25,7 @@ import dev.tutti.planner.unit.Lineage;
 import dev.tutti.protocol.content.Content;
 import dev.tutti.protocol.document.Head;
 import dev.tutti.protocol.document.Revision;
+import dev.tutti.protocol.document.Sheet;
 import dev.tutti.storage.Json;
 import dev.tutti.tosca.TemplateWriter;
 import dev.tutti.tosca.model.InvalidModelException;
@@ -95,6 +97,10 @@ final class Drafter {
         return survey.lostRecord();
     }
 
+    Tables formerTables() throws IOException, InterruptedException {
+        return archive.tables(history);
+    }
+
     Proposal draft(Aim aim) throws IOException, InterruptedException, InvalidModelException {
         Source source = aim.source();
         var names = new AgentNames(id.owner());
@@ -109,11 +115,17 @@ final class Drafter {
             throw new RefusedException("this would delete " + String.join(", ", protectedNodes)
                     + ", which a policy protects; first deploy the model without 'protect'");
         }
-        List<Change> changes = plan.changes();
+        Tables tables = source == null ? Tables.NONE : source.tables();
+        Tables former = formerTables();
+        Map<String, Sheet> sheets = tables.store(archive.chunks());
+        List<Change> changes = source == null
+                ? plan.changes()
+                : tables.addTo(plan.changes(), former, source.topology(), new Placement.Agents(aim.fallback(), names));
         Content model = source == null ? null : pack(source, source.topology());
         boolean same = history != null
                 && !adopts()
                 && Objects.equals(model, history.current().model())
+                && sheets.equals(history.current().sheets())
                 && plan.ledger().nodes().equals(before.ledger().nodes())
                 && aim.strategy() == before.strategy()
                 && aim.inputs().equals(before.inputs());
@@ -135,15 +147,22 @@ final class Drafter {
                         id,
                         aim,
                         changes,
+                        former,
                         () -> history == null || adopts()
                                 ? Map.of()
                                 : archive.residents(history, history.current(), policies));
+
         History earlier = history == null ? new History(salt, List.of()) : history.beforeAdding(source == null);
         Details details = details(
                 aim,
                 plan,
                 scrutiny,
-                Stream.concat(earlier.contents().stream(), Stream.ofNullable(model))
+                sheets,
+                Stream.of(
+                                earlier.contents().stream(),
+                                Stream.ofNullable(model),
+                                sheets.values().stream().map(Sheet::rows))
+                        .flatMap(each -> each)
                         .toList());
         var entry = new History.Entry(
                 revision,
@@ -153,28 +172,32 @@ final class Drafter {
                 session.line().date().getEpochSecond(),
                 summary(changes),
                 model,
-                archive.add(details));
+                archive.add(details),
+                sheets);
         return new Proposal(
                 changes,
                 Proposal.Disclosure.in(plan.split()),
                 true,
                 earlier.with(entry),
                 details,
-                survey.caveat(),
+                Stream.of(survey.caveat(), tables.caveat())
+                        .filter(note -> !note.isEmpty())
+                        .collect(joining("; ")),
                 scrutiny.findingsGiven(details));
     }
 
-    private Details details(Aim aim, Plan plan, Scrutiny scrutiny, List<Content> keptForOperators) throws IOException {
+    private Details details(
+            Aim aim, Plan plan, Scrutiny scrutiny, Map<String, Sheet> sheets, List<Content> keptForOperators)
+            throws IOException {
         Map<String, Head> heads = new TreeMap<>();
         Map<String, Long> owed = new TreeMap<>();
         Map<String, List<String>> stock = new TreeMap<>();
         Map<String, List<String>> garbage = new TreeMap<>();
         for (String agent : plan.ledger().peers().keySet()) {
-            Head head = head(agent, aim, plan);
+            Head head = head(agent, aim, plan).with(sheets.get(agent));
 
             Head former = before.heads().get(agent);
-            boolean changed =
-                    former == null || !Objects.equals(former.subgraph(), head.subgraph()) || plan.reshapes(agent);
+            boolean changed = former == null || !former.digest().equals(head.digest()) || plan.reshapes(agent);
             heads.put(agent, head.demanding(scrutiny.demandsOn(agent, former, upToDate.contains(agent), changed)));
             // An agent that has left a living deployment, and has been forced past, may never come back.
             boolean writtenOff = head.subgraph() == null
@@ -184,14 +207,13 @@ final class Drafter {
             owed.put(
                     agent,
                     settled ? 0 : changed ? revision.rank() : before.owed().getOrDefault(agent, 0L));
-            Set<String> chunks = chunksOf(Stream.ofNullable(head.subgraph()).toList());
-            stock.put(agent, List.copyOf(chunks));
+            stock.put(agent, List.copyOf(chunksOf(head.contents())));
             Address address = id.addressOf(agent);
             if (!address.organisation().equals(id.owner())) {
                 // Its own operators get a copy, to approve.
                 stock.merge(
                         address.operators().toString(),
-                        List.copyOf(chunks),
+                        List.copyOf(chunksOf(head.copies())),
                         (some, more) -> Stream.concat(some.stream(), more.stream())
                                 .distinct()
                                 .toList());

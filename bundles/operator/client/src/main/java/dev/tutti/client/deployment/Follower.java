@@ -32,7 +32,7 @@ record Follower(Deployment deployment, Session session, Roster roster, Watch wat
             session.sync();
             History history = deployment.history();
             Details details = deployment.details(history);
-            publisher.publish(history, details, null);
+            publisher.publish(history, details);
             checkStillCurrent(own, history, details);
             publisher.answerWants(history, details);
             long version = version();

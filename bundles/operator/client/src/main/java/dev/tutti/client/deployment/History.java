@@ -3,8 +3,10 @@ package dev.tutti.client.deployment;
 import dev.tutti.client.RefusedException;
 import dev.tutti.protocol.content.Content;
 import dev.tutti.protocol.document.Revision;
+import dev.tutti.protocol.document.Sheet;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +31,7 @@ public record History(String salt, List<Entry> entries) {
      * @param summary what it changed, in a few words
      * @param model a CSAR of the whole model, with its inputs filled in; null once dropped, and for an undeploy
      * @param details JSON of its {@link Details}; null once dropped
+     * @param sheets by agent, the inputs that differ by instance, which the model leaves open
      */
     public record Entry(
             Revision revision,
@@ -38,14 +41,29 @@ public record History(String salt, List<Entry> entries) {
             long epochSecond,
             String summary,
             @Nullable Content model,
-            @Nullable Content details) {
+            @Nullable Content details,
+            Map<String, Sheet> sheets) {
+        public Entry(
+                Revision revision,
+                String action,
+                String author,
+                String commit,
+                long epochSecond,
+                String summary,
+                @Nullable Content model,
+                @Nullable Content details) {
+            this(revision, action, author, commit, epochSecond, summary, model, details, Map.of());
+        }
 
         private Entry withoutContent() {
             return new Entry(revision, action, author, commit, epochSecond, summary, null, null);
         }
 
         List<Content> contents() {
-            return Stream.of(model, details).filter(Objects::nonNull).toList();
+            return Stream.concat(
+                            Stream.of(model, details), sheets.values().stream().map(Sheet::rows))
+                    .filter(Objects::nonNull)
+                    .toList();
         }
     }
 
@@ -96,7 +114,8 @@ public record History(String salt, List<Entry> entries) {
         return kept.stream()
                 .filter(entry -> number != null
                         ? entry.revision().number() == number
-                        : !Objects.equals(entry.model(), current().model()))
+                        : !(Objects.equals(entry.model(), current().model())
+                                && entry.sheets().equals(current().sheets())))
                 .reduce((older, newer) -> newer)
                 .orElseThrow(() -> new RefusedException(
                         number == null

@@ -13,6 +13,8 @@ import dev.tutti.client.policy.Resident;
 import dev.tutti.client.policy.Scene;
 import dev.tutti.client.session.Roster;
 import dev.tutti.client.session.Session;
+import dev.tutti.client.sites.RowPost;
+import dev.tutti.client.sites.Table;
 import dev.tutti.identity.Address;
 import dev.tutti.identity.DeploymentId;
 import dev.tutti.identity.Instance;
@@ -39,9 +41,9 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Another organisation's deployment, as far as it is on this one's agents. */
@@ -121,6 +123,27 @@ public final class Hosted implements Approvable {
         return archive.open(head.salt(), requireNonNull(head.subgraph()));
     }
 
+    @Override
+    public Table tableOf(Head head) throws IOException, InterruptedException {
+        return head.sheet() == null ? Table.EMPTY : archive.table(head.salt(), head.sheet());
+    }
+
+    @Override
+    public void handOutRows(Map<Address, Head> heads) throws IOException, InterruptedException {
+        for (Map.Entry<Address, Head> head : heads.entrySet()) {
+            Set<String> running = accounts.all().entrySet().stream()
+                    .filter(each -> each.getKey().address().equals(head.getKey())
+                            && each.getValue().revision() != 0)
+                    .map(each -> each.getKey().name())
+                    .collect(Collectors.toSet());
+            session.publish(new RowPost(session, roster, id)
+                    .send(
+                            head.getKey(),
+                            tableOf(head.getValue()).rows().values().stream()
+                                    .filter(row -> !running.contains(row.instance()))));
+        }
+    }
+
     /** Its owner says who has asked. All its nodes count as added, since what the agent has of them is not known here. */
     @Override
     public List<Demand> demandsOn(Address agent, Head head) throws IOException, InterruptedException {
@@ -131,7 +154,9 @@ public final class Hosted implements Approvable {
         Map<String, Resident> nodes = readSubgraph(head, source -> policies.residentsOf(Scene.ofSubgraph(source)));
         Question.Asker asker = policies.asker(head.author(), id.owner());
         var deed = Question.Deed.of("deploy", "approve");
+        Table table = tableOf(head);
         return policies.enforce(nodes.values().stream()
+                .flatMap(node -> table.variantsOf(node).stream())
                 .map(node -> new Question(asker, deed, id.toString(), agent.name(), node.that("added")))
                 .toList());
     }
@@ -187,10 +212,10 @@ public final class Hosted implements Approvable {
     /** Removes the subgraphs that its owner no longer deploys. */
     @Override
     public void tidy() throws IOException, InterruptedException {
+        archive.forgetTables();
         archive.chunks()
                 .keepOnly(ownHeads().values().stream()
-                        .map(Head::subgraph)
-                        .filter(Objects::nonNull)
+                        .flatMap(head -> head.copies().stream())
                         .toList());
     }
 

@@ -5,7 +5,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tutti.client.model.AgentNames;
 import dev.tutti.client.model.Source;
+import dev.tutti.client.session.Roster;
 import dev.tutti.client.session.Session;
+import dev.tutti.client.sites.RowPost;
+import dev.tutti.client.sites.Tables;
 import dev.tutti.identity.Address;
 import dev.tutti.identity.DeploymentId;
 import dev.tutti.identity.Instance;
@@ -23,6 +26,7 @@ import dev.tutti.protocol.document.Copies;
 import dev.tutti.protocol.document.Head;
 import dev.tutti.protocol.document.Report;
 import dev.tutti.protocol.document.Revision;
+import dev.tutti.protocol.document.Row;
 import dev.tutti.protocol.transport.Connection;
 import dev.tutti.protocol.transport.Message;
 import dev.tutti.storage.Json;
@@ -38,6 +42,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.LongPredicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,17 +57,24 @@ final class Publisher {
     private final DeploymentId id;
     private final Map<Instance, String> answered = new HashMap<>();
 
-    Publisher(Session session, Archive archive, Watch watch, DeploymentId id) {
+    private final RowPost rows;
+
+    Publisher(Session session, Roster roster, Archive archive, Watch watch, DeploymentId id) {
         this.session = session;
 
         this.archive = archive;
         this.watch = watch;
         this.id = id;
+        rows = new RowPost(session, roster, id);
         session.onConnect(answered::clear);
     }
 
-    /** {@code parent} is what the revision before had put on the broker, if that is known. */
-    void publish(History history, Details details, @Nullable Map<String, Set<String>> parent)
+    void publish(History history, Details details) throws IOException, InterruptedException {
+        publish(history, details, null, Tables.NONE);
+    }
+
+    /** {@code parent} is what the revision before had put on the broker, if that is known, and {@code former} its rows. */
+    void publish(History history, Details details, @Nullable Map<String, Set<String>> parent, Tables former)
             throws IOException, InterruptedException {
         if (isOnlooker()) {
             return;
@@ -85,6 +97,8 @@ final class Publisher {
                                 !there.contains(chunk) && archive.chunks().has(chunk))
                         .forEach(chunk -> messages.add(chunk(history, agent, chunk)));
             });
+            messages.addAll(rows.send(archive.tables(history), onTop ? former : Tables.NONE));
+            messages.addAll(rows.clear(former, archive.tables(history), writersOf(history)));
             Letter record = session.letter(operators, Instance.ALL, Topic.Kind.RECORD, revision.key(id), history);
             add(record, messages, topics);
         }
@@ -145,7 +159,16 @@ final class Publisher {
         for (Map.Entry<Instance, Account> report : List.copyOf(watch.accounts().entrySet())) {
             String wanted = report.getValue().note(Report.WANTED);
             String agent = id.nameOf(report.getKey().address());
-            if (!wanted.isEmpty() && !wanted.equals(answered.put(report.getKey(), wanted))) {
+            // A gateway that has been replaced wants the same row, under another key.
+            String question = wanted + rows.roster().keyOf(report.getKey());
+            if (!wanted.isEmpty() && !question.equals(answered.put(report.getKey(), question))) {
+                Row row = archive.tables(history)
+                        .of(agent)
+                        .rows()
+                        .get(report.getKey().name());
+                session.publish(rows.send(
+                        report.getKey().address(),
+                        Stream.ofNullable(row).filter(own -> wanted.contains(own.digest()))));
                 restock(history, details);
                 Set<String> chunks = new LinkedHashSet<>(details.stock().getOrDefault(agent, List.of()));
                 chunks.retainAll(Set.copyOf(List.of(wanted.split(" ", -1))));
@@ -159,8 +182,7 @@ final class Publisher {
     /** Takes chunks off the broker, whichever of these revisions' authors put them there, but for those in use. */
     void clear(History of, Map<String, ? extends Collection<String>> chunks, Map<String, Set<String>> inUse)
             throws IOException, InterruptedException {
-        Set<Instance> writers = new LinkedHashSet<>(List.of(session.self()));
-        of.entries().forEach(entry -> writers.add(Instance.parse(entry.author())));
+        Set<Instance> writers = writersOf(of);
         List<Session.Outgoing> messages = new ArrayList<>();
         chunks.forEach((agent, digests) -> {
             var topics = new ChunkTopics(address(agent), id, of.salt());
@@ -172,6 +194,12 @@ final class Publisher {
             }
         });
         session.publish(messages);
+    }
+
+    private Set<Instance> writersOf(History history) {
+        Set<Instance> writers = new LinkedHashSet<>(List.of(session.self()));
+        history.entries().forEach(entry -> writers.add(Instance.parse(entry.author())));
+        return writers;
     }
 
     /** Takes back the content of a revision that has lost to another. */
@@ -194,6 +222,7 @@ final class Publisher {
                 || details.stock().values().stream().flatMap(List::stream).allMatch(archive.chunks()::has)) {
             return;
         }
+        archive.tables(history).store(archive.chunks());
         archive.inScratch(scratch -> {
             try (Source source = archive.source(history, model, scratch)) {
                 var agents = new Placement.Agents(details.fallback(), new AgentNames(id.owner()));

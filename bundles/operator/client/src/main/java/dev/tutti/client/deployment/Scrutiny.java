@@ -6,6 +6,7 @@ import dev.tutti.client.policy.Policies;
 import dev.tutti.client.policy.Question;
 import dev.tutti.client.policy.Resident;
 import dev.tutti.client.policy.Scene;
+import dev.tutti.client.sites.Tables;
 import dev.tutti.identity.DeploymentId;
 import dev.tutti.planner.split.Change;
 import dev.tutti.protocol.document.Demand;
@@ -28,7 +29,13 @@ record Scrutiny(@Nullable Policies policies, List<Finding> findings) {
         Map<String, Resident> read() throws IOException, InterruptedException;
     }
 
-    static Scrutiny of(Policies policies, DeploymentId id, Drafter.Aim aim, List<Change> changes, Former former)
+    static Scrutiny of(
+            Policies policies,
+            DeploymentId id,
+            Drafter.Aim aim,
+            List<Change> changes,
+            Tables formerTables,
+            Former former)
             throws IOException, InterruptedException {
         Source source = aim.source();
         var deed = Question.Deed.of(source == null ? "undeploy" : "deploy", aim.action());
@@ -41,8 +48,12 @@ record Scrutiny(@Nullable Policies policies, List<Finding> findings) {
         for (Change change : changes) {
             Resident node = (change.action() == Change.Action.DELETED ? before : now)
                     .getOrDefault(change.node(), Resident.unrecorded(change.node()));
-            findings.addAll(
-                    policies.judge(new Question(asker, deed, id.id(), change.agent(), node.that(word(change)))));
+            Tables tables = source == null || change.action() == Change.Action.DELETED ? formerTables : source.tables();
+            tables.of(change.agent()).variantsOf(node.that(word(change))).stream()
+                    .flatMap(variant ->
+                            policies.judge(new Question(asker, deed, id.id(), change.agent(), variant)).stream())
+                    .distinct()
+                    .forEach(findings::add);
         }
         return new Scrutiny(policies, findings);
     }

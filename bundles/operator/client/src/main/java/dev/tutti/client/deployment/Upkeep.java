@@ -84,7 +84,7 @@ public final class Upkeep {
                         .isEmpty()) {
             return;
         }
-        publisher.publish(history, details, null);
+        publisher.publish(history, details);
         publisher.answerWants(history, details);
         if (rankTidied != history.rank()
                 && deployment.assess(history, Audience.USUAL).succeeded()

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tutti.client.RefusedException;
 import dev.tutti.client.plugin.KnownTypes;
+import dev.tutti.client.sites.InputsFile;
+import dev.tutti.client.sites.Tables;
 import dev.tutti.planner.TuttiTypes;
 import dev.tutti.planner.split.Placement;
 import dev.tutti.planner.split.Split;
@@ -16,6 +18,7 @@ import dev.tutti.tosca.Fetcher;
 import dev.tutti.tosca.Inputs;
 import dev.tutti.tosca.Model;
 import dev.tutti.tosca.ModelReader;
+import dev.tutti.tosca.OpenInputs;
 import dev.tutti.tosca.TemplateWriter;
 import dev.tutti.tosca.model.Artifact;
 import dev.tutti.tosca.model.InvalidModelException;
@@ -42,11 +45,14 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A model that has been read, with the files that its artifacts name. It is open until it is closed. */
 public final class Source implements AutoCloseable {
     private final Model model;
     private Topology topology;
+    private @Nullable InputsFile instanceInputs;
+    private Tables tables = Tables.NONE;
     private final Map<String, String> digests = new HashMap<>();
     private final Map<String, List<String>> files = new HashMap<>();
 
@@ -95,6 +101,36 @@ public final class Source implements AutoCloseable {
                         .toList();
     }
 
+    /** The same, with those inputs left open that have values in the file, or are among the {@code kept}. */
+    public static Source read(
+            Path model,
+            List<Path> profilePath,
+            Published published,
+            Inputs inputs,
+            @Nullable InputsFile file,
+            Set<String> kept)
+            throws InvalidModelException, IOException {
+        try {
+            Source source = read(
+                    model,
+                    profilePath,
+                    published,
+                    inputs.leavingOpen(name -> kept.contains(name) || (file != null && file.hasValuesFor(name))));
+            source.instanceInputs = file;
+            return source;
+        } catch (InvalidModelException e) {
+            if (file == null) {
+                throw e;
+            }
+            // An input may lack a value only because its column is misspelt.
+            try (Model bare = validate(model, profilePath, published, Inputs.NONE)) {
+                throw new InvalidModelException(Stream.concat(
+                                file.problemsGiven(bare.topology().inputs().keySet()).stream(), e.problems().stream())
+                        .toList());
+            }
+        }
+    }
+
     /** Reads another organisation's subgraph, which must not make this machine dial. */
     public static Source readReceived(Path subgraph) throws InvalidModelException, IOException {
         return of(new ModelReader(List.of(), List.of()).read(subgraph, Inputs.NONE));
@@ -103,7 +139,9 @@ public final class Source implements AutoCloseable {
     private static Source of(Model read) throws InvalidModelException, IOException {
         try {
             if (!read.obstacles().isEmpty()) {
-                throw new InvalidModelException(read.obstacles());
+                throw new InvalidModelException(read.obstacles().stream()
+                        .map(each -> explained(each, read.openInputs()))
+                        .toList());
             }
             var source = new Source(read, Playbooks.complete(read));
             source.findFiles();
@@ -112,6 +150,15 @@ public final class Source implements AutoCloseable {
             read.close();
             throw e;
         }
+    }
+
+    private static Problem explained(Problem obstacle, @Nullable OpenInputs open) {
+        return open == null || !obstacle.message().contains("before anything runs")
+                ? obstacle
+                : new Problem(
+                        obstacle.position(),
+                        obstacle.message() + ". An input that differs by instance (" + String.join(", ", open.names())
+                                + ") cannot decide the model's shape");
     }
 
     private void findFiles() throws InvalidModelException, IOException {
@@ -191,6 +238,20 @@ public final class Source implements AutoCloseable {
     /** From now on this is the topology. It may use no file that the last one did not. */
     public void replace(Topology other) {
         topology = other;
+    }
+
+    /** The file that it was read with. */
+    public @Nullable InputsFile instanceInputs() {
+        return instanceInputs;
+    }
+
+    /** The values of the inputs that it leaves open. */
+    public Tables tables() {
+        return tables;
+    }
+
+    public void use(Tables values) {
+        tables = values;
     }
 
     public Map<String, Value> givenInputs() {

@@ -64,8 +64,10 @@ public record Policies(Rulebook rulebook, Identity signer, Gate.Origins origins)
 
     /** Throws if any is denied, and else returns the approvals that they need. */
     public List<Demand> enforce(List<Question> questions) throws RefusedException {
-        List<Finding> findings =
-                questions.stream().flatMap(each -> judge(each).stream()).toList();
+        List<Finding> findings = questions.stream()
+                .flatMap(each -> judge(each).stream())
+                .distinct()
+                .toList();
         Finding.enforce(findings);
         return Finding.teamsIn(findings).stream()
                 .map(team -> demand(team, List.of()))

@@ -18,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,13 +33,17 @@ public final class Scene {
 
     private final Source source;
     private final Expansion expansion;
+    private final Map<String, Set<String>> needs = new HashMap<>();
     private final Set<String> own;
     private final Collection<String> files;
     private final Map<String, List<Relationship>> outgoing;
 
-    private Scene(Source source, Expansion expansion, Set<String> own, Collection<String> files) {
+    private Scene(Source source, Units units, Set<String> own, Collection<String> files) {
         this.source = source;
-        this.expansion = expansion;
+        expansion = units.expansion();
+        units.byId().values().stream()
+                .filter(unit -> !unit.isLink())
+                .forEach(unit -> needs.put(unit.node(), unit.openInputs()));
         this.own = own;
         this.files = files;
         outgoing = topology().relationships().values().stream().collect(Collectors.groupingBy(Relationship::source));
@@ -46,20 +51,19 @@ public final class Scene {
 
     public static Scene ofModel(Source model) {
         Topology topology = model.topology();
-        return new Scene(
-                model, Units.ofAll(topology).expansion(), topology.nodes().keySet(), model.files());
+        return new Scene(model, Units.ofAll(topology), topology.nodes().keySet(), model.files());
     }
 
     /** Another organisation has made it, and its agent unpacks every file, whether or not a node names it. */
     public static Scene ofSubgraph(Source subgraph) throws IOException {
         Terms terms = Terms.of(subgraph.topology());
-        Expansion expansion = new Units(subgraph.topology(), terms.scope(), Lineage.of("", Map.of())).expansion();
+        var units = new Units(subgraph.topology(), terms.scope(), Lineage.of("", Map.of()));
         Path root = subgraph.model().root();
         try (Stream<Path> tree = Files.walk(root)) {
             List<String> files = tree.filter(Files::isRegularFile)
                     .map(file -> root.relativize(file).toString())
                     .toList();
-            return new Scene(subgraph, expansion, terms.own(), files);
+            return new Scene(subgraph, units, terms.own(), files);
         }
     }
 
@@ -112,6 +116,9 @@ public final class Scene {
                     .add(new Resident.Target(target.name(), target.type(), propertiesIn(target.values())));
         }
         return new Resident.Traits(
-                isStandIn(node) ? SELECTION : node.type(), propertiesIn(node.values()), requirements);
+                isStandIn(node) ? SELECTION : node.type(),
+                propertiesIn(node.values()),
+                requirements,
+                needs.getOrDefault(name, Set.of()));
     }
 }

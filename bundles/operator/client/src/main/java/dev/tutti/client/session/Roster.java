@@ -127,6 +127,15 @@ public final class Roster {
         return seen == null ? null : seen.presence();
     }
 
+    /** Seals messages to an instance alone, online or not. Null if it has never been heard, or has been shut out. */
+    public @Nullable String keyOf(Instance instance) {
+        Seen seen = seen(instance);
+        Contact guest = guests.get(instance);
+        return hasLeft(instance)
+                ? null
+                : seen != null ? seen.presence().instanceKey() : guest == null ? null : guest.key();
+    }
+
     /** Null if it is offline. Whether another organisation's is cannot be told. */
     @Nullable
     Contact contactOf(Instance instance) {

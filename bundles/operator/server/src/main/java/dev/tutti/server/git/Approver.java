@@ -137,7 +137,7 @@ public final class Approver {
     }
 
     private void approve(Map<Address, Head> heads, Head any, Poller.Tip tip) throws IOException, InterruptedException {
-        Manifest.Entry entry = new Scrutiny(site, operator.catalogue(), clone, tip.commit(), id).check(heads);
+        Manifest.Entry entry = new Scrutiny(site, operator.catalogue(), clone, tip.commit(), id).check(hosted, heads);
         Approved nodes = nodesOf(heads);
         if (!entry.prune()) {
             checkKept(nodes);

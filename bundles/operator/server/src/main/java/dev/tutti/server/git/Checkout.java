@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tutti.client.RefusedException;
 import dev.tutti.client.model.Published;
 import dev.tutti.client.model.Source;
+import dev.tutti.client.sites.InputsFile;
 import dev.tutti.storage.Disk;
 import dev.tutti.tosca.model.InvalidModelException;
 import java.io.Closeable;
@@ -17,10 +18,12 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.eclipse.jgit.lib.FileMode;
 import org.eclipse.jgit.lib.ObjectLoader;
 import org.eclipse.jgit.treewalk.TreeWalk;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A commit's files, byte for byte: no attribute or setting filters them, so every server reads the same. They are
@@ -80,10 +83,19 @@ final class Checkout implements Closeable {
                 throw new RefusedException("the commit has no model at " + entry.model()
                         + "; add it, or correct the path in " + Manifest.FILE);
             }
-            source = Source.read(model, profilePath, published, entry.inputs(root));
+            source = Source.read(model, profilePath, published, entry.inputs(root), instanceInputsOf(entry), Set.of());
             models.put(entry, source);
         }
         return source;
+    }
+
+    private @Nullable InputsFile instanceInputsOf(Manifest.Entry entry) throws IOException, InvalidModelException {
+        String path = entry.instanceInputs();
+        if (path != null && !isHere(root.resolve(path).normalize())) {
+            throw new RefusedException("the commit has no instance inputs at " + path
+                    + "; add them, or correct the path in " + Manifest.FILE);
+        }
+        return path == null ? null : InputsFile.read(root.resolve(path).normalize());
     }
 
     /** A failure in the terms of the repository, one problem to a line. */

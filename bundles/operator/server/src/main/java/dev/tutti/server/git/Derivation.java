@@ -4,6 +4,8 @@ import dev.tutti.client.RefusedException;
 import dev.tutti.client.model.AgentNames;
 import dev.tutti.client.model.Published;
 import dev.tutti.client.model.Source;
+import dev.tutti.client.sites.Tables;
+import dev.tutti.client.sites.Tabulation;
 import dev.tutti.identity.Address;
 import dev.tutti.identity.DeploymentId;
 import dev.tutti.planner.split.Placement;
@@ -16,14 +18,15 @@ import dev.tutti.tosca.model.EvaluationException;
 import dev.tutti.tosca.model.InvalidModelException;
 import java.io.IOException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /**
  * What a commit has another organisation's deployment run on this one's agents, worked out with nothing from its owner.
  *
- * @param digests of the subgraphs, as in their heads
+ * @param digests of the subgraphs, without the inputs by instance
  */
-record Derivation(Manifest.Entry entry, Map<Address, String> digests) {
+record Derivation(Manifest.Entry entry, Tables tables, Map<Address, String> digests) {
 
     static Derivation of(Site site, Published published, Clone clone, String commit, DeploymentId id)
             throws IOException {
@@ -53,9 +56,11 @@ record Derivation(Manifest.Entry entry, Map<Address, String> digests) {
             throws IOException, InvalidModelException {
         Source source = checkout.read(entry);
         var agents = new Placement.Agents(entry.agent(), new AgentNames(id.owner()));
+        Tables tables =
+                Tabulation.of(source, agents, new Tabulation.Basis(id, Tables.NONE, false, List.of(), () -> ""));
         Split split = Split.of(source.topology(), agents, source.digests(), entry.strategy());
         var chunks = new ChunkStore(Disk.REAL, checkout.scratch());
-        var derivation = new Derivation(entry, new HashMap<>());
+        var derivation = new Derivation(entry, tables, new HashMap<>());
         for (Map.Entry<String, Subgraph> each : split.subgraphs().entrySet()) {
             Address agent = id.addressOf(each.getKey());
             if (agent.organisation().equals(organisation)) {

@@ -31,6 +31,7 @@ record Manifest(Map<DeploymentId, Entry> deployments, boolean prune) {
 
     private static final String DEPLOYMENTS = "deployments";
     private static final String INPUTS = "inputs";
+    private static final String INSTANCE_INPUTS = "instance_inputs";
     private static final int MOST = 1_000;
 
     /**
@@ -39,6 +40,7 @@ record Manifest(Map<DeploymentId, Entry> deployments, boolean prune) {
      * @param key as it is written
      * @param namesOwner if not, it is taken to be the reader's
      * @param model its path from the top of the repository
+     * @param instanceInputs the same of its file of inputs by instance, if it has one
      * @param prune whether its nodes may be deleted
      * @param spared whether it says itself that they may not
      */
@@ -46,6 +48,7 @@ record Manifest(Map<DeploymentId, Entry> deployments, boolean prune) {
             String key,
             boolean namesOwner,
             String model,
+            @Nullable String instanceInputs,
             @Nullable String agent,
             Strategy strategy,
             boolean prune,
@@ -108,13 +111,19 @@ record Manifest(Map<DeploymentId, Entry> deployments, boolean prune) {
     }
 
     private static Entry entry(Yaml at, DeploymentId id, boolean namesOwner, boolean prune) {
-        at.allowOnly(List.of("model", INPUTS, "agent", "strategy", "prune"));
+        at.allowOnly(List.of("model", INPUTS, INSTANCE_INPUTS, "agent", "strategy", "prune"));
         at.get(INPUTS).entries();
         String model = at.get("model").text().orElse("");
         if (!at.get("model").exists()) {
             at.key().problem(at.name() + " has no model; add model: PATH");
         } else if (!checked(at.get("model"), () -> Checkout.isInside(model)).orElse(true)) {
             at.get("model").problem("the model must be in the repository; give its path from the top");
+        }
+        Optional<String> sites = at.get(INSTANCE_INPUTS).text();
+        if (sites.isPresent()
+                && !checked(at.get(INSTANCE_INPUTS), () -> Checkout.isInside(sites.get()))
+                        .orElse(true)) {
+            at.get(INSTANCE_INPUTS).problem("the file must be in the repository; give its path from the top");
         }
         Yaml agent = at.get("agent");
         boolean prunes = at.get("prune").flag(prune);
@@ -124,6 +133,7 @@ record Manifest(Map<DeploymentId, Entry> deployments, boolean prune) {
                 at.name(),
                 namesOwner,
                 model,
+                sites.orElse(null),
                 agent.text()
                         .flatMap(name -> checked(agent, () -> new AgentNames(id.owner()).apply(name)))
                         .orElse(null),

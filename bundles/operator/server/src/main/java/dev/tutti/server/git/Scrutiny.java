@@ -3,6 +3,7 @@ package dev.tutti.server.git;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tutti.client.RefusedException;
+import dev.tutti.client.deployment.Approvable;
 import dev.tutti.client.model.Published;
 import dev.tutti.identity.Address;
 import dev.tutti.identity.DeploymentId;
@@ -12,13 +13,15 @@ import dev.tutti.protocol.document.Head;
 import dev.tutti.server.Site;
 import dev.tutti.storage.Json;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Holds the heads of another organisation's revision against this one's own clone. */
 record Scrutiny(Site site, Published published, Clone copy, String tip, DeploymentId id) {
 
     /** Throws unless they are what the branch asks for now. Returns how their commit lists the deployment. */
-    Manifest.Entry check(Map<Address, Head> heads) throws IOException {
+    Manifest.Entry check(Approvable hosted, Map<Address, Head> heads) throws IOException, InterruptedException {
         String commit = heads.values().iterator().next().commit();
         if (commit.isEmpty()) {
             throw new RefusedException("it was not made from a commit");
@@ -31,12 +34,19 @@ record Scrutiny(Site site, Published published, Clone copy, String tip, Deployme
         for (Map.Entry<Address, Head> each : heads.entrySet()) {
             Address agent = each.getKey();
             Head head = each.getValue();
-            if (!head.digest().equals(named.digestFor(agent))) {
+            String digest = head.with(null).digest();
+            List<String> values = hosted.tableOf(head).lines();
+            if (!digest.equals(named.digestFor(agent))) {
                 throw new RefusedException(
                         "the subgraph for " + agent + " is not the one that commit " + Clone.brief(commit) + " gives");
-            } else if (!head.digest().equals(current.digestFor(agent))) {
+            } else if (!digest.equals(current.digestFor(agent))) {
                 throw new RefusedException(
                         "the branch has changed the subgraph for " + agent + " since commit " + Clone.brief(commit));
+            } else if (!Stream.of(named, current)
+                    .allMatch(derived ->
+                            derived.tables().of(id.nameOf(agent)).lines().equals(values))) {
+                throw new RefusedException(
+                        "the inputs of the instances of " + agent + " are not those that the branch gives");
             }
             checkRest(agent, head, named);
         }

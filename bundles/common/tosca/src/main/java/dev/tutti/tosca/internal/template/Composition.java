@@ -2,6 +2,7 @@ package dev.tutti.tosca.internal.template;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tutti.tosca.internal.values.Clauses;
 import dev.tutti.tosca.internal.yaml.Problems;
 import dev.tutti.tosca.model.Group;
 import dev.tutti.tosca.model.Node;
@@ -53,6 +54,14 @@ public final class Composition {
         scopes.forEach(scope -> scope.blueprint.clauses().finish(topology));
         catalogue.report();
         return topology;
+    }
+
+    /** Those of all the service templates that have a part in the topology. */
+    public List<Clauses> clauses() {
+        return scopes.stream()
+                .map(scope -> scope.blueprint.clauses())
+                .distinct()
+                .toList();
     }
 
     private void substitute(Entity node) throws IOException {

@@ -29,6 +29,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** The inputs of a service template, and the values that they get (TOSCA 2.0 section 6.9.2). */
 public final class InputValues {
@@ -43,6 +44,7 @@ public final class InputValues {
     private final Map<String, Expression> passed = new HashMap<>();
     private final Set<String> binding = new HashSet<>();
     private boolean complete;
+    private final Map<String, Value> fallbacks = new LinkedHashMap<>();
     private final Map<String, Property> definitions = new LinkedHashMap<>();
     private final Map<String, Given> given = new HashMap<>();
     private final Map<String, Expression> bound = new HashMap<>();
@@ -63,11 +65,13 @@ public final class InputValues {
         }
     }
 
-    /** Takes the values of an earlier run, without those whose input is gone or fixed. */
+    /** Takes the values of an earlier run, without those whose input is gone or fixed. A null leaves one unset. */
     public void keep(Map<String, Value> earlier) {
         definitions.forEach((name, definition) -> {
             Value value = earlier.get(name);
-            if (value != null && !definition.fixed()) {
+            if (value instanceof Value.Null) {
+                bound.put(name, value);
+            } else if (value != null && !definition.fixed()) {
                 given.put(name, new Given(value, definition.definition().key()));
             }
         });
@@ -104,6 +108,29 @@ public final class InputValues {
             }
         }
         given.put(name, new Given(value, at));
+    }
+
+    /** These stay references, and what they would have been is what an instance without a value falls back on. */
+    public void leaveOpen(Predicate<String> names) {
+        definitions.forEach((name, definition) -> {
+            if (!definition.fixed() && names.test(name)) {
+                fallbacks.put(name, Value.NULL);
+            }
+        });
+    }
+
+    /** Of the inputs that are left open. */
+    public Map<String, Value> fallbacks() {
+        return fallbacks;
+    }
+
+    public Map<String, Property> definitions() {
+        return definitions;
+    }
+
+    /** Holds a value to its input's definition. Problems go to the model's. */
+    public Expression conform(String name, Value value, Element at) {
+        return typing.conform(value, requireNonNull(definitions.get(name)).schema(), at, "input " + name);
     }
 
     /** Takes a substituted node's property, which need not be known yet (section 15.2). */
@@ -150,6 +177,16 @@ public final class InputValues {
                 ? typing.conform(outside.value(), definition.schema(), outside.at(), "input " + name)
                 : typing.value(definition, definition.value(), "the default of " + name);
         binding.remove(name);
+        if (fallbacks.containsKey(name)) {
+            if (value instanceof Value fallback) {
+                fallbacks.put(name, fallback);
+            } else {
+                at.cannotRun("input " + name
+                        + " differs by instance, and so does its default; give it a fixed one, or none");
+            }
+            parameters.put(name, new Parameter(definition.schema().kind(), Value.NULL, at.position()));
+            return;
+        }
         parameters.put(name, new Parameter(definition.schema().kind(), value, at.position()));
         if (!(value instanceof Value.Null)
                 || (complete && !definition.required())
@@ -208,7 +245,10 @@ public final class InputValues {
             throw new EvaluationException(unknown(name));
         }
         Expression value = passed.getOrDefault(name, bound.get(name));
-        if (value != null && value.references().stream().anyMatch(Reference.Input.class::isInstance)) {
+        if (value != null
+                && value.references().stream()
+                        .anyMatch(
+                                each -> each instanceof Reference.Input read && !fallbacks.containsKey(read.name()))) {
             return Expressions.unknown(at);
         }
         Reference input = new Reference.Input(name, List.copyOf(arguments.subList(1, arguments.size())), at.position());

@@ -16,6 +16,7 @@ import dev.tutti.tosca.model.Topology;
 import dev.tutti.tosca.model.Units;
 import dev.tutti.tosca.model.Value;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -47,6 +48,10 @@ public final class Clauses {
     /** The tests that have to wait for the values of properties. */
     private final Deque<Consumer<Constants>> pending = new ArrayDeque<>();
 
+    /** The same tests and some more, to be made again with each instance's inputs. */
+    private final List<Consumer<Constants>> repeatable = new ArrayList<>();
+
+    private boolean finished;
     private int trials;
 
     public Clauses(Types types) {
@@ -75,10 +80,30 @@ public final class Clauses {
 
     /** Tests the values that come from properties, now that those are known. One that needs an attribute is let be. */
     public void finish(Topology topology) {
-        Constants constants = new Constants(topology);
+        repeatable.addAll(pending);
+        finished = true;
+        settle(new Constants(topology, input -> input));
+    }
+
+    void settle(Constants constants) {
         while (!pending.isEmpty()) {
             pending.remove().accept(constants);
         }
+    }
+
+    /** A test that only an input which is left open can call for. */
+    void forEachInstance(Consumer<Constants> test) {
+        if (!finished && !types.library().isFlattened()) {
+            repeatable.add(test);
+        }
+    }
+
+    List<Consumer<Constants>> repeatable() {
+        return repeatable;
+    }
+
+    Problems problems() {
+        return types.library().main().source().problems();
     }
 
     void later(Expression expression, Consumer<Value> test) {

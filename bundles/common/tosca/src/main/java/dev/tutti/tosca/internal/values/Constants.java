@@ -15,13 +15,17 @@ import java.util.Iterator;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** The values of a topology's properties, as far as they can be worked out before anything runs. */
 final class Constants {
     private final Topology topology;
     private final Map<Slot, Optional<Value>> known = new HashMap<>();
 
-    Constants(Topology topology) {
+    private final Function<Reference.Input, Expression> inputs;
+
+    Constants(Topology topology, Function<Reference.Input, Expression> inputs) {
+        this.inputs = inputs;
         this.topology = topology;
     }
 
@@ -37,7 +41,7 @@ final class Constants {
     /** The whole property that a reference reads; the reference itself, if that is not known. */
     Expression whole(Reference reference) {
         if (!(reference instanceof Reference.Read read)) {
-            return reference;
+            return reference instanceof Reference.Input input ? inputs.apply(input) : reference;
         } else if (!known.containsKey(read.slot())) {
             settle(read.slot());
         }

@@ -70,6 +70,7 @@ public final class Expressions {
                         || (value instanceof Value.Decimal decimal && Double.isFinite(decimal.value())))
                 && at.isScalar()
                 && function(at) == null
+                && at.scalar().equals(value)
                 && !((Value) value).text().equals(at.text());
         return respelled ? new Value.Text(at.text()) : value;
     }

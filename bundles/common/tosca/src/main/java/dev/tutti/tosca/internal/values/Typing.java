@@ -11,6 +11,7 @@ import dev.tutti.tosca.internal.yaml.Element;
 import dev.tutti.tosca.internal.yaml.Grammar;
 import dev.tutti.tosca.internal.yaml.Problems;
 import dev.tutti.tosca.internal.yaml.Scalars;
+import dev.tutti.tosca.model.EvaluationException;
 import dev.tutti.tosca.model.Expression;
 import dev.tutti.tosca.model.Kind;
 import dev.tutti.tosca.model.Reference;
@@ -22,6 +23,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Holds values to their definitions, and fills in the defaults of data types (TOSCA 2.0 sections 9.1 to 9.8). */
@@ -53,6 +55,16 @@ public final class Typing {
         }
         Expression value = Expressions.read(assigned, resolver, definition.schema());
         if (assigned.exists() && (assigned.isEmpty() || !(value instanceof Value.Null))) {
+            if (!(value instanceof Value)
+                    && !assigned.equals(definition.value())
+                    && (definition.required() || definition.value().exists())) {
+                onceInputsAreKnown(value, known -> {
+                    if (known instanceof Value.Null) {
+                        assigned.problem(
+                                what + " would have no value; give the instance one, or give the input a default");
+                    }
+                });
+            }
             return conform(value, definition.schema(), assigned, what);
         }
         return conform(
@@ -76,6 +88,7 @@ public final class Typing {
                 clauses.checkIndexes(value, at, what);
             }
             testLater(value, schema, at, what);
+            testForEachInstance(value, schema, at, what);
             return value;
         }
         depth++;
@@ -120,6 +133,35 @@ public final class Typing {
             clauses.later(value, known -> {
                 if (Kind.of(known) == schema.kind() || (known instanceof Value.Whole && schema.kind() == Kind.FLOAT)) {
                     clauses.check(known, schema, at, what, resolver);
+                }
+            });
+        }
+    }
+
+    /** What would have been found here, had the inputs had their values. */
+    private void testForEachInstance(Expression value, Schema schema, Element at, String what) {
+        clauses.forEachInstance(constants -> {
+            try {
+                value.reduce(constants::whole);
+            } catch (EvaluationException e) {
+                at.problem(what + " cannot be worked out: " + e.getMessage());
+            }
+        });
+        onceInputsAreKnown(value, known -> {
+            // An agent has no data types, so it could not fill these in.
+            if (conform(known, schema, at, what) instanceof Value shaped
+                    && (known instanceof Value.Entries || known instanceof Value.Items)
+                    && !shaped.equals(known)) {
+                at.problem(what + " lacks the defaults of its type; give the input that type");
+            }
+        });
+    }
+
+    private void onceInputsAreKnown(Expression value, Consumer<Value> test) {
+        if (value.references().stream().allMatch(Reference.Input.class::isInstance)) {
+            clauses.forEachInstance(constants -> {
+                if (constants.reduce(value) instanceof Value known) {
+                    test.accept(known);
                 }
             });
         }

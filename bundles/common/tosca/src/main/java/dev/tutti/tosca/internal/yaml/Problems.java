@@ -35,6 +35,13 @@ public final class Problems {
         obstacles.add(new Problem(position, message));
     }
 
+    /** Those found so far, which are then forgotten. */
+    public List<Problem> drain() {
+        List<Problem> drained = List.copyOf(found);
+        found.clear();
+        return drained;
+    }
+
     public List<Problem> obstacles() {
         return List.copyOf(obstacles);
     }

@@ -1,0 +1,179 @@
+package dev.tutti.itest;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** One model on the instances store/1 and store/2, and on till/1 of another organisation. */
+@Tag("fleet")
+class SitesTest {
+    private static final String SETTING = "properties: {setting: {get_input: setting}}";
+    private static LocalFleet fleet;
+
+    @TempDir
+    Path folder;
+
+    private App app;
+
+    @BeforeAll
+    static void startFleet() {
+        fleet = new LocalFleet("store,till@other");
+        fleet.dev("add", "store", "--label", "site=berlin");
+    }
+
+    @AfterAll
+    static void endFleet() {
+        fleet.close();
+    }
+
+    @BeforeEach
+    void makeApp() {
+        app = new App(fleet, folder)
+                .with(
+                        "inputs:\n  setting: {type: string, constraints: [max_length: 20]}\n  image: {type: string, default: v1}");
+    }
+
+    private Path file(String name, String text) throws IOException {
+        return Files.writeString(folder.resolve(name), text);
+    }
+
+    private void assertEvents(String... events) {
+        Await.until(() -> assertThat(app.events()).containsExactlyInAnyOrder(events));
+        app.forgetEvents();
+    }
+
+    @Test
+    void eachGatewayRunsWithItsOwnValuesAndNoOtherHasThem() throws IOException {
+        app.node("web", "store", "properties: {setting: {get_input: setting}, image: {get_input: image}}");
+        assertThat(app.plan(
+                                "--instance-inputs",
+                                file("bad.csv", "instance,setting,imag\nstore/1," + "x".repeat(21) + "\nshop/1,x\n"))
+                        .exits(1)
+                        .err())
+                .contains(
+                        "bad.csv:1:18: the model has no input imag; did you mean image?",
+                        "bad.csv:2:9: input setting is",
+                        "bad.csv:3:1: shop is not an agent",
+                        "input setting has no value for store/2");
+
+        app.deploy(
+                        "--instance-inputs",
+                        file(
+                                "sites.csv",
+                                "\uFEFFGateway;Setting;image\r\n1;\"first;own\";\r\nstore/2;second-own;v2\r\n"))
+                .ok();
+        assertEvents(
+                "web create v1",
+                "web configure first;own",
+                "web start",
+                "web create v2",
+                "web configure second-own",
+                "web start");
+        assertThat(FleetTest.everythingIn(fleet.folderOf("store/1")))
+                .contains("first;own")
+                .doesNotContain("second-own");
+        assertThat(app.deploy().ok().err()).contains("are those of revision 1");
+
+        Path one = file("one.yaml", "store/2: {setting: changed}");
+        assertThat(app.plan("--instance-inputs", one).ok().out())
+                .contains("reconfigured  web", "input setting on store/2: \"second-own\" -> \"changed\"")
+                .doesNotContain("store/1");
+        app.deploy("--instance-inputs", one).ok();
+        assertEvents("web stop second-own", "web configure changed", "web start");
+
+        app.deploy("--instance-inputs", file("failing.yaml", "store/2: {setting: bad configure}"))
+                .exits(1);
+        assertEvents("web stop changed", "web configure bad configure", "web configure changed", "web start");
+        app.run("rollback", "--to", 1).ok();
+        assertEvents("web stop changed", "web configure second-own", "web start");
+
+        app.run("undeploy", "--yes").ok();
+        assertEvents("web stop first;own", "web delete v1", "web stop second-own", "web delete v2");
+    }
+
+    @Test
+    void anotherOrganisationApprovesEachValueBeforeItRuns() throws IOException {
+        app.node("web", "till@other", SETTING);
+        app.deploy("--no-wait", "--instance-inputs", file("sites.csv", "instance,setting\ntill/1,one"))
+                .ok();
+        assertThat(approve()).contains("+instance 1: {\"setting\":\"one\"}");
+        assertEvents("web create v1", "web configure one", "web start");
+
+        app.deploy("--no-wait", "--instance-inputs", file("sites.csv", "instance,setting\ntill/1,two"))
+                .ok();
+        Await.until(() -> assertThat(app.state()).isEqualTo("awaiting-approval"));
+        assertThat(app.events()).isEmpty();
+        assertThat(approve())
+                .containsSubsequence("-instance 1: {\"setting\":\"one\"}", "+instance 1: {\"setting\":\"two\"}");
+        assertEvents("web stop one", "web configure two", "web start");
+    }
+
+    private String approve() {
+        return fleet.tutti("approve", app.id + "@dev", "--as", "other", "--yes")
+                .ok()
+                .out();
+    }
+
+    @Test
+    void aNodeReadsItsGatewaysLabelsAndFacts() {
+        app.with("")
+                .node("gateway", "store", "type: tutti.nodes.Instance")
+                .node("web", "store", "properties: {setting: {get_attribute: [gateway, labels, site]}}")
+                .node(
+                        "db",
+                        "store",
+                        "properties: {setting: {concat: [{get_attribute: [gateway, name]}, ' ', {get_attribute: [gateway, facts, os]}]}}");
+        app.deploy("--no-wait").ok();
+        assertEvents(
+                "db create v1",
+                "db create v1",
+                "db configure 1 linux",
+                "db configure 2 linux",
+                "db start",
+                "db start",
+                "web create v1",
+                "web configure berlin",
+                "web start");
+        Await.until(() ->
+                assertThat(app.run("status").out()).contains("the label site, which this instance does not have"));
+    }
+
+    @Test
+    @Tag("slow")
+    @Tag("broker")
+    void aLateGatewayWaitsForItsValuesWhichOutlastAWipedBrokerAndARestart() throws IOException {
+        try (var own = new LocalFleet("store")) {
+            app = new App(own, Files.createDirectories(folder.resolve("own")))
+                    .with("inputs:\n  setting: {type: string}")
+                    .node("web", "store", SETTING);
+            assertThat(app.deploy("--instance-inputs", file("sites.csv", "instance,setting\n1,one\n2,two"))
+                            .ok()
+                            .err())
+                    .contains("not known yet: store/2");
+            assertEvents("web create v1", "web configure one", "web start");
+
+            own.dev("stop", "broker");
+            own.dev("stop", "store");
+            own.dev("start", "store");
+            own.wipeBroker();
+            own.dev("add", "store");
+            own.dev("add", "store");
+            app.waitsFor("its own value of the input setting");
+            Command waiting = own.begin("wait", app.id, "--instance", "store/2");
+            waiting.result().ok();
+            assertEvents("web create v1", "web configure two", "web start");
+
+            app.deploy("--instance-inputs", file("more.csv", "instance,setting\n3,three"))
+                    .ok();
+            assertEvents("web create v1", "web configure three", "web start");
+        }
+    }
+}
