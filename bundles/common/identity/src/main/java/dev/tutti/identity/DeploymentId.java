@@ -5,6 +5,7 @@ import dev.tutti.storage.Digests;
 /** A deployment, and the organisation that has made it. Written {@code id@owner}. */
 public record DeploymentId(String id, String owner) {
     private static final String SETTINGS = "settings.";
+    private static final String LABELS = "labels.";
     private static final int LONGEST = 63;
     private static final int DIGEST_LENGTH = 8;
 
@@ -33,6 +34,11 @@ public record DeploymentId(String id, String owner) {
         return reserved(SETTINGS, agent);
     }
 
+    /** The one deployment that can change the labels of an agent's instances. */
+    public static DeploymentId labelsOf(Address agent) {
+        return reserved(LABELS, agent);
+    }
+
     private static DeploymentId reserved(String prefix, Address agent) {
         String id = prefix + agent.name();
         return new DeploymentId(
@@ -45,7 +51,7 @@ public record DeploymentId(String id, String owner) {
 
     /** Whether only an admin may change it. */
     public boolean holdsSettings() {
-        return id.startsWith(SETTINGS);
+        return id.startsWith(SETTINGS) || id.startsWith(LABELS);
     }
 
     /** As it is called within an organisation. */

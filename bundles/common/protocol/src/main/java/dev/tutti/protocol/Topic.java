@@ -29,6 +29,7 @@ public record Topic(Address to, String toInstance, Instance from, Kind kind, Str
         RECORD,
         BOOKMARK,
         PRESENCE,
+        FACTS,
         BEACON,
         REQUEST,
         REPLY,

@@ -3,6 +3,7 @@ package dev.tutti.settings;
 import static java.util.stream.Collectors.joining;
 
 import dev.tutti.identity.Instance;
+import dev.tutti.identity.Labels;
 import dev.tutti.identity.Site;
 import dev.tutti.tosca.Yaml;
 import java.net.URI;
@@ -44,7 +45,11 @@ final class SiteKeys {
     private static Map<String, String> labels(Yaml section, Map<String, String> below) {
         Map<String, String> labels = new HashMap<>(below);
         for (Yaml label : section.entries()) {
-            SettingsFile.checkName("label", label.name(), label.key());
+            try {
+                Labels.checkName(label.name());
+            } catch (IllegalArgumentException e) {
+                label.key().problem(String.valueOf(e.getMessage()));
+            }
             label.text().ifPresent(text -> labels.put(label.name(), text));
         }
         return labels;

@@ -11,6 +11,7 @@ import dev.tutti.agent.request.LogsHandler;
 import dev.tutti.agent.request.NodeHandlers;
 import dev.tutti.agent.request.Requests;
 import dev.tutti.agent.uplink.Attendance;
+import dev.tutti.agent.uplink.Factsheets;
 import dev.tutti.agent.uplink.Siblings;
 import dev.tutti.agent.uplink.Uplink;
 import dev.tutti.identity.Address;
@@ -18,6 +19,7 @@ import dev.tutti.identity.Credentials;
 import dev.tutti.planner.reconcile.Sidelines;
 import dev.tutti.protocol.Letter;
 import dev.tutti.protocol.Topic;
+import dev.tutti.protocol.document.Beacon;
 import dev.tutti.protocol.document.Request;
 import dev.tutti.protocol.transport.Connection;
 import dev.tutti.protocol.transport.LinkEvent;
@@ -49,6 +51,7 @@ public final class Agent {
     private final Doorkeeper doorkeeper;
     private final Uplink uplink;
     private final Attendance attendance;
+    private final Factsheets factsheets;
     private final Access access;
     private final Trail trail;
     private final Requests requests;
@@ -77,6 +80,7 @@ public final class Agent {
         doorkeeper = new Doorkeeper(keyring);
         uplink = new Uplink(keyring, Incarnation.next(platform));
         attendance = new Attendance(uplink, platform);
+        factsheets = new Factsheets(uplink, platform);
         trail = new Trail(platform, uplink, attendance::isHeard);
         deployments = new Deployments(platform, uplink, trail);
         List<Path> stored = Disk.list(platform.state().resolve("deployments"));
@@ -142,6 +146,12 @@ public final class Agent {
         return deployment == null ? null : deployment.sidelines().readIfUp(node);
     }
 
+    /** The labels or the settings have changed. Returns the facts as they now are. */
+    Map<String, String> reconsiderFacts() {
+        factsheets.lookSoon();
+        return platform.facts().now();
+    }
+
     Attendance attendance() {
         return attendance;
     }
@@ -149,7 +159,7 @@ public final class Agent {
     Inspection.View view() {
         return new Inspection.View(
                 uplink.self().toString(),
-                attendance.facts(),
+                platform.facts().now(),
                 uplink.connection() != null,
                 linkState,
                 Duration.ofMillis(platform.now() - linkSince),
@@ -171,7 +181,8 @@ public final class Agent {
             relayAt = Platform.NEVER;
             keyring.unpublished().forEach(uplink::publish);
         }
-        long due = Math.min(relayAt, attendance.turn());
+        long due = Math.min(relayAt, factsheets.turn());
+        due = Math.min(due, attendance.turn());
         due = Math.min(due, deployments.turn());
         due = Math.min(due, trail.turn());
         uplink.drainUnsent().forEach(this::drop);
@@ -186,6 +197,7 @@ public final class Agent {
         relayAt = platform.now() + Siblings.WINDOW + Siblings.delay(platform.random());
         trail.connected();
         attendance.connected();
+        factsheets.connected();
         deployments.all().forEach(Deployment::connected);
     }
 
@@ -206,13 +218,7 @@ public final class Agent {
             }
             Letter letter = doorkeeper.open(message);
             switch (letter.topic().kind()) {
-                case BEACON -> {
-                    // So whoever has its answer to a roll call has all of its trail.
-                    if (letter.topic().from().address().isOperators()) {
-                        trail.flush();
-                    }
-                    attendance.hear(letter);
-                }
+                case BEACON -> answer(letter);
                 case PASS -> access.hear(letter);
                 case REQUEST -> requests.receive(letter);
                 default -> {
@@ -224,6 +230,20 @@ public final class Agent {
             }
         } catch (IOException | RuntimeException e) {
             drop(message.topic(), String.valueOf(e.getMessage()));
+        }
+    }
+
+    /** Whoever has the answer to a roll call, which is the presence, has the facts and all of the trail. */
+    private void answer(Letter beacon) throws IOException {
+        Address from = beacon.topic().from().address();
+        if (from.isOperators()) {
+            factsheets.hear(from.organisation(), beacon.read(Beacon.class));
+        }
+        if (from.organisation().equals(uplink.self().address().organisation())) {
+            if (from.isOperators()) {
+                trail.flush();
+            }
+            attendance.hear(beacon);
         }
     }
 

@@ -64,6 +64,7 @@ public final class AgentComponent {
         this.context = context;
         Path home = Path.of(context.getProperty("tutti.agent.home")).toAbsolutePath();
         Keyring keyring;
+        OwnLabels labels;
         try {
             keyring = Keyring.ofAgent(home, AgentComponent::log);
             SelfTest.runIfNew(home.resolve("state"));
@@ -71,6 +72,7 @@ public final class AgentComponent {
             String boot = Gateway.boot();
             operations = new Operations(
                     keyring.self(), home, settings, boot, processes, switchboard, thread::post, WIND_DOWN);
+            labels = new OwnLabels(home, keyring.self().name(), settings, AgentComponent::log);
             var platform = new Platform(
                     Disk.REAL,
                     home.resolve("state"),
@@ -81,7 +83,7 @@ public final class AgentComponent {
                     operations,
                     courier,
                     settings,
-                    new Facts(Gateway.labels(home, settings.get().site()), new Sensors(Path.of("/"), home)),
+                    new Facts(labels, new Sensors(Path.of("/"), home)),
                     AgentComponent::log);
             agent = new Agent(keyring, platform, handlers, thread::post);
             dialling = new Dialling(keyring, agent, thread);
@@ -93,7 +95,7 @@ public final class AgentComponent {
         for (Executor own : List.of(
                 new SelectionExecutor(agent, thread),
                 new AddressExecutor(),
-                new SettingsExecutor(home, enrolled.settings(), keyring, dialling, control, agent, thread))) {
+                new SettingsExecutor(home, enrolled.settings(), labels, keyring, dialling, control, agent, thread))) {
             switchboard.add(context.getBundle().getBundleId(), own);
         }
         thread.start(agent, this::broken);

@@ -27,7 +27,7 @@ record Doorkeeper(Keyring keyring) {
                 Topic.filter(me, Instance.ALL, Kind.HEARTBEAT, "#"),
                 Topic.filter(me, instance, me, Kind.HEARTBEAT, "#"),
                 Topic.filter(me, Instance.ALL, me, Kind.WANT, "#"),
-                Topic.filter(me, Instance.ALL, operators, Kind.BEACON, "#"),
+                Topic.filter(me, Instance.ALL, Kind.BEACON, "#"),
                 Topic.filter(me, instance, me, Kind.BEACON, "#"),
                 Topic.filter(me, instance, Kind.REQUEST, "#"));
     }
@@ -57,11 +57,20 @@ record Doorkeeper(Keyring keyring) {
                     case REQUEST ->
                         from.isOperators()
                                 && topic.toInstance().equals(keyring.self().name());
-                    case BEACON -> from.equals(me.operators()) || from.equals(me);
+                    case BEACON -> from.isOperators() || from.equals(me);
                     case WANT -> from.equals(me);
                     case REPORT, HEARTBEAT -> from.isAgent();
-                    case RECORD, BOOKMARK, PRESENCE, REPLY, GRANT, REGISTER, CATALOGUE, APPLICATION, ANSWER, AUDIT ->
-                        false;
+                    case RECORD,
+                            BOOKMARK,
+                            PRESENCE,
+                            FACTS,
+                            REPLY,
+                            GRANT,
+                            REGISTER,
+                            CATALOGUE,
+                            APPLICATION,
+                            ANSWER,
+                            AUDIT -> false;
                 };
     }
 

@@ -1,12 +1,8 @@
 package dev.tutti.agent;
 
-import dev.tutti.identity.Labels;
-import dev.tutti.identity.Site;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Map;
-import java.util.TreeMap;
 
 /** What can be found out about the machine that the agent runs on. */
 final class Gateway {
@@ -24,12 +20,5 @@ final class Gateway {
         }
         String stat = Files.readString(init);
         return kernel + " " + stat.substring(stat.lastIndexOf(')') + 2).split(" ", -1)[START_TIME_FIELD];
-    }
-
-    /** Those of its enrolment, and over them those of its settings. */
-    static Map<String, String> labels(Path home, Site site) throws IOException {
-        Map<String, String> labels = new TreeMap<>(Labels.readFrom(home).values());
-        labels.putAll(site.labels());
-        return labels;
     }
 }

@@ -5,7 +5,7 @@ import dev.tutti.api.operation.Executor;
 import dev.tutti.api.operation.OperationContext;
 import dev.tutti.api.operation.OperationFailedException;
 import dev.tutti.identity.Fleet;
-import dev.tutti.identity.Site;
+import dev.tutti.identity.SentLabels;
 import dev.tutti.planner.TuttiTypes;
 import dev.tutti.protocol.trust.Keyring;
 import dev.tutti.settings.FleetFile;
@@ -13,6 +13,7 @@ import dev.tutti.settings.LiveSettings;
 import dev.tutti.settings.Sent;
 import dev.tutti.settings.SettingsFile;
 import dev.tutti.storage.Disk;
+import dev.tutti.storage.Json;
 import dev.tutti.tosca.model.InvalidModelException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -22,10 +23,11 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Takes up the files of {@code tutti agent configure}. {@code Grants} sees to it that no other model gets here. */
+/** Takes up the files of {@code tutti agent configure} and {@code tutti agent label}. {@code Grants} sees to it that no other model gets here. */
 record SettingsExecutor(
         Path home,
         LiveSettings settings,
+        OwnLabels labels,
         Keyring keyring,
         Dialling dialling,
         Control control,
@@ -42,7 +44,11 @@ record SettingsExecutor(
     public synchronized Map<String, String> execute(OperationContext operation)
             throws OperationFailedException, InterruptedException {
         try {
-            if (operation.operation().equals("delete")) {
+            boolean undoing = operation.operation().equals("delete");
+            if (operation.artifact().endsWith(SentLabels.FILE)) {
+                labels.take(undoing ? SentLabels.NONE : Json.read(SentLabels.class, operation.artifact()));
+                thread.ask(agent::reconsiderFacts);
+            } else if (undoing) {
                 // The fleet stays, or a gateway that has moved would go back to where nobody listens.
                 change(operation, new byte[0], keyring.fleet(), null);
             } else {
@@ -87,10 +93,9 @@ record SettingsExecutor(
             settings.take(content);
             keyring.use(next);
         });
-        Site site = settings.get().site();
-        Map<String, String> labels = Gateway.labels(home, site);
+
         thread.post(() -> {
-            agent.attendance().relabel(labels);
+            agent.reconsiderFacts();
             if (!next.organisations().equals(now.organisations())) {
                 agent.listenAgain();
             }

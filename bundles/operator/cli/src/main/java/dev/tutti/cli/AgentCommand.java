@@ -36,6 +36,7 @@ import picocli.CommandLine.Parameters;
             AcceptCommand.class,
             DeclineCommand.class,
             ConfigureCommand.class,
+            LabelCommand.class,
             AgentCommand.Replace.class,
             AgentCommand.Revoke.class,
             AgentCommand.Retire.class,
@@ -62,6 +63,7 @@ final class AgentCommand {
 
         @Override
         void check() throws IOException {
+            labels.keySet().forEach(Labels::checkName);
             AgentFolder.checkVacant(out);
         }
 

@@ -1,6 +1,6 @@
 package dev.tutti.cli;
 
-import dev.tutti.cli.print.Texts;
+import dev.tutti.cli.print.InventoryText;
 import dev.tutti.client.Operator;
 import dev.tutti.client.session.Inventory;
 import dev.tutti.client.summary.Shapes;
@@ -13,8 +13,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "agents",
-        description = "List your organisation's agents.",
-        footer = "  tutti agents '(&(site=berlin)(cores>=2))'")
+        description = "List your organisation's instances with their facts, and those of others that grant you them.",
+        footer = "  tutti agents '(&(site=berlin)(memory.free>=256))'")
 final class AgentsCommand extends Action {
     @Parameters(paramLabel = "FILTER", arity = "0..1", description = "An LDAP filter on facts and labels.")
     @Nullable
@@ -25,8 +25,8 @@ final class AgentsCommand extends Action {
         Predicate<Inventory.Item> matching = filter == null ? any -> true : Inventory.matching(filter);
         try (Operator operator = dial()) {
             List<Inventory.Item> items =
-                    Inventory.of(operator.roster()).stream().filter(matching).toList();
-            return print(() -> items.stream().map(Shapes::of).toList(), () -> Texts.agents(items));
+                    operator.inventory().stream().filter(matching).toList();
+            return print(() -> items.stream().map(Shapes::of).toList(), () -> InventoryText.of(items));
         }
     }
 }

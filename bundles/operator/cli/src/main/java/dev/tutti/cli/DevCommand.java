@@ -7,6 +7,7 @@ import dev.tutti.devfleet.Arrivals;
 import dev.tutti.devfleet.DevFleet;
 import dev.tutti.devfleet.Member;
 import dev.tutti.identity.Instance;
+import dev.tutti.identity.Labels;
 import dev.tutti.mqtt.PahoTransport;
 import java.io.IOException;
 import java.util.LinkedHashMap;
@@ -96,6 +97,7 @@ final class DevCommand {
 
         @Override
         public Integer call() throws IOException, InterruptedException {
+            labels.keySet().forEach(Labels::checkName);
             return listOnceOnline(fleet().add(name, labels));
         }
     }

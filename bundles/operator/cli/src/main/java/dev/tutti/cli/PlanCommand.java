@@ -2,10 +2,12 @@ package dev.tutti.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tutti.cli.print.InventoryText;
 import dev.tutti.cli.print.PlanMarkdown;
 import dev.tutti.cli.print.PlanText;
 import dev.tutti.client.Operator;
 import dev.tutti.client.deployment.Deployment;
+import dev.tutti.client.deployment.Matches;
 import dev.tutti.client.deployment.Proposal;
 import dev.tutti.client.summary.Shapes;
 import dev.tutti.server.git.Preview;
@@ -13,6 +15,7 @@ import dev.tutti.tosca.model.InvalidModelException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -84,12 +87,22 @@ final class PlanCommand extends Action {
                     terminal().note("warning: " + proposal.caveat());
                 }
                 String organisation = operator.session().self().address().organisation();
+                List<Matches> matches = format == Format.TEXT ? Matches.of(operator, proposal) : List.of();
                 print(
-                        () -> Shapes.of(id, organisation, proposal),
+                        () -> {
+                            Map<String, @Nullable Object> shape = Shapes.of(id, organisation, proposal);
+                            shape.put(
+                                    "selectors",
+                                    matches.stream().map(Matches::shape).toList());
+                            return shape;
+                        },
                         () -> format == Format.MARKDOWN
                                 ? PlanMarkdown.of(
                                         new Preview("", List.of(Preview.Item.of(id, proposal, List.of()))), values)
-                                : PlanText.of(id, proposal));
+                                : Stream.concat(
+                                                PlanText.of(id, proposal).stream(),
+                                                InventoryText.matches(matches).stream())
+                                        .toList());
                 proposal.checkAllowed();
                 return Tutti.DONE;
             }

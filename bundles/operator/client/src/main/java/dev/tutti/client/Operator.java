@@ -15,10 +15,12 @@ import dev.tutti.client.model.AgentNames;
 import dev.tutti.client.policy.Charter;
 import dev.tutti.client.policy.Gate;
 import dev.tutti.client.session.BrokerLine;
+import dev.tutti.client.session.Inventory;
 import dev.tutti.client.session.Line;
 import dev.tutti.client.session.Requester;
 import dev.tutti.client.session.Roster;
 import dev.tutti.client.session.Session;
+import dev.tutti.client.session.Stocktaking;
 import dev.tutti.identity.Address;
 import dev.tutti.identity.DeploymentId;
 import dev.tutti.identity.Fleet;
@@ -61,6 +63,7 @@ public final class Operator implements AutoCloseable {
     private final Map<String, Deployment> opened = new HashMap<>();
 
     private @Nullable NavigableSet<String> recorded;
+    private @Nullable Stocktaking stocktaking;
     private Set<String> overwritten = Set.of();
 
     /** {@code folder} holds the organisation's records. */
@@ -124,6 +127,12 @@ public final class Operator implements AutoCloseable {
     public Roster roster() throws IOException, InterruptedException {
         session.sync();
         return roster;
+    }
+
+    /** All instances that tell this organisation their facts, asked afresh. */
+    public List<Inventory.Item> inventory() throws IOException, InterruptedException {
+        stocktaking = stocktaking != null ? stocktaking : new Stocktaking(session, roster);
+        return stocktaking.items();
     }
 
     public Requester requester() {

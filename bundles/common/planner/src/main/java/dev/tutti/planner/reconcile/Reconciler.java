@@ -121,6 +121,11 @@ public final class Reconciler {
         }
     }
 
+    /** The blueprint of the course's target. */
+    public Blueprint target() {
+        return rules.target();
+    }
+
     public Standby standby() {
         return installation.standby();
     }
@@ -132,6 +137,13 @@ public final class Reconciler {
                 .anyMatch(now -> Stream.concat(Stream.of(group), now.blueprint().conditionalGroups().stream())
                         .anyMatch(each -> each.name().equals(group.name())
                                 && each.nodes().contains(now.state().id())));
+    }
+
+    /** Whether nothing runs, or has been begun, or is left to delete. */
+    public boolean isDormant() {
+        return installation.all().stream()
+                .allMatch(now -> !now.state().stage().isEngaged()
+                        && rules.target().units().containsKey(now.state().id()));
     }
 
     /** Says which secrets are at hand now. */
@@ -156,6 +168,7 @@ public final class Reconciler {
         Course course = installation.course();
         Blueprint target = installation.blueprint(course.target());
         String missing = target.units().values().stream()
+                .filter(unit -> installation.standby().reasonFor(unit) == null)
                 .flatMap(unit -> unit.steps().stream())
                 .filter(step -> step.phase() != Phase.CALL)
                 .map(this::missingExecutor)

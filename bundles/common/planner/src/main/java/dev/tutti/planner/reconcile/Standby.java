@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The nodes that this instance does not take part in. They are stopped, dependants first, and nothing else. */
 public final class Standby {
+    /** Begins the reason of a node whose selector follows. */
+    public static final String NO_MATCH = "it does not match ";
+
     /** Who says so. Where several do, the first gives the reason. */
     public enum Cause {
         SELECTOR,
@@ -35,12 +38,14 @@ public final class Standby {
     /** Null if the unit takes part. A link stands by with either of its ends. */
     @Nullable
     String reasonFor(Unit unit) {
-        return reasons.values().stream()
-                .flatMap(byNode -> Stream.concat(Stream.of(unit.nodeId()), unit.ends().stream())
-                        .map(byNode::get))
-                .filter(Objects::nonNull)
-                .findFirst()
-                .orElse(null);
+        return reasons.isEmpty()
+                ? null
+                : reasons.values().stream()
+                        .flatMap(byNode -> Stream.concat(Stream.of(unit.nodeId()), unit.ends().stream())
+                                .map(byNode::get))
+                        .filter(Objects::nonNull)
+                        .findFirst()
+                        .orElse(null);
     }
 
     /** The next move of a unit that stands by, and is not being stopped or deleted already. */

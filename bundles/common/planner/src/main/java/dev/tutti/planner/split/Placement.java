@@ -103,12 +103,10 @@ public record Placement(Map<String, String> agents, Map<String, String> groups, 
     }
 
     private void place(Group group, String ownName, Agents naming, Collection<Problem> problems) {
-        for (String property : List.of("selector", "count")) {
-            Parameter given = group.properties().get(property);
-            if (given != null && !given.value().equals(Value.NULL)) {
-                problems.add(
-                        new Problem(given.position(), "a group's '" + property + "' is not supported yet; remove it"));
-            }
+        GroupConditions.checkSelector(group, problems);
+        Parameter count = group.properties().get(TuttiTypes.COUNT);
+        if (count != null && !count.value().equals(Value.NULL)) {
+            problems.add(new Problem(count.position(), "a group's 'count' is not supported yet; remove it"));
         }
         Parameter named = group.properties().get("agent");
         Expression written =

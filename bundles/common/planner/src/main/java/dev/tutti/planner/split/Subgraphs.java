@@ -51,6 +51,7 @@ final class Subgraphs {
         this.duties = duties;
         this.borders = borders;
         conditions = new GroupConditions(model, split.placement());
+        conditions.checkDependencies(split);
         retiring = Retirement.of(model, split.placement(), split.units().problems());
         for (Unit unit : split.units().byId().values()) {
             String agent = split.placement().agentOf(unit);

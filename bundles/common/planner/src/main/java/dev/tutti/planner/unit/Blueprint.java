@@ -36,24 +36,27 @@ public final class Blueprint {
     private final Map<Attribute, String> descriptions = new HashMap<>();
     private Set<String> openInputs = Set.of();
     private Automation automation = Automation.NONE;
-    private List<ConditionalGroup> conditionalGroups = List.of();
+    private final List<ConditionalGroup> conditionalGroups;
+    private List<String> selectors = List.of();
     private long retireAfter;
 
     /** Nothing at all. */
     public Blueprint(long revision, Lineage lineage) {
-        this(revision, lineage, Map.of(), Set.of(), Map.of());
+        this(revision, lineage, Map.of(), List.of(), Set.of(), Map.of());
     }
 
     private Blueprint(
             long revision,
             Lineage lineage,
             Map<String, Unit> units,
+            List<ConditionalGroup> conditionalGroups,
             Set<String> entangled,
             Map<String, String> digests) {
         this.revision = revision;
         this.lineage = lineage;
         this.plugins = Plugins.in(units);
-        this.units = Plugins.first(plugins, units);
+        this.conditionalGroups = conditionalGroups;
+        this.units = Plugins.first(plugins, units, conditionalGroups);
         this.entangled = entangled;
         this.digests = digests;
         units.values().stream()
@@ -68,11 +71,13 @@ public final class Blueprint {
     public static Blueprint of(long revision, Lineage lineage, Topology subgraph) {
         Terms terms = Terms.of(subgraph);
         var units = new Units(subgraph, terms.scope(), lineage);
-        var blueprint = new Blueprint(revision, lineage, units.byId(), terms.entangled(), terms.digests());
+        List<ConditionalGroup> groups =
+                subgraph.groups().size() > 1 ? ConditionalGroup.in(subgraph, lineage) : List.of();
+        var blueprint = new Blueprint(revision, lineage, units.byId(), groups, terms.entangled(), terms.digests());
         blueprint.automation = Automation.of(subgraph, units, lineage);
         blueprint.openInputs = subgraph.inputs().keySet();
-        if (subgraph.groups().size() > 1) {
-            blueprint.conditionalGroups = ConditionalGroup.in(subgraph, lineage);
+        if (!groups.isEmpty()) {
+            blueprint.selectors = ConditionalGroup.selectorsOf(subgraph);
         }
         for (Group group : subgraph.groups().values()) {
             Parameter given = group.properties().get(TuttiTypes.RETIRE_AFTER);
@@ -164,6 +169,11 @@ public final class Blueprint {
     /** The groups that have a selector or a count. */
     public List<ConditionalGroup> conditionalGroups() {
         return conditionalGroups;
+    }
+
+    /** See {@link ConditionalGroup#selectorsOf}. */
+    public List<String> selectors() {
+        return selectors;
     }
 
     /** After how many seconds of silence an instance has left; 0 for never. */

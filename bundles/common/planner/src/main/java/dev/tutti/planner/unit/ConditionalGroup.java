@@ -6,6 +6,7 @@ import dev.tutti.tosca.model.Group;
 import dev.tutti.tosca.model.Parameter;
 import dev.tutti.tosca.model.Topology;
 import dev.tutti.tosca.model.Value;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -22,6 +23,20 @@ import java.util.stream.Collectors;
 public record ConditionalGroup(String name, String selector, long count, Set<String> nodes) {
     /** Begins its name in a subgraph, where the agent's own group has the agent's name. */
     public static final String PREFIX = "tutti.group.";
+
+    /** Filters of which an instance has to match one in order to run anything; none if any instance may. */
+    public static List<String> selectorsOf(Topology subgraph) {
+        Set<String> unconditional = new HashSet<>();
+        subgraph.groups().values().forEach(group -> unconditional.addAll(group.members()));
+        Set<String> selectors = new TreeSet<>();
+        for (Group group : subgraph.groups().values()) {
+            if (group.name().startsWith(PREFIX) && property(group, TuttiTypes.SELECTOR) instanceof Value.Text text) {
+                selectors.add(text.value());
+                group.members().forEach(unconditional::remove);
+            }
+        }
+        return unconditional.isEmpty() ? List.copyOf(selectors) : List.of();
+    }
 
     static List<ConditionalGroup> in(Topology subgraph, Lineage lineage) {
         return subgraph.groups().values().stream()

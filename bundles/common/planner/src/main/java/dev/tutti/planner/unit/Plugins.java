@@ -18,7 +18,7 @@ final class Plugins {
     }
 
     /** What a plugin itself waits for stays before it. One that waits for a peer is not put first: that could make a cycle. */
-    static Map<String, Unit> first(List<String> plugins, Map<String, Unit> units) {
+    static Map<String, Unit> first(List<String> plugins, Map<String, Unit> units, List<ConditionalGroup> groups) {
         if (plugins.isEmpty()) {
             return units;
         }
@@ -32,8 +32,18 @@ final class Plugins {
             }
         }
         Map<String, Unit> ordered = new LinkedHashMap<>();
-        units.forEach((id, unit) -> ordered.put(id, exempt.contains(id) ? unit : unit.alsoAwaiting(early)));
+        units.forEach((id, unit) ->
+                ordered.put(id, exempt.contains(id) ? unit : unit.alsoAwaiting(alwaysWith(unit, early, groups))));
         return ordered;
+    }
+
+    /** Nothing waits for a plugin that its instance may never install. */
+    private static List<String> alwaysWith(Unit unit, List<String> plugins, List<ConditionalGroup> groups) {
+        return plugins.stream()
+                .filter(plugin -> groups.stream()
+                        .allMatch(group ->
+                                !group.nodes().contains(plugin) || group.nodes().contains(unit.nodeId())))
+                .toList();
     }
 
     private static Set<String> neededBy(String plugin, Map<String, Unit> units) {

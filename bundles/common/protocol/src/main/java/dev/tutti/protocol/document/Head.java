@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param commit the Git commit that a server has made it from; nothing if a person has made it
  * @param demands the approvals that the policies of its owner ask for, at an agent of that organisation
  * @param sheet null unless the subgraph leaves inputs open, of which each instance has its own values
+ * @param selectors those of its subgraph, so that an instance which matches none need not fetch it; none if any may
  */
 public record Head(
         Revision revision,
@@ -30,7 +31,8 @@ public record Head(
         String commit,
         Urgency urgency,
         List<Demand> demands,
-        @Nullable Sheet sheet) {
+        @Nullable Sheet sheet,
+        List<String> selectors) {
     public Head {
         requireNonNull(revision);
         requireNonNull(salt);
@@ -40,6 +42,7 @@ public record Head(
         requireNonNull(commit);
         requireNonNull(urgency);
         demands = List.copyOf(demands);
+        selectors = List.copyOf(selectors);
     }
 
     /** One that no policy holds back. */
@@ -53,15 +56,22 @@ public record Head(
             String author,
             String commit,
             Urgency urgency) {
-        this(revision, parent, subgraph, salt, lineage, peers, author, commit, urgency, List.of(), null);
+        this(revision, parent, subgraph, salt, lineage, peers, author, commit, urgency, List.of(), null, List.of());
     }
 
     public Head demanding(List<Demand> approvals) {
-        return new Head(revision, parent, subgraph, salt, lineage, peers, author, commit, urgency, approvals, sheet);
+        return new Head(
+                revision, parent, subgraph, salt, lineage, peers, author, commit, urgency, approvals, sheet, selectors);
+    }
+
+    public Head selecting(List<String> filters) {
+        return new Head(
+                revision, parent, subgraph, salt, lineage, peers, author, commit, urgency, demands, sheet, filters);
     }
 
     public Head with(@Nullable Sheet inputs) {
-        return new Head(revision, parent, subgraph, salt, lineage, peers, author, commit, urgency, demands, inputs);
+        return new Head(
+                revision, parent, subgraph, salt, lineage, peers, author, commit, urgency, demands, inputs, selectors);
     }
 
     /** What its agent fetches from the broker, or parts of. */

@@ -34,6 +34,9 @@ public record Report(long revision, int shard, int shards, String instanceKey, M
     /** For operators: the digests of chunks that the broker does not seem to have. */
     public static final String WANTED = "wanted";
 
+    /** For operators: why the instance has not fetched a revision, in which it would take no part. */
+    public static final String STANDBY = "standby";
+
     /** For operators: whose approval a revision waits for. */
     public static final String AWAITING = "awaiting";
 

@@ -11,6 +11,7 @@ import dev.tutti.agent.platform.Platform;
 import dev.tutti.agent.platform.Shelf;
 import dev.tutti.agent.platform.Workshop;
 import dev.tutti.agent.secret.Supply;
+import dev.tutti.agent.selection.Selection;
 import dev.tutti.agent.sites.SelfPortrait;
 import dev.tutti.agent.uplink.Uplink;
 import dev.tutti.identity.Address;
@@ -72,6 +73,7 @@ public final class Deployment {
     private final Downloads downloads;
     private final Supply supply;
     private final Witness witness;
+    private final Selection selection;
     private final IdentityHashMap<Job, Runnable> cancellers = new IdentityHashMap<>();
     private Directories directories = Directories.NONE;
     private @Nullable Turn unsaved;
@@ -96,7 +98,8 @@ public final class Deployment {
         heartbeats = new Heartbeats(uplink, id.toString(), reconciler, reports);
         refill = new Refill(platform, uplink, id, revisions, consent);
         downloads = new Downloads(platform.courier(), new Shelf(folder), revisions, reconciler);
-        uptake = new Uptake(platform, uplink, id, memory, downloads, List.of());
+        selection = new Selection(platform, uplink.self(), id.owner(), reconciler);
+        uptake = new Uptake(platform, uplink, id, memory, downloads, selection, List.of());
         var local = new LocalSecrets(platform.state().resolveSibling(""));
         supply = new Supply(uplink.keyring(), local, platform.settings(), id.owner(), platform.log());
         reconciler.supply(stock());
@@ -281,6 +284,8 @@ public final class Deployment {
         if (unsaved == null) {
             uptake.proceed(now);
         }
+        selection.judge(reconciler.target());
+        reports.decline(selection.declined(), newest.head());
         reconciler.supply(stock());
         Turn turn = reconciler.advance(now);
         witness.decided(turn);
@@ -303,6 +308,7 @@ public final class Deployment {
                         refill.turn(),
                         reconciler.nextAlarm(),
                         supply.nextLook(now),
+                        selection.nextDue(),
                         unsaved == null ? sweepAt : due)
                 .min()
                 .orElseThrow();

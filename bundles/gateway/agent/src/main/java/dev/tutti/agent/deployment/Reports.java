@@ -18,6 +18,7 @@ import dev.tutti.planner.unit.Blueprint;
 import dev.tutti.planner.unit.Exchange;
 import dev.tutti.planner.unit.Signals;
 import dev.tutti.protocol.Topic;
+import dev.tutti.protocol.document.Head;
 import dev.tutti.protocol.document.Report;
 import dev.tutti.protocol.document.ReportWriter;
 import dev.tutti.protocol.trust.Directories;
@@ -52,6 +53,7 @@ final class Reports {
     private final Set<String> unsettled = new HashSet<>();
     private final Set<String> absent = new HashSet<>();
     private List<Object> basis = List.of();
+    private @Nullable Head declined;
 
     Reports(Uplink uplink, DeploymentId id, Supplier<Settings> settings) {
         this.uplink = uplink;
@@ -69,10 +71,21 @@ final class Reports {
         briefings.put(operators, new Briefing(first, uplink.self().address().organisation(), open));
     }
 
+    /** For a revision in which it takes no part, the instance says that it has done all, so that nobody waits for it. */
+    void decline(String reason, Head newest) {
+        declined = reason.isEmpty() ? null : newest;
+        note(Report.STANDBY, reason, newest.revision().rank());
+    }
+
+    private long reached(Course course) {
+        return declined == null ? course.head() : declined.revision().rank();
+    }
+
     /** Call only while the journal holds all that the reconciler knows. */
     void update(Turn turn, Reconciler reconciler, Revisions revisions, Set<String> heard) {
         Course course = reconciler.course();
         List<Object> current = List.of(
+                reached(course),
                 course.head(),
                 course.target(),
                 heard.size(),
@@ -85,7 +98,7 @@ final class Reports {
             basis = current;
             rewrite(reconciler, revisions, heard);
         }
-        briefings.values().forEach(briefing -> briefing.setback(course.setback()));
+        briefings.values().forEach(briefing -> briefing.setback(declined == null ? course.setback() : null));
     }
 
     private void rewrite(Reconciler reconciler, Revisions revisions, Set<String> heard) {
@@ -96,6 +109,7 @@ final class Reports {
                 .forEach(operators ->
                         weights.put(operators, reconciler.statuses().size() + absent.size()));
         heard.forEach(peer -> weights.putIfAbsent(peer, 0));
+        (declined == null ? List.<String>of() : declined.peers()).forEach(peer -> weights.putIfAbsent(peer, 0));
         audiences.clear();
         Map<String, Report.Fact> gauges = new HashMap<>();
         for (long revision : reconciler.revisionsInUse()) {
@@ -120,11 +134,11 @@ final class Reports {
         weights.merge(hosts(), 2 * VALUE_WEIGHT * gauges.size(), Integer::sum);
         // A peer that is no longer needed is told once more, or the broker would keep what it was last told.
         writers.keySet().forEach(peer -> weights.putIfAbsent(peer, 0));
-        weights.forEach((peer, weight) -> writers.put(peer, writer(peer, course.head(), weight)));
+        weights.forEach((peer, weight) -> writers.put(peer, writer(peer, reached(course), weight)));
         briefings.forEach((operators, briefing) -> briefing.use(requireNonNull(writers.get(operators))));
         gauges.forEach(requireNonNull(writers.get(hosts()))::put);
         audiences.keySet().forEach(signal -> put(signal, reconciler));
-        if (course.setback() != null) {
+        if (course.setback() != null && declined == null) {
             writers.values()
                     .forEach(writer -> writer.put(
                             Signals.TURNED_BACK, new Report.Fact(course.head(), Long.toString(course.target()))));

@@ -2,6 +2,7 @@ package dev.tutti.agent.deployment;
 
 import dev.tutti.agent.platform.NotGrantedException;
 import dev.tutti.agent.platform.Platform;
+import dev.tutti.agent.selection.Selection;
 import dev.tutti.agent.uplink.Uplink;
 import dev.tutti.identity.DeploymentId;
 import dev.tutti.planner.reconcile.Reconciler;
@@ -25,6 +26,7 @@ final class Uptake {
     private final Revisions revisions;
     private final Reconciler reconciler;
     private final Downloads downloads;
+    private final Selection selection;
     private final List<Gate> gates;
     private final Backoff backoff;
     private @Nullable Head wanted;
@@ -35,11 +37,19 @@ final class Uptake {
     private long retryAt;
 
     /** The gates are asked in order, up to the first that holds. */
-    Uptake(Platform platform, Uplink uplink, DeploymentId id, Memory memory, Downloads downloads, List<Gate> gates) {
+    Uptake(
+            Platform platform,
+            Uplink uplink,
+            DeploymentId id,
+            Memory memory,
+            Downloads downloads,
+            Selection selection,
+            List<Gate> gates) {
         this.platform = platform;
         this.uplink = uplink;
         this.id = id;
         this.downloads = downloads;
+        this.selection = selection;
         this.gates = gates;
         revisions = memory.revisions();
         reconciler = memory.reconciler();
@@ -66,7 +76,7 @@ final class Uptake {
 
     void proceed(long now) {
         Head head = wanted;
-        if (head == null || !isBehind() || now < retryAt || downloads.areUnderWay()) {
+        if (head == null || !isBehind() || isDeclined(head) || now < retryAt || downloads.areUnderWay()) {
             return;
         }
         // What has been held for long is checked once more, since a grant or a file may have gone meanwhile.
@@ -74,6 +84,17 @@ final class Uptake {
             Head.Urgency urgency = head.urgency();
             reconciler.aim(head.revision().rank(), urgency.force(), urgency.absent(), urgency.cancel());
         }
+    }
+
+    private boolean isDeclined(Head head) {
+        boolean declined = selection.declines(head, revisions.newestBlueprint());
+        if (declined) {
+            abandon();
+            intake = null;
+            hold = null;
+            trouble = "";
+        }
+        return declined;
     }
 
     private boolean isLetThrough(Head head, long now) {
@@ -103,6 +124,9 @@ final class Uptake {
             }
             Blueprint blueprint = revisions.load(head.revision().rank());
             blueprint.peers().forEach(id::addressOf);
+            if (isDeclined(head)) {
+                return false;
+            }
             platform.workshop().checkGranted(id.owner(), blueprint);
             boolean procured = downloads.procure(blueprint);
             intake = null;
@@ -165,7 +189,7 @@ final class Uptake {
     }
 
     void tellProgress(Reports reports, long revision) {
-        Head fetched = isBehind() && hold == null ? wanted : null;
+        Head fetched = isBehind() && hold == null && selection.declined().isEmpty() ? wanted : null;
         reports.fetching(
                 fetched == null
                         ? ""

@@ -1,42 +1,84 @@
 package dev.tutti.agent.platform;
 
+import dev.tutti.identity.Labels;
+import dev.tutti.planner.facts.FactKind;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** What is true of this instance: what it measures, what other bundles say of it, and its labels. One thread owns it. */
 public final class Facts {
     private final Supplier<Map<String, String>> sensors;
-    private Map<String, String> labels;
-    private Map<String, String> supplied = Map.of();
+    private Supplier<Map<String, String>> labels;
+    private @Nullable Map<String, String> supplied;
+    private @Nullable Map<String, String> latest;
 
-    public Facts(Map<String, String> labels, Supplier<Map<String, String>> sensors) {
+    public Facts(Supplier<Map<String, String>> labels, Supplier<Map<String, String>> sensors) {
         this.labels = labels;
         this.sensors = sensors;
+    }
+
+    public Facts(Map<String, String> labels, Supplier<Map<String, String>> sensors) {
+        this(() -> labels, sensors);
     }
 
     public static Facts none() {
         return new Facts(Map.of(), Map::of);
     }
 
+    /** As of the last measurement. */
     public Map<String, String> labels() {
-        return labels;
+        Map<String, String> own = new TreeMap<>(latest());
+        own.keySet().removeIf(Labels::isReserved);
+        return own;
     }
 
     /** All of them, by name. It measures afresh, which takes a dozen small reads. */
     public Map<String, String> now() {
-        Map<String, String> all = new TreeMap<>(labels);
+        Map<String, String> all = new TreeMap<>(labels.get());
+        all.keySet().removeIf(Labels::isReserved);
         all.putAll(sensors.get());
-        all.putAll(supplied);
+        all.putAll(Objects.requireNonNullElse(supplied, Map.of()));
+        latest = all;
         return all;
     }
 
+    /** As they were last measured. */
+    public Map<String, String> latest() {
+        return latest == null ? now() : latest;
+    }
+
+    /** Those that do not move by themselves. */
+    public Map<String, String> steady() {
+        Map<String, String> steady = new TreeMap<>(latest());
+        steady.keySet().removeIf(FactKind::isChanging);
+        return steady;
+    }
+
+    /** Whether it is one that another bundle supplies, and has yet to since the start. */
+    public boolean isUntold(String fact) {
+        return supplied == null && isSupplied(fact);
+    }
+
+    /** Whether it is one that is measured, and could not be. A disk may not be mounted yet. */
+    public boolean isUnread(String fact) {
+        return fact.contains(".") && Labels.isReserved(fact) && !isSupplied(fact) && !latest().containsKey(fact);
+    }
+
+    private static boolean isSupplied(String fact) {
+        return fact.startsWith("plugin.") || fact.startsWith("runtime.") || fact.startsWith("left-out.");
+    }
+
     public void relabel(Map<String, String> current) {
-        labels = current;
+        labels = () -> current;
+        now();
     }
 
     /** Replaces those that other bundles have supplied. */
     public void supply(Map<String, String> theirs) {
         supplied = theirs;
+        now();
     }
 }

@@ -20,6 +20,7 @@ import dev.tutti.tosca.model.Type;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -58,7 +59,9 @@ public record Grants(Address agent, Supplier<Settings> settings, Switchboard swi
     public void check(Workshop.Order order, Reach reach) throws OperationFailedException, IOException {
         // Only an admin's head is heard for that deployment, but any deployer can call its operations.
         if (order.job().step().changesSettings()
-                && (order.job().isCall() || !order.deployment().equals(DeploymentId.settingsOf(agent)))) {
+                && (order.job().isCall()
+                        || !List.of(DeploymentId.settingsOf(agent), DeploymentId.labelsOf(agent))
+                                .contains(order.deployment()))) {
             throw new OperationFailedException(onlyAnAdmin());
         }
         String owner = order.deployment().owner();

@@ -34,6 +34,7 @@ public final class Attendance {
     private final String run;
     private final Backoff patience;
 
+    private Map<String, String> measured = Map.of();
     private volatile Map<String, String> facts;
     private volatile @Nullable Stamp willStamp;
     private @Nullable Message presence;
@@ -48,7 +49,7 @@ public final class Attendance {
     public Attendance(Uplink uplink, Platform platform) {
         this.uplink = uplink;
         this.platform = platform;
-        facts = platform.facts().now();
+        facts = platform.facts().steady();
         run = platform.newName();
         patience = new Backoff(Duration.ofSeconds(1), Duration.ofHours(1), platform.random());
     }
@@ -92,23 +93,14 @@ public final class Attendance {
         return heard && uplink.connection() != null;
     }
 
-    public Map<String, String> facts() {
-        return facts;
-    }
-
     /** Replaces the facts that other bundles have supplied. */
     public void supply(Map<String, String> theirs) {
         platform.facts().supply(theirs);
-        describe();
-    }
-
-    public void relabel(Map<String, String> labels) {
-        platform.facts().relabel(labels);
-        describe();
     }
 
     private void describe() {
-        Map<String, String> all = platform.facts().now();
+        measured = platform.facts().latest();
+        Map<String, String> all = platform.facts().steady();
         if (!all.equals(facts)) {
             facts = all;
             if (uplink.connection() != null) {
@@ -153,6 +145,9 @@ public final class Attendance {
 
     /** Returns when it next has something to do. */
     public long turn() {
+        if (!measured.equals(platform.facts().latest())) {
+            describe();
+        }
         if (platform.now() >= reassertAt) {
             reassertAt = Platform.NEVER;
             uplink.publish(requireNonNull(presence));

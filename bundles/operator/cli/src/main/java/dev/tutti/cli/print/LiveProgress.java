@@ -4,6 +4,7 @@ import dev.tutti.client.deployment.DeploymentStatus;
 import dev.tutti.client.deployment.InstanceStatus;
 import dev.tutti.client.summary.Cohort;
 import dev.tutti.client.summary.Crew;
+import dev.tutti.client.summary.Vacancies;
 import dev.tutti.planner.reconcile.Status;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -54,6 +55,7 @@ public final class LiveProgress extends ProgressView {
             lines = new ArrayList<>(lines.subList(0, MOST_LINES));
             lines.add(status.outstanding().size() + " of " + status.instances().size() + " instances to go");
         }
+        Vacancies.in(status).stream().limit(2).forEach(lines::add);
         draw(lines);
     }
 

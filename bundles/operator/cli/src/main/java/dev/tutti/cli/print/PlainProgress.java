@@ -4,6 +4,7 @@ import dev.tutti.client.deployment.DeploymentStatus;
 import dev.tutti.client.deployment.InstanceStatus;
 import dev.tutti.client.summary.Cohort;
 import dev.tutti.client.summary.Crew;
+import dev.tutti.client.summary.Vacancies;
 import dev.tutti.planner.reconcile.Status;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -31,6 +32,9 @@ public final class PlainProgress extends ProgressView {
                 text.add(crew.agent() + ": " + crew.progress());
             }
         }
+        Vacancies.in(status).stream()
+                .filter(line -> told.put(line, line) == null)
+                .forEach(text::add);
         if (text.length() > 0) {
             terminal.note(text.toString());
         }

@@ -5,6 +5,7 @@ import dev.tutti.client.deployment.NodeValue;
 import dev.tutti.client.summary.Cohort;
 import dev.tutti.client.summary.Crew;
 import dev.tutti.client.summary.Shapes;
+import dev.tutti.client.summary.Vacancies;
 import dev.tutti.identity.Address;
 import dev.tutti.planner.reconcile.Failure;
 import dev.tutti.planner.reconcile.Status;
@@ -55,6 +56,7 @@ public final class StatusText {
         lines.addAll(values(status));
         lines.addAll(failures(status));
         lines.addAll(notes(status));
+        lines.addAll(Vacancies.in(status));
         return lines;
     }
 

@@ -1,11 +1,6 @@
 package dev.tutti.cli.print;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.tutti.client.deployment.Logs;
-import dev.tutti.client.plugin.InstalledPlugin;
-import dev.tutti.client.session.Inventory;
-import dev.tutti.client.summary.Shapes;
 import dev.tutti.identity.Address;
 import dev.tutti.identity.Instance;
 import dev.tutti.tosca.model.Value;
@@ -72,25 +67,6 @@ public final class Texts {
                 lines.add(log.text());
             }
         }
-        return lines;
-    }
-
-    public static List<String> agents(List<Inventory.Item> items) {
-        List<Map<String, @Nullable Object>> rows = items.stream()
-                .map(item -> Shapes.object(
-                        "name", item.instance().address(),
-                        "instance", item.instance().name(),
-                        "state", item.online() ? "online" : "offline",
-                        "facts",
-                                item.facts().entrySet().stream()
-                                        .filter(fact -> !InstalledPlugin.isAboutOne(fact.getKey()))
-                                        .map(Object::toString)
-                                        .collect(joining(" "))))
-                .toList();
-        List<String> lines = new ArrayList<>(table(rows, "name", "instance", "state", "facts"));
-        items.stream()
-                .filter(item -> !item.trouble().isEmpty())
-                .forEach(item -> lines.add(item.instance() + ": " + item.trouble()));
         return lines;
     }
 }

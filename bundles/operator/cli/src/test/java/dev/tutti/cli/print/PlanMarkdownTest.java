@@ -43,7 +43,7 @@ class PlanMarkdownTest {
                 "", List.of(new History.Entry(new Revision(1, "00000000"), "deploy", "", "", 0, "", null, null)));
         var item = new Preview.Item(
                 "app",
-                new Proposal(changes, disclosures, true, history, Details.NONE, "", List.of()),
+                new Proposal(changes, disclosures, true, history, Details.NONE, "", List.of(), List.of()),
                 Collections.nCopies(5_000, "wrong"));
 
         String comment = String.join("\n", PlanMarkdown.of(new Preview("", List.of(item)), true));

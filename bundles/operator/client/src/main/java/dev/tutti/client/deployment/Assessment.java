@@ -211,7 +211,10 @@ record Assessment(
 
     private static Standing arrival(Account account) {
         Collection<Status> units = account.units().values();
-        return !units.isEmpty() && units.stream().allMatch(Status::standsBy) ? Standing.STANDING_BY : Standing.ARRIVED;
+        return (!units.isEmpty() || !account.note(Report.STANDBY).isEmpty())
+                        && units.stream().allMatch(Status::standsBy)
+                ? Standing.STANDING_BY
+                : Standing.ARRIVED;
     }
 
     /** A node of the model that the instance has not told of yet is in its initial state. */
@@ -221,9 +224,11 @@ record Assessment(
         List<Status> units = new ArrayList<>(account.units().values());
         Set<String> told =
                 units.stream().filter(unit -> !unit.link()).map(Status::node).collect(Collectors.toSet());
+        String declined = account.note(Report.STANDBY);
         nodes.stream()
                 .filter(node -> !told.contains(node))
-                .forEach(node -> units.add(new Status(node, node, false, "initial", "", "", null, false)));
+                .forEach(node ->
+                        units.add(new Status(node, node, false, "initial", "", declined, null, !declined.isEmpty())));
         units.sort(Comparator.comparing(Status::link)
                 .thenComparing(unit -> order.getOrDefault(unit.node(), order.size())));
         return units;

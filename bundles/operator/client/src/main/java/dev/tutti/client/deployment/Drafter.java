@@ -18,8 +18,10 @@ import dev.tutti.planner.split.Change;
 import dev.tutti.planner.split.Ledger;
 import dev.tutti.planner.split.Placement;
 import dev.tutti.planner.split.Plan;
+import dev.tutti.planner.split.Selector;
 import dev.tutti.planner.split.Strategy;
 import dev.tutti.planner.split.Subgraph;
+import dev.tutti.planner.unit.ConditionalGroup;
 import dev.tutti.planner.unit.Exchange;
 import dev.tutti.planner.unit.Lineage;
 import dev.tutti.protocol.content.Content;
@@ -137,7 +139,8 @@ final class Drafter {
                     requireNonNull(history),
                     before,
                     "",
-                    List.of());
+                    List.of(),
+                    Selector.in(plan.split()));
         }
         Policies policies = gate.policies();
         Scrutiny scrutiny = policies == null
@@ -183,7 +186,8 @@ final class Drafter {
                 Stream.of(survey.caveat(), tables.caveat())
                         .filter(note -> !note.isEmpty())
                         .collect(joining("; ")),
-                scrutiny.findingsGiven(details));
+                scrutiny.findingsGiven(details),
+                Selector.in(plan.split()));
     }
 
     private Details details(
@@ -257,15 +261,16 @@ final class Drafter {
         // Refused here, before anything is sent, if there is no such agent.
         session.keyOf(id.addressOf(agent));
         return new Head(
-                revision,
-                history == null ? null : history.current().revision(),
-                subgraph == null ? null : pack(requireNonNull(aim.source()), subgraph.topology()),
-                salt,
-                new String(Json.write(lineage), UTF_8),
-                List.copyOf(peers),
-                session.keyring().identity().person(),
-                aim.commit(),
-                aim.urgency());
+                        revision,
+                        history == null ? null : history.current().revision(),
+                        subgraph == null ? null : pack(requireNonNull(aim.source()), subgraph.topology()),
+                        salt,
+                        new String(Json.write(lineage), UTF_8),
+                        List.copyOf(peers),
+                        session.keyring().identity().person(),
+                        aim.commit(),
+                        aim.urgency())
+                .selecting(subgraph == null ? List.of() : ConditionalGroup.selectorsOf(subgraph.topology()));
     }
 
     /** Not compressed as a whole, or a small change would alter every chunk after it. */

@@ -47,7 +47,15 @@ public record Nodes(Requester requester, DeploymentStatus status) {
             throw new RefusedException(
                     status.id() + " has no node '" + node + "'; `tutti status " + status.id() + "` lists them");
         }
-        return holders;
+        List<InstanceStatus> active = holders.stream()
+                .filter(holder -> holder.units().stream()
+                        .noneMatch(unit -> !unit.link() && unit.node().equals(node) && unit.standsBy()))
+                .toList();
+        if (active.isEmpty()) {
+            throw new RefusedException(
+                    "every instance stands by for '" + node + "'; `tutti status " + status.id() + "` says why");
+        }
+        return active;
     }
 
     private static Instance instance(InstanceStatus holder) {

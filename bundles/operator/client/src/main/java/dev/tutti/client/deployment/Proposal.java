@@ -4,6 +4,7 @@ import dev.tutti.client.RefusedException;
 import dev.tutti.client.policy.Finding;
 import dev.tutti.identity.DeploymentId;
 import dev.tutti.planner.split.Change;
+import dev.tutti.planner.split.Selector;
 import dev.tutti.planner.split.Split;
 import dev.tutti.protocol.document.Event;
 import java.time.Instant;
@@ -26,7 +27,8 @@ public record Proposal(
         History history,
         Details details,
         String caveat,
-        List<Finding> findings) {
+        List<Finding> findings,
+        List<Selector> selectors) {
     /**
      * An agent, or the operators, get a value that belongs to another agent's node.
      *

@@ -4,6 +4,7 @@ import dev.tutti.client.session.Roster;
 import dev.tutti.identity.Address;
 import dev.tutti.identity.Identity;
 import dev.tutti.identity.Keys;
+import dev.tutti.identity.Labels;
 import dev.tutti.protocol.trust.Directories;
 import dev.tutti.protocol.trust.Directory;
 import dev.tutti.protocol.trust.SignedDirectory;
@@ -15,14 +16,11 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Teaches a register that has been restored what the fleet has learned since. It changes none that is up to date. */
 record Recovery(Authority authority) {
-    /** The facts that an agent finds out itself. The rest are its labels. */
-    private static final Pattern OWN_FACT = Pattern.compile("arch|os|cores|plugin\\..*");
 
     /** Takes in the revocations, and what had to stay valid in spite of them. */
     void recall(Directories known) {
@@ -92,7 +90,7 @@ record Recovery(Authority authority) {
         serials.add(gateway.identity().issuer() + " "
                 + Keys.decodeCertificate(chain.get(0)).getSerialNumber().toString(16));
         Map<String, String> labels = new TreeMap<>(gateway.presence().facts());
-        labels.keySet().removeIf(OWN_FACT.asMatchPredicate());
+        labels.keySet().removeIf(Labels::isReserved);
         return new Member(
                 gateway.identity(),
                 chain.get(0),

@@ -3,6 +3,7 @@ package dev.tutti.client.session;
 import dev.tutti.client.RefusedException;
 import dev.tutti.identity.Address;
 import dev.tutti.identity.Instance;
+import dev.tutti.planner.facts.Filter;
 import dev.tutti.protocol.document.Presence;
 import java.io.IOException;
 import java.time.Duration;
@@ -11,21 +12,35 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
-import org.osgi.framework.Filter;
-import org.osgi.framework.FrameworkUtil;
-import org.osgi.framework.InvalidSyntaxException;
+import org.jspecify.annotations.Nullable;
 
 /** An organisation's instances, with the facts that each has last told. */
 public final class Inventory {
-    private static final Duration ANSWER_WITHIN = Duration.ofSeconds(3);
-    private static final Pattern NUMBER = Pattern.compile("0|-?[1-9]\\d{0,17}");
+    static final Duration ANSWER_WITHIN = Duration.ofSeconds(3);
 
-    /** One instance. Its trouble is nothing if all is well. */
-    public record Item(Instance instance, boolean online, Map<String, String> facts, String trouble) {}
+    /**
+     * One instance.
+     *
+     * @param trouble nothing if all is well
+     * @param age of the facts; null if that is not known
+     */
+    public record Item(
+            Instance instance,
+            boolean online,
+            Map<String, String> facts,
+            String trouble,
+            @Nullable Age age) {
+        public Item(Instance instance, boolean online, Map<String, String> facts, String trouble) {
+            this(instance, online, facts, trouble, null);
+        }
+    }
+
+    /** It is not certain if it rests on the gateway's own clock. */
+    public record Age(Duration span, boolean certain) {}
 
     private Inventory() {}
 
+    /** With those facts only that do not change by themselves: see {@link Stocktaking}. */
     public static List<Item> of(Roster roster) throws IOException, InterruptedException {
         roster.callRoll(roster.agents(), ANSWER_WITHIN);
         return known(roster);
@@ -52,27 +67,18 @@ public final class Inventory {
     /** An LDAP filter on an instance's facts, and on {@code name}, {@code instance} and {@code online}. */
     public static Predicate<Item> matching(String filter) throws RefusedException {
         try {
-            Filter parsed = FrameworkUtil.createFilter(filter);
+            Filter parsed = Filter.parse(filter);
             return item -> parsed.matches(propertiesOf(item));
-        } catch (InvalidSyntaxException e) {
-            throw new RefusedException(
-                    "'" + filter + "' is not an LDAP filter such as (site=berlin): " + e.getMessage());
+        } catch (IllegalArgumentException e) {
+            throw new RefusedException(String.valueOf(e.getMessage()));
         }
     }
 
-    private static Map<String, Object> propertiesOf(Item item) {
-        Map<String, Object> properties = new HashMap<>();
-        // As text, 10 would be less than 2.
-        item.facts()
-                .forEach((name, fact) ->
-                        properties.put(name, NUMBER.matcher(fact).matches() ? Long.valueOf(fact) : fact));
-        properties.put(
-                "name",
-                List.of(
-                        item.instance().address().name(),
-                        item.instance().address().toString()));
-        properties.put("instance", item.instance().name());
-        properties.put("online", item.online());
+    private static Map<String, String> propertiesOf(Item item) {
+        Map<String, String> properties = new HashMap<>(item.facts());
+        properties.put(Filter.NAME, item.instance().address().toString());
+        properties.put(Filter.INSTANCE, item.instance().name());
+        properties.put(Filter.ONLINE, Boolean.toString(item.online()));
         return properties;
     }
 }

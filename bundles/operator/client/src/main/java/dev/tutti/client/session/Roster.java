@@ -1,5 +1,8 @@
 package dev.tutti.client.session;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.tutti.client.RefusedException;
 import dev.tutti.identity.Address;
 import dev.tutti.identity.Identity;
 import dev.tutti.identity.Instance;
@@ -13,6 +16,7 @@ import dev.tutti.storage.Digests;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -41,22 +45,44 @@ public final class Roster {
     private final Map<Address, SortedMap<String, @Nullable Seen>> instances = new HashMap<>();
     private final Set<Instance> called = new HashSet<>();
     private final Set<Instance> silent = new HashSet<>();
+    private final List<Message> unopened = new ArrayList<>();
     private long version;
 
     /** {@code enrolled} names those that may never have been online. */
     public Roster(Session session, List<Instance> enrolled) {
         this.session = session;
         enrolled.forEach(instance -> at(instance.address()).put(instance.name(), null));
-        session.read(Topic.Kind.PRESENCE, this::read);
+        session.read(Topic.Kind.PRESENCE, (topic, message) -> unopened.add(message));
+        session.afterReading(this::catchUp);
         session.subscribe(Topic.filter(session.self().address(), Instance.ALL, Topic.Kind.PRESENCE, "#"));
     }
 
-    private void read(Topic topic, Message message) throws IOException {
-        Instance from = topic.from();
+    /** Opens together those that have come together. An answer to a roll call is the same envelope again. */
+    private void catchUp() {
+        List<Message> batch = List.copyOf(unopened);
+        unopened.clear();
+        Map<Message, Letter> letters =
+                Batches.open(session, batch.stream().filter(this::isNews).toList());
+        for (Message message : batch) {
+            try {
+                read(message, letters.get(message));
+            } catch (IOException | RuntimeException e) {
+                session.drop(message, e);
+            }
+        }
+    }
+
+    private boolean isNews(Message message) {
+        Seen before = seen(Topic.parse(message.topic()).from());
+        return before == null || !before.envelope().equals(Digests.of(message.payload()));
+    }
+
+    private void read(Message message, @Nullable Letter opened) throws IOException {
+        Instance from = Topic.parse(message.topic()).from();
         Seen before = seen(from);
-        String envelope = Digests.of(message.payload());
-        if (before == null || !before.envelope().equals(envelope)) {
-            Letter letter = session.keyring().open(message);
+        if (isNews(message)) {
+            String envelope = Digests.of(message.payload());
+            Letter letter = opened != null ? opened : session.keyring().open(message);
             if (before != null && letter.stamp().isOlderThan(before.stamp())) {
                 return;
             }
@@ -161,13 +187,18 @@ public final class Roster {
      * broker that has crashed never published the wills of those that went away meanwhile.
      */
     public void callRoll(Collection<Address> agents, Duration patience) throws IOException, InterruptedException {
-        for (Address agent : agents) {
-            if (called.addAll(instancesOf(agent).stream().filter(this::isOnline).toList())) {
-                Letter beacon = session.letter(
-                        agent, Instance.ALL, Topic.Kind.BEACON, Presence.KEY, new Beacon(session.newName(), false));
-                session.tell(session.keyring().passing(beacon, session.keyOf(agent)));
-            }
-        }
+        callRoll(agents, patience, false);
+    }
+
+    void callRoll(Collection<Address> agents, Duration patience, boolean asksFacts)
+            throws IOException, InterruptedException {
+        beckon(
+                agents.stream()
+                        .filter(agent -> called.addAll(instancesOf(agent).stream()
+                                .filter(this::isOnline)
+                                .toList()))
+                        .toList(),
+                asksFacts);
         // As long as answers keep coming, a large fleet is given more time.
         for (int waiting = called.size(); waiting > 0; waiting = called.size()) {
             int before = waiting;
@@ -179,6 +210,22 @@ public final class Roster {
             version++;
         }
         called.clear();
+    }
+
+    void beckon(List<Address> agents, boolean asksFacts) throws RefusedException {
+        Map<Address, String> keys = new HashMap<>();
+        for (Address agent : agents) {
+            keys.put(agent, session.keyOf(agent));
+        }
+        String run = agents.isEmpty() ? "" : session.newName();
+        Batches.of(agents)
+                .map(agent -> {
+                    var beacon = new Beacon(run, false, session.line().date().toEpochMilli(), asksFacts);
+                    Letter letter = session.letter(agent, Instance.ALL, Topic.Kind.BEACON, Presence.KEY, beacon);
+                    return session.keyring().passing(letter, requireNonNull(keys.get(agent)));
+                })
+                .toList()
+                .forEach(session::tell);
     }
 
     private @Nullable Seen seen(Instance instance) {

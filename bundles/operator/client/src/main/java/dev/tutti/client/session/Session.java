@@ -72,11 +72,12 @@ public final class Session implements AutoCloseable {
     private final Set<String> unsynced = new LinkedHashSet<>();
     private final Map<String, String> marks = new HashMap<>();
     private final List<Runnable> onConnect = new ArrayList<>();
+    private final List<Runnable> afterReading = new ArrayList<>();
     private final List<Runnable> onLoss = new ArrayList<>();
     private @Nullable Connection connection;
     private @Nullable Logbook logbook;
     private String lastLoss = "";
-    private String lastDrop = "";
+    private volatile String lastDrop = "";
     private boolean patient;
 
     /** No wait goes on past {@code timeout}, if there is one. */
@@ -178,6 +179,11 @@ public final class Session implements AutoCloseable {
         onConnect.add(action);
     }
 
+    /** Runs once all that has come so far has been handed to the readers, and before anything is judged by it. */
+    void afterReading(Runnable action) {
+        afterReading.add(action);
+    }
+
     /** Runs whenever the connection ends, or cannot be made. */
     public void onLoss(Runnable action) {
         onLoss.add(action);
@@ -276,6 +282,7 @@ public final class Session implements AutoCloseable {
             for (LinkEvent event = line.next(wait); event != null; event = line.next(0)) {
                 handle(event);
             }
+            afterReading.forEach(Runnable::run);
         }
         return true;
     }
@@ -314,15 +321,21 @@ public final class Session implements AutoCloseable {
                     hand(Topic.parse(message.topic()), message);
                 }
             } catch (IOException | RuntimeException e) {
-                lastDrop = "dropped a message on " + message.topic() + ": " + e.getMessage();
+                drop(message, e);
             }
         }
+    }
+
+    /** Safe to call from any thread. */
+    void drop(Message message, Exception cause) {
+        lastDrop = "dropped a message on " + message.topic() + ": " + cause.getMessage();
     }
 
     private void hand(Topic topic, Message message) throws IOException {
         Address from = topic.from().address();
         boolean entitled = switch (topic.kind()) {
             case CHUNK, REPORT, REPLY, AUDIT -> true;
+            case FACTS -> from.isAgent() && topic.to().equals(self().address());
             case HEAD, CATALOGUE ->
                 from.equals(self().address())
                         ? isGoodForAgents(message)

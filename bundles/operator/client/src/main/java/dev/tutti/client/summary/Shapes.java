@@ -265,11 +265,20 @@ public final class Shapes {
 
     public static Map<String, @Nullable Object> of(Inventory.Item item) {
         return object(
-                "name", item.instance().address().toString(),
-                "instance", item.instance().name(),
-                "online", item.online(),
-                "facts", item.facts(),
-                "trouble", orNull(item.trouble()));
+                "name",
+                item.instance().address().toString(),
+                "instance",
+                item.instance().name(),
+                "online",
+                item.online(),
+                "facts",
+                item.facts(),
+                "age",
+                item.age() == null ? null : item.age().span().toSeconds(),
+                "ageIsCertain",
+                item.age() != null && item.age().certain(),
+                "trouble",
+                orNull(item.trouble()));
     }
 
     public static Map<String, @Nullable Object> of(Diagram diagram) {

@@ -1,0 +1,57 @@
+package dev.tutti.client.deployment;
+
+import dev.tutti.client.Operator;
+import dev.tutti.client.session.Inventory;
+import dev.tutti.client.summary.Shapes;
+import dev.tutti.identity.Address;
+import dev.tutti.identity.Instance;
+import dev.tutti.planner.split.Selector;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The instances that a group's selector matches, by the facts that they have last told.
+ *
+ * @param known how many instances of its agents have told theirs
+ * @param undisclosed its agents of which none has
+ */
+public record Matches(String group, String selector, List<Instance> matching, int known, List<Address> undisclosed) {
+    /** Asks the instances, if any group has a selector. */
+    public static List<Matches> of(Operator operator, Proposal proposal) throws IOException, InterruptedException {
+        List<Inventory.Item> items = proposal.selectors().isEmpty() ? List.of() : operator.inventory();
+        List<Matches> all = new ArrayList<>();
+        for (Selector selector : proposal.selectors()) {
+            Set<Address> agents =
+                    new LinkedHashSet<>(List.of(Address.parse(selector.agent(), operator.organisation())));
+            List<Inventory.Item> known = items.stream()
+                    .filter(item -> agents.contains(item.instance().address())
+                            && !item.facts().isEmpty())
+                    .toList();
+            known.forEach(item -> agents.remove(item.instance().address()));
+            all.add(new Matches(
+                    selector.group(),
+                    selector.filter(),
+                    known.stream()
+                            .filter(Inventory.matching(selector.filter()))
+                            .map(Inventory.Item::instance)
+                            .toList(),
+                    known.size(),
+                    List.copyOf(agents)));
+        }
+        return all;
+    }
+
+    public Map<String, @Nullable Object> shape() {
+        return Shapes.object(
+                "group", group,
+                "selector", selector,
+                "matching", matching.stream().map(Instance::toString).toList(),
+                "known", known,
+                "undisclosed", undisclosed.stream().map(Address::toString).toList());
+    }
+}

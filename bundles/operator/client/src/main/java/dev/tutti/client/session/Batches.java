@@ -1,0 +1,38 @@
+package dev.tutti.client.session;
+
+import dev.tutti.protocol.Letter;
+import dev.tutti.protocol.transport.Message;
+import java.io.IOException;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Does the mathematics of many envelopes on all cores. It takes milliseconds for each, which a large fleet adds up. */
+final class Batches {
+    private static final int CROWD = 64;
+
+    private Batches() {}
+
+    /** Leaves out those that are not sound. */
+    static Map<Message, Letter> open(Session session, Collection<Message> messages) {
+        if (messages.size() >= CROWD) {
+            QuickVerifier.install();
+        }
+        Map<Message, Letter> letters = Collections.synchronizedMap(new IdentityHashMap<>());
+        of(messages).forEach(message -> {
+            try {
+                letters.put(message, session.keyring().open(message));
+            } catch (IOException | RuntimeException e) {
+                session.drop(message, e);
+            }
+        });
+        return letters;
+    }
+
+    static <T> Stream<T> of(Collection<T> work) {
+        return work.size() < CROWD ? work.stream() : List.copyOf(work).parallelStream();
+    }
+}
