@@ -8,11 +8,10 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.Objects.requireNonNull;
 
 import dev.tutti.agent.secret.Mask;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
-import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -25,11 +24,13 @@ import java.util.function.UnaryOperator;
 /** What a node's operations and processes have written. They write to it themselves, so it is shortened in place. */
 public record NodeLog(Path file, Mask mask) {
     static final int CAP = 512 << 10;
+    private static final String DROPPED = "[earlier output was dropped]\n";
+    private static final int CATCH_UPS = 8;
+    private static final int LATE_BYTES = 4 << 10;
 
     /** The last lines from an offset on, within so many bytes. */
     public String tail(long from, int bytes, int lines) throws IOException {
-        List<String> all =
-                new String(end(from, bytes, mask::overEnd), UTF_8).lines().toList();
+        List<String> all = new String(end(from, bytes), UTF_8).lines().toList();
         return String.join("\n", all.subList(Math.max(0, all.size() - lines), all.size()));
     }
 
@@ -78,30 +79,44 @@ public record NodeLog(Path file, Mask mask) {
         }
     }
 
+    /** Writers go on appending, so the end is copied to the front, and what has come meanwhile after it. */
     private boolean shorten() throws IOException {
-        // The start of a secret at the very end stays as it is, or the rest would not be recognised when it comes.
-        byte[] kept = end(0, CAP / 2, mask::over);
-        try (FileChannel channel = FileChannel.open(file, WRITE)) {
-            channel.truncate(0);
+        try (FileChannel channel = FileChannel.open(file, READ, WRITE)) {
+            long copied = channel.size();
+            // The start of a secret at the very end stays as it is, or the rest would not be recognised when it comes.
+            byte[] kept = read(channel, copied - CAP / 2, copied, mask::over);
+            int length = channel.write(ByteBuffer.wrap(DROPPED.getBytes(UTF_8)), 0);
+            length += channel.write(ByteBuffer.wrap(kept), length);
+            for (int round = 0; round < CATCH_UPS && channel.size() > copied; round++) {
+                long size = channel.size();
+                boolean gap = size - copied > LATE_BYTES;
+                byte[] late = gap
+                        ? read(channel, size - LATE_BYTES, size, mask::over)
+                        : read(channel, copied, size, UnaryOperator.identity());
+                // A gap must not leave the first part of a secret behind.
+                length = gap ? Math.max(DROPPED.length(), length - mask.reach()) : length;
+                length += channel.write(ByteBuffer.wrap(late), length);
+                copied = size;
+            }
+            channel.truncate(length);
         }
-        var text = new ByteArrayOutputStream();
-        text.writeBytes("[earlier output was dropped]\n".getBytes(UTF_8));
-        text.writeBytes(kept);
-        Files.write(file, text.toByteArray(), APPEND);
         return true;
     }
 
-    private byte[] end(long from, int bytes, UnaryOperator<byte[]> masking) throws IOException {
-        try (SeekableByteChannel channel = Files.newByteChannel(file)) {
+    private byte[] end(long from, int bytes) throws IOException {
+        try (FileChannel channel = FileChannel.open(file)) {
             long size = channel.size();
-            long start = Math.max(from <= size ? from : 0, size - bytes);
-            // A secret may begin before the part that is wanted.
-            int lead = (int) Math.min(start, mask.reach());
-            byte[] read = masking.apply(
-                    Channels.newInputStream(channel.position(start - lead)).readNBytes(lead + bytes));
-            return Arrays.copyOfRange(read, Math.min(lead, read.length), read.length);
+            return read(channel, Math.max(from <= size ? from : 0, size - bytes), size, mask::overEnd);
         } catch (NoSuchFileException nothingWritten) {
             return new byte[0];
         }
+    }
+
+    private byte[] read(FileChannel channel, long start, long end, UnaryOperator<byte[]> masking) throws IOException {
+        // A secret may begin before the part that is wanted.
+        int lead = (int) Math.min(start, mask.reach());
+        byte[] read = masking.apply(
+                Channels.newInputStream(channel.position(start - lead)).readNBytes(lead + (int) (end - start)));
+        return Arrays.copyOfRange(read, Math.min(lead, read.length), read.length);
     }
 }
