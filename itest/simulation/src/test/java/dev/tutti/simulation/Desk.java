@@ -54,6 +54,10 @@ final class Desk {
 
     /** Returns nothing if the command was refused, or cut short after so long. */
     <T> Optional<T> run(String name, long timeout, Command<T> command) {
+        return run("app", name, timeout, command);
+    }
+
+    <T> Optional<T> run(String id, String name, long timeout, Command<T> command) {
         world.trace(instance, "runs " + name);
         var session = new Session(
                 new DeskLine(),
@@ -62,7 +66,7 @@ final class Desk {
                 Duration.ofMillis(timeout));
         busy = true;
         try (var operator = new Operator(session, enrolled, disk, folder)) {
-            return Optional.of(command.run(operator.deployment("app")));
+            return Optional.of(command.run(operator.deployment(id)));
         } catch (RefusedException | TimeIsUpException e) {
             world.trace(instance, "is told: " + e.getMessage());
             return Optional.empty();

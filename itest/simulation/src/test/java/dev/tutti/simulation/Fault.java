@@ -2,6 +2,8 @@ package dev.tutti.simulation;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tutti.planner.bid.Award;
+import dev.tutti.planner.bid.Party;
 import dev.tutti.planner.unit.Lineage;
 import dev.tutti.protocol.Letter;
 import dev.tutti.protocol.Stamp;
@@ -9,6 +11,7 @@ import dev.tutti.protocol.Topic;
 import dev.tutti.protocol.document.Head;
 import dev.tutti.storage.Json;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 
 /** A fault that can be planted under the real code, to show that the simulation would notice it. */
@@ -26,12 +29,30 @@ enum Fault {
     NO_REMOVAL_MARKS,
     /** Heads do not say where a node has moved to. */
     NO_SUCCESSORS,
+    /** What one deployment has reserved is lost before the next one looks. */
+    NO_RESERVATIONS,
+    /** A new coordinator forgets who holds the work. */
+    NO_SEATS,
     /** Each head gives the nodes other ids. */
     UNSTABLE_IDS;
 
     Letter applyTo(Letter letter) throws IOException {
         if (this == NO_SEQUENCE) {
             return new Letter(letter.topic(), Stamp.NONE, letter.body());
+        } else if (this == NO_SEATS && letter.topic().key().endsWith("/award")) {
+            Award award = letter.read(Award.class);
+            List<Party> holders = award.serial() == 1 ? List.of() : award.holders();
+            return new Letter(
+                    letter.topic(),
+                    letter.stamp(),
+                    new Award(
+                            award.term(),
+                            award.serial(),
+                            award.since(),
+                            award.coordinator(),
+                            award.sealingKey(),
+                            award.quota(),
+                            holders));
         } else if (this == NONE || letter.topic().kind() != Topic.Kind.HEAD) {
             return letter;
         }

@@ -87,6 +87,9 @@ final class FaultyDisk implements Disk {
 
     @Override
     public void replace(Path file, byte[] bytes) throws IOException {
+        if (fault == Fault.NO_RESERVATIONS && file.endsWith("reservations.json")) {
+            return;
+        }
         inOneStep(true, () -> {
             Files.createDirectories(file.getParent());
             Files.write(file, bytes);

@@ -9,7 +9,9 @@ import dev.tutti.protocol.transport.LinkEvent;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Random;
+import java.util.function.Supplier;
 
 /** A machine with a real agent on it, which can be killed, lose power, fill its disk and lose its link. */
 final class Gateway {
@@ -19,6 +21,11 @@ final class Gateway {
 
     /** While true, it cannot reach the broker. */
     boolean partitioned;
+
+    /** What its agent measures, and all that the agent has made of that. */
+    Supplier<Map<String, String>> sensors = Map::of;
+
+    Facts facts;
 
     private final World world;
     private final Network network;
@@ -48,6 +55,7 @@ final class Gateway {
         disk.revive();
 
         String boot = "boot" + (fault == Fault.REBOOT_UNNOTICED ? 0 : boots);
+        facts = new Facts(Map.of(), sensors);
         var platform = new Platform(
                 disk,
                 state,
@@ -60,7 +68,7 @@ final class Gateway {
                     throw new Violation("no simulated model has an artifact at a URL");
                 },
                 () -> Settings.USUAL,
-                Facts.none(),
+                facts,
                 this::log);
         try {
             agent = new Agent(PlainEnvelopes.keyringOf(instance, fault, disk, state), platform, kind -> null);

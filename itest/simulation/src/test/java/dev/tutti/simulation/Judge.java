@@ -17,7 +17,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Checks each operation against the promises, from the models that were published and nothing of the planner's. */
-final class Judge {
+class Judge {
     /** By rank. An undeploy is an edition with no parts. */
     private final TreeMap<Long, Edition> published = new TreeMap<>();
 

@@ -9,6 +9,7 @@ final class Mayhem {
     private final Network network;
     private final List<Gateway> gateways;
     private final List<Runnable> kinds = new ArrayList<>();
+    private final boolean forgets;
     private boolean raging;
     private boolean brokerLostState;
 
@@ -16,6 +17,7 @@ final class Mayhem {
         this.world = world;
         this.network = network;
         this.gateways = gateways;
+        Runnable forget = this::makeBrokerForget;
         List<Runnable> all = List.of(
                 () -> world.pick(gateways).disk.crashIn = world.random.nextInt(12),
                 () -> world.pick(gateways).die(world.chance(0.5)),
@@ -25,12 +27,17 @@ final class Mayhem {
                 network::replay,
                 network::save,
                 () -> network.crash(world.delay(20_000), 0),
-                this::makeBrokerForget);
+                forget);
         all.stream().filter(any -> world.chance(0.5)).forEach(kinds::add);
+        forgets = kinds.contains(forget);
     }
 
     boolean brokerLostState() {
         return brokerLostState;
+    }
+
+    boolean mayMakeBrokerForget() {
+        return forgets;
     }
 
     void begin(double flakiness) {

@@ -17,7 +17,8 @@ public record Labels(Map<String, String> values) {
     public static final String FILE = "labels.json";
 
     private static final Set<String> FACTS = Set.of("name", "instance", "online", "arch", "os", "cores", "load");
-    private static final List<String> FAMILIES = List.of("os.", "memory.", "disk.", "plugin.", "runtime.", "left-out.");
+    private static final List<String> FAMILIES =
+            List.of("os.", "memory.", "disk.", "plugin.", "runtime.", "left-out.", "capacity.", "price.", "reserved.");
 
     /** Whether this is the name of something that an agent finds out by itself, which no label may pose as. */
     public static boolean isReserved(String name) {

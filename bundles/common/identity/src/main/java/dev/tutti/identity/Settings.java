@@ -10,8 +10,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param fourEyes whether two different people have to agree to whatever runs code
  * @param organisations the terms of those that have any
+ * @param offer the facts that say what it offers to deployments, and how it weighs its price
  */
-public record Settings(boolean fourEyes, Map<String, Terms> organisations, Site site) {
+public record Settings(boolean fourEyes, Map<String, Terms> organisations, Site site, Map<String, String> offer) {
     public static final Settings USUAL = new Settings(false, Map.of());
 
     /** What an agent's own organisation always has, and another only if it is granted. */
@@ -39,6 +40,11 @@ public record Settings(boolean fourEyes, Map<String, Terms> organisations, Site 
 
     public Settings {
         organisations = Map.copyOf(organisations);
+        offer = Map.copyOf(offer);
+    }
+
+    public Settings(boolean fourEyes, Map<String, Terms> organisations, Site site) {
+        this(fourEyes, organisations, site, Map.of());
     }
 
     public Settings(boolean fourEyes, Map<String, Terms> organisations) {
@@ -49,7 +55,7 @@ public record Settings(boolean fourEyes, Map<String, Terms> organisations, Site 
     public Settings strictest() {
         Map<String, Terms> users = new HashMap<>();
         organisations.forEach((name, terms) -> users.put(name, new Terms(false, terms.user(), Set.of())));
-        return new Settings(true, users, site);
+        return new Settings(true, users, site, offer);
     }
 
     public Terms termsOf(String organisation) {

@@ -4,7 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tutti.tosca.Profile;
 import dev.tutti.tosca.model.Artifact;
+import dev.tutti.tosca.model.Capability;
 import dev.tutti.tosca.model.Type;
+import dev.tutti.tosca.model.Value;
+import java.util.List;
 import java.util.Objects;
 
 /** The types that mean something to the planner, and the profile that defines Tutti's own. */
@@ -22,6 +25,11 @@ public final class TuttiTypes {
     public static final String UPDATE_POLICY = "tutti.policies.Update";
     public static final String HEALTH_POLICY = "tutti.policies.Health";
     public static final String VISIBILITY_POLICY = "tutti.policies.Visibility";
+
+    public static final String NEEDS_POLICY = "tutti.policies.Needs";
+
+    /** The properties of a host capability that are reserved. */
+    public static final List<String> SIZES = List.of("num_cpus", "mem_size", "disk_size");
 
     public static final String PLUGIN = "tutti.nodes.Plugin";
     public static final String SECRET = "tutti.nodes.Secret";
@@ -58,6 +66,14 @@ public final class TuttiTypes {
         return type.lineage().stream()
                 .anyMatch(each -> each.endsWith(name)
                         && (each.equals(name) || ".:".indexOf(each.charAt(each.length() - name.length() - 1)) >= 0));
+    }
+
+    /** Before Simple Profile 1.1, a Container had the sizes that a Compute has now. */
+    public static boolean statesNeeds(Capability capability) {
+        return (isCalled(capability.type(), "Compute") || isCalled(capability.type(), "Container"))
+                && SIZES.stream()
+                        .map(capability.values().properties()::get)
+                        .anyMatch(size -> size != null && !size.value().equals(Value.NULL));
     }
 
     /** Whether the artifact is a file in the model, which has to travel with it. */

@@ -147,6 +147,7 @@ group_types:
       count:
         type: integer
         required: false
+        description: How many of the matching instances take part, chosen by their bids. By default, all.
       retire_after:
         type: integer
         required: false
@@ -186,6 +187,39 @@ policy_types:
         type: boolean
         required: false
         description: Refuse whatever would delete the node.
+
+  tutti.policies.Needs:
+    derived_from: tosca.policies.Placement
+    description: What each of its targets, a node or a group, needs of the instance that runs it.
+    properties:
+      num_cpus:
+        type: float
+        required: false
+        description: Cores to reserve; it may be a fraction.
+      mem_size:
+        type: scalar-unit.size
+        required: false
+      disk_size:
+        type: scalar-unit.size
+        required: false
+      storage:
+        type: list
+        required: false
+        description: The kinds of disk that will do for its data.
+        entry_schema:
+          type: string
+          constraints:
+            - valid_values: [ssd, emmc, sd, hdd]
+        constraints:
+          - min_length: 1
+      peer:
+        type: string
+        required: false
+        description: A node on another agent.
+      max_latency:
+        type: scalar-unit.time
+        required: false
+        description: The longest round trip to the peer's agent, through the broker.
 
   tutti.policies.Health:
     derived_from: tosca.policies.Root

@@ -26,6 +26,7 @@ public record Topic(Address to, String toInstance, Instance from, Kind kind, Str
         WANT,
         REPORT,
         HEARTBEAT,
+        PLACEMENT,
         RECORD,
         BOOKMARK,
         PRESENCE,

@@ -27,7 +27,9 @@ record SentLayer(Settings said, boolean decidesFourEyes, Site image, Set<String>
     Settings over(Settings local) {
         Map<String, Settings.Terms> terms = new HashMap<>(local.organisations());
         terms.putAll(said.organisations());
-        return new Settings(decidesFourEyes ? said.fourEyes() : local.fourEyes(), terms, under(local.site()));
+        Map<String, String> offer = new HashMap<>(local.offer());
+        offer.putAll(said.offer());
+        return new Settings(decidesFourEyes ? said.fourEyes() : local.fourEyes(), terms, under(local.site()), offer);
     }
 
     private Site under(Site local) {

@@ -65,11 +65,15 @@ public final class SettingsFile {
     }
 
     private static Settings settings(Yaml file, Settings below) {
-        file.allowOnly(List.of("name", "labels", "proxy", "no_proxy", "four_eyes", "organisations"));
+        file.allowOnly(
+                List.of("name", "labels", "proxy", "no_proxy", "four_eyes", "organisations", "capacity", "price"));
         return new Settings(
                 file.get("four_eyes").flag(below.fourEyes()),
                 organisations(file.get("organisations"), below.organisations()),
-                SiteKeys.read(file, below.site()));
+                SiteKeys.read(file, below.site()),
+                file.get("capacity").exists() || file.get("price").exists()
+                        ? OfferKeys.read(file, below.offer())
+                        : below.offer());
     }
 
     private static Map<String, Terms> organisations(Yaml section, Map<String, Terms> below) {

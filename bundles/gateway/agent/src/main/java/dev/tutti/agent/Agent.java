@@ -77,6 +77,7 @@ public final class Agent {
         }
         this.platform = platform;
         this.keyring = keyring;
+        platform.facts().offer(() -> platform.settings().get().offer());
         doorkeeper = new Doorkeeper(keyring);
         uplink = new Uplink(keyring, Incarnation.next(platform));
         attendance = new Attendance(uplink, platform);
@@ -223,6 +224,7 @@ public final class Agent {
                 case REQUEST -> requests.receive(letter);
                 default -> {
                     if (letter.topic().kind() == Topic.Kind.HEARTBEAT
+                            || letter.topic().kind() == Topic.Kind.PLACEMENT
                             || !letter.topic().from().equals(uplink.self())) {
                         deployments.receive(letter, message);
                     }

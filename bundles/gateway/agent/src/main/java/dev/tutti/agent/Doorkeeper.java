@@ -26,6 +26,8 @@ record Doorkeeper(Keyring keyring) {
                 Topic.filter(me, Instance.ALL, Kind.REPORT, "#"),
                 Topic.filter(me, Instance.ALL, Kind.HEARTBEAT, "#"),
                 Topic.filter(me, instance, me, Kind.HEARTBEAT, "#"),
+                Topic.filter(me, Instance.ALL, me, Kind.PLACEMENT, "#"),
+                Topic.filter(me, instance, Kind.PLACEMENT, "#"),
                 Topic.filter(me, Instance.ALL, me, Kind.WANT, "#"),
                 Topic.filter(me, Instance.ALL, Kind.BEACON, "#"),
                 Topic.filter(me, instance, me, Kind.BEACON, "#"),
@@ -59,7 +61,7 @@ record Doorkeeper(Keyring keyring) {
                                 && topic.toInstance().equals(keyring.self().name());
                     case BEACON -> from.isOperators() || from.equals(me);
                     case WANT -> from.equals(me);
-                    case REPORT, HEARTBEAT -> from.isAgent();
+                    case REPORT, HEARTBEAT, PLACEMENT -> from.isAgent();
                     case RECORD,
                             BOOKMARK,
                             PRESENCE,

@@ -3,12 +3,15 @@ package dev.tutti.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.tutti.cli.print.InventoryText;
+import dev.tutti.cli.print.PlacementText;
 import dev.tutti.cli.print.PlanMarkdown;
 import dev.tutti.cli.print.PlanText;
 import dev.tutti.client.Operator;
 import dev.tutti.client.deployment.Deployment;
 import dev.tutti.client.deployment.Matches;
 import dev.tutti.client.deployment.Proposal;
+import dev.tutti.client.placement.Allotment;
+import dev.tutti.client.placement.Forecast;
 import dev.tutti.client.summary.Shapes;
 import dev.tutti.server.git.Preview;
 import dev.tutti.tosca.model.InvalidModelException;
@@ -88,20 +91,27 @@ final class PlanCommand extends Action {
                 }
                 String organisation = operator.session().self().address().organisation();
                 List<Matches> matches = format == Format.TEXT ? Matches.of(operator, proposal) : List.of();
+                List<Allotment> forecast =
+                        format == Format.TEXT ? Forecast.of(operator, deployment, proposal) : List.of();
                 print(
                         () -> {
                             Map<String, @Nullable Object> shape = Shapes.of(id, organisation, proposal);
                             shape.put(
                                     "selectors",
                                     matches.stream().map(Matches::shape).toList());
+                            shape.put(
+                                    "placements",
+                                    forecast.stream().map(Allotment::shape).toList());
                             return shape;
                         },
                         () -> format == Format.MARKDOWN
                                 ? PlanMarkdown.of(
                                         new Preview("", List.of(Preview.Item.of(id, proposal, List.of()))), values)
-                                : Stream.concat(
-                                                PlanText.of(id, proposal).stream(),
-                                                InventoryText.matches(matches).stream())
+                                : Stream.of(
+                                                PlanText.of(id, proposal),
+                                                InventoryText.matches(matches),
+                                                PlacementText.forecast(forecast))
+                                        .flatMap(List::stream)
                                         .toList());
                 proposal.checkAllowed();
                 return Tutti.DONE;

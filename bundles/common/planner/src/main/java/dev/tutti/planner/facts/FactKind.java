@@ -24,6 +24,7 @@ public enum FactKind {
     public static boolean isChanging(String fact) {
         return fact.equals("load")
                 || fact.equals("memory.free")
+                || fact.startsWith("reserved.")
                 || (fact.startsWith("disk.") && fact.endsWith(".free"));
     }
 

@@ -104,10 +104,6 @@ public record Placement(Map<String, String> agents, Map<String, String> groups, 
 
     private void place(Group group, String ownName, Agents naming, Collection<Problem> problems) {
         GroupConditions.checkSelector(group, problems);
-        Parameter count = group.properties().get(TuttiTypes.COUNT);
-        if (count != null && !count.value().equals(Value.NULL)) {
-            problems.add(new Problem(count.position(), "a group's 'count' is not supported yet; remove it"));
-        }
         Parameter named = group.properties().get("agent");
         Expression written =
                 named == null || named.value().equals(Value.NULL) ? new Value.Text(ownName) : named.value();

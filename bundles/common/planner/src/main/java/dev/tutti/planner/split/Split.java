@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tutti.planner.Care;
 import dev.tutti.planner.TuttiTypes;
+import dev.tutti.planner.bid.HostFilters;
 import dev.tutti.planner.unit.Attribute;
 import dev.tutti.planner.unit.Exchange;
 import dev.tutti.planner.unit.Expansion;
@@ -59,8 +60,9 @@ public final class Split {
     /** Splits a model that has no past. {@code digests} has an entry for each of {@link #artifactsOf}. */
     public static Split of(Topology written, Placement.Agents agents, Map<String, String> digests, Strategy strategy)
             throws InvalidModelException {
-        Placement placement = place(written, agents);
-        return new Split(completed(written, placement), placement, digests, Lineage.of("", Map.of()), strategy);
+        Topology model = HostFilters.resolve(written);
+        Placement placement = place(model, agents);
+        return new Split(completed(model, placement), placement, digests, Lineage.of("", Map.of()), strategy);
     }
 
     /** The model, with what the standard leaves to the orchestrator. */
@@ -172,6 +174,7 @@ public final class Split {
 
     private static boolean isHeeded(Policy policy) {
         return Care.concerns(policy)
+                || policy.type().isA(TuttiTypes.NEEDS_POLICY)
                 || !policy.triggers().isEmpty()
                 || policy.type().isA(TuttiTypes.VISIBILITY_POLICY);
     }

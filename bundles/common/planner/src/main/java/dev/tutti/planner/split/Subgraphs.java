@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tutti.planner.Care;
 import dev.tutti.planner.TuttiTypes;
+import dev.tutti.planner.bid.Counts;
+import dev.tutti.planner.bid.StatedNeeds;
 import dev.tutti.planner.unit.Exchange;
 import dev.tutti.planner.unit.Lineage;
 import dev.tutti.planner.unit.Scope;
@@ -41,6 +43,7 @@ final class Subgraphs {
     private final Borders borders;
     private final Map<String, Map<String, Parameter>> retiring;
     private final GroupConditions conditions;
+    private final StatedNeeds needs;
     private final Map<String, Set<String>> members = new TreeMap<>(Map.of(Exchange.OPERATORS, new LinkedHashSet<>()));
     private final Map<String, Set<String>> entangled = new HashMap<>();
     private final Map<String, Share> shares = new TreeMap<>();
@@ -52,6 +55,11 @@ final class Subgraphs {
         this.borders = borders;
         conditions = new GroupConditions(model, split.placement());
         conditions.checkDependencies(split);
+        needs = new StatedNeeds(
+                model,
+                split.placement().agents(),
+                split.units().expansion(),
+                split.units().problems());
         retiring = Retirement.of(model, split.placement(), split.units().problems());
         for (Unit unit : split.units().byId().values()) {
             String agent = split.placement().agentOf(unit);
@@ -208,6 +216,8 @@ final class Subgraphs {
                 Terms.NOWHERE);
         Map<String, Group> groups = new LinkedHashMap<>(own.isEmpty() ? Map.of() : Map.of(agent, group));
         groups.putAll(conditions.among(own));
+        Set<String> counted = Counts.nodesIn(groups.values(), split.units().problems());
+        policies.addAll(needs.policiesFor(own, counted, split.exchangesOf(agent).keySet()));
         return new Topology(
                 part.inputs(),
                 part.nodes(),

@@ -1,6 +1,7 @@
 package dev.tutti.planner.unit;
 
 import dev.tutti.planner.TuttiTypes;
+import dev.tutti.planner.bid.Lot;
 import dev.tutti.tosca.model.Artifact;
 import dev.tutti.tosca.model.Group;
 import dev.tutti.tosca.model.Parameter;
@@ -39,6 +40,7 @@ public final class Blueprint {
     private final List<ConditionalGroup> conditionalGroups;
     private List<String> selectors = List.of();
     private long retireAfter;
+    private List<Lot> lots = List.of();
 
     /** Nothing at all. */
     public Blueprint(long revision, Lineage lineage) {
@@ -85,6 +87,7 @@ public final class Blueprint {
                 blueprint.retireAfter = seconds.value();
             }
         }
+        blueprint.lots = Terms.lotsOf(subgraph, lineage);
         terms.exchanges().forEach((peer, exchange) -> blueprint.add(peer, exchange, units));
         for (String node : terms.own()) {
             blueprint.wanted.putAll(units.wantedOf(subgraph.node(node)));
@@ -179,6 +182,11 @@ public final class Blueprint {
     /** After how many seconds of silence an instance has left; 0 for never. */
     public long retireAfter() {
         return retireAfter;
+    }
+
+    /** The nodes that have needs, or are placed by bids. */
+    public List<Lot> lots() {
+        return lots;
     }
 
     public Set<String> peers() {

@@ -38,7 +38,7 @@ public record ConditionalGroup(String name, String selector, long count, Set<Str
         return unconditional.isEmpty() ? List.copyOf(selectors) : List.of();
     }
 
-    static List<ConditionalGroup> in(Topology subgraph, Lineage lineage) {
+    public static List<ConditionalGroup> in(Topology subgraph, Lineage lineage) {
         return subgraph.groups().values().stream()
                 .filter(group -> group.name().startsWith(PREFIX))
                 .map(group -> new ConditionalGroup(

@@ -1,5 +1,8 @@
 package dev.tutti.planner.unit;
 
+import dev.tutti.planner.TuttiTypes;
+import dev.tutti.planner.bid.Lot;
+import dev.tutti.planner.bid.Needs;
 import dev.tutti.tosca.model.Kind;
 import dev.tutti.tosca.model.Parameter;
 import dev.tutti.tosca.model.Policy;
@@ -69,6 +72,15 @@ public record Terms(
                 items(general, "entangled", Value::text),
                 digests,
                 exchanges);
+    }
+
+    /** For a subgraph that has none, this loads no class. */
+    public static List<Lot> lotsOf(Topology subgraph, Lineage lineage) {
+        boolean any =
+                subgraph.policies().stream().anyMatch(policy -> policy.name().startsWith(Needs.PREFIX))
+                        || subgraph.groups().values().stream()
+                                .anyMatch(group -> group.properties().containsKey(TuttiTypes.COUNT));
+        return any ? Lot.in(subgraph, lineage) : List.of();
     }
 
     public Scope scope() {

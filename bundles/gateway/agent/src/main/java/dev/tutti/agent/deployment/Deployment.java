@@ -70,6 +70,7 @@ public final class Deployment {
     private final Admission admission;
     private final Refill refill;
     private final Uptake uptake;
+    private final Placing placing;
     private final Downloads downloads;
     private final Supply supply;
     private final Witness witness;
@@ -99,7 +100,8 @@ public final class Deployment {
         refill = new Refill(platform, uplink, id, revisions, consent);
         downloads = new Downloads(platform.courier(), new Shelf(folder), revisions, reconciler);
         selection = new Selection(platform, uplink.self(), id.owner(), reconciler);
-        uptake = new Uptake(platform, uplink, id, memory, downloads, selection, List.of());
+        placing = new Placing(platform, uplink, id, folder, memory, selection::takesIn);
+        uptake = new Uptake(platform, uplink, id, memory, downloads, selection, List.of(placing));
         var local = new LocalSecrets(platform.state().resolveSibling(""));
         supply = new Supply(uplink.keyring(), local, platform.settings(), id.owner(), platform.log());
         reconciler.supply(stock());
@@ -139,6 +141,7 @@ public final class Deployment {
         uptake.pause();
         reports.sendAgain();
         heartbeats.connected();
+        placing.connected();
         refill.connected();
     }
 
@@ -191,6 +194,11 @@ public final class Deployment {
             case HEAD -> receive(new SignedHead(letter.read(Head.class), message), letter.signer());
             case VERDICT -> consent.hear(letter, message);
             case HEARTBEAT -> heartbeats.hear(letter, platform.now());
+            case PLACEMENT -> {
+                if (consent.isVouchedFor() && isPeer(letter.topic().from().address())) {
+                    placing.hear(letter);
+                }
+            }
             case CHUNK -> uptake.receive(letter.body());
             case WANT -> refill.hear(letter.topic().from(), letter.read(Want.class));
             default -> {
@@ -287,7 +295,10 @@ public final class Deployment {
         selection.judge(reconciler.target());
         reports.decline(selection.declined(), newest.head());
         reconciler.supply(stock());
+        long placingDue = placing.turn(now, reports, witness);
         Turn turn = reconciler.advance(now);
+        // What has stopped may be given up now.
+        placingDue = placing.isInUse() && !turn.progress().saysNothing() ? now : placingDue;
         witness.decided(turn);
         turn = unsaved == null ? turn : unsaved.followedBy(turn);
         long due = uptake.nextDue(now);
@@ -306,6 +317,7 @@ public final class Deployment {
         return LongStream.of(
                         due,
                         refill.turn(),
+                        placingDue,
                         reconciler.nextAlarm(),
                         supply.nextLook(now),
                         selection.nextDue(),

@@ -218,6 +218,12 @@ final class Reports {
         briefings.values().forEach(briefing -> briefing.note(name, text, revision));
     }
 
+    /** A note of which another organisation's operators get another text. */
+    void confide(String name, String own, String foreign) {
+        String operators = id.nameOf(uplink.self().address().operators());
+        briefings.forEach((reader, briefing) -> briefing.note(name, reader.equals(operators) ? own : foreign, 0));
+    }
+
     void wanted(List<String> chunks) {
         briefings.values().forEach(briefing -> briefing.note(Report.WANTED, String.join(" ", chunks), 0));
     }

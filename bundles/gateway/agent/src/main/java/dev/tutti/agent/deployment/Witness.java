@@ -2,6 +2,8 @@ package dev.tutti.agent.deployment;
 
 import dev.tutti.agent.audit.Notebook;
 import dev.tutti.identity.DeploymentId;
+import dev.tutti.planner.bid.Award;
+import dev.tutti.planner.bid.Stake;
 import dev.tutti.planner.reconcile.Course;
 import dev.tutti.planner.reconcile.Failure;
 import dev.tutti.planner.reconcile.Job;
@@ -64,6 +66,14 @@ final class Witness {
                         ? end.with(Event.RESULT, "failed")
                                 .with(Event.EXIT_CODE, Objects.toString(failed.exitCode(), ""))
                         : end.with(Event.RESULT, outcome instanceof Outcome.Succeeded ? "succeeded" : "cancelled"));
+    }
+
+    /** This instance has won a group, or no longer holds it. */
+    void placed(String group, Stake stake) {
+        Award award = Objects.requireNonNull(stake.award());
+        notebook.add(event(stake.holds() ? "hold" : "release", course.head(), group)
+                .with("coordinator", award.coordinator().name())
+                .with("term", Long.toString(award.term())));
     }
 
     private Event run(Job job, long revision) {

@@ -14,6 +14,8 @@ public final class Facts {
     private Supplier<Map<String, String>> labels;
     private @Nullable Map<String, String> supplied;
     private @Nullable Map<String, String> latest;
+    private Map<String, String> reserved = Map.of();
+    private Supplier<Map<String, String>> offer = Map::of;
 
     public Facts(Supplier<Map<String, String>> labels, Supplier<Map<String, String>> sensors) {
         this.labels = labels;
@@ -41,6 +43,8 @@ public final class Facts {
         all.keySet().removeIf(Labels::isReserved);
         all.putAll(sensors.get());
         all.putAll(Objects.requireNonNullElse(supplied, Map.of()));
+        all.putAll(offer.get());
+        all.putAll(reserved);
         latest = all;
         return all;
     }
@@ -74,6 +78,16 @@ public final class Facts {
     public void relabel(Map<String, String> current) {
         labels = () -> current;
         now();
+    }
+
+    /** Where those come from that its settings give. */
+    public void offer(Supplier<Map<String, String>> settings) {
+        offer = settings;
+    }
+
+    /** Replaces those that say what deployments have set aside. */
+    public void reserved(Map<String, String> sums) {
+        reserved = sums;
     }
 
     /** Replaces those that other bundles have supplied. */

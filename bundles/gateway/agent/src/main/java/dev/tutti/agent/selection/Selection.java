@@ -97,8 +97,7 @@ public final class Selection {
             target.units().keySet().forEach(id -> reasons.put(id, declined));
         } else {
             for (ConditionalGroup group : target.conditionalGroups()) {
-                if (group.selector().isEmpty()
-                        || matches(group.selector(), joined.contains(group.name()) || reconciler.hasJoined(group))) {
+                if (takesIn(group)) {
                     staying.add(group.name());
                 } else {
                     group.nodes().forEach(id -> reasons.putIfAbsent(id, Standby.NO_MATCH + group.selector()));
@@ -107,6 +106,12 @@ public final class Selection {
         }
         joined = staying;
         return reasons;
+    }
+
+    /** Whether this instance takes part in a group, which may be one of a revision that it has not taken up. */
+    public boolean takesIn(ConditionalGroup group) {
+        return group.selector().isEmpty()
+                || matches(group.selector(), joined.contains(group.name()) || reconciler.hasJoined(group));
     }
 
     /** When to look again. */

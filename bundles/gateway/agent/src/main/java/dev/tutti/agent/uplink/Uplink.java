@@ -74,6 +74,11 @@ public final class Uplink {
         send(letter, () -> keyring.passing(letter, keyOf(letter.topic().to())));
     }
 
+    /** Tells the one instance whose own key this is. */
+    public void confide(Letter letter, String key) {
+        send(letter, () -> keyring.passing(letter, key));
+    }
+
     /** The recipient's organisation chooses its key, and may have published one that nothing can be sealed to. */
     private void send(Letter letter, Supplier<Message> sealed) {
         try {

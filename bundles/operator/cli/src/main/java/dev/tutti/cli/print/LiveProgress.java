@@ -56,6 +56,7 @@ public final class LiveProgress extends ProgressView {
             lines.add(status.outstanding().size() + " of " + status.instances().size() + " instances to go");
         }
         Vacancies.in(status).stream().limit(2).forEach(lines::add);
+        PlacementText.shortfalls(status.placements()).forEach(lines::add);
         draw(lines);
     }
 

@@ -35,6 +35,7 @@ public final class PlainProgress extends ProgressView {
         Vacancies.in(status).stream()
                 .filter(line -> told.put(line, line) == null)
                 .forEach(text::add);
+        status.placements().forEach(each -> tell(each.subject() + ":", each.shortfall(), text));
         if (text.length() > 0) {
             terminal.note(text.toString());
         }

@@ -57,6 +57,7 @@ public final class StatusText {
         lines.addAll(failures(status));
         lines.addAll(notes(status));
         lines.addAll(Vacancies.in(status));
+        lines.addAll(PlacementText.of(status.placements()));
         return lines;
     }
 
@@ -120,7 +121,9 @@ public final class StatusText {
 
     /** What has not finished, and why. */
     public static List<String> waits(DeploymentStatus status) {
-        List<String> lines = new ArrayList<>(notes(status));
+        List<String> lines =
+                new ArrayList<>(PlacementText.shortfalls(status.placements()).toList());
+        lines.addAll(notes(status));
         Cohort.ofUnits(status.outstanding()).stream()
                 .filter(each -> each.news().failure() == null
                         && !Cohort.detail(each.news()).isEmpty())

@@ -11,6 +11,7 @@ import dev.tutti.protocol.document.Revision;
 import dev.tutti.storage.Json;
 import java.io.IOException;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
@@ -74,6 +75,14 @@ record Account(
     int running() {
         String target = note(Signals.TURNED_BACK);
         return Revision.numberOf(target.matches("\\d{1,18}") ? Long.parseLong(target) : revision);
+    }
+
+    /** The notes whose names begin so. */
+    List<String> notes(String prefix) {
+        return facts.keySet().stream()
+                .filter(name -> name.startsWith(prefix))
+                .map(this::note)
+                .toList();
     }
 
     /** The instances of its peers that it does not count, and why. */

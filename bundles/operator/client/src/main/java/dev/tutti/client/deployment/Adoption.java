@@ -57,7 +57,8 @@ record Adoption(DeploymentId deployment, Map<Instance, Account> accounts) {
                 recorded.garbage(),
                 recorded.uses(),
                 recorded.workflows(),
-                recorded.gauges());
+                recorded.gauges(),
+                recorded.tenders());
     }
 
     /** Of several with one name the newest has it, and the plan asks before it deletes the others. */

@@ -5,10 +5,14 @@ import static java.util.Objects.requireNonNull;
 import dev.tutti.client.RefusedException;
 import dev.tutti.client.deployment.DeploymentStatus.State;
 import dev.tutti.client.deployment.InstanceStatus.Standing;
+import dev.tutti.client.placement.Allotment;
+import dev.tutti.client.placement.Testimony;
 import dev.tutti.client.session.Roster;
 import dev.tutti.identity.Address;
 import dev.tutti.identity.DeploymentId;
 import dev.tutti.identity.Instance;
+import dev.tutti.planner.bid.Showing;
+import dev.tutti.planner.bid.Tender;
 import dev.tutti.planner.reconcile.Failure;
 import dev.tutti.planner.reconcile.Status;
 import dev.tutti.planner.split.Gauge;
@@ -49,7 +53,8 @@ record Assessment(
             Map<String, Head> heads,
             Map<String, Long> owed,
             Map<String, List<String>> nodes,
-            Map<String, List<Gauge>> gauges) {
+            Map<String, List<Gauge>> gauges,
+            List<Tender> tenders) {
         static Aim of(History history, Details details) {
             Map<String, List<String>> nodes = new HashMap<>();
             details.ledger()
@@ -62,7 +67,8 @@ record Assessment(
                     details.heads(),
                     details.owed(),
                     nodes,
-                    details.gauges());
+                    details.gauges(),
+                    details.tenders());
         }
     }
 
@@ -72,6 +78,7 @@ record Assessment(
         List<InstanceStatus> all = new ArrayList<>();
         boolean complete = true;
         boolean everywhere = true;
+        List<Allotment> placements = new ArrayList<>();
         for (Map.Entry<String, Head> head : new TreeMap<>(aim.heads()).entrySet()) {
             var agent = id.addressOf(head.getKey());
             Set<String> names = new TreeSet<>();
@@ -86,6 +93,9 @@ record Assessment(
             boolean anyArrived = instances.isEmpty()
                     || instances.stream().anyMatch(each -> each.standing().hasArrived());
             boolean excused = head.getValue().urgency().absent().contains(id.nameOf(agent));
+            List<Allotment> lots = placementsOn(agent, names);
+            placements.addAll(lots);
+            anyArrived &= lots.stream().allMatch(Allotment::isSettled);
             everywhere &= anyArrived;
             complete &= (anyArrived || excused)
                     && instances.stream()
@@ -96,7 +106,42 @@ record Assessment(
             throw new RefusedException(id.nameIn(organisation) + " has no instance '" + audience.only() + "'");
         }
         return new DeploymentStatus(
-                id.nameIn(organisation), aim.revision().number(), state(all, complete && everywhere), all, complete);
+                id.nameIn(organisation),
+                aim.revision().number(),
+                state(all, complete && everywhere),
+                all,
+                complete,
+                placements);
+    }
+
+    /** Of all the agent's instances, whichever of them are asked about. */
+    private List<Allotment> placementsOn(Address agent, Set<String> names) {
+        List<Tender> tenders = aim.tenders().stream()
+                .filter(tender -> id.addressOf(tender.agent()).equals(agent))
+                .toList();
+        Map<String, Account> told = new TreeMap<>();
+        names.stream()
+                .map(name -> new Instance(agent, name))
+                .filter(instance -> !left.contains(instance) && !roster.hasLeft(instance))
+                .forEach(instance -> told.put(instance.name(), accounts.getOrDefault(instance, Account.NONE)));
+        if (tenders.isEmpty()
+                && (id.owner().equals(organisation)
+                        || told.values().stream()
+                                .allMatch(each -> each.notes(Showing.FACT).isEmpty()))) {
+            return List.of();
+        }
+        List<Testimony.Witness> witnesses = new ArrayList<>();
+        told.forEach((name, account) -> {
+            InstanceStatus status = of(agent, name, List.of());
+            witnesses.add(new Testimony.Witness(
+                    name,
+                    status.online(),
+                    account.revision(),
+                    account.running() == aim.revision().number(),
+                    status.standing().hasArrived(),
+                    account.notes(Showing.FACT)));
+        });
+        return Testimony.of(agent, tenders, witnesses);
     }
 
     private State state(List<InstanceStatus> instances, boolean done) {

@@ -15,6 +15,7 @@ import dev.tutti.client.sites.Tables;
 import dev.tutti.identity.Address;
 import dev.tutti.identity.DeploymentId;
 import dev.tutti.identity.Instance;
+import dev.tutti.planner.bid.HostFilters;
 import dev.tutti.planner.select.Selections;
 import dev.tutti.planner.split.Ledger;
 import dev.tutti.planner.split.Outputs;
@@ -141,6 +142,9 @@ public final class Deployment implements Approvable {
             Source source = new Sites(id, session, roster, this::reporters)
                     .read(drafter.formerTables(), commit.isEmpty(), agent, byInstance -> {
                         Source read = model.read(inputs(before), byInstance);
+                        if (Selections.areIn(read.topology())) {
+                            read.replace(HostFilters.resolve(read.topology()));
+                        }
                         if (Selections.areIn(read.topology())) {
                             read.replace(Selections.bind(read.topology(), neighbours.offers(), before.uses()));
                         }

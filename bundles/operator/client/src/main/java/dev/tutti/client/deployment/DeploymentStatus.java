@@ -1,5 +1,6 @@
 package dev.tutti.client.deployment;
 
+import dev.tutti.client.placement.Allotment;
 import java.util.List;
 import java.util.Locale;
 
@@ -8,7 +9,13 @@ import java.util.Locale;
  *
  * @param complete whether every instance that is waited for has done its part
  */
-public record DeploymentStatus(String id, int revision, State state, List<InstanceStatus> instances, boolean complete) {
+public record DeploymentStatus(
+        String id,
+        int revision,
+        State state,
+        List<InstanceStatus> instances,
+        boolean complete,
+        List<Allotment> placements) {
     /** The state of the whole. */
     public enum State {
         PENDING,
@@ -25,6 +32,10 @@ public record DeploymentStatus(String id, int revision, State state, List<Instan
         public String toString() {
             return name().toLowerCase(Locale.ROOT).replace('_', '-');
         }
+    }
+
+    public DeploymentStatus(String id, int revision, State state, List<InstanceStatus> instances, boolean complete) {
+        this(id, revision, state, instances, complete, List.of());
     }
 
     public boolean succeeded() {

@@ -1,5 +1,6 @@
 package dev.tutti.client.deployment;
 
+import dev.tutti.planner.bid.Tender;
 import dev.tutti.planner.split.Gauge;
 import dev.tutti.planner.split.Ledger;
 import dev.tutti.planner.split.Strategy;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param uses for each node that is selected from another deployment, the key of that one's offer
  * @param workflows the names of the model's
  * @param gauges by agent
+ * @param tenders the nodes that have needs, or are placed by bids
  */
 public record Details(
         Ledger ledger,
@@ -38,7 +40,8 @@ public record Details(
         Map<String, List<String>> garbage,
         Map<String, String> uses,
         List<String> workflows,
-        Map<String, List<Gauge>> gauges) {
+        Map<String, List<Gauge>> gauges,
+        List<Tender> tenders) {
 
     public static final Details NONE = new Details(
             Ledger.EMPTY,
@@ -53,7 +56,8 @@ public record Details(
             Map.of(),
             Map.of(),
             List.of(),
-            Map.of());
+            Map.of(),
+            List.of());
 
     /** With the index of each one's inputs by instance. */
     List<Content> subgraphs() {

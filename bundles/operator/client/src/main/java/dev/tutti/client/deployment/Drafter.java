@@ -13,6 +13,7 @@ import dev.tutti.client.session.Session;
 import dev.tutti.client.sites.Tables;
 import dev.tutti.identity.Address;
 import dev.tutti.identity.DeploymentId;
+import dev.tutti.planner.bid.Tender;
 import dev.tutti.planner.select.Selections;
 import dev.tutti.planner.split.Change;
 import dev.tutti.planner.split.Ledger;
@@ -244,7 +245,8 @@ final class Drafter {
                 garbage,
                 Selections.usesOf(model),
                 List.copyOf(model.workflows().keySet()),
-                plan.split().gauges());
+                plan.split().gauges(),
+                Tender.in(plan.split()));
     }
 
     private Head head(String agent, Aim aim, Plan plan) throws IOException {

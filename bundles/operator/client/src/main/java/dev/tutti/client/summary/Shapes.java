@@ -9,6 +9,7 @@ import dev.tutti.client.deployment.NodeValue;
 import dev.tutti.client.deployment.Proposal;
 import dev.tutti.client.model.Comparison;
 import dev.tutti.client.model.Diagram;
+import dev.tutti.client.placement.Allotment;
 import dev.tutti.client.session.Inventory;
 import dev.tutti.identity.Address;
 import dev.tutti.planner.reconcile.Failure;
@@ -55,6 +56,8 @@ public final class Shapes {
                         .toList(),
                 "instances",
                 status.instances().stream().map(Shapes::of).toList(),
+                "placements",
+                status.placements().stream().map(Allotment::shape).toList(),
                 "revisions",
                 Crew.of(status).stream().flatMap(Shapes::revisions).toList(),
                 "failures",

@@ -1,0 +1,2 @@
+/** Bids for work, and the capacity that it takes. */
+package dev.tutti.agent.placement;

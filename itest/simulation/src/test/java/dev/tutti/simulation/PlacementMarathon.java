@@ -1,0 +1,13 @@
+package dev.tutti.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+
+class PlacementMarathon {
+    @Test
+    void everyPromiseOfPlacementHoldsOnManySeeds() {
+        assertThat(PlacementSimulationTest.broken(Long.getLong("tutti.seeds", 5_000)))
+                .isEmpty();
+    }
+}
