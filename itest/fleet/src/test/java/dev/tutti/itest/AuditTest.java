@@ -102,6 +102,7 @@ class AuditTest {
             }
 
             checkOffline(export, fleet.home().resolve("fleet.json"));
+            checkSettingBack(fleet, app);
 
             Path kept = Disk.list(Disk.list(fleet.home().resolve("organisations/dev/audit/read"))
                             .get(0))
@@ -110,6 +111,28 @@ class AuditTest {
             assertThat(fleet.tutti("audit", "--local").exits(1).err())
                     .contains("edit: a/1@dev", kept + " does not verify");
         }
+    }
+
+    /** A gateway and a home that come back from older copies have signed less than the broker has. */
+    private static void checkSettingBack(LocalFleet fleet, App app) throws IOException {
+        fleet.tutti("allow", "1@dev", "--on", "b", "--as", "other").ok();
+        fleet.tutti("shell", "b", "--as", "other", "-c", "lb").ok();
+        fleet.tutti("audit", "--as", "other").ok();
+        fleet.kill("b@other");
+        dropNewest(fleet.folderOf("b@other").resolve("state/audit/b+1@other/other"));
+        dropNewest(fleet.home().resolve("organisations/other/audit/written/1/0"));
+        fleet.dev("start", "b@other");
+        fleet.tutti("evict", app.id + "@dev", "--as", "other").ok();
+
+        Await.until(() -> assertThat(fleet.tutti("audit", "--as", "other").err())
+                .containsPattern("b/1@other, chain \\w+ goes on from")
+                .containsPattern("operators/1@other, chain \\w+ goes on from")
+                .contains("Verified"));
+    }
+
+    private static void dropNewest(Path store) throws IOException {
+        Files.delete(store.resolve(Long.toString(
+                Disk.list(store).stream().filter(file -> !file.endsWith("lock")).count())));
     }
 
     /** The auditor has no key and no broker. */

@@ -9,7 +9,6 @@ import dev.tutti.protocol.transport.Message;
 import dev.tutti.storage.Digests;
 import dev.tutti.storage.Disk;
 import dev.tutti.storage.Json;
-import dev.tutti.storage.UnknownFormatException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -19,11 +18,15 @@ import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One writer's chain of segments for one organisation's operators. The newest are kept, signed and sealed, a file each.
  * They take turns on as many topics, so the broker keeps no more than the writer does.
+ *
+ * <p>A store that has been set back, copied or damaged would sign a second past, and overwrite the first on the broker.
+ * So it branches: the numbers go on under a new name, and the first segment says where it comes from.
  */
 public final class Chronicle {
     /**
@@ -39,31 +42,35 @@ public final class Chronicle {
     private final Instance writer;
     private final Address readers;
     private final int kept;
-    private String name;
+    private final Supplier<String> names;
+    private String name = "";
+    private boolean mustBranch;
     private String digest = "";
     private long last;
     private long mark;
 
-    /** Goes on with the chain that is in the folder, or else begins one of the given name. */
-    public Chronicle(Disk disk, Path folder, Instance writer, Address readers, int kept, String name)
+    /** Goes on with the chain that is in the folder, or else begins one. {@code names} makes new ones. */
+    public Chronicle(Disk disk, Path folder, Instance writer, Address readers, int kept, Supplier<String> names)
             throws IOException {
         this.disk = disk;
         this.folder = folder;
         this.writer = writer;
         this.readers = readers;
         this.kept = kept;
-        this.name = name;
+        this.names = names;
         NavigableSet<Long> numbers = numbers();
         last = numbers.isEmpty() ? 0 : numbers.last();
         for (long number : numbers.descendingSet()) {
             Stored stored = read(number);
             if (stored != null) {
-                this.name = stored.chain();
-                digest = stored.digest();
+                name = stored.chain();
+                mustBranch = number < last;
+                digest = mustBranch ? "" : stored.digest();
                 mark = stored.mark();
                 break;
             }
         }
+        name = name.isEmpty() ? names.get() : name;
     }
 
     public String name() {
@@ -80,13 +87,27 @@ public final class Chronicle {
         return mark;
     }
 
+    /** Takes note of how far the broker has the chain. */
+    public void heardOf(long sent) {
+        mustBranch |= sent > last;
+    }
+
+    /** Whether the next segment begins a branch. */
+    public boolean mustBranch() {
+        return mustBranch;
+    }
+
     /** Returns once the segment is safe. Throws {@link IllegalArgumentException} if nothing can be sealed to the key. */
     public void append(List<Event> events, long newMark, Envelopes envelopes, String readersKey) throws IOException {
         long number = last + 1;
-        var letter = new Letter(topicOf(number), Stamp.NONE, new Segment(number, digest, oldestAt(number), events));
+        String chain = mustBranch ? names.get() : name;
+        var segment = new Segment(number, digest, mustBranch ? name : "", oldestAt(number), events);
+        var letter = new Letter(topicOf(chain, number), Stamp.NONE, segment);
         String envelope = Base64.getEncoder().encodeToString(envelopes.seal(letter, readersKey));
-        var stored = new Stored(name, Digests.of(letter.body()), newMark, envelope);
+        var stored = new Stored(chain, Digests.of(letter.body()), newMark, envelope);
         disk.replace(fileOf(number), Json.write(stored));
+        name = chain;
+        mustBranch = false;
         last = number;
         digest = stored.digest();
         mark = newMark;
@@ -96,14 +117,16 @@ public final class Chronicle {
     }
 
     /** What a broker lacks that has the chain up to there, with the bookmark last. */
-    public List<Message> after(long sent) throws IOException {
+    public List<Message> after(long sent) {
         List<Message> messages = new ArrayList<>();
         if (sent < last) {
             for (long number = Math.max(sent + 1, oldestAt(last)); number <= last; number++) {
                 Stored stored = read(number);
                 if (stored != null) {
                     messages.add(new Message(
-                            topicOf(number).toString(), Base64.getDecoder().decode(stored.envelope()), true));
+                            topicOf(stored.chain(), number).toString(),
+                            Base64.getDecoder().decode(stored.envelope()),
+                            true));
                 }
             }
             messages.add(new Bookmark(readers, writer, name, last).message());
@@ -115,19 +138,18 @@ public final class Chronicle {
         return Math.max(1, number - kept + 1);
     }
 
-    private Topic topicOf(long number) {
-        return new Topic(readers, Instance.ALL, writer, Topic.Kind.AUDIT, name + "/" + number % kept);
+    private Topic topicOf(String chain, long number) {
+        return new Topic(readers, Instance.ALL, writer, Topic.Kind.AUDIT, chain + "/" + number % kept);
     }
 
-    /** Null if it is lost or damaged, which readers will see. It must not stop the writer. */
-    private @Nullable Stored read(long number) throws UnknownFormatException {
+    /** Null if it is lost, damaged or of another format, which readers will see. It must not stop the writer. */
+    private @Nullable Stored read(long number) {
         try {
             Stored stored = Json.read(Stored.class, fileOf(number));
             Names.check("chain", stored.chain());
             Base64.getDecoder().decode(stored.envelope());
             return Objects.isNull(stored.digest()) ? null : stored;
-        } catch (UnknownFormatException e) {
-            throw e;
+
         } catch (IOException | RuntimeException damaged) {
             return null;
         }

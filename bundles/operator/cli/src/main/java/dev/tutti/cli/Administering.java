@@ -27,6 +27,7 @@ abstract class Administering extends Action {
                 Administration administration = operator.administration()) {
             try {
                 administration.sync();
+                operator.session().logbook().catchUp();
             } catch (UnreachableException e) {
                 if (!worksOffline()) {
                     throw e;

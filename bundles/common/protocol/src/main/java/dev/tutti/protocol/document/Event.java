@@ -20,6 +20,9 @@ public record Event(
     /** The act of sending a part of a deployment to the organisation that is the subject. */
     public static final String SHARE = "share";
 
+    /** Stands for events that its writer has had no room for. The subject says how many. */
+    public static final String DROP = "drop";
+
     public static final String BY = "by";
     public static final String APPROVERS = "approvers";
     public static final String COMMIT = "commit";

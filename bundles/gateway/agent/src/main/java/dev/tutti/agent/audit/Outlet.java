@@ -45,7 +45,7 @@ final class Outlet {
                 uplink.self(),
                 readers,
                 KEPT_SEGMENTS,
-                uplink.incarnation());
+                platform::newName);
     }
 
     /** The serial of the last event that has been signed. */
@@ -98,7 +98,7 @@ final class Outlet {
             long last = serials.get(serials.size() - 1);
             List<Event> events = new ArrayList<>(waiting.headMap(last, true).values());
             if (dropped > 0) {
-                events.add(0, Event.of(platform.clock().instant(), "drop", dropped + " events, for lack of room"));
+                events.add(0, Event.of(platform.clock().instant(), Event.DROP, dropped + " events, for lack of room"));
             }
             try {
                 chronicle.append(events, last, uplink.keyring(), key);
@@ -111,7 +111,7 @@ final class Outlet {
 
     /** Says again where the chain ends, in case its end and its bookmark have both been taken off the broker. */
     void remind() {
-        if (sent > 0) {
+        if (sent > 0 && !chronicle.mustBranch()) {
             uplink.publish(new Bookmark(readers, uplink.self(), chronicle.name(), sent).message());
         }
     }
@@ -125,6 +125,7 @@ final class Outlet {
             return;
         }
         if (bookmark.sent() != Bookmark.AGAIN) {
+            chronicle.heardOf(bookmark.sent());
             sent = Math.max(sent, Math.min(bookmark.sent(), chronicle.last()));
         } else if (platform.now() >= againAt) {
             againAt = platform.now() + AGAIN_EVERY;

@@ -44,7 +44,7 @@ public final class Trail {
     private long creditAt = Long.MIN_VALUE;
 
     /** {@code heard} says whether this connection has carried something to the broker and back, and so the bookmarks too. */
-    public Trail(Platform platform, Uplink uplink, BooleanSupplier heard) throws IOException {
+    public Trail(Platform platform, Uplink uplink, BooleanSupplier heard) {
         this.platform = platform;
         this.uplink = uplink;
         this.heard = heard;
@@ -53,13 +53,26 @@ public final class Trail {
         folder = platform.state()
                 .resolve("audit")
                 .resolve(uplink.self().toString().replace('/', '+'));
+        try {
+            openAll();
+        } catch (IOException e) {
+            cannotOpen(e);
+        }
+    }
+
+    private void openAll() throws IOException {
         for (Path each : Disk.list(folder)) {
             String organisation = String.valueOf(each.getFileName());
             if (organisation.equals(own)
                     || uplink.keyring().fleet().organisations().containsKey(organisation)) {
-                serial = Math.max(serial, outletFor(organisation).signed());
+                outletFor(organisation);
             }
         }
+    }
+
+    /** The agent goes on without it. */
+    private void cannotOpen(IOException e) {
+        platform.log("cannot open its audit trail: " + e.getMessage());
     }
 
     /** For an event that is not worth a write of its own. A crash before the next segment loses it. */
@@ -79,7 +92,7 @@ public final class Trail {
                 outletFor(owner).add(noted.serial(), noted.event().withOnly(FOR_GUESTS));
             }
         } catch (IOException e) {
-            platform.log("cannot open its audit trail: " + e.getMessage());
+            cannotOpen(e);
         }
         if (signAt == Platform.NEVER && isWaiting(noted)) {
             signAt = Math.max(platform.now() + GATHER_FOR, creditAt);
@@ -146,6 +159,7 @@ public final class Trail {
         if (outlet == null) {
             outlet = new Outlet(platform, uplink, folder, organisation);
             outlets.put(organisation, outlet);
+            serial = Math.max(serial, outlet.signed());
         }
         return outlet;
     }

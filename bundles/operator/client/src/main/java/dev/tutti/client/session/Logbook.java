@@ -42,13 +42,27 @@ public final class Logbook {
         return Event.of(session.line().date(), act, subject);
     }
 
+    /** Learns how far the broker has the chain. Call it before writing: a copy of this home may have gone on with it. */
+    public void catchUp() throws IOException, InterruptedException {
+        Chronicle chronicle = use(current -> current);
+        if (chronicle.last() > 0) {
+            listenFor(chronicle.name());
+            session.sync();
+        }
+    }
+
     /** Returns once they are safe. It needs no broker. */
     public void write(List<Event> events) throws IOException {
         for (int from = 0; from < events.size(); from += Segment.MOST_EVENTS) {
             List<Event> some = events.subList(from, Math.min(events.size(), from + Segment.MOST_EVENTS));
             String key = session.keyOf(session.self().address());
             listenFor(use(chronicle -> {
+                long sent = onBroker.getOrDefault(chronicle.name(), 0L);
+                chronicle.heardOf(sent);
                 chronicle.append(some, 0, session.keyring(), key);
+                // A branch has no bookmark yet, and the broker may have newer segments in the places of those before
+                // it.
+                onBroker.putIfAbsent(chronicle.name(), Math.min(sent, chronicle.last() - 1));
                 return chronicle.name();
             }));
         }
@@ -56,6 +70,7 @@ public final class Logbook {
 
     /** Writes events, publishes the messages that they are about, and sends the events. */
     public void publish(List<Event> events, List<Session.Outgoing> messages) throws IOException, InterruptedException {
+        catchUp();
         write(events);
         session.publish(messages);
         send();
@@ -111,7 +126,7 @@ public final class Logbook {
     }
 
     private Chronicle open(Path folder) throws IOException {
-        return new Chronicle(disk, folder, session.self(), session.self().address(), KEPT_SEGMENTS, session.newName());
+        return new Chronicle(disk, folder, session.self(), session.self().address(), KEPT_SEGMENTS, session::newName);
     }
 
     private Path chains() {

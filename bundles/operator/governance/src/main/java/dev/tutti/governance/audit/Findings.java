@@ -4,6 +4,7 @@ import dev.tutti.client.summary.Shapes;
 import dev.tutti.protocol.document.Event;
 import dev.tutti.protocol.trust.Directories;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -49,9 +50,15 @@ public record Findings(List<Entry> entries, List<Extent> chains, List<Flaw> flaw
             entries.stream()
                     .map(Entry::event)
                     .filter(event -> event.act().equals(Event.SHARE)
-                            && chain.writer().address().isOperators())
+                            && chain.writer().address().isOperators()
+                            && notary.hasRootOf(event.subject()))
                     .forEach(share -> shared.computeIfAbsent(share.subject(), any -> new HashSet<>())
                             .add(share.deployment()));
+            entries.stream()
+                    .map(Entry::event)
+                    .filter(event -> event.act().equals(Event.DROP) && event.time() >= query.since())
+                    .forEach(drop -> found.notes.add(
+                            chain + " lacks " + drop.subject() + ", from before " + Instant.ofEpochMilli(drop.time())));
             entries.removeIf(entry -> !query.wants(entry)
                     || !(chain.organisation().equals(own)
                             || deployments.contains(entry.event().deployment())));
@@ -65,8 +72,10 @@ public record Findings(List<Entry> entries, List<Extent> chains, List<Flaw> flaw
                 .filter(flaw ->
                         flaw.chain() == null || shared.containsKey(flaw.chain().organisation()))
                 .forEach(found.flaws::add);
-        strangers.forEach(other -> found.notes.add("what the agents of " + other
-                + " say is left out: this trail shows no deployment that was sent there"));
+        strangers.forEach(other -> found.notes.add("what the agents of " + other + " say is left out: "
+                + (notary.hasRootOf(other)
+                        ? "this trail shows no deployment that was sent there"
+                        : "it is not in the fleet file, so it cannot be verified")));
         return found;
     }
 

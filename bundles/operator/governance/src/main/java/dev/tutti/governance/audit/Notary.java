@@ -18,17 +18,23 @@ import java.util.concurrent.ConcurrentHashMap;
 final class Notary {
     private static final int MOST_REMEMBERED = 200_000;
 
+    private final Fleet fleet;
     private final Signatures signatures;
     private final Address readers;
     private final Map<String, Identity> signers = new ConcurrentHashMap<>();
 
     Notary(Fleet fleet, String organisation) {
+        this.fleet = fleet;
         signatures = new Signatures(fleet);
         readers = Address.operatorsOf(organisation);
     }
 
     String organisation() {
         return readers.organisation();
+    }
+
+    boolean hasRootOf(String organisation) {
+        return fleet.organisations().containsKey(organisation);
     }
 
     Proof check(Signed signed) throws IOException {

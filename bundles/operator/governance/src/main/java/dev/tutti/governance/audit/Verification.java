@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tutti.protocol.Signed;
 import dev.tutti.protocol.document.Event;
+import dev.tutti.protocol.document.Segment;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Follows one chain from its first segment to its last. */
@@ -27,8 +29,8 @@ final class Verification {
         // First, since a server goes on collecting, and a bookmark comes after its segments.
         long end = evidence.endOf(chain);
         List<Evidence.Piece> pieces = evidence.piecesOf(chain);
-        pieces.parallelStream().map(piece -> check(piece, notary)).forEachOrdered(this::take);
-        checkLinks();
+        pieces.parallelStream().map(piece -> check(piece, chain, notary)).forEachOrdered(this::take);
+        checkLinks(evidence, notary);
         if (end > last()) {
             flaws.add(new Flaw(Flaw.Kind.CUT, chain, range(last() + 1, end) + " missing from its end"));
         }
@@ -36,7 +38,7 @@ final class Verification {
 
     private record Checked(@Nullable Proof proof, String fault) {}
 
-    private Checked check(Evidence.Piece piece, Notary notary) {
+    private static Checked check(Evidence.Piece piece, Chain chain, Notary notary) {
         Signed signed = piece.signed();
         if (signed == null) {
             return new Checked(null, piece.place() + " is damaged");
@@ -61,10 +63,19 @@ final class Verification {
         }
     }
 
-    private void checkLinks() {
+    private void checkLinks(Evidence evidence, Notary notary) throws IOException {
         long oldestKept =
                 proofs().stream().mapToLong(proof -> proof.segment().oldest()).reduce(1, Math::max);
+        Segment first = byNumber.isEmpty() ? null : proofs().get(0).segment();
         long before = 0;
+        if (first != null && !first.origin().isEmpty()) {
+            before = first.number() - 1;
+            notes.add(chain + " goes on from segment " + before + " of chain " + first.origin()
+                    + ": its writer's store was set back, copied or damaged");
+            if (before >= oldestKept && !hasOrigin(first, evidence, notary)) {
+                find(Flaw.Kind.GAP, first.number(), "the segment that it goes on from is missing");
+            }
+        }
         for (long number : byNumber.keySet()) {
             Map<String, Proof> versions = requireNonNull(byNumber.get(number));
             Map<String, Proof> previous = byNumber.get(number - 1);
@@ -91,6 +102,15 @@ final class Verification {
             }
             before = number;
         }
+    }
+
+    /** Or a branch would hide that all of the chain before it has been taken away. */
+    private boolean hasOrigin(Segment first, Evidence evidence, Notary notary) throws IOException {
+        var origin = new Chain(chain.writer(), first.origin());
+        return evidence.piecesOf(origin).stream()
+                .flatMap(piece -> Stream.ofNullable(check(piece, origin, notary).proof()))
+                .anyMatch(proof -> proof.segment().number() == first.number() - 1
+                        && (first.previous().isEmpty() || first.previous().equals(proof.digest())));
     }
 
     /** It lies before {@code since} if the segments on both sides of it do. */

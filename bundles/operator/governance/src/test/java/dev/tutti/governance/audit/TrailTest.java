@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tutti.client.enrolment.Authority;
 import dev.tutti.identity.Address;
 import dev.tutti.identity.Credentials;
+import dev.tutti.identity.DeploymentId;
 import dev.tutti.identity.Fleet;
 import dev.tutti.identity.Instance;
 import dev.tutti.protocol.Chronicle;
@@ -44,6 +45,7 @@ class TrailTest {
     private Fleet fleet;
     private Notary notary;
     private long time;
+    private long heard;
 
     @BeforeEach
     void found() throws IOException {
@@ -63,13 +65,20 @@ class TrailTest {
     }
 
     private Chronicle store(String name) throws IOException {
-        return new Chronicle(Disk.REAL, folder.resolve(name), GATEWAY, OPERATORS, KEPT, "life");
+        return new Chronicle(
+                Disk.REAL,
+                folder.resolve(name),
+                GATEWAY,
+                OPERATORS,
+                KEPT,
+                () -> Files.exists(folder.resolve(name)) ? "branch" : "life");
     }
 
     /** Each with the store opened anew, as after a restart. */
     private void write(String store, int segments) throws IOException {
         for (int i = 0; i < segments; i++) {
             Chronicle chronicle = store(store);
+            chronicle.heardOf(heard);
             chronicle.append(
                     List.of(Event.of(Instant.ofEpochMilli(++time), "act", "subject " + time)),
                     0,
@@ -162,12 +171,84 @@ class TrailTest {
     }
 
     @Test
-    void aDamagedStoreStopsNoWriterAndShows() throws IOException {
-        write("store", 2);
+    void aDamagedStoreStopsNoWriterAndIsAFlawOnlyIfSomethingIsLost() throws IOException {
+        write("store", 3);
         Files.writeString(folder.resolve("store/2"), "torn");
+        Files.writeString(folder.resolve("store/3"), "{\"format\": 3, \"data\": {}}");
+        write("store", 1);
+        Message third = broker.remove(topicOf(3));
+        assertThat(flaws()).contains("gap the segment that it goes on from is missing");
+
+        broker.put(topicOf(3), third);
+        assertThat(flaws()).isEmpty();
+        assertThat(read(ALL).entries()).hasSize(4);
+    }
+
+    @Test
+    void aStoreThatHasBeenSetBackOverwritesNothingAndIsNoFork() throws IOException {
+        write("store", 4);
+        Files.delete(folder.resolve("store/4"));
+        Files.delete(folder.resolve("store/3"));
+        heard = 4;
+        write("store", 1);
+        heard = 3;
         write("store", 1);
 
-        assertThat(flaws()).singleElement().asString().startsWith("fork segment 3");
+        Findings found = read(ALL);
+        assertThat(found.flaws()).isEmpty();
+        assertThat(found.entries())
+                .extracting(entry -> entry.chain().name() + entry.segment())
+                .containsExactly("life1", "life2", "life3", "life4", "branch3", "branch4");
+        assertThat(found.notes()).singleElement().asString().contains("goes on from segment 2 of chain life");
+
+        broker.keySet().removeIf(topic -> topic.contains("/life/"));
+        Disk.REAL.delete(folder.resolve("keep"));
+        assertThat(flaws()).containsExactly("gap the segment that it goes on from is missing");
+        store("store").after(0).forEach(message -> broker.put(message.topic(), message));
+        assertThat(flaws()).isEmpty();
+    }
+
+    private void tell(Keyring teller, Event event) throws IOException {
+        Path store = Files.createTempDirectory(folder, "store");
+        var chronicle = new Chronicle(Disk.REAL, store, teller.self(), OPERATORS, KEPT, () -> "life");
+        chronicle.append(List.of(event), 0, teller, reader.keyOf(OPERATORS));
+        chronicle.after(0).forEach(message -> broker.put(message.topic(), message));
+    }
+
+    @Test
+    void eventsThatHadNoRoomAreNotedWhicheverDeploymentIsAskedFor() throws IOException {
+        tell(writer, Event.of(Instant.EPOCH, Event.DROP, "7 events"));
+
+        assertThat(read(new Query(DeploymentId.parse("app", "org"), Query.EVER, 10))
+                        .notes())
+                .singleElement()
+                .asString()
+                .contains("lacks 7 events");
+    }
+
+    @Test
+    void aPartnerThatHasLeftTheFleetIsNoEdit() throws IOException {
+        Fleet alone = fleet;
+        Authority partner = Authority.create(folder.resolve("partner"), "other");
+        fleet = new Fleet(
+                alone.brokers(),
+                "",
+                Map.of(
+                        "org",
+                        authority.issuer().root(),
+                        "other",
+                        partner.issuer().root()));
+        notary = new Notary(fleet, "org");
+        var app = DeploymentId.parse("app", "org");
+        tell(reader, Event.of(Instant.EPOCH, Event.SHARE, "other").in(app, 1));
+        tell(
+                keyringOf(partner.enrol(Instance.parse("b/1@other"))),
+                Event.of(Instant.EPOCH, "run", "db").in(app, 1));
+        assertThat(read(ALL).entries()).hasSize(2);
+
+        notary = new Notary(alone, "org");
+        assertThat(flaws()).isEmpty();
+        assertThat(read(ALL).notes()).singleElement().asString().contains("other", "not in the fleet file");
     }
 
     @Test
