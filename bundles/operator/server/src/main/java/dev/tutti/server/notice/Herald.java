@@ -20,23 +20,14 @@ import org.jspecify.annotations.Nullable;
 public final class Herald implements Duties.Duty {
     private static final Duration LOOK_EVERY = Duration.ofSeconds(1);
 
-    /** With the pauses between a duty's rounds, about a quarter of an hour. */
-    private static final int MOST_ATTEMPTS = 40;
-
-    /** After a burst of so many notices, there is one in a while. */
-    private static final int BURST = 10;
-
-    private static final long WHILE = Duration.ofMinutes(2).toMillis();
-
     private final Site site;
     private final Lookout lookout;
     private final Supplier<@Nullable GitState> git;
     private final Channel channel;
     private final Path file;
     private final Watchlist watchlist;
+    private final Pace pace = new Pace();
     private long version = -1;
-    private long creditAt = Long.MIN_VALUE;
-    private int attempts;
 
     private Herald(Site site, Lookout lookout, Supplier<@Nullable GitState> git, Channel channel, Duration grace) {
         this.site = site;
@@ -75,21 +66,20 @@ public final class Herald implements Duties.Duty {
         version = picture.version();
         long now = TimeUnit.NANOSECONDS.toMillis(System.nanoTime());
         Watchlist.News news = watchlist.news(Situation.of(picture, git.get()), now);
-        if (news.isEmpty() || now < creditAt) {
-            attempts = 0;
+        if (news.isEmpty()) {
+            pace.nothingWaits();
+            return;
+        } else if (!pace.allows(now)) {
             return;
         }
-        Notice notice = Notice.of(site.organisation(), news.begun(), news.over());
         try {
-            channel.send(notice).forEach(missed -> site.log("a notice was refused for " + missed));
+            channel.send(Notice.of(site.organisation(), news.begun(), news.over()))
+                    .forEach(missed -> site.log("a notice was refused for " + missed));
         } catch (IOException e) {
-            if (++attempts < MOST_ATTEMPTS) {
-                throw e;
-            }
-            site.log("gave up on a notice by " + channel.name() + " (" + notice.title() + "): " + e.getMessage());
+            pace.failed(e, now);
+            throw e;
         }
-        attempts = 0;
-        creditAt = Math.max(creditAt, now - (BURST - 1) * WHILE) + WHILE;
+        pace.sent(now);
         Disk.REAL.replace(file, Json.write(watchlist.settle(news)));
     }
 }

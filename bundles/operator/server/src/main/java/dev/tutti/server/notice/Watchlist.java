@@ -16,6 +16,9 @@ public final class Watchlist {
     /** Another organisation's server may be about to approve. */
     private static final long LONGEST_FOR_APPROVAL = 30_000;
 
+    /** What is neither amiss nor well for so long is gone, as is an instance that was absent and has been retired. */
+    private static final long FORGET_AFTER = Duration.ofDays(30).toMillis();
+
     /** As it is kept on disk: each concern's episode, by its key. */
     public record Told(Map<String, String> episodes) {
         public Told {
@@ -48,12 +51,15 @@ public final class Watchlist {
                 begun.put(concern, note("begun " + key, now, lasting) + patienceFor(concern.kind()));
             }
         });
-        for (String key : told.keySet()) {
+        for (String key : List.copyOf(told.keySet())) {
             if (situation.well().contains(key)) {
                 String[] parts = key.split(" ", 2);
                 over.put(
                         new Concern(Concern.Kind.valueOf(parts[0]), parts[1], "", List.of()),
                         note("over " + key, now, lasting));
+            } else if (!situation.amiss().containsKey(key)
+                    && note("unknown " + key, now, lasting) + FORGET_AFTER <= now) {
+                told.remove(key);
             }
         }
         since = lasting;

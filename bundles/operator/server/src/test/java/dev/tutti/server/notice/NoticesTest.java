@@ -101,6 +101,37 @@ class NoticesTest {
                         "waiting for approval", "failed; no longer waiting for approval", "failed", "no longer failed");
     }
 
+    @Test
+    void anInstanceThatIsGoneForGoodIsForgottenInSilence() {
+        var nothing = new Watchlist.News(List.of(), List.of());
+        Situation retired = Situation.of(new Picture(1, "", Map.of(), Map.of(), Map.of(), List.of()), null);
+        during(6, fleet("", false));
+
+        assertThat(watchlist.news(retired, now)).isEqualTo(nothing);
+        assertThat(watchlist.settle(nothing).episodes()).hasSize(10_000);
+        assertThat(watchlist.news(retired, now + Duration.ofDays(30).toMillis()))
+                .isEqualTo(nothing);
+        assertThat(watchlist.settle(nothing).episodes()).isEmpty();
+    }
+
+    @Test
+    void aChannelThatKeepsFailingIsTriedLessOftenAndNeverCountsAsWell() throws IOException {
+        var pace = new Pace();
+        var down = new IOException("down");
+        for (int attempt = 0; attempt < 40; attempt++) {
+            assertThat(pace.allows(0)).isTrue();
+            pace.failed(down, 0);
+        }
+        assertThatThrownBy(() -> pace.allows(14 * MINUTE)).isSameAs(down);
+
+        for (int notice = 0; notice < 10; notice++) {
+            assertThat(pace.allows(15 * MINUTE)).isTrue();
+            pace.sent(15 * MINUTE);
+        }
+        assertThat(pace.allows(16 * MINUTE)).isFalse();
+        assertThat(pace.allows(17 * MINUTE)).isTrue();
+    }
+
     private static DeploymentStatus status(int revision, State state) {
         var standing = state == State.AWAITING_APPROVAL
                 ? InstanceStatus.Standing.AWAITING_APPROVAL
