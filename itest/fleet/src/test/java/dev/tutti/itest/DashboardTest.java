@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.net.http.HttpResponse;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -171,6 +172,37 @@ class DashboardTest {
         browser.click(".verdict .primary");
         browser.awaitText(".title", "deployed");
         assertThat(browser.complaints()).isEmpty();
+    }
+
+    @Test
+    void anApprovalIsHeldToPoliciesThatAreNewerThanTheServer() throws IOException {
+        signIn();
+        App app = new App(fleet, folder).node("probe", "a@dev");
+        app.deploy("--as", "other", "--no-wait").ok();
+        String path = "/api/deployments/" + app.id + "@other";
+        Await.until(() -> assertThat(server.get(path).text("state")).isEqualTo("awaiting-approval"));
+        visit("deployments/" + app.id + "@other/review");
+        try {
+            enact("deny: no guests today");
+            browser.click(".verdict .primary");
+            browser.awaitText(".verdict", "no guests today");
+
+            enact("approval: data");
+            browser.click(".verdict .primary");
+            browser.awaitText(".verdict", "Approved revision 1", "also ask for approval by the team data");
+            Await.until(() -> assertThat(server.get(path).toString()).contains("awaiting-approval", "the team data"));
+            assertThat(app.events()).isEmpty();
+        } finally {
+            fleet.tutti("policy", "clear").ok();
+            fleet.tutti("evict", app.id + "@other").ok();
+        }
+        Await.until(() -> assertThat(server.get("/api/approvals").items()).isEmpty());
+    }
+
+    private void enact(String effect) throws IOException {
+        String policies = "teams: {data: [approver]}\nrules:\n  all: {when: \"agent == 'a'\", " + effect + "}\n";
+        fleet.tutti("policy", "set", Files.writeString(folder.resolve("policies.yaml"), policies))
+                .ok();
     }
 
     @Test

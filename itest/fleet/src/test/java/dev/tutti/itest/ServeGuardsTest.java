@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -105,15 +107,47 @@ class ServeGuardsTest extends FleetTest {
         }
     }
 
+    @Test
+    void behindAProxyItGoesByThatNameTooAndStillNeedsTheToken() throws IOException {
+        int port;
+        try (var free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            port = free.getLocalPort();
+        }
+        assertThat(FLEET.tutti("serve", "--behind-proxy", "http://tutti.example.org")
+                        .exits(1)
+                        .err())
+                .contains("https://");
+        try (var server =
+                new Served(FLEET, "--listen", port, "--behind-proxy", "https://tutti.example.org:443/fleet")) {
+            String token = "Authorization: Bearer " + server.token;
+            String own = "Origin: https://tutti.example.org";
+            assertThat(server.url).hasToString("https://tutti.example.org:443/fleet/");
+            assertThat(ask(port, "/api/overview", "Host: tutti.example.org", own, token))
+                    .startsWith("HTTP/1.1 200");
+            assertThat(ask(port, "/api/overview", "Host: 127.0.0.1", own, token))
+                    .startsWith("HTTP/1.1 200");
+            assertThat(ask(port, "/api/overview", "Host: tutti.example.org", own))
+                    .startsWith("HTTP/1.1 401");
+            assertThat(ask(port, "/api/overview", "Host: tutti.example.org", "Origin: https://example.org", token))
+                    .startsWith("HTTP/1.1 403");
+            assertThat(ask(port, "/api/overview", "Host: example.org", token)).startsWith("HTTP/1.1 421");
+        }
+    }
+
     private static int status(Served server, HttpRequest.Builder request) {
         return server.send(request).statusCode();
     }
 
     /** As a browser asks once someone has pointed that name at this machine. */
     private static String underName(Served server, String host) throws IOException {
-        try (var socket = new Socket(server.url.getHost(), server.url.getPort())) {
+        return ask(server.url.getPort(), "/healthz", "Host: " + host);
+    }
+
+    private static String ask(int port, String path, String... headers) throws IOException {
+        try (var socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
             socket.getOutputStream()
-                    .write(("GET /healthz HTTP/1.1\r\nHost: " + host + "\r\nConnection: close\r\n\r\n")
+                    .write(("GET " + path + " HTTP/1.1\r\n" + String.join("\r\n", headers)
+                                    + "\r\nConnection: close\r\n\r\n")
                             .getBytes(UTF_8));
             return new String(socket.getInputStream().readAllBytes(), UTF_8);
         }

@@ -38,7 +38,10 @@ final class ListenOptions {
     URI proxy;
 
     Door door() throws IOException {
-        if (proxy != null && !("https".equals(proxy.getScheme()) && proxy.getHost() != null)) {
+        if (proxy != null
+                && !("https".equals(proxy.getScheme())
+                        && proxy.getHost() != null
+                        && proxy.toString().matches("[^@?#]*"))) {
             throw new RefusedException("--behind-proxy takes an address such as https://tutti.example.org");
         } else if ((certificates == null) != (key == null)) {
             throw new RefusedException("--tls-cert and --tls-key go together");

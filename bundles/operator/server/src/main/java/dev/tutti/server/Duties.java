@@ -43,7 +43,8 @@ public final class Duties implements AutoCloseable {
                     duty.round();
                     troubles.remove(name);
                     backoff.reset();
-                } catch (IOException | RuntimeException e) {
+                } catch (IOException | RuntimeException | VirtualMachineError e) {
+                    // Also when another thread has used up the heap: a duty that had ended would count as healthy.
                     String trouble = e instanceof IOException ? String.valueOf(e.getMessage()) : e.toString();
                     if (!trouble.equals(troubles.put(name, trouble))) {
                         site.log(name + ": " + trouble + "; trying again");

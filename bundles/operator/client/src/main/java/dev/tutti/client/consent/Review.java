@@ -1,10 +1,9 @@
 package dev.tutti.client.consent;
 
-import com.github.difflib.DiffUtils;
-import com.github.difflib.UnifiedDiffUtils;
 import dev.tutti.client.RefusedException;
 import dev.tutti.client.deployment.Approvable;
 import dev.tutti.identity.Address;
+import dev.tutti.identity.DeploymentId;
 import dev.tutti.planner.unit.Terms;
 import dev.tutti.protocol.document.Head;
 import dev.tutti.storage.Digests;
@@ -15,9 +14,9 @@ import dev.tutti.tosca.Model;
 import dev.tutti.tosca.ModelReader;
 import dev.tutti.tosca.model.InvalidModelException;
 import dev.tutti.tosca.model.Slot;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -32,7 +31,6 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What one agent would run, for a person to read before they sign it.
@@ -49,7 +47,6 @@ public record Review(
         boolean sinceLast,
         Map<Address, List<String>> releases,
         List<FileChange> files) {
-    private static final int LARGEST_SHOWN = 8 << 20;
 
     /** They are kept and compared as if they were a file of the subgraph. */
     private static final String INPUTS = "(inputs by instance)";
@@ -60,24 +57,33 @@ public record Review(
     /** {@code approved} is the folder in which {@link #remember} keeps subgraphs. */
     public static Review of(Approvable deployment, Address agent, Head head, Path approved)
             throws IOException, InterruptedException {
+        List<String> rows = head.subgraph() == null || head.sheet() == null ? List.of() : deployment.tableOf(head).lines();
+InputStream archive = head.subgraph() == null ? InputStream.nullInputStream() : deployment.subgraphOf(head);
+        Closeable aside = deployment.stepAside();
+        try (aside;
+                archive) {
+            return of(deployment.id(), agent, head, archive, rows, approved);
+        }
+    }
+
+    private static Review of(DeploymentId id, Address agent, Head head, InputStream archive, List<String> rows, Path approved)
+            throws IOException {
         Path before = approved.resolve(agent.name());
         Path after = draftOf(agent, approved);
         Disk.REAL.delete(after);
         Files.createDirectories(after);
         Map<Address, List<String>> releases = new LinkedHashMap<>();
         if (head.subgraph() != null) {
-            try (InputStream archive = deployment.subgraphOf(head)) {
-                Csar.unpack(archive, after);
-            }
+            Csar.unpack(archive, after);
             if (Files.exists(after.resolve(INPUTS))) {
                 throw new RefusedException("its subgraph has a file called " + INPUTS + ", which could pass for them");
             } else if (head.sheet() != null) {
-                Files.write(after.resolve(INPUTS), deployment.tableOf(head).lines());
+                Files.write(after.resolve(INPUTS), rows);
             }
             termsOf(after).exchanges().forEach((peer, exchange) -> {
                 if (!exchange.releases().isEmpty()) {
                     releases.put(
-                            deployment.id().addressOf(peer),
+                            id.addressOf(peer),
                             exchange.releases().keySet().stream()
                                     .map(Slot::toString)
                                     .toList());
@@ -93,13 +99,14 @@ public record Review(
         SortedSet<String> paths = filesIn(after);
         paths.addAll(filesIn(before));
         List<FileChange> files = new ArrayList<>();
+        var diffs = new Diffs();
         for (String path : paths) {
             if (!digestOf(before.resolve(path)).equals(digestOf(after.resolve(path)))) {
                 files.add(new FileChange(
                         path,
                         path.equals(INPUTS)
                                 ? rowsThatDiffer(before.resolve(path), after.resolve(path))
-                                : difference(before.resolve(path), after.resolve(path))));
+                                : diffs.between(before.resolve(path), after.resolve(path))));
             }
         }
         return files;
@@ -137,21 +144,6 @@ public record Review(
         return Files.isRegularFile(file) ? Digests.of(file) : "";
     }
 
-    private static List<String> difference(Path before, Path after) throws IOException {
-        if (!Files.isRegularFile(after)) {
-            return List.of("removed");
-        }
-
-        List<String> now = linesOf(after);
-        if (now == null) {
-            return List.of("NOT SHOWN, as it is not text or is over 8 MiB: " + Files.size(after) + " bytes, SHA-256 "
-                    + digestOf(after));
-        }
-        List<String> then = Objects.requireNonNullElse(Files.isRegularFile(before) ? linesOf(before) : null, List.of());
-        List<String> diff = UnifiedDiffUtils.generateUnifiedDiff("", "", then, DiffUtils.diff(then, now), 3);
-        return diff.subList(Math.min(2, diff.size()), diff.size());
-    }
-
     /** Each line names its instance, so this needs no search for the shortest way, whose cost grows with the square. */
     private static List<String> rowsThatDiffer(Path before, Path after) throws IOException {
         Set<String> then = new LinkedHashSet<>(Files.exists(before) ? Files.readAllLines(before) : List.of());
@@ -163,14 +155,4 @@ public record Review(
                 .toList();
     }
 
-    /** Null if it cannot be shown. Only a line feed ends a line, as for a shell. */
-    private static @Nullable List<String> linesOf(Path file) throws IOException {
-        try {
-            return Files.size(file) > LARGEST_SHOWN
-                    ? null
-                    : List.of(Files.readString(file).split("\n", -1));
-        } catch (CharacterCodingException notText) {
-            return null;
-        }
-    }
 }

@@ -6,6 +6,7 @@ import dev.tutti.identity.Address;
 import dev.tutti.identity.DeploymentId;
 import dev.tutti.protocol.document.Demand;
 import dev.tutti.protocol.document.Head;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
@@ -29,6 +30,9 @@ public interface Approvable {
 
     /** Seals their rows to those of the caller's gateways whose keys the owner may not have had. */
     default void handOutRows(Map<Address, Head> heads) throws IOException, InterruptedException {}
+
+    /** See {@link dev.tutti.client.session.Line#stepAside}. An open subgraph can be read meanwhile. */
+    Closeable stepAside();
 
     DeploymentStatus status(Audience audience) throws IOException, InterruptedException;
 

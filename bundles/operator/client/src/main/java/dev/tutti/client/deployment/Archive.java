@@ -180,10 +180,13 @@ final class Archive {
     /** Reads a recorded model, by way of an empty folder. */
     Source source(History history, Content model, Path scratch)
             throws IOException, InterruptedException, InvalidModelException {
-        try (InputStream archive = open(history.salt(), model)) {
+        InputStream archive = open(history.salt(), model);
+        Closeable aside = session.line().stepAside();
+        try (aside;
+                archive) {
             Csar.unpack(archive, scratch);
+            return Source.read(scratch, List.of(), Inputs.NONE);
         }
-        return Source.read(scratch, List.of(), Inputs.NONE);
     }
 
     /** The nodes of a revision, as policies see them. */

@@ -259,6 +259,7 @@ public final class Deployment implements Approvable {
                 }
                 // The last revision may not have been followed to its end, where this is done. No later one lists them.
                 publisher.clear(proposal.history(), before.garbage(), stock);
+                session.logbook().catchUp();
                 session.logbook().write(proposal.events(id, session.line().date()));
                 Tables former = archive.tables(history);
                 archive.save(proposal.history(), proposal.details());
@@ -427,6 +428,11 @@ public final class Deployment implements Approvable {
     @Override
     public String author() throws IOException {
         return history().current().author();
+    }
+
+    @Override
+    public Closeable stepAside() {
+        return session.line().stepAside();
     }
 
     @Override

@@ -34,6 +34,7 @@ import dev.tutti.tosca.model.InvalidModelException;
 import dev.tutti.tosca.model.Node;
 import dev.tutti.tosca.model.Relationship;
 import dev.tutti.tosca.model.Topology;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -119,6 +120,11 @@ public final class Hosted implements Approvable {
     }
 
     @Override
+    public Closeable stepAside() {
+        return session.line().stepAside();
+    }
+
+    @Override
     public InputStream subgraphOf(Head head) throws IOException, InterruptedException {
         return archive.open(head.salt(), requireNonNull(head.subgraph()));
     }
@@ -200,10 +206,15 @@ public final class Hosted implements Approvable {
 
     private <T> T readSubgraph(Head head, Reading<T> reading) throws IOException, InterruptedException {
         return archive.inScratch(scratch -> {
-            try (InputStream subgraph = subgraphOf(head)) {
+            Source source;
+            InputStream subgraph = subgraphOf(head);
+            Closeable aside = stepAside();
+            try (aside;
+                    subgraph) {
                 Csar.unpack(subgraph, scratch);
+                source = Source.readReceived(scratch);
             }
-            try (Source source = Source.readReceived(scratch)) {
+            try (source) {
                 return reading.of(source);
             }
         });

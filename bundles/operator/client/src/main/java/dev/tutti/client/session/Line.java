@@ -1,6 +1,7 @@
 package dev.tutti.client.session;
 
 import dev.tutti.protocol.transport.LinkEvent;
+import java.io.Closeable;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +13,11 @@ public interface Line extends AutoCloseable {
 
     /** Ends a wait early. Safe to call from any thread. */
     void nudge();
+
+    /** For a long computation. Until this is closed, the caller leaves the session alone, and others that share it go on. */
+    default Closeable stepAside() {
+        return () -> {};
+    }
 
     /** Never goes back. */
     long millis();

@@ -5,6 +5,7 @@ import dev.tutti.client.session.Session;
 import dev.tutti.governance.audit.Audit;
 import dev.tutti.governance.audit.Query;
 import dev.tutti.identity.DeploymentId;
+import dev.tutti.identity.Fleet;
 import dev.tutti.protocol.transport.Connection;
 import dev.tutti.protocol.trust.Keyring;
 import dev.tutti.server.Duties;
@@ -39,6 +40,13 @@ public final class Archivist implements Duties.Duty, Web.Handler {
     @Override
     public void round() throws IOException, InterruptedException {
         Session known = session;
+        if (known != null
+                && !known.keyring().fleet().equals(Fleet.readFrom(site.home().folder()))) {
+            // By the old roots, all that a new partner's agents say would count as forged.
+            known.close();
+            known = null;
+            session = null;
+        }
         Session line = known != null ? known : dial();
         Audit audit = current;
         session = null;

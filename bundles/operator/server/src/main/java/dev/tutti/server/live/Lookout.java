@@ -4,8 +4,12 @@ import dev.tutti.server.Duties;
 import dev.tutti.server.Site;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps a {@link Picture} up to date from one session with the broker. Any thread may read it, or send an errand. */
@@ -14,18 +18,28 @@ public final class Lookout implements Duties.Duty {
     private static final Duration ROUND_WITHIN = Duration.ofHours(1);
     private static final int MOST_ERRANDS = 16;
 
-    /** Something to ask of the fleet. It holds up the lookout only while it computes, not while it waits for the broker. */
+    /** A session forgets nothing, and reads the operator's files only when it starts. */
+    private static final Duration SHIFT_LASTS = Duration.ofHours(6);
+
+    /** Something to ask of the fleet. It holds up the lookout neither while it waits for the broker, nor while it steps aside. */
     public interface Errand<T> {
         T run(Shift shift) throws IOException, InterruptedException;
     }
 
     private final Site site;
+    private final Duration shiftLasts;
+    private final Set<Shift> relieved = new HashSet<>();
     private final Semaphore errands = new Semaphore(MOST_ERRANDS);
     private volatile Picture picture = Picture.NONE;
     private volatile @Nullable Shift shift;
 
     public Lookout(Site site) {
+        this(site, SHIFT_LASTS);
+    }
+
+    Lookout(Site site, Duration shiftLasts) {
         this.site = site;
+        this.shiftLasts = shiftLasts;
     }
 
     public Picture picture() {
@@ -56,25 +70,43 @@ public final class Lookout implements Duties.Duty {
         }
     }
 
+    /** A shift that is over takes errands until the next has its first picture, and is closed once they are done. */
     @Override
     public void round() throws IOException, InterruptedException {
         Shift known = shift;
-        Shift current = known != null ? known : Shift.begin(site, why -> doubt("cannot reach the broker: " + why));
+        Shift current = null;
         boolean goesOn = false;
         try {
-            current.turns().take(ROUND_WITHIN, () -> {
-                Picture next = current.next();
-                shift = current;
-                return show(next, "");
-            });
-            goesOn = !current.isOver();
-        } catch (IOException | RuntimeException e) {
+            current = known != null && !known.hasLasted(shiftLasts)
+                    ? known
+                    : Shift.begin(site, why -> doubt("cannot reach the broker: " + why));
+            look(current);
+            goesOn = true;
+        } catch (IOException | RuntimeException | VirtualMachineError e) {
             doubt(String.valueOf(e.getMessage()));
             throw e;
         } finally {
-            if (!goesOn) {
-                shift = null;
-                current.operator().close();
+            shift = goesOn ? current : null;
+            closeRelieved();
+            Stream.of(known, current)
+                    .filter(each -> each != null && !each.equals(shift))
+                    .forEach(relieved::add);
+        }
+    }
+
+    private void look(Shift current) throws IOException, InterruptedException {
+        current.turns().take(ROUND_WITHIN, () -> {
+            Picture next = current.next();
+            shift = current;
+            return show(next, "");
+        });
+    }
+
+    private void closeRelieved() {
+        for (Shift each : List.copyOf(relieved)) {
+            if (!each.turns().isInUse()) {
+                relieved.remove(each);
+                each.operator().close();
             }
         }
     }

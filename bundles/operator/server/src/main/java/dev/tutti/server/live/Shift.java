@@ -29,8 +29,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One session of the lookout's, and the deployments that it follows. Only whoever has the turn uses it. */
 public final class Shift {
-    /** A session forgets nothing, and reads the operator's files only when it starts. */
-    private static final long LASTS = Duration.ofHours(6).toMillis();
 
     /** Some things change with no message, as when silence retires an instance. */
     private static final long LOOK_ANYWAY_AFTER = 30_000;
@@ -121,8 +119,8 @@ public final class Shift {
         return (Turns) session.line();
     }
 
-    boolean isOver() {
-        return now() > LASTS;
+    boolean hasLasted(Duration time) {
+        return now() >= time.toMillis();
     }
 
     /** Waits for news. However many reports come, pictures take only a small share of the time. */
@@ -132,14 +130,17 @@ public final class Shift {
         }
         Roster known = operator.roster();
         roster = known;
-        if (!rollCalled && news >= 0) {
-            // A broker that crashed has told of nobody who went away meanwhile.
-            rollCalled = true;
-            Inventory.of(known);
-        }
+
         session.await("news", LOOK_ANYWAY_AFTER, () -> newsOf(known) != news);
         session.await("more news", restUntil - now(), () -> false);
         session.sync();
+        while (!rollCalled) {
+            // A broker that crashed still has those down as online who went away meanwhile. No picture is to say that
+            // they are back.
+            rollCalled = true;
+            Inventory.of(known);
+            session.sync();
+        }
         long began = now();
         Picture picture = look(known);
         restUntil = now() + Math.max(SHORTEST_REST, Math.min(LONGEST_REST, RESTS_PER_PICTURE * (now() - began)));

@@ -2,10 +2,12 @@ package dev.tutti.server.live;
 
 import dev.tutti.client.session.Line;
 import dev.tutti.protocol.transport.LinkEvent;
+import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +28,10 @@ final class Turns implements Line {
     private final Line line;
     private final ReentrantLock turn = new ReentrantLock(true);
     private final Condition news = turn.newCondition();
+    /** So that long computations take one core, and the memory of one. */
+    private final ReentrantLock aside = new ReentrantLock(true);
+
+    private final AtomicInteger takers = new AtomicInteger();
     private long deadline;
     private boolean listening;
 
@@ -35,6 +41,19 @@ final class Turns implements Line {
 
     /** Work that is still waiting for the broker after so long is ended there. */
     <T> T take(Duration patience, Work<T> work) throws IOException, InterruptedException {
+        takers.incrementAndGet();
+        try {
+            return inTurn(patience, work);
+        } finally {
+            takers.decrementAndGet();
+        }
+    }
+
+    boolean isInUse() {
+        return takers.get() > 0;
+    }
+
+    private <T> T inTurn(Duration patience, Work<T> work) throws IOException, InterruptedException {
         long until = millis() + patience.toMillis();
         if (!turn.tryLock(patience.toMillis(), TimeUnit.MILLISECONDS)) {
             throw new NoAnswerException(patience);
@@ -80,6 +99,20 @@ final class Turns implements Line {
             listening = false;
             news.signalAll();
         }
+    }
+
+    /** The time aside is not spent waiting for the broker, so it does not count against the work's patience. */
+    @Override
+    @SuppressWarnings("LockNotBeforeTry") // The caller's try is around what is returned.
+    public Closeable stepAside() {
+        long left = deadline - millis();
+        turn.unlock();
+        aside.lock();
+        return () -> {
+            aside.unlock();
+            turn.lock();
+            deadline = millis() + left;
+        };
     }
 
     @Override

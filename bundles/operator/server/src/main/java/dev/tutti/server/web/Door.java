@@ -86,7 +86,7 @@ public record Door(
         String site = origin.replaceFirst("^https?://", "");
         if (!origin.isEmpty()
                 && !site.equalsIgnoreCase(host)
-                && !(proxy != null && site.equalsIgnoreCase(proxy.getAuthority()))) {
+                && !(proxy != null && site.equalsIgnoreCase(proxy.getAuthority().replaceFirst(":443$", "")))) {
             throw new Refusal(403, "requests from the pages of other sites are refused");
         }
     }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tutti.client.session.Line;
 import dev.tutti.protocol.transport.LinkEvent;
+import java.io.Closeable;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -12,6 +13,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -83,6 +85,30 @@ class TurnsTest {
                 .isInstanceOf(NoAnswerException.class);
         events.add(new LinkEvent.Down("late"));
         assertThat(patient.get()).isEqualTo(1);
+        threads.shutdown();
+    }
+
+    @Test
+    void oneThatStepsAsideHoldsUpNoOtherAndKeepsItsPatience() throws Exception {
+        ExecutorService threads = Executors.newCachedThreadPool();
+        var computing = new CountDownLatch(1);
+        var done = new CountDownLatch(1);
+        Future<Integer> reviewer = threads.submit(() -> turns.take(Duration.ofMillis(500), () -> {
+            Closeable aside = turns.stepAside();
+            try (aside) {
+                computing.countDown();
+                done.await();
+            }
+            return awaitHeard(1);
+        }));
+        computing.await();
+
+        assertThat(turns.take(Duration.ofSeconds(10), () -> "a picture")).isEqualTo("a picture");
+        assertThatThrownBy(() -> turns.take(Duration.ofMillis(600), () -> awaitHeard(1)))
+                .isInstanceOf(NoAnswerException.class);
+        events.add(new LinkEvent.Down("news"));
+        done.countDown();
+        assertThat(reviewer.get()).isEqualTo(1);
         threads.shutdown();
     }
 }
