@@ -34,6 +34,7 @@ final class Desk {
     private final List<Instance> enrolled;
     private final Path folder;
     private boolean busy;
+    private String refusal = "";
 
     Desk(World world, Network network, Instance instance, List<Instance> enrolled, Path folder) {
         this.world = world;
@@ -46,6 +47,11 @@ final class Desk {
 
     boolean isBusy() {
         return busy;
+    }
+
+    /** Why its last command was refused or cut short, or nothing. */
+    String refusal() {
+        return refusal;
     }
 
     Path folder() {
@@ -65,10 +71,12 @@ final class Desk {
                 new Random(world.random.nextLong()),
                 Duration.ofMillis(timeout));
         busy = true;
+        refusal = "";
         try (var operator = new Operator(session, enrolled, disk, folder)) {
             return Optional.of(command.run(operator.deployment(id)));
         } catch (RefusedException | TimeIsUpException e) {
-            world.trace(instance, "is told: " + e.getMessage());
+            refusal = e.getMessage();
+            world.trace(instance, "is told: " + refusal);
             return Optional.empty();
         } catch (IOException | InterruptedException | InvalidModelException e) {
             throw new IllegalStateException(e);

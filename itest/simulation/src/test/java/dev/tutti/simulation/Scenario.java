@@ -172,22 +172,23 @@ final class Scenario {
         };
     }
 
-    /** Each operator puts back what the broker has lost of theirs. A new revision is made only to mend a failure. */
+    /** Each operator puts back what the broker has lost of theirs. A new revision is made only to mend a failure or a lost record. */
     private Edition converge() {
         for (Desk desk : List.of(desks.get(0), desks.get(1), desks.get(0))) {
             desk.run("wait", MINUTE, deployment -> deployment.follow(null, Audience.USUAL, any -> {}));
         }
         Desk desk = desks.get(0);
-        boolean neverDeployed = desk.run("status", MINUTE, deployment -> deployment.status(Audience.USUAL))
-                .isEmpty();
+        boolean lacksRecord = desk.refusal().endsWith("or deploy its current model")
+                || desk.run("status", MINUTE, deployment -> deployment.status(Audience.USUAL))
+                        .isEmpty();
         // A workload that died before its first check fails the first attempt too.
         for (int attempt = 0;
                 attempt < 2
-                        && (neverDeployed
+                        && (lacksRecord
                                 || (judge.sawFailure()
                                         && (attempt == 0 || follow(desk).hasGoneWrong())));
                 attempt++) {
-            neverDeployed = false;
+            lacksRecord = false;
             Violation.unless(
                     desk.run("deploy", MINUTE, deployment -> deploy(deployment, desk, editor -> editor))
                             .isPresent(),
