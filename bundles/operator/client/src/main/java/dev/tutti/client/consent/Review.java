@@ -25,7 +25,6 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
@@ -57,8 +56,10 @@ public record Review(
     /** {@code approved} is the folder in which {@link #remember} keeps subgraphs. */
     public static Review of(Approvable deployment, Address agent, Head head, Path approved)
             throws IOException, InterruptedException {
-        List<String> rows = head.subgraph() == null || head.sheet() == null ? List.of() : deployment.tableOf(head).lines();
-InputStream archive = head.subgraph() == null ? InputStream.nullInputStream() : deployment.subgraphOf(head);
+        List<String> rows = head.subgraph() == null || head.sheet() == null
+                ? List.of()
+                : deployment.tableOf(head).lines();
+        InputStream archive = head.subgraph() == null ? InputStream.nullInputStream() : deployment.subgraphOf(head);
         Closeable aside = deployment.stepAside();
         try (aside;
                 archive) {
@@ -66,7 +67,8 @@ InputStream archive = head.subgraph() == null ? InputStream.nullInputStream() : 
         }
     }
 
-    private static Review of(DeploymentId id, Address agent, Head head, InputStream archive, List<String> rows, Path approved)
+    private static Review of(
+            DeploymentId id, Address agent, Head head, InputStream archive, List<String> rows, Path approved)
             throws IOException {
         Path before = approved.resolve(agent.name());
         Path after = draftOf(agent, approved);
@@ -154,5 +156,4 @@ InputStream archive = head.subgraph() == null ? InputStream.nullInputStream() : 
                 .sorted(Comparator.comparing(line -> line.substring(1, Math.max(1, line.indexOf(':')))))
                 .toList();
     }
-
 }
