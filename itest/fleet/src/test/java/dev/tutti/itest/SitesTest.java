@@ -107,6 +107,22 @@ class SitesTest {
         assertThat(approve()).contains("+instance 1: {\"setting\":\"one\"}");
         assertEvents("web create v1", "web configure one", "web start");
 
+        fleet.tutti(
+                        "policy",
+                        "set",
+                        file(
+                                "policies.yaml",
+                                "rules: {small: {when: \"node.properties.setting == 'large'\", deny: too large}}"),
+                        "--as",
+                        "other")
+                .ok();
+        app.deploy("--no-wait", "--instance-inputs", file("sites.csv", "instance,setting\ntill/1,large"))
+                .ok();
+        assertThat(fleet.tutti("approve", app.id + "@dev", "--as", "other", "--yes")
+                        .exits(1)
+                        .err())
+                .contains("too large");
+
         app.deploy("--no-wait", "--instance-inputs", file("sites.csv", "instance,setting\ntill/1,two"))
                 .ok();
         Await.until(() -> assertThat(app.state()).isEqualTo("awaiting-approval"));

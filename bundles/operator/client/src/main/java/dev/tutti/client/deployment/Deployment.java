@@ -382,6 +382,10 @@ public final class Deployment implements Approvable {
         return archive.residents(history(), entry, policies);
     }
 
+    Table tableOf(History.Entry entry, Address agent) throws IOException, InterruptedException {
+        return archive.tables(history(), entry).of(id.nameOf(agent));
+    }
+
     @Override
     public Diagram diagram() throws IOException, InterruptedException {
         Map<String, String> agents = new HashMap<>();

@@ -5,6 +5,7 @@ import dev.tutti.client.policy.Policies;
 import dev.tutti.client.policy.Question;
 import dev.tutti.client.policy.Resident;
 import dev.tutti.client.session.Requester;
+import dev.tutti.client.sites.Table;
 import dev.tutti.identity.Address;
 import dev.tutti.protocol.document.Demand;
 import dev.tutti.protocol.document.Request;
@@ -81,7 +82,10 @@ public final class RequestScreen implements Requester.Screen {
             } else if (!residents.containsKey(entry)) {
                 residents.put(entry, deployment.residents(entry, policies));
             }
-            Stream.ofNullable(residents.get(entry).get(name)).forEach(versions::add);
+            Table table = deployment.tableOf(entry, agent);
+            Stream.ofNullable(residents.get(entry).get(name))
+                    .map(table::variantsOf)
+                    .forEach(versions::addAll);
         }
         return versions.isEmpty() ? List.of(Resident.unrecorded(name)) : versions;
     }
