@@ -139,14 +139,15 @@ class SitesTest {
     }
 
     @Test
-    void aNodeReadsItsGatewaysLabelsAndFacts() {
+    void aNodeReadsItsGatewaysFactsAndFollowsJustTheLabelsThatItReads() {
         app.with("")
                 .node("gateway", "store", "type: tutti.nodes.Instance")
                 .node("web", "store", "properties: {setting: {get_attribute: [gateway, labels, site]}}")
                 .node(
                         "db",
                         "store",
-                        "properties: {setting: {concat: [{get_attribute: [gateway, name]}, ' ', {get_attribute: [gateway, facts, os]}]}}");
+                        "properties: {setting: {concat: [{get_attribute: [gateway, name]}, ' ', {get_attribute: [gateway, facts, os]}]}, account: {free: {get_attribute: [gateway, facts, memory.free]}}}",
+                        "interfaces: {Standard: {operations: {start: {inputs: {FREE: {get_property: [SELF, account]}}}}}}");
         app.deploy("--no-wait").ok();
         assertEvents(
                 "db create v1",
@@ -160,6 +161,12 @@ class SitesTest {
                 "web start");
         Await.until(() ->
                 assertThat(app.run("status").out()).contains("the label site, which this instance does not have"));
+
+        fleet.tutti("agent", "label", "store/1", "site=bonn").ok();
+        assertEvents("web create v1", "web configure bonn", "web start");
+        fleet.tutti("agent", "label", "store", "floor=2").ok();
+        fleet.tutti("agent", "label", "store/2", "site=kiel").ok();
+        assertEvents("web stop berlin", "web configure kiel", "web start");
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.tutti.planner.reconcile;
 
+import dev.tutti.planner.facts.FactKind;
 import dev.tutti.planner.unit.Attribute;
 import dev.tutti.planner.unit.Blueprint;
 import dev.tutti.planner.unit.Expansion;
@@ -45,7 +46,7 @@ public record Likeness(String name, Map<String, String> labels, Map<String, Stri
         (part.equals("labels") ? labels : facts).forEach((key, text) -> entries.put(key, new Value.Text(text)));
         if (part.equals("facts") && before instanceof Value.Entries seen) {
             seen.entries().forEach((key, value) -> {
-                if (key.matches("load|.*[.]free") || !facts.containsKey(key)) {
+                if (FactKind.isChanging(key) || !facts.containsKey(key)) {
                     entries.put(key, value);
                 }
             });

@@ -23,7 +23,7 @@ public final class SelfPortrait {
                             .formatted(owner, SettingsFile.NAME));
         }
         Map<String, String> labels = platform.facts().labels();
-        Map<String, String> facts = new TreeMap<>(platform.facts().now());
+        Map<String, String> facts = new TreeMap<>(platform.facts().latest());
         facts.keySet().removeAll(labels.keySet());
         return new Likeness(self.name(), labels, facts, "");
     }

@@ -160,9 +160,19 @@ class TabulationTest {
     void droppedZerosAreNotPutBackWhereAnotherInstanceCouldBeMeant() {
         for (List<String> names : List.of(List.of("0142", "142"), List.of("0142", "00142"), List.of("0142", "77"))) {
             known = names;
-            assertThat(problemsOf("instance,port\n142,1\n").get(0))
-                    .startsWith("sites.csv:2:1: this may be meant for store/0");
+            assertThat(problemsOf("instance,port\n142,1\n"))
+                    .anyMatch(line -> line.startsWith("sites.csv:2:1: this may be meant for store/0"));
         }
+    }
+
+    @Test
+    void anInstanceThatASelectorLeavesOutNeedsNoValue() throws Exception {
+        model = MODEL.replace("members: [till]", "members: [till], properties: {selector: (site=0142)}");
+        assertThat(csv("instance,port\n0142,1\n").of("store").rows()).containsOnlyKeys("0142");
+        assertThat(problemsOf("instance,port\n0143,1\n"))
+                .singleElement()
+                .asString()
+                .contains("no value for store/0142");
     }
 
     @Test
