@@ -155,4 +155,28 @@ class InventoryTest {
         assertThat(app.nodeStates().values()).containsOnly("started");
         assertThat(app.events()).isEmpty();
     }
+
+    @Test
+    @Order(4)
+    void aPatternKeepsWhatRunsTakesInLaterAgentsAndAsksBeforeItDropsOne() {
+        assertThat(deploy("--input", "stores=*").exits(1).err()).contains("'hub' and '*' have an agent in common");
+        deploy("--input", "stores=store-*", "--input", "where=(site=berlin)").ok();
+        assertThat(app.events()).isEmpty();
+
+        try (var server = new Served(fleet)) {
+            fleet.dev("add", "store-2", "--label", "site=berlin");
+            expect("db create", "db start", "till create", "till start", "log add_target");
+            Await.until(() -> assertThat(server.log()).contains("takes in store-2"));
+        }
+        Await.until(() -> assertThat(
+                        app.run("outputs", "--json").ok().json().get("tills").items())
+                .hasSize(2));
+
+        app.forgetEvents();
+        assertThat(deploy("--input", "stores=*-1").exits(1).err())
+                .contains("till on store-2: '*-1' does not cover this agent");
+        deploy("--input", "stores=*-1", "--yes").ok();
+        expect("till stop", "till delete", "db stop", "db delete", "log remove_target");
+        app.run("undeploy", "--yes", "--timeout", 60).ok();
+    }
 }

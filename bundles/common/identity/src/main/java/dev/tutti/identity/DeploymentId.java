@@ -64,6 +64,11 @@ public record DeploymentId(String id, String owner) {
         return Address.parse(agent, owner);
     }
 
+    /** With its organisation. It may be a pattern, which has no address. */
+    public String fullNameOf(String agent) {
+        return agent.contains("@") ? agent : agent + "@" + owner;
+    }
+
     public String nameOf(Address agent) {
         return agent.nameIn(owner);
     }

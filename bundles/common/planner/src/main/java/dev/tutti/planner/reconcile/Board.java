@@ -1,6 +1,8 @@
 package dev.tutti.planner.reconcile;
 
+import dev.tutti.planner.unit.AgentPattern;
 import dev.tutti.planner.unit.Signals;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -28,6 +30,9 @@ final class Board {
     private final Map<String, Map<String, Signal>> byUnit = new HashMap<>();
     private final Map<String, Map<String, Signal>> local = new LinkedHashMap<>();
     private final Map<String, Replicas> peers = new TreeMap<>();
+    /** The same instances again, by the patterns that have been asked about. */
+    private final Map<String, Replicas> patterns = new TreeMap<>();
+
     private final Set<String> awaitingCensus = new TreeSet<>();
     private final Map<String, String> known = new LinkedHashMap<>();
     private final Map<String, String> newlyKnown = new LinkedHashMap<>();
@@ -85,12 +90,17 @@ final class Board {
     /** Returns whether this is news. Of the values that it withdraws, those that it is believed about are remembered. */
     boolean hear(PeerView view, Predicate<String> believed) {
         PeerView before = replicas(view.peer()).put(view);
-        if (watchers.containsKey(censusKey(view.peer()))) {
-            awaitingCensus.add(view.peer());
-        }
+        List<String> names = new ArrayList<>(List.of(view.peer()));
+        patterns.forEach((pattern, replicas) -> {
+            if (AgentPattern.covers(pattern, view.peer())) {
+                replicas.put(view);
+                names.add(pattern);
+            }
+        });
+        names.stream().filter(name -> watchers.containsKey(censusKey(name))).forEach(awaitingCensus::add);
         compare(before == null ? Map.of() : before.signals(), view.signals(), believed, (key, signal) -> fire(key));
         if (before == null || before.revision() != view.revision()) {
-            fire(view.peer());
+            names.forEach(this::fire);
         }
         return !view.equals(before);
     }
@@ -135,7 +145,17 @@ final class Board {
     }
 
     private Replicas replicas(String peer) {
-        return peers.computeIfAbsent(peer, any -> new Replicas());
+        return AgentPattern.is(peer)
+                ? patterns.computeIfAbsent(peer, this::covered)
+                : peers.computeIfAbsent(peer, any -> new Replicas());
+    }
+
+    private Replicas covered(String pattern) {
+        var all = new Replicas();
+        views().stream()
+                .filter(view -> AgentPattern.covers(pattern, view.peer()))
+                .forEach(all::put);
+        return all;
     }
 
     /** It may be a moment old. The reader is woken for the next. */

@@ -3,6 +3,7 @@ package dev.tutti.planner.reconcile;
 import static java.util.Objects.requireNonNull;
 
 import dev.tutti.planner.TuttiTypes;
+import dev.tutti.planner.unit.AgentPattern;
 import dev.tutti.planner.unit.Blueprint;
 import dev.tutti.planner.unit.ConditionalGroup;
 import dev.tutti.planner.unit.Lineage;
@@ -84,8 +85,8 @@ public final class Reconciler {
                 revisions.addAll(revisionsInUse());
             }
             return revisions.stream()
-                    .anyMatch(each ->
-                            view.peer().equals(installation.blueprint(each).sourceOf(signal)));
+                    .map(each -> installation.blueprint(each).sourceOf(signal))
+                    .anyMatch(source -> source != null && AgentPattern.covers(source, view.peer()));
         };
         if (board.hear(view, isItsOwn)) {
             heard.put(view.instance(), view);

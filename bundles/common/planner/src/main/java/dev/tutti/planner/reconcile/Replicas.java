@@ -1,5 +1,7 @@
 package dev.tutti.planner.reconcile;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tutti.planner.unit.Signals;
 import java.util.Comparator;
 import java.util.List;
@@ -99,7 +101,7 @@ final class Replicas {
     @Nullable
     Signal least(String key, Set<String> absent) {
         for (Given each : byValue.tailSet(new Given(key, "", Long.MAX_VALUE, ""))) {
-            if (!each.key().equals(key) || !absent.contains(each.instance())) {
+            if (!each.key().equals(key) || !isAmong(absent, requireNonNull(views.get(each.instance())))) {
                 return each.key().equals(key) ? each.signal() : null;
             }
         }
@@ -110,9 +112,13 @@ final class Replicas {
     @Nullable
     PeerView hindmost(Set<String> absent) {
         return byProgress.stream()
-                .filter(view -> !absent.contains(view.instance()))
+                .filter(view -> !isAmong(absent, view))
                 .findFirst()
                 .orElse(null);
+    }
+
+    private static boolean isAmong(Set<String> names, PeerView view) {
+        return names.contains(view.instance()) || names.contains(view.peer());
     }
 
     boolean anyHasTakenUp(long revision) {

@@ -78,7 +78,10 @@ public final class InstanceReads {
         if (!reads.problems.isEmpty()) {
             throw new InvalidModelException(List.copyOf(reads.problems));
         }
-        return reads.uses;
+        return reads.uses.stream()
+                .flatMap(use -> agents.canonical().membersOf(use.agent()).stream()
+                        .map(agent -> new Use(agent, use.node(), use.input(), use.restarts(), use.selectors())))
+                .toList();
     }
 
     private static void refuseIn(

@@ -29,10 +29,14 @@ final class Kinship {
     private final Map<String, String> hostIds = new HashMap<>();
     private final Map<String, List<Ledger.Entry>> departed = new HashMap<>();
     private final Ledger before;
+    private final Placement.Spelling spelling;
+    private final Map<List<String>, Boolean> overlaps = new HashMap<>();
     private final String birth;
 
     /** {@code replaced} names the nodes that a policy wants made anew. */
-    Kinship(Plan.Basis basis, Topology model, Placement placement, Set<String> replaced) throws InvalidModelException {
+    Kinship(Plan.Basis basis, Topology model, Placement placement, Placement.Spelling spelling, Set<String> replaced)
+            throws InvalidModelException {
+        this.spelling = spelling;
         before = basis.before();
         for (Ledger.Entry old : before.departed()) {
             Stream.of(old.name(), Lineage.firstName(old.id()))
@@ -142,7 +146,7 @@ final class Kinship {
     }
 
     private String whyReplaced(Ledger.Entry former, Node node, String agent, Set<String> replaced) {
-        if (!former.agent().equals(agent)) {
+        if (!stays(former.agent(), agent)) {
             return "it moves from " + former.agent() + " to " + agent;
         } else if (former.type().isEmpty()) {
             // Nothing is deleted on a guess, but it cannot be running on a host that is new.
@@ -154,6 +158,11 @@ final class Kinship {
             return "its host changes";
         }
         return replaced.contains(node.name()) ? "a policy asks for replacement" : "";
+    }
+
+    /** A node whose pattern is widened or narrowed has not moved, and lives on wherever it is still wanted. */
+    boolean stays(String formerAgent, String agent) {
+        return overlaps.computeIfAbsent(List.of(formerAgent, agent), any -> spelling.overlap(agent, formerAgent));
     }
 
     /** The birth that most nodes have, which their ids need not spell out. */

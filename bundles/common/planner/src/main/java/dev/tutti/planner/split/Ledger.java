@@ -1,8 +1,13 @@
 package dev.tutti.planner.split;
 
+import dev.tutti.planner.unit.AgentPattern;
 import dev.tutti.planner.unit.Lane;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +33,25 @@ public record Ledger(
 
     public static final Ledger EMPTY =
             new Ledger("", Map.of(), Map.of(), Map.of(), List.of(), List.of(), Map.of(), Map.of());
+
+    /** Those that an agent has had dealings with, under its own name or a pattern. */
+    public Set<String> peersOf(String agent) {
+        Set<String> all = new TreeSet<>();
+        peers.forEach((name, its) -> all.addAll(AgentPattern.covers(name, agent) ? its : List.of()));
+        return all;
+    }
+
+    /** The name under which an agent has its nodes, or else has had them: a pattern, or its own. */
+    public UnaryOperator<String> roles() {
+        List<String> patterns = peers.keySet().stream().filter(AgentPattern::is).toList();
+        Set<String> current = patterns.isEmpty()
+                ? Set.of()
+                : nodes.values().stream().map(Entry::agent).collect(Collectors.toSet());
+        return agent -> {
+            String role = AgentPattern.among(current, agent);
+            return current.contains(role) ? role : AgentPattern.among(patterns, agent);
+        };
+    }
 
     /**
      * A node that has an agent.

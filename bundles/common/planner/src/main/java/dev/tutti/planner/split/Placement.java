@@ -3,6 +3,7 @@ package dev.tutti.planner.split;
 import static java.util.Objects.requireNonNull;
 
 import dev.tutti.planner.TuttiTypes;
+import dev.tutti.planner.unit.AgentPattern;
 import dev.tutti.planner.unit.Hosts;
 import dev.tutti.planner.unit.Lifecycle;
 import dev.tutti.planner.unit.Unit;
@@ -44,6 +45,18 @@ public record Placement(Map<String, String> agents, Map<String, String> groups, 
         default String owner() {
             return "";
         }
+
+        /** The agents that a spelled name stands for, as far as is known. Throws likewise if there are none. */
+        default List<String> membersOf(String name) {
+            return List.of(name);
+        }
+
+        /** Whether an agent that one name stands for now is also covered by another. */
+        default boolean overlap(String name, String other) {
+            return name.equals(other)
+                    || ((AgentPattern.is(name) || AgentPattern.is(other))
+                            && membersOf(name).stream().anyMatch(member -> AgentPattern.covers(other, member)));
+        }
     }
 
     /**
@@ -67,6 +80,9 @@ public record Placement(Map<String, String> agents, Map<String, String> groups, 
         }
         String fallback = naming.fallback() == null ? null : naming.canonical().apply(naming.fallback());
         placement.follow(new Hosts(topology), wholes, fallback);
+        if (fallback != null && placement.agents.containsValue(fallback)) {
+            placement.checkApart(fallback, naming.canonical());
+        }
         topology.nodes().values().forEach(node -> placement.check(node, problems));
         topology.relationships().values().forEach(relationship -> placement.check(relationship, problems));
         IdleOperations.check(topology, problems);
@@ -112,6 +128,7 @@ public record Placement(Map<String, String> agents, Map<String, String> groups, 
                 throw new IllegalArgumentException("its agent must be text, or come from an input that has a value");
             }
             String agent = naming.canonical().apply(name.text());
+            checkApart(agent, naming.canonical());
             groups.put(group.name(), agent);
             for (String member : group.members()) {
                 String other = agents.putIfAbsent(member, agent);
@@ -122,6 +139,20 @@ public record Placement(Map<String, String> agents, Map<String, String> groups, 
             }
         } catch (IllegalArgumentException e) {
             problems.add(new Problem(group.position(), "group '" + group.name() + "': " + e.getMessage()));
+        }
+    }
+
+    /** An agent has one subgraph. */
+    private void checkApart(String agent, Spelling spelling) {
+        List<String> members = spelling.membersOf(agent);
+        for (String other : groups.values()) {
+            if (!other.equals(agent)
+                    && (members.stream().anyMatch(member -> AgentPattern.covers(other, member))
+                            || AgentPattern.covers(agent, other))) {
+                throw new IllegalArgumentException(
+                        "'%s' and '%s' have an agent in common; give both groups the wider one, and narrow one by a selector such as (name=...)"
+                                .formatted(other, agent));
+            }
         }
     }
 

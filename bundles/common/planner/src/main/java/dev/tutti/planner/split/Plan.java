@@ -3,6 +3,7 @@ package dev.tutti.planner.split;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.tutti.planner.unit.AgentPattern;
 import dev.tutti.planner.unit.Aliases;
 import dev.tutti.planner.unit.Attribute;
 import dev.tutti.planner.unit.Exchange;
@@ -64,11 +65,23 @@ public final class Plan {
             throws InvalidModelException {
         Placement placement = Split.place(written, agents);
         Topology model = Split.completed(written, placement);
-        var plan = new Plan(basis, model, placement, digests, strategy, new Kinship(basis, model, placement, Set.of()));
+        var plan = new Plan(
+                basis,
+                model,
+                placement,
+                digests,
+                strategy,
+                new Kinship(basis, model, placement, agents.canonical(), Set.of()));
         Set<String> replaced = plan.replacedByPolicy();
         return replaced.isEmpty()
                 ? plan
-                : new Plan(basis, model, placement, digests, strategy, new Kinship(basis, model, placement, replaced));
+                : new Plan(
+                        basis,
+                        model,
+                        placement,
+                        digests,
+                        strategy,
+                        new Kinship(basis, model, placement, agents.canonical(), replaced));
     }
 
     private Plan(
@@ -142,21 +155,23 @@ public final class Plan {
 
     /** Whether an agent loses a unit, which it can while its subgraph stays the same. */
     public boolean reshapes(String agent) {
-        return reshaped.contains(agent);
+        return reshaped.stream().anyMatch(name -> AgentPattern.covers(name, agent));
     }
 
     /** The nodes that this would delete, though the revision before or this one protects them. */
-    public List<String> protectedDeletions() {
-        return changes().stream()
+    public List<String> protectedDeletions(List<Change> changes) {
+        return changes.stream()
                 .filter(change -> change.action() == Change.Action.DELETED)
                 .map(Change::node)
+                .distinct()
                 .filter(name -> Stream.of(before.nodes().get(name), nodes.get(name))
                         .anyMatch(node -> node != null && node.protect()))
                 .toList();
     }
 
     /** What an agent, or {@link Exchange#OPERATORS}, needs to know beside its subgraph. */
-    public Lineage lineageFor(String agent) {
+    public Lineage lineageFor(String member) {
+        String agent = AgentPattern.among(split.subgraphs().keySet(), member);
         Subgraph subgraph = split.subgraphs().get(agent);
         Lineage own = subgraph == null ? Lineage.of("", Map.of()) : subgraph.lineage();
         Map<String, Exchange> exchanges =
@@ -187,7 +202,7 @@ public final class Plan {
             }
         }
         Map<String, Long> removals = new TreeMap<>();
-        for (String peer : after.peers().getOrDefault(agent, List.of())) {
+        for (String peer : after.peersOf(member)) {
             if (after.removals().containsKey(peer)) {
                 removals.put(peer, after.removals().get(peer));
             }
@@ -196,7 +211,7 @@ public final class Plan {
         Map<String, List<String>> announcements = new TreeMap<>();
         for (Ledger.Move move : after.moves()) {
             boolean movedHere = requireNonNull(nodes.get(move.node())).agent().equals(agent);
-            boolean party = move.agent().equals(agent) || movedHere;
+            boolean party = AgentPattern.covers(move.agent(), member) || movedHere;
             if (party || awaited.contains(move.node())) {
                 UnaryOperator<String> told = !party && split.strategy().hidesNames() ? Aliases::ofId : id -> id;
                 successors.put(told.apply(move.id()), told.apply(idOf(move.node())));
@@ -286,7 +301,7 @@ public final class Plan {
                 Stream.concat(
                                 earlier.getOrDefault(kinship.formerNameOf(name), List.of()).stream(),
                                 Stream.of(new Ledger.Move(former.id(), former.agent(), name)))
-                        .filter(move -> !move.agent().equals(node.agent()))
+                        .filter(move -> !kinship.stays(move.agent(), node.agent()))
                         .forEach(move -> moves.add(new Ledger.Move(move.id(), move.agent(), name)));
             }
         });

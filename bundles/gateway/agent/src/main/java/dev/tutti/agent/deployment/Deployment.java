@@ -27,6 +27,7 @@ import dev.tutti.planner.reconcile.Reconciler;
 import dev.tutti.planner.reconcile.Sidelines;
 import dev.tutti.planner.reconcile.Stock;
 import dev.tutti.planner.reconcile.Turn;
+import dev.tutti.planner.unit.AgentPattern;
 import dev.tutti.planner.unit.Unit;
 import dev.tutti.protocol.Letter;
 import dev.tutti.protocol.Topic;
@@ -235,7 +236,10 @@ public final class Deployment {
             refill.brokerHasNewestHead();
         }
         head.head().peers().forEach(id::addressOf);
-        head.lineage().announcements().values().forEach(agents -> agents.forEach(id::addressOf));
+        head.lineage()
+                .announcements()
+                .values()
+                .forEach(agents -> agents.forEach(agent -> id.addressOf(AgentPattern.specimen(agent))));
         admission.offer(head, signer);
         admit();
     }

@@ -14,6 +14,7 @@ import dev.tutti.planner.reconcile.Reconciler;
 import dev.tutti.planner.reconcile.Signal;
 import dev.tutti.planner.reconcile.Status;
 import dev.tutti.planner.reconcile.Turn;
+import dev.tutti.planner.unit.AgentPattern;
 import dev.tutti.planner.unit.Blueprint;
 import dev.tutti.planner.unit.Exchange;
 import dev.tutti.planner.unit.Signals;
@@ -31,6 +32,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -111,6 +113,11 @@ final class Reports {
         heard.forEach(peer -> weights.putIfAbsent(peer, 0));
         (declined == null ? List.<String>of() : declined.peers()).forEach(peer -> weights.putIfAbsent(peer, 0));
         audiences.clear();
+        // The head names the agents that a pattern stands for.
+        List<String> named = requireNonNull(revisions.newest()).head().peers();
+        Map<String, List<String>> members = new HashMap<>();
+        Function<String, List<String>> agentsOf =
+                peer -> members.computeIfAbsent(peer, any -> AgentPattern.expand(peer, named));
         Map<String, Report.Fact> gauges = new HashMap<>();
         for (long revision : reconciler.revisionsInUse()) {
             Blueprint blueprint = revisions.blueprint(revision);
@@ -118,16 +125,11 @@ final class Reports {
             if (isGuest() && revision == course.head()) {
                 gauges.putAll(gauges(blueprint));
             }
-            blueprint.peers().forEach(peer -> weights.putIfAbsent(peer, 0));
+            blueprint.peers().forEach(peer -> agentsOf.apply(peer).forEach(agent -> weights.putIfAbsent(agent, 0)));
             blueprint.audiences().forEach((signal, peers) -> {
                 for (String peer : wanted || !Signals.isValue(signal) ? peers : Set.<String>of()) {
-                    Map<String, UnaryOperator<String>> audience =
-                            audiences.computeIfAbsent(signal, any -> new TreeMap<>());
-                    // The good revision comes before the head, and is the one that runs if both are wanted.
-                    if (audience.putIfAbsent(peer, blueprint.releaseOf(signal, peer)) == null
-                            && !Signals.isAlternative(signal)) {
-                        weights.merge(peer, Signals.isValue(signal) ? VALUE_WEIGHT : 1, Integer::sum);
-                    }
+                    agentsOf.apply(peer)
+                            .forEach(agent -> admit(agent, signal, blueprint.releaseOf(signal, peer), weights));
                 }
             });
         }
@@ -175,6 +177,14 @@ final class Reports {
 
     private boolean isGuest() {
         return !id.owner().equals(uplink.self().address().organisation());
+    }
+
+    /** The good revision comes before the head, and is the one that runs if both are wanted. */
+    private void admit(String peer, String signal, UnaryOperator<String> release, Map<String, Integer> weights) {
+        if (audiences.computeIfAbsent(signal, any -> new TreeMap<>()).putIfAbsent(peer, release) == null
+                && !Signals.isAlternative(signal)) {
+            weights.merge(peer, Signals.isValue(signal) ? VALUE_WEIGHT : 1, Integer::sum);
+        }
     }
 
     private void put(String name, Reconciler reconciler) {

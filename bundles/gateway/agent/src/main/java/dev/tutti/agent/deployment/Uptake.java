@@ -6,6 +6,7 @@ import dev.tutti.agent.selection.Selection;
 import dev.tutti.agent.uplink.Uplink;
 import dev.tutti.identity.DeploymentId;
 import dev.tutti.planner.reconcile.Reconciler;
+import dev.tutti.planner.unit.AgentPattern;
 import dev.tutti.planner.unit.Blueprint;
 import dev.tutti.protocol.content.Content;
 import dev.tutti.protocol.document.Head;
@@ -123,7 +124,7 @@ final class Uptake {
                 return false;
             }
             Blueprint blueprint = revisions.load(head.revision().rank());
-            blueprint.peers().forEach(id::addressOf);
+            blueprint.peers().forEach(peer -> id.addressOf(AgentPattern.specimen(peer)));
             if (isDeclined(head)) {
                 return false;
             }

@@ -16,6 +16,7 @@ public final class Facts {
     private @Nullable Map<String, String> latest;
     private Map<String, String> reserved = Map.of();
     private Supplier<Map<String, String>> offer = Map::of;
+    private Map<String, String> steady = Map.of();
 
     public Facts(Supplier<Map<String, String>> labels, Supplier<Map<String, String>> sensors) {
         this.labels = labels;
@@ -46,6 +47,8 @@ public final class Facts {
         all.putAll(offer.get());
         all.putAll(reserved);
         latest = all;
+        steady = new TreeMap<>(all);
+        steady.keySet().removeIf(FactKind::isChanging);
         return all;
     }
 
@@ -56,8 +59,9 @@ public final class Facts {
 
     /** Those that do not move by themselves. */
     public Map<String, String> steady() {
-        Map<String, String> steady = new TreeMap<>(latest());
-        steady.keySet().removeIf(FactKind::isChanging);
+        if (latest == null) {
+            now();
+        }
         return steady;
     }
 

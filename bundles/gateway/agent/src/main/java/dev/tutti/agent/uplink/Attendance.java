@@ -34,7 +34,6 @@ public final class Attendance {
     private final String run;
     private final Backoff patience;
 
-    private Map<String, String> measured = Map.of();
     private volatile Map<String, String> facts;
     private volatile @Nullable Stamp willStamp;
     private @Nullable Message presence;
@@ -99,7 +98,7 @@ public final class Attendance {
     }
 
     private void describe() {
-        measured = platform.facts().latest();
+
         Map<String, String> all = platform.facts().steady();
         if (!all.equals(facts)) {
             facts = all;
@@ -145,9 +144,7 @@ public final class Attendance {
 
     /** Returns when it next has something to do. */
     public long turn() {
-        if (!measured.equals(platform.facts().latest())) {
-            describe();
-        }
+        describe();
         if (platform.now() >= reassertAt) {
             reassertAt = Platform.NEVER;
             uplink.publish(requireNonNull(presence));

@@ -57,6 +57,7 @@ public final class Factsheets {
     private final Set<String> withdrawn = new HashSet<>();
     private @Nullable List<String> shared;
     private Map<String, String> seen = Map.of();
+    private Map<String, String> steady = Map.of();
     private Directories directories = Directories.NONE;
     private long lookAt;
 
@@ -98,12 +99,13 @@ public final class Factsheets {
 
     /** Returns when it next has something to do. */
     public long turn() {
-        if (!seen.equals(platform.facts().latest())
+        if (!steady.equals(platform.facts().steady())
                 || !directories.equals(uplink.keyring().directories())) {
             lookSoon();
         }
         if (platform.now() >= lookAt) {
             seen = platform.facts().now();
+            steady = platform.facts().steady();
             directories = uplink.keyring().directories();
             lookAt = seen.isEmpty() ? Platform.NEVER : platform.now() + LOOK_EVERY;
             for (String organisation : uplink.keyring().fleet().organisations().keySet()) {

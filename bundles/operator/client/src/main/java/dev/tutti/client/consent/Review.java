@@ -44,7 +44,7 @@ public record Review(
         int revision,
         String digest,
         boolean sinceLast,
-        Map<Address, List<String>> releases,
+        Map<String, List<String>> releases,
         List<FileChange> files) {
 
     /** They are kept and compared as if they were a file of the subgraph. */
@@ -74,7 +74,7 @@ public record Review(
         Path after = draftOf(agent, approved);
         Disk.REAL.delete(after);
         Files.createDirectories(after);
-        Map<Address, List<String>> releases = new LinkedHashMap<>();
+        Map<String, List<String>> releases = new LinkedHashMap<>();
         if (head.subgraph() != null) {
             Csar.unpack(archive, after);
             if (Files.exists(after.resolve(INPUTS))) {
@@ -85,7 +85,7 @@ public record Review(
             termsOf(after).exchanges().forEach((peer, exchange) -> {
                 if (!exchange.releases().isEmpty()) {
                     releases.put(
-                            id.addressOf(peer),
+id.fullNameOf(peer),
                             exchange.releases().keySet().stream()
                                     .map(Slot::toString)
                                     .toList());

@@ -1,4 +1,5 @@
 package dev.tutti.client.deployment;
+import dev.tutti.planner.unit.AgentPattern;
 
 import static java.util.Objects.requireNonNull;
 
@@ -30,6 +31,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -54,7 +56,7 @@ record Assessment(
             Map<String, Long> owed,
             Map<String, List<String>> nodes,
             Map<String, List<Gauge>> gauges,
-            List<Tender> tenders) {
+List<Tender> tenders, UnaryOperator<String> roles) {
         static Aim of(History history, Details details) {
             Map<String, List<String>> nodes = new HashMap<>();
             details.ledger()
@@ -68,7 +70,7 @@ record Assessment(
                     details.owed(),
                     nodes,
                     details.gauges(),
-                    details.tenders());
+details.tenders(), details.ledger().roles());
         }
     }
 
@@ -77,8 +79,10 @@ record Assessment(
                 accounts.keySet().stream().collect(Collectors.groupingBy(Instance::address));
         List<InstanceStatus> all = new ArrayList<>();
         boolean complete = true;
-        boolean everywhere = true;
-        List<Allotment> placements = new ArrayList<>();
+List<Allotment> placements = new ArrayList<>();
+        // The agents of a pattern count as one, with their instances as its replicas.
+        Map<String, Boolean> arrived = new HashMap<>();
+        Map<String, Boolean> excused = new HashMap<>();
         for (Map.Entry<String, Head> head : new TreeMap<>(aim.heads()).entrySet()) {
             var agent = id.addressOf(head.getKey());
             Set<String> names = new TreeSet<>();
@@ -87,21 +91,25 @@ record Assessment(
             List<InstanceStatus> instances = (names.isEmpty() ? Stream.of("") : names.stream())
                     .filter(name -> audience.includes(agent, name))
                     .filter(name -> name.isEmpty() || !left.contains(new Instance(agent, name)))
-                    .map(name -> of(agent, name, aim.nodes().getOrDefault(id.nameOf(agent), List.of())))
+                    .map(name -> of(agent, name, nodesOf(head.getKey())))
                     .toList();
             all.addAll(instances);
-            boolean anyArrived = instances.isEmpty()
-                    || instances.stream().anyMatch(each -> each.standing().hasArrived());
-            boolean excused = head.getValue().urgency().absent().contains(id.nameOf(agent));
-            List<Allotment> lots = placementsOn(agent, names);
-            placements.addAll(lots);
-            anyArrived &= lots.stream().allMatch(Allotment::isSettled);
-            everywhere &= anyArrived;
-            complete &= (anyArrived || excused)
-                    && instances.stream()
-                            .allMatch(
-                                    each -> each.standing().hasArrived() || !(each.online() || audience.requireAll()));
+List<Allotment> lots = placementsOn(agent, names);
+placements.addAll(lots);
+            String role = aim.roles().apply(head.getKey());
+            if (!instances.isEmpty()) {
+                arrived.merge(
+                        role,
+                        instances.stream().anyMatch(each -> each.standing().hasArrived()) && lots.stream().allMatch(Allotment::isSettled),
+                        Boolean::logicalOr);
+                excused.put(role, head.getValue().urgency().absent().contains(role));
+            }
+            complete &= instances.stream()
+                    .allMatch(each -> each.standing().hasArrived() || !(each.online() || audience.requireAll()));
         }
+        boolean everywhere = !arrived.containsValue(false);
+        complete &= arrived.entrySet().stream()
+                .allMatch(each -> each.getValue() || excused.getOrDefault(each.getKey(), false));
         if (all.isEmpty() && audience.only() != null) {
             throw new RefusedException(id.nameIn(organisation) + " has no instance '" + audience.only() + "'");
         }
@@ -117,7 +125,7 @@ record Assessment(
     /** Of all the agent's instances, whichever of them are asked about. */
     private List<Allotment> placementsOn(Address agent, Set<String> names) {
         List<Tender> tenders = aim.tenders().stream()
-                .filter(tender -> id.addressOf(tender.agent()).equals(agent))
+                .filter(tender -> AgentPattern.covers(tender.agent(), id.nameOf(agent)))
                 .toList();
         Map<String, Account> told = new TreeMap<>();
         names.stream()
@@ -142,6 +150,10 @@ record Assessment(
                     account.notes(Showing.FACT)));
         });
         return Testimony.of(agent, tenders, witnesses);
+    }
+
+    private List<String> nodesOf(String agent) {
+        return aim.nodes().getOrDefault(aim.roles().apply(agent), List.of());
     }
 
     private State state(List<InstanceStatus> instances, boolean done) {
@@ -209,7 +221,7 @@ record Assessment(
                 note,
                 !id.owner().equals(organisation)
                         ? NodeValue.toldBy(account)
-                        : aim.gauges().getOrDefault(id.nameOf(agent), List.of()).stream()
+                        : aim.gauges().getOrDefault(aim.roles().apply(id.nameOf(agent)), List.of()).stream()
                                 .map(gauge -> NodeValue.of(gauge, account))
                                 .toList());
     }

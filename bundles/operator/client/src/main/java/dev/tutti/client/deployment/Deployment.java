@@ -20,6 +20,7 @@ import dev.tutti.planner.select.Selections;
 import dev.tutti.planner.split.Ledger;
 import dev.tutti.planner.split.Outputs;
 import dev.tutti.planner.split.Strategy;
+import dev.tutti.planner.unit.AgentPattern;
 import dev.tutti.protocol.content.Content;
 import dev.tutti.protocol.document.Head;
 import dev.tutti.storage.Disk;
@@ -43,6 +44,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -180,6 +182,14 @@ public final class Deployment implements Approvable {
                 (drafter, before) -> restore(drafter, "retry", history().current(), urgency(true, force, before)));
     }
 
+    /** Deploys the current model again, for the agents that its patterns have come to cover. */
+    Proposal extend(History of) throws IOException, InterruptedException, InvalidModelException {
+        return revise(
+                next -> next.history().parentRank() == of.rank()
+                        && next.deletions().isEmpty(),
+                (drafter, before) -> restore(drafter, "deploy", of.current(), Head.Urgency.NONE));
+    }
+
     /** Deploys an earlier revision's model and inputs; by default, the last that differ from the current ones. */
     public Proposal rollback(@Nullable Integer to, Decision decision)
             throws IOException, InterruptedException, InvalidModelException {
@@ -209,7 +219,14 @@ public final class Deployment implements Approvable {
             try (Source source = archive.source(history, model, scratch)) {
                 source.use(archive.tables(history, entry));
                 return drafter.draft(new Drafter.Aim(
-                        action, "", source, then.inputs(), then.fallback(), strategy, then.ledger(), urgency));
+                        action,
+                        action.equals("deploy") ? entry.commit() : "",
+                        source,
+                        then.inputs(),
+                        then.fallback(),
+                        strategy,
+                        then.ledger(),
+                        urgency));
             }
         });
     }
@@ -219,7 +236,7 @@ public final class Deployment implements Approvable {
         List<String> absent = new ArrayList<>();
         if (force) {
             List<Address> agents =
-                    before.ledger().peers().keySet().stream().map(id::addressOf).toList();
+                    before.heads().keySet().stream().sorted().map(id::addressOf).toList();
             roster.callRoll(agents, ROLL_CALL_PATIENCE);
             for (Address agent : agents) {
                 List<Instance> offline = roster.instancesOf(agent).stream()
@@ -231,6 +248,11 @@ public final class Deployment implements Approvable {
                                 ? List.of(id.nameOf(agent))
                                 : offline.stream().map(Instance::toString).toList());
             }
+            before.ledger().peers().keySet().stream()
+                    .filter(name -> AgentPattern.is(name)
+                            && absent.containsAll(
+                                    AgentPattern.expand(name, before.heads().keySet())))
+                    .forEach(absent::add);
         }
         return new Head.Urgency(cancel, force, absent);
     }
@@ -389,9 +411,7 @@ public final class Deployment implements Approvable {
     @Override
     public Diagram diagram() throws IOException, InterruptedException {
         Map<String, String> agents = new HashMap<>();
-        ledger().nodes()
-                .forEach((name, node) ->
-                        agents.put(name, id.addressOf(node.agent()).toString()));
+        ledger().nodes().forEach((name, node) -> agents.put(name, id.fullNameOf(node.agent())));
         return Diagram.of(model(), agents, List.of());
     }
 
@@ -475,6 +495,7 @@ public final class Deployment implements Approvable {
         }
         Map<String, Map<String, Map<String, String>>> values = new HashMap<>();
         Set<Instance> left = left();
+        UnaryOperator<String> roles = details.ledger().roles();
         watch.accounts().entrySet().stream()
                 .filter(each -> !left.contains(each.getKey()))
                 .sorted(Comparator.comparing((Map.Entry<Instance, Account> each) -> !audience.includes(
@@ -484,7 +505,7 @@ public final class Deployment implements Approvable {
                 .forEach(each -> each.getValue()
                         .facts()
                         .forEach((name, fact) -> values.computeIfAbsent(
-                                        id.nameOf(each.getKey().address()), any -> new HashMap<>())
+                                        roles.apply(id.nameOf(each.getKey().address())), any -> new HashMap<>())
                                 .computeIfAbsent(name, any -> new LinkedHashMap<>())
                                 .put(each.getKey().toString(), fact.value())));
         return archive.inScratch(scratch -> {

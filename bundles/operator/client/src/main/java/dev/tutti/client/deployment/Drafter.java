@@ -22,6 +22,7 @@ import dev.tutti.planner.split.Plan;
 import dev.tutti.planner.split.Selector;
 import dev.tutti.planner.split.Strategy;
 import dev.tutti.planner.split.Subgraph;
+import dev.tutti.planner.unit.AgentPattern;
 import dev.tutti.planner.unit.ConditionalGroup;
 import dev.tutti.planner.unit.Exchange;
 import dev.tutti.planner.unit.Lineage;
@@ -35,12 +36,12 @@ import dev.tutti.tosca.model.InvalidModelException;
 import dev.tutti.tosca.model.Topology;
 import java.io.IOException;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -106,27 +107,30 @@ final class Drafter {
 
     Proposal draft(Aim aim) throws IOException, InterruptedException, InvalidModelException {
         Source source = aim.source();
-        var names = new AgentNames(id.owner());
+        var names = new AgentNames(id.owner(), session.keyring().directories());
         Plan plan = Plan.of(
                 new Plan.Basis(before.ledger(), aim.restored(), revision.number(), revision.rank()),
                 source == null ? Topology.NOTHING : source.topology(),
                 new Placement.Agents(aim.fallback(), names),
                 source == null ? Map.of() : source.digests(),
                 aim.strategy());
-        List<String> protectedNodes = plan.protectedDeletions();
+        Tables tables = source == null ? Tables.NONE : source.tables();
+        var lineup = new Lineup(before, plan.ledger(), names, tables.byAgent().keySet());
+        List<Change> planned = lineup.changes(plan.changes());
+        List<String> protectedNodes = plan.protectedDeletions(planned);
         if (!protectedNodes.isEmpty()) {
             throw new RefusedException("this would delete " + String.join(", ", protectedNodes)
                     + ", which a policy protects; first deploy the model without 'protect'");
         }
-        Tables tables = source == null ? Tables.NONE : source.tables();
         Tables former = formerTables();
         Map<String, Sheet> sheets = tables.store(archive.chunks());
         List<Change> changes = source == null
-                ? plan.changes()
-                : tables.addTo(plan.changes(), former, source.topology(), new Placement.Agents(aim.fallback(), names));
+                ? planned
+                : tables.addTo(planned, former, source.topology(), new Placement.Agents(aim.fallback(), names));
         Content model = source == null ? null : pack(source, source.topology());
         boolean same = history != null
                 && !adopts()
+                && !lineup.hasNewcomers()
                 && Objects.equals(model, history.current().model())
                 && sheets.equals(history.current().sheets())
                 && plan.ledger().nodes().equals(before.ledger().nodes())
@@ -160,6 +164,7 @@ final class Drafter {
         Details details = details(
                 aim,
                 plan,
+                lineup,
                 scrutiny,
                 sheets,
                 Stream.of(
@@ -192,14 +197,20 @@ final class Drafter {
     }
 
     private Details details(
-            Aim aim, Plan plan, Scrutiny scrutiny, Map<String, Sheet> sheets, List<Content> keptForOperators)
+            Aim aim,
+            Plan plan,
+            Lineup lineup,
+            Scrutiny scrutiny,
+            Map<String, Sheet> sheets,
+            List<Content> keptForOperators)
             throws IOException {
         Map<String, Head> heads = new TreeMap<>();
         Map<String, Long> owed = new TreeMap<>();
         Map<String, List<String>> stock = new TreeMap<>();
         Map<String, List<String>> garbage = new TreeMap<>();
-        for (String agent : plan.ledger().peers().keySet()) {
-            Head head = head(agent, aim, plan).with(sheets.get(agent));
+        Map<String, Content> packed = new HashMap<>();
+        for (String agent : lineup.agents()) {
+            Head head = head(agent, aim, plan, lineup, packed).with(sheets.get(agent));
 
             Head former = before.heads().get(agent);
             boolean changed = former == null || !former.digest().equals(head.digest()) || plan.reshapes(agent);
@@ -249,26 +260,24 @@ final class Drafter {
                 Tender.in(plan.split()));
     }
 
-    private Head head(String agent, Aim aim, Plan plan) throws IOException {
-
-        Subgraph subgraph = plan.split().subgraphs().get(agent);
+    /** {@code packed} keeps the subgraphs, of which the agents of a pattern share one. */
+    private Head head(String agent, Aim aim, Plan plan, Lineup lineup, Map<String, Content> packed) throws IOException {
+        String role = AgentPattern.among(plan.split().subgraphs().keySet(), agent);
+        Subgraph subgraph = plan.split().subgraphs().get(role);
+        if (subgraph != null && !packed.containsKey(role)) {
+            packed.put(role, pack(requireNonNull(aim.source()), subgraph.topology()));
+        }
         Lineage lineage = plan.lineageFor(agent);
-        Set<String> peers = new TreeSet<>(plan.ledger().peers().getOrDefault(agent, List.of()));
-        lineage.announcements().values().forEach(peers::addAll);
-        plan.ledger().moves().stream()
-                .filter(move -> move.agent().equals(agent))
-                .map(move -> plan.ledger().nodes().get(move.node()))
-                .filter(Objects::nonNull)
-                .forEach(successor -> peers.add(successor.agent()));
+
         // Refused here, before anything is sent, if there is no such agent.
         session.keyOf(id.addressOf(agent));
         return new Head(
                         revision,
                         history == null ? null : history.current().revision(),
-                        subgraph == null ? null : pack(requireNonNull(aim.source()), subgraph.topology()),
+                        packed.get(role),
                         salt,
                         new String(Json.write(lineage), UTF_8),
-                        List.copyOf(peers),
+                        lineup.peersOf(agent, lineage),
                         session.keyring().identity().person(),
                         aim.commit(),
                         aim.urgency())

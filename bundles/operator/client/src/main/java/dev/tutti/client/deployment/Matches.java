@@ -6,12 +6,14 @@ import dev.tutti.client.summary.Shapes;
 import dev.tutti.identity.Address;
 import dev.tutti.identity.Instance;
 import dev.tutti.planner.split.Selector;
+import dev.tutti.planner.unit.AgentPattern;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,8 +28,11 @@ public record Matches(String group, String selector, List<Instance> matching, in
         List<Inventory.Item> items = proposal.selectors().isEmpty() ? List.of() : operator.inventory();
         List<Matches> all = new ArrayList<>();
         for (Selector selector : proposal.selectors()) {
-            Set<Address> agents =
-                    new LinkedHashSet<>(List.of(Address.parse(selector.agent(), operator.organisation())));
+            Set<Address> agents = AgentPattern.expand(
+                            selector.agent(), proposal.details().heads().keySet())
+                    .stream()
+                    .map(agent -> Address.parse(agent, operator.organisation()))
+                    .collect(Collectors.toCollection(LinkedHashSet::new));
             List<Inventory.Item> known = items.stream()
                     .filter(item -> agents.contains(item.instance().address())
                             && !item.facts().isEmpty())

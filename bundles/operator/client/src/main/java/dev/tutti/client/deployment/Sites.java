@@ -39,7 +39,9 @@ record Sites(DeploymentId id, Session session, Roster roster, Supplier<Set<Insta
             }
             source.use(Tabulation.of(
                     source,
-                    new Placement.Agents(fallback, new AgentNames(id.owner())),
+                    new Placement.Agents(
+                            fallback,
+                            new AgentNames(id.owner(), session.keyring().directories())),
                     new Tabulation.Basis(id, former, keeps, known(), () -> session.newName() + session.newName())));
             // One whose last value has gone is like any other again.
             if (!kept.retainAll(source.tables().given())) {

@@ -1,9 +1,14 @@
 package dev.tutti.client.deployment;
 
+import dev.tutti.client.model.AgentNames;
 import dev.tutti.client.session.Roster;
 import dev.tutti.client.session.Session;
+import dev.tutti.planner.split.Change;
+import dev.tutti.protocol.trust.Directories;
+import dev.tutti.tosca.model.InvalidModelException;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.List;
 import java.util.Objects;
 
 /** Does for a deployment that nobody follows what a {@link Follower} would, a little at a time, and keeps its record. */
@@ -20,6 +25,7 @@ public final class Upkeep {
     private long rankSeen;
     private long rankKept;
     private long rankTidied;
+    private List<Object> lineupSeen = List.of();
 
     Upkeep(
             Deployment deployment,
@@ -63,6 +69,42 @@ public final class Upkeep {
                 versionSeen = version;
             }
         }
+    }
+
+    /**
+     * Makes a revision for the agents that have been enrolled since the last, if a pattern covers them. It waits until
+     * that one has succeeded, so that it spreads nothing that fails, and runs nothing again.
+     *
+     * @return the agents that it has taken in
+     */
+    public List<String> takeInNewcomers() throws IOException, InterruptedException, InvalidModelException {
+        History history = watch.newest();
+        Directories directories = session.keyring().directories();
+        if (history == null
+                || history.rank() != rankTidied
+                || lineupSeen.equals(List.of(history.rank(), directories))) {
+            return List.of();
+        }
+        Details details = deployment.details(history);
+        boolean due = new Lineup(
+                        details,
+                        details.ledger(),
+                        new AgentNames(deployment.id().owner(), directories),
+                        history.current().sheets().keySet())
+                .hasNewcomers();
+        if (due && !deployment.assess(history, Audience.USUAL).succeeded()) {
+            return List.of();
+        }
+        lineupSeen = List.of(history.rank(), directories);
+        Proposal proposal = due ? deployment.extend(history) : null;
+        return proposal == null
+                        || proposal.history().rank() != deployment.history().rank()
+                ? List.of()
+                : proposal.changes().stream()
+                        .filter(change -> change.action() == Change.Action.ADDED)
+                        .map(Change::agent)
+                        .distinct()
+                        .toList();
     }
 
     private void withdrawIfLost(History newest) throws IOException, InterruptedException {

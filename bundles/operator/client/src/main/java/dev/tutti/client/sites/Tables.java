@@ -63,8 +63,8 @@ public record Tables(Map<String, Table> byAgent, String caveat) {
         Set<String> open = byAgent.values().stream()
                 .flatMap(table -> table.inputs().stream())
                 .collect(Collectors.toSet());
-        Map<String, List<InstanceReads.Use>> uses =
-                InstanceReads.in(model, agents, open).stream().collect(Collectors.groupingBy(InstanceReads.Use::node));
+        Map<List<String>, List<InstanceReads.Use>> uses = InstanceReads.in(model, agents, open).stream()
+                .collect(Collectors.groupingBy(use -> List.of(use.agent(), use.node())));
         Map<List<String>, List<Change.Difference>> byInput = new HashMap<>();
         return changes.stream()
                 .map(change -> {
@@ -72,8 +72,9 @@ public record Tables(Map<String, Table> byAgent, String caveat) {
                             change.action() == Change.Action.UNCHANGED || change.action() == Change.Action.RECONFIGURED;
                     Change.Action action = change.action();
                     List<Change.Difference> differences = new ArrayList<>(change.differences());
-                    for (InstanceReads.Use use :
-                            stays ? uses.getOrDefault(change.node(), List.of()) : List.<InstanceReads.Use>of()) {
+                    for (InstanceReads.Use use : stays
+                            ? uses.getOrDefault(List.of(change.agent(), change.node()), List.of())
+                            : List.<InstanceReads.Use>of()) {
                         List<Change.Difference> own = byInput.computeIfAbsent(
                                 List.of(use.agent(), use.input()),
                                 any -> differences(use.agent(), use.input(), former));

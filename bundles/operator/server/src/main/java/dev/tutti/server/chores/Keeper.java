@@ -3,9 +3,11 @@ package dev.tutti.server.chores;
 import dev.tutti.client.Operator;
 import dev.tutti.client.deployment.Upkeep;
 import dev.tutti.server.Site;
+import dev.tutti.tosca.model.InvalidModelException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /** Puts back what the broker has lost of each of the organisation's deployments, whoever has made it. */
@@ -36,6 +38,7 @@ public final class Keeper implements Clerk.Chore {
             try {
                 if (now() >= restsUntil.getOrDefault(id, 0L)) {
                     upkeepOf(id).round();
+                    takeInNewcomers(id);
                 }
             } catch (IOException | IllegalArgumentException e) {
                 restsUntil.put(id, now() + REST_AFTER_FAILURE);
@@ -43,6 +46,17 @@ public final class Keeper implements Clerk.Chore {
             }
         }
         nextRound = now() + ROUND_EVERY;
+    }
+
+    private void takeInNewcomers(String id) throws InterruptedException {
+        try {
+            List<String> agents = upkeepOf(id).takeInNewcomers();
+            if (!agents.isEmpty()) {
+                site.log(id + ": takes in " + String.join(", ", agents));
+            }
+        } catch (IOException | InvalidModelException | IllegalArgumentException e) {
+            site.log(id + ": cannot take in the agents that its patterns now cover: " + e.getMessage());
+        }
     }
 
     private Upkeep upkeepOf(String id) throws IOException {

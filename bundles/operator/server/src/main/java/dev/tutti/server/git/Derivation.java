@@ -11,6 +11,7 @@ import dev.tutti.identity.DeploymentId;
 import dev.tutti.planner.split.Placement;
 import dev.tutti.planner.split.Split;
 import dev.tutti.planner.split.Subgraph;
+import dev.tutti.planner.unit.AgentPattern;
 import dev.tutti.protocol.content.ChunkStore;
 import dev.tutti.server.Site;
 import dev.tutti.storage.Disk;
@@ -24,9 +25,9 @@ import java.util.Map;
 /**
  * What a commit has another organisation's deployment run on this one's agents, worked out with nothing from its owner.
  *
- * @param digests of the subgraphs, without the inputs by instance
+ * @param digests of the subgraphs, without the inputs by instance; by agent or pattern
  */
-record Derivation(Manifest.Entry entry, Tables tables, Map<Address, String> digests) {
+record Derivation(Manifest.Entry entry, Tables tables, Map<String, String> digests) {
 
     static Derivation of(Site site, Published published, Clone clone, String commit, DeploymentId id)
             throws IOException {
@@ -44,7 +45,7 @@ record Derivation(Manifest.Entry entry, Tables tables, Map<Address, String> dige
         }
         try (var checkout = new Checkout(clone, commit, site.profilePath(), published)) {
             try {
-                return of(checkout, entry, id, site.organisation());
+                return of(checkout, entry, id, site);
             } catch (InvalidModelException | RefusedException | IllegalArgumentException | EvaluationException e) {
                 throw new RefusedException("it cannot be derived from " + at + ": "
                         + checkout.explain(entry, e).get(0));
@@ -52,18 +53,19 @@ record Derivation(Manifest.Entry entry, Tables tables, Map<Address, String> dige
         }
     }
 
-    private static Derivation of(Checkout checkout, Manifest.Entry entry, DeploymentId id, String organisation)
+    private static Derivation of(Checkout checkout, Manifest.Entry entry, DeploymentId id, Site site)
             throws IOException, InvalidModelException {
         Source source = checkout.read(entry);
-        var agents = new Placement.Agents(entry.agent(), new AgentNames(id.owner()));
+        var agents = new Placement.Agents(
+                entry.agent(), new AgentNames(id.owner(), site.home().directories()));
         Tables tables =
                 Tabulation.of(source, agents, new Tabulation.Basis(id, Tables.NONE, false, List.of(), () -> ""));
         Split split = Split.of(source.topology(), agents, source.digests(), entry.strategy());
         var chunks = new ChunkStore(Disk.REAL, checkout.scratch());
         var derivation = new Derivation(entry, tables, new HashMap<>());
         for (Map.Entry<String, Subgraph> each : split.subgraphs().entrySet()) {
-            Address agent = id.addressOf(each.getKey());
-            if (agent.organisation().equals(organisation)) {
+            String agent = id.fullNameOf(each.getKey());
+            if (agent.endsWith("@" + site.organisation())) {
                 derivation.digests.put(
                         agent,
                         chunks.add(out -> source.pack(each.getValue().topology(), false, out))
@@ -75,6 +77,6 @@ record Derivation(Manifest.Entry entry, Tables tables, Map<Address, String> dige
 
     /** Nothing, if the agent is to run nothing. */
     String digestFor(Address agent) {
-        return digests.getOrDefault(agent, "");
+        return digests.getOrDefault(AgentPattern.among(digests.keySet(), agent.toString()), "");
     }
 }
