@@ -17,6 +17,7 @@ import dev.tutti.server.git.Preview;
 import dev.tutti.tosca.model.InvalidModelException;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -122,9 +123,17 @@ final class PlanCommand extends Action {
     private int planCommit(Path folder) throws IOException, InterruptedException {
         try (Operator operator = dial()) {
             Preview preview = Preview.of(operator, folder, branch, model.profilePath());
+            List<Matches> matches = new ArrayList<>();
+            for (Preview.Item item :
+                    format == Format.TEXT && !tutti().json ? preview.items() : List.<Preview.Item>of()) {
+                matches.addAll(item.proposal() == null ? List.of() : Matches.of(operator, item.proposal()));
+            }
             print(
                     () -> preview.shape(operator.organisation()),
-                    () -> format == Format.MARKDOWN ? PlanMarkdown.of(preview, values) : PlanText.of(preview));
+                    () -> format == Format.MARKDOWN
+                            ? PlanMarkdown.of(preview, values)
+                            : Stream.concat(PlanText.of(preview).stream(), InventoryText.matches(matches).stream())
+                                    .toList());
             return preview.isAcceptable() ? Tutti.DONE : Tutti.FAILED;
         }
     }

@@ -85,7 +85,7 @@ public record Review(
             termsOf(after).exchanges().forEach((peer, exchange) -> {
                 if (!exchange.releases().isEmpty()) {
                     releases.put(
-id.fullNameOf(peer),
+                            id.fullNameOf(peer),
                             exchange.releases().keySet().stream()
                                     .map(Slot::toString)
                                     .toList());

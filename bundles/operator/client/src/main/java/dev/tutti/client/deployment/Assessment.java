@@ -1,5 +1,4 @@
 package dev.tutti.client.deployment;
-import dev.tutti.planner.unit.AgentPattern;
 
 import static java.util.Objects.requireNonNull;
 
@@ -17,6 +16,7 @@ import dev.tutti.planner.bid.Tender;
 import dev.tutti.planner.reconcile.Failure;
 import dev.tutti.planner.reconcile.Status;
 import dev.tutti.planner.split.Gauge;
+import dev.tutti.planner.unit.AgentPattern;
 import dev.tutti.protocol.document.Head;
 import dev.tutti.protocol.document.Presence;
 import dev.tutti.protocol.document.Report;
@@ -56,7 +56,8 @@ record Assessment(
             Map<String, Long> owed,
             Map<String, List<String>> nodes,
             Map<String, List<Gauge>> gauges,
-List<Tender> tenders, UnaryOperator<String> roles) {
+            List<Tender> tenders,
+            UnaryOperator<String> roles) {
         static Aim of(History history, Details details) {
             Map<String, List<String>> nodes = new HashMap<>();
             details.ledger()
@@ -70,7 +71,8 @@ List<Tender> tenders, UnaryOperator<String> roles) {
                     details.owed(),
                     nodes,
                     details.gauges(),
-details.tenders(), details.ledger().roles());
+                    details.tenders(),
+                    details.ledger().roles());
         }
     }
 
@@ -79,7 +81,7 @@ details.tenders(), details.ledger().roles());
                 accounts.keySet().stream().collect(Collectors.groupingBy(Instance::address));
         List<InstanceStatus> all = new ArrayList<>();
         boolean complete = true;
-List<Allotment> placements = new ArrayList<>();
+        List<Allotment> placements = new ArrayList<>();
         // The agents of a pattern count as one, with their instances as its replicas.
         Map<String, Boolean> arrived = new HashMap<>();
         Map<String, Boolean> excused = new HashMap<>();
@@ -94,13 +96,14 @@ List<Allotment> placements = new ArrayList<>();
                     .map(name -> of(agent, name, nodesOf(head.getKey())))
                     .toList();
             all.addAll(instances);
-List<Allotment> lots = placementsOn(agent, names);
-placements.addAll(lots);
+            List<Allotment> lots = placementsOn(agent, names);
+            placements.addAll(lots);
             String role = aim.roles().apply(head.getKey());
             if (!instances.isEmpty()) {
                 arrived.merge(
                         role,
-                        instances.stream().anyMatch(each -> each.standing().hasArrived()) && lots.stream().allMatch(Allotment::isSettled),
+                        instances.stream().anyMatch(each -> each.standing().hasArrived())
+                                && lots.stream().allMatch(Allotment::isSettled),
                         Boolean::logicalOr);
                 excused.put(role, head.getValue().urgency().absent().contains(role));
             }

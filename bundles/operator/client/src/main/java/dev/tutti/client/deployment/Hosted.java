@@ -239,7 +239,7 @@ public final class Hosted implements Approvable {
         Map<String, Long> owed = new TreeMap<>();
         heads.keySet().forEach(agent -> owed.put(agent, revision.rank()));
         boolean gone = heads.values().stream().allMatch(head -> head.subgraph() == null);
-var aim = new Assessment.Aim(revision, gone, heads, owed, Map.of(), Map.of(), List.of(), agent -> agent);
+        var aim = new Assessment.Aim(revision, gone, heads, owed, Map.of(), Map.of(), List.of(), agent -> agent);
         return new Assessment(
                         id,
                         organisation(),

@@ -14,6 +14,7 @@ import dev.tutti.planner.bid.Quote;
 import dev.tutti.planner.bid.Resources;
 import dev.tutti.planner.bid.Showing.Part;
 import dev.tutti.planner.bid.Tender;
+import dev.tutti.planner.unit.AgentPattern;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -53,15 +54,18 @@ public final class Forecast {
                 : deployment.status(Audience.USUAL).placements();
         List<Allotment> all = new ArrayList<>();
         for (Tender tender : tenders) {
-            Address agent = Address.parse(tender.agent(), operator.organisation());
-            all.add(forecast.allot(
-                    tender,
-                    agent,
-                    present.stream()
-                            .filter(each ->
-                                    each.agent().equals(agent) && each.group().equals(tender.group()))
-                            .findFirst()
-                            .orElse(null)));
+            for (String name : AgentPattern.expand(
+                    tender.agent(), proposal.details().heads().keySet())) {
+                Address agent = Address.parse(name, operator.organisation());
+                all.add(forecast.allot(
+                        tender,
+                        agent,
+                        present.stream()
+                                .filter(each -> each.agent().equals(agent)
+                                        && each.group().equals(tender.group()))
+                                .findFirst()
+                                .orElse(null)));
+            }
         }
         return all;
     }

@@ -14,6 +14,7 @@ enum Condition {
     WORKING,
     WAITING,
     STARTED,
+    STANDING_BY,
     /** Last, since a large fleet always has some: it is said of a node only if it holds for all replicas. */
     OFFLINE;
 
@@ -23,6 +24,8 @@ enum Condition {
         Failure setback = instance.setback();
         if (own && !instance.online()) {
             return OFFLINE;
+        } else if (unit.standsBy()) {
+            return STANDING_BY;
         } else if (!unit.running().isEmpty()) {
             return WORKING;
         } else if (failure != null) {

@@ -79,9 +79,10 @@ record Nodes(String organisation, Lookout lookout) {
                 "running",
                 Shapes.orNull(news.unit().running()),
                 "waitingFor",
-                Shapes.orNull(news.unit().waitingFor()),
+                news.unit().standsBy() ? null : Shapes.orNull(news.unit().waitingFor()),
                 "note",
-                Shapes.orNull(news.note()),
+                Shapes.orNull(
+                        news.unit().standsBy() && news.note().isEmpty() ? Cohort.detail(news.unit()) : news.note()),
                 "failure",
                 Shapes.of(news.failure()));
     }
