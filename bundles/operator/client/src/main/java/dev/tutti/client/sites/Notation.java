@@ -22,6 +22,11 @@ final class Notation {
     private static final Pattern NUMBER = Pattern.compile("[-+]?(\\d+([.,]\\d*)?|[.,]\\d+)([eE][-+]?\\d{1,3})?");
     private static final Pattern MAY_BE_THOUSANDS = Pattern.compile("[-+]?[1-9]\\d{0,2}[.,]\\d{3}");
     private static final Pattern FAILED_FORMULA = Pattern.compile("#(N/A|NV|REF!|VALUE!|NAME\\?|DIV/0!|NUM!|NULL!)");
+    /** With both marks, or with spaces, there is no doubt which is which. */
+    private static final Pattern GROUPED = Pattern.compile(
+            "[-+]?[1-9]\\d{0,2}(?:(,)\\d{3}(?:,\\d{3})*\\.\\d+|(\\.)\\d{3}(?:\\.\\d{3})*,\\d+|(?:[\\h']\\d{3})+(?:[.,]\\d+)?)");
+
+    private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}&&[^\\n\\t]]");
     private static final Set<String> TRUE = Set.of("true", "yes", "1", "wahr", "vrai", "verdadero", "vero", "waar");
     private static final Set<String> FALSE = Set.of("false", "no", "0", "falsch", "faux", "falso", "onwaar");
 
@@ -48,6 +53,8 @@ final class Notation {
         if (data == null && text.contains("\uFFFD")) {
             throw new IllegalArgumentException(
                     "this is not UTF-8, and which Windows code page it is cannot be told; save the file as CSV UTF-8");
+        } else if (data == null && CONTROL.matcher(text).find()) {
+            throw new IllegalArgumentException("this has a control character in it; remove that");
         } else if (data == null && FAILED_FORMULA.matcher(text).matches()) {
             throw new IllegalArgumentException("the spreadsheet has left " + text + " here; mend its formula");
         } else if (data != null && !(data instanceof Value.Text) && (kind != Kind.STRING || text.isEmpty())) {
@@ -56,7 +63,7 @@ final class Notation {
         String word = text.toLowerCase(Locale.ROOT);
         return switch (kind) {
             case STRING, ANY -> new Value.Text(cell.text());
-            case INTEGER -> whole(text);
+            case INTEGER -> whole(ungrouped(text));
             case FLOAT -> decimal(text);
             case BOOLEAN ->
                 TRUE.contains(word) || FALSE.contains(word)
@@ -64,6 +71,13 @@ final class Notation {
                         : new Value.Text(text);
             case LIST, MAP -> structure(text);
         };
+    }
+
+    private static String ungrouped(String text) {
+        Matcher grouped = GROUPED.matcher(text);
+        return !grouped.matches()
+                ? text
+                : text.replaceAll(grouped.group(1) != null ? "," : grouped.group(2) != null ? "\\." : "[\\h']", "");
     }
 
     private static Value whole(String text) {
@@ -78,7 +92,8 @@ final class Notation {
             throw new IllegalArgumentException("%1$s may be a fraction or in the thousands; write %1$s0, or %2$s"
                     .formatted(text, text.replaceAll("[.,]", "")));
         }
-        double number = NUMBER.matcher(text).matches() ? Double.parseDouble(text.replace(',', '.')) : Double.NaN;
+        String plain = ungrouped(text);
+        double number = NUMBER.matcher(plain).matches() ? Double.parseDouble(plain.replace(',', '.')) : Double.NaN;
         return Double.isFinite(number) ? new Value.Decimal(number) : new Value.Text(text);
     }
 

@@ -128,6 +128,21 @@ class TabulationTest {
     }
 
     @Test
+    void thousandsAreReadWhereTheyLeaveNoDoubt() throws Exception {
+        for (String rate : List.of("1,200.5", "1.200,5", "1\u00A0200,5", "1'200.5")) {
+            assertThat(csv("instance;port;rate\n0142;8 080;" + rate + "\n0143;1;")
+                            .of("store")
+                            .valuesOf("0142"))
+                    .containsEntry("port", "8080")
+                    .containsEntry("rate", "1200.5");
+        }
+        assertThat(problemsOf("instance;port\n0142;8.000\n0143;1"))
+                .singleElement()
+                .asString()
+                .contains("must be an integer");
+    }
+
+    @Test
     void oneRunFindsEveryMistakeAtItsCell() {
         assertThat(problemsOf("""
         instance,port,rate,city
