@@ -189,7 +189,7 @@ final class PlacementScenario {
                                     .equals(Set.copyOf(running.stream()
                                             .map(each -> each.instance.name())
                                             .toList())),
-                    () -> "the status is true, but it is " + status);
+                    () -> "the status is true, but it is " + status.state() + " with " + placement);
         }
         world.run(MINUTE);
         long messages = network.messages;

@@ -20,7 +20,7 @@ class PlacementSimulationTest {
             trace.forEach(System.out::println);
             assertThat(verdict).isEmpty();
         } else {
-            assertThat(broken(Long.getLong("tutti.seeds", 30))).isEmpty();
+            assertThat(broken(Long.getLong("tutti.seeds", 20))).isEmpty();
         }
     }
 

@@ -60,6 +60,14 @@ public record Lot(List<ConditionalGroup> groups, int count, Set<String> nodes, N
         return groups.stream().map(ConditionalGroup::name).collect(joining("+"));
     }
 
+    /** For each of its nodes, so that a plan shows a change to them, and policies see one. */
+    public Map<String, String> terms() {
+        Map<String, String> terms =
+                new TreeMap<>(Map.of("(count)", isCounted() ? "" + count : "", "(needs)", needs.describe()));
+        terms.values().removeIf(String::isEmpty);
+        return terms;
+    }
+
     public boolean isCounted() {
         return count > 0;
     }

@@ -11,6 +11,7 @@ import dev.tutti.planner.unit.Lane;
 import dev.tutti.planner.unit.Lineage;
 import dev.tutti.planner.unit.Phase;
 import dev.tutti.planner.unit.Signals;
+import dev.tutti.planner.unit.Terms;
 import dev.tutti.planner.unit.Unit;
 import dev.tutti.tosca.model.InvalidModelException;
 import dev.tutti.tosca.model.Slot;
@@ -99,6 +100,11 @@ public final class Plan {
         Map<String, List<Unit>> byNode = new LinkedHashMap<>();
         units().forEach(unit ->
                 byNode.computeIfAbsent(unit.node(), any -> new ArrayList<>()).add(unit));
+        Map<String, Map<String, String>> terms = new HashMap<>();
+        for (Subgraph subgraph : split.subgraphs().values()) {
+            Terms.lotsOf(subgraph.topology(), subgraph.lineage())
+                    .forEach(lot -> lot.nodes().forEach(id -> terms.put(id, lot.terms())));
+        }
         byNode.forEach((name, units) -> nodes.put(
                 name,
                 new Ledger.Entry(
@@ -109,12 +115,21 @@ public final class Plan {
                         placement.agentOf(units.get(0)),
                         units.get(0).care().protects(),
                         units.get(0).care().renamedFrom(),
-                        Summary.of(model.node(name), units, split.units().expansion(), digests))));
+                        joined(
+                                Summary.of(
+                                        model.node(name), units, split.units().expansion(), digests),
+                                terms.getOrDefault(units.get(0).id(), Map.of())))));
         noticing = split.units().byId().values().stream()
                 .filter(unit -> unit.step(Phase.CHANGE) != null)
                 .collect(Collectors.groupingBy(placement::agentOf));
         mark();
         after = new Ledger(kinship.usualBirth(), nodes, marks, releases(), moves(), departed(), removals(), peers());
+    }
+
+    private static Map<String, String> joined(Map<String, String> values, Map<String, String> more) {
+        Map<String, String> all = new LinkedHashMap<>(values);
+        all.putAll(more);
+        return all;
     }
 
     public Split split() {

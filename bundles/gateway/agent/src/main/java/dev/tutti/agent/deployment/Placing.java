@@ -8,6 +8,7 @@ import dev.tutti.agent.platform.Platform;
 import dev.tutti.agent.uplink.Uplink;
 import dev.tutti.identity.DeploymentId;
 import dev.tutti.identity.Settings;
+import dev.tutti.planner.bid.Award;
 import dev.tutti.planner.bid.Quote;
 import dev.tutti.planner.bid.Showing;
 import dev.tutti.planner.reconcile.Reconciler;
@@ -104,9 +105,11 @@ final class Placing implements Gate {
             Showing showing = lots().showing(lot, stake);
             showings.put(lot.name(), showing);
             Showing before = told.get(lot.name());
-            boolean held = before != null ? before.part() == Showing.Part.HOLDS : !hasTold && stake.holds();
-            if (stake.award() != null && held != stake.holds()) {
-                witness.placed(lot.name(), stake);
+            boolean holds = showing.part() == Showing.Part.HOLDS;
+            boolean held = before != null ? before.part() == Showing.Part.HOLDS : !hasTold && holds;
+            Award award = stake.award();
+            if (award != null && held != holds) {
+                witness.placed(lot.name(), holds, award);
             }
         });
         tell(showings, reports);

@@ -3,7 +3,6 @@ package dev.tutti.agent.deployment;
 import dev.tutti.agent.audit.Notebook;
 import dev.tutti.identity.DeploymentId;
 import dev.tutti.planner.bid.Award;
-import dev.tutti.planner.bid.Stake;
 import dev.tutti.planner.reconcile.Course;
 import dev.tutti.planner.reconcile.Failure;
 import dev.tutti.planner.reconcile.Job;
@@ -69,9 +68,8 @@ final class Witness {
     }
 
     /** This instance has won a group, or no longer holds it. */
-    void placed(String group, Stake stake) {
-        Award award = Objects.requireNonNull(stake.award());
-        notebook.add(event(stake.holds() ? "hold" : "release", course.head(), group)
+    void placed(String group, boolean holds, Award award) {
+        notebook.add(event(holds ? "hold" : "release", course.head(), group)
                 .with("coordinator", award.coordinator().name())
                 .with("term", Long.toString(award.term())));
     }

@@ -66,7 +66,10 @@ public final class Stalls {
         });
         byKey.keySet().retainAll(counted.keySet());
         counted.forEach((key, lot) -> {
-            var quota = new Quota(target.revision(), lot.count(), 1_000 * Math.max(0, target.retireAfter()));
+            var quota = new Quota(
+                    target.revision(),
+                    lot.count(),
+                    1_000 * Math.max(0, Math.min(target.retireAfter(), Integer.MAX_VALUE)));
             Stall stall = byKey.get(key);
             if (stall != null) {
                 stall.revise(lot, quota);

@@ -152,7 +152,7 @@ record Assessment(
                     status.standing().hasArrived(),
                     account.notes(Showing.FACT)));
         });
-        return Testimony.of(agent, tenders, witnesses);
+        return Testimony.of(agent, roster.isOwn(agent), tenders, witnesses);
     }
 
     private List<String> nodesOf(String agent) {

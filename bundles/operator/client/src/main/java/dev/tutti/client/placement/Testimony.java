@@ -45,19 +45,26 @@ public final class Testimony {
             .thenComparing(Showing.Ruling::since, Comparator.reverseOrder());
 
     private final Address agent;
+    private final boolean isOwn;
     private final List<Witness> witnesses;
     private final Map<String, Map<String, Showing>> byGroup = new TreeMap<>();
     private final Map<String, Integer> counts = new TreeMap<>();
 
-    private Testimony(Address agent, List<Witness> witnesses) {
+    private Testimony(Address agent, boolean isOwn, List<Witness> witnesses) {
+        this.isOwn = isOwn;
         this.agent = agent;
         this.witnesses = witnesses;
         witnesses.forEach(witness -> witness.notes().forEach(note -> read(witness, note)));
     }
 
-    /** A hosting organisation has no record, and so no tenders. */
-    public static List<Allotment> of(Address agent, List<Tender> tenders, List<Witness> witnesses) {
-        var testimony = new Testimony(agent, witnesses);
+    /**
+     * One for each group.
+     *
+     * @param isOwn whether it is known which instances are online, and so worth waiting for one to stop
+     * @param tenders none for a hosting organisation, which has no record
+     */
+    public static List<Allotment> of(Address agent, boolean isOwn, List<Tender> tenders, List<Witness> witnesses) {
+        var testimony = new Testimony(agent, isOwn, witnesses);
         Map<String, String> needs = new HashMap<>();
         for (Tender tender : tenders) {
             testimony.counts.put(tender.group(), tender.count());
@@ -72,8 +79,8 @@ public final class Testimony {
         try {
             Showing showing = Json.readReceived(Showing.class, note.getBytes(UTF_8));
             byGroup.computeIfAbsent(showing.group(), any -> new HashMap<>()).put(witness.instance(), showing);
-            if (witness.isCurrent()) {
-                counts.put(showing.group(), showing.count());
+            if (witness.isCurrent() && showing.part() != Part.UNMATCHED) {
+                counts.putIfAbsent(showing.group(), showing.count());
             }
         } catch (IOException unreadable) {
             // It counts as one that has said nothing.
@@ -102,6 +109,7 @@ public final class Testimony {
                         && ruling.count() == count
                         && ruling.holders().size() == count
                         && holders.size() == count
+                        && !(isOwn && entries.stream().anyMatch(each -> each.online() && each.part() == Part.SURPLUS))
                         && holders.stream().anyMatch(Witness::hasArrived);
         return new Allotment(
                 agent,
