@@ -24,6 +24,12 @@ class PlacementSimulationTest {
         }
     }
 
+    /** With this seed, a holder that has lost its seat by silence is back while that is free again. */
+    @Test
+    void oneThatTakesItsSeatAgainIsNotCountedAsSilent() {
+        assertThat(PlacementScenario.verdict(49, Fault.NONE, new ArrayList<>())).isEmpty();
+    }
+
     static List<String> broken(long seeds) {
         return LongStream.rangeClosed(1, seeds)
                 .parallel()

@@ -123,7 +123,7 @@ public final class Auction {
         if (!heard.coordinator().equals(self)) {
             coordinator = null;
         } else if (sameTerm && coordinator != null) {
-            coordinator.follow(heard);
+            coordinator.follow(heard, now);
         } else {
             boolean overtaken = before != null && heard.serial() == 1 && !before.equals(succeeded);
             coordinator = new Coordinator(heard, before != null && overtaken ? before.holders() : null, premises, now);

@@ -28,7 +28,8 @@ final class Coordinator {
         spokeAt = now;
     }
 
-    void follow(Award next) {
+    void follow(Award next, long now) {
+next.holders().stream().filter(holder -> !award.holders().contains(holder)).forEach(holder -> rollcall.heard(holder, now));
         award = next;
         round = new Round(next);
         asked = next.quota();
@@ -40,7 +41,7 @@ final class Coordinator {
 
     void hear(Party from, Word.Bid bid, long now) {
         boolean seated = award.holders().contains(from);
-        if (bid.term() == award.term() && (seated || bid.stance() == Word.Stance.RESERVED)) {
+        if (bid.term() == award.term() && seated) {
             rollcall.heard(from, now);
         }
         if (award.is(bid.term(), bid.serial())) {
