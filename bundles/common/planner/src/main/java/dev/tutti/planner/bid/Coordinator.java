@@ -29,7 +29,9 @@ final class Coordinator {
     }
 
     void follow(Award next, long now) {
-next.holders().stream().filter(holder -> !award.holders().contains(holder)).forEach(holder -> rollcall.heard(holder, now));
+        next.holders().stream()
+                .filter(holder -> !award.holders().contains(holder))
+                .forEach(holder -> rollcall.heard(holder, now));
         award = next;
         round = new Round(next);
         asked = next.quota();
