@@ -34,6 +34,8 @@ public record Topic(Address to, String toInstance, Instance from, Kind kind, Str
         BEACON,
         REQUEST,
         REPLY,
+        JOB,
+        OUTCOME,
         VERDICT,
         PASS,
         GRANT,

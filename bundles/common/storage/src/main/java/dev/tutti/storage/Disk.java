@@ -28,6 +28,11 @@ public interface Disk {
     /** Removes a file or folder with all that is in it, if it exists. Links are not followed. */
     void delete(Path path) throws IOException;
 
+    /** Makes a folder root's alone, so that its user can no longer swap an entry in it for a link. */
+    static void seize(Path folder) throws IOException {
+        RealDisk.seize(folder);
+    }
+
     /** What is in a folder, by name; nothing if it does not exist. */
     static List<Path> list(Path folder) throws IOException {
         if (!Files.isDirectory(folder)) {

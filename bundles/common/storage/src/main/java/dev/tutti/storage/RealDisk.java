@@ -109,7 +109,7 @@ final class RealDisk implements Disk {
      * Scripts leave read-only folders behind. And a folder that root empties must first be root's alone, or its user
      * could swap an entry for a link between the look at it and the descent into it.
      */
-    private static void seize(Path folder) throws IOException {
+    static void seize(Path folder) throws IOException {
         try {
             Files.setAttribute(folder, "unix:uid", 0, LinkOption.NOFOLLOW_LINKS);
         } catch (IOException notRoot) {

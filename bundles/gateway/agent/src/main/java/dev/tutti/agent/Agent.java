@@ -4,6 +4,7 @@ import dev.tutti.agent.audit.Trail;
 import dev.tutti.agent.consent.Access;
 import dev.tutti.agent.control.Inspection;
 import dev.tutti.agent.deployment.Deployment;
+import dev.tutti.agent.job.JobDoor;
 import dev.tutti.agent.journal.Incarnation;
 import dev.tutti.agent.operation.NodeLog;
 import dev.tutti.agent.platform.Platform;
@@ -55,6 +56,7 @@ public final class Agent {
     private final Access access;
     private final Trail trail;
     private final Requests requests;
+    private final JobDoor jobs;
     private final Deployments deployments;
     private final List<BooleanSupplier> watchers = new ArrayList<>();
     private Runnable redial = () -> {};
@@ -99,6 +101,7 @@ public final class Agent {
         access = new Access(platform, keyring);
         requests = new Requests(
                 platform, uplink, access, trail, kind -> own.containsKey(kind) ? own.get(kind) : plugins.of(kind));
+        jobs = new JobDoor(platform, uplink, attendance, trail, owner);
     }
 
     /** The will for the next connection. Safe to call from any thread. */
@@ -185,6 +188,7 @@ public final class Agent {
         long due = Math.min(relayAt, factsheets.turn());
         due = Math.min(due, attendance.turn());
         due = Math.min(due, deployments.turn());
+        due = Math.min(due, jobs.turn());
         due = Math.min(due, trail.turn());
         uplink.drainUnsent().forEach(this::drop);
         watchers.removeIf(BooleanSupplier::getAsBoolean);
@@ -199,6 +203,7 @@ public final class Agent {
         trail.connected();
         attendance.connected();
         factsheets.connected();
+        jobs.connected();
         deployments.all().forEach(Deployment::connected);
     }
 
@@ -218,6 +223,9 @@ public final class Agent {
                 return;
             }
             Letter letter = doorkeeper.open(message);
+            if (jobs.receive(letter)) {
+                return;
+            }
             switch (letter.topic().kind()) {
                 case BEACON -> answer(letter);
                 case PASS -> access.hear(letter);

@@ -31,6 +31,8 @@ record Doorkeeper(Keyring keyring) {
                 Topic.filter(me, Instance.ALL, me, Kind.WANT, "#"),
                 Topic.filter(me, Instance.ALL, Kind.BEACON, "#"),
                 Topic.filter(me, instance, me, Kind.BEACON, "#"),
+                Topic.filter(me, Instance.ALL, Kind.JOB, "#"),
+                Topic.filter(me, instance, Kind.JOB, "#"),
                 Topic.filter(me, instance, Kind.REQUEST, "#"));
     }
 
@@ -60,6 +62,7 @@ record Doorkeeper(Keyring keyring) {
                         from.isOperators()
                                 && topic.toInstance().equals(keyring.self().name());
                     case BEACON -> from.isOperators() || from.equals(me);
+                    case JOB -> from.isOperators();
                     case WANT -> from.equals(me);
                     case REPORT, HEARTBEAT, PLACEMENT -> from.isAgent();
                     case RECORD,
@@ -67,6 +70,7 @@ record Doorkeeper(Keyring keyring) {
                             PRESENCE,
                             FACTS,
                             REPLY,
+                            OUTCOME,
                             GRANT,
                             REGISTER,
                             CATALOGUE,

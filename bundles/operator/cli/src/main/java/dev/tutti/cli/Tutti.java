@@ -64,6 +64,8 @@ public final class Tutti {
             WorkflowCommand.class,
             NotifyCommand.class,
             ShellCommand.class,
+            RunCommand.class,
+            JobCommand.class,
             HistoryCommand.class,
             AuditCommand.class,
             RetryCommand.class,

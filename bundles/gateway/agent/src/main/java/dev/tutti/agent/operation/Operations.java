@@ -101,6 +101,11 @@ public final class Operations implements Workshop, AutoCloseable {
     }
 
     @Override
+    public JobTools jobTools() {
+        return new JobTools(processes, users, threads);
+    }
+
+    @Override
     public void lookAfter(NodeFolder folder, Mask mask) {
         logCap.watch(new NodeLog(folder.log(), mask));
     }

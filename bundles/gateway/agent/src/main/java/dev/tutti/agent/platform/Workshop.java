@@ -1,5 +1,6 @@
 package dev.tutti.agent.platform;
 
+import dev.tutti.agent.operation.JobTools;
 import dev.tutti.agent.secret.Mask;
 import dev.tutti.agent.secret.Secrets;
 import dev.tutti.identity.DeploymentId;
@@ -8,6 +9,7 @@ import dev.tutti.planner.reconcile.Outcome;
 import dev.tutti.planner.unit.Blueprint;
 import dev.tutti.tosca.model.Artifact;
 import dev.tutti.tosca.model.Type;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 
@@ -28,6 +30,11 @@ public interface Workshop {
 
     /** Throws if a revision needs what its owner may not use here. The message says which setting would allow it. */
     default void checkGranted(String owner, Blueprint revision) throws NotGrantedException {}
+
+    /** For commands that belong to no deployment. */
+    default JobTools jobTools() throws IOException {
+        throw new IOException("this agent cannot run commands");
+    }
 
     /** Looks after the log of a node that may have been running since before the agent started. */
     void lookAfter(NodeFolder folder, Mask mask);

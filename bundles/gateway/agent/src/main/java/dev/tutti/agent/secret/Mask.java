@@ -85,6 +85,15 @@ public final class Mask {
         return masked;
     }
 
+    /** How much of a stream so far can be shown, whatever follows: all but an end that a secret begins with. */
+    public int settledIn(byte[] bytes) {
+        String text = new String(bytes, ISO_8859_1);
+        return forms.stream()
+                .flatMapToInt(form -> IntStream.range(Math.max(0, text.length() - form.length() + 1), text.length())
+                        .filter(at -> text.regionMatches(at, form, 0, text.length() - at)))
+                .reduce(text.length(), Math::min);
+    }
+
     private static void star(byte[] bytes, int from, int to) {
         for (int i = from; i < to; i++) {
             bytes[i] = bytes[i] == '\n' ? bytes[i] : (byte) '*';

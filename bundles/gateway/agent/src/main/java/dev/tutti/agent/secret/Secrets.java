@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The secrets of one deployment at one moment: those that it names and may have, and no others. Masking one that it
@@ -28,6 +29,10 @@ public final class Secrets {
 
     public Mask mask() {
         return mask;
+    }
+
+    public @Nullable String valueOf(String name) {
+        return values.get(name);
     }
 
     /** See {@link Job#inputs}. A stop or delete goes without an input whose secret has been removed. */

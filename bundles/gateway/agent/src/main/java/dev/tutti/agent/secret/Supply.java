@@ -52,6 +52,13 @@ public final class Supply {
         return mask;
     }
 
+    /** Of all that the gateway has, whoever may have them. */
+    public Set<String> names() throws IOException {
+        Set<String> names = new HashSet<>(local.names());
+        names.addAll(keyring.secrets().keySet());
+        return names;
+    }
+
     public long nextLook(long now) {
         return inUse ? now + LOOK_EVERY : Long.MAX_VALUE;
     }

@@ -77,7 +77,7 @@ record Loan(Workshop.Order order) {
     }
 
     /** The former owner may still be at work in there. chown follows no link of theirs, and takes only what is theirs. */
-    private static void handOver(Path folder, User user) throws IOException, InterruptedException {
+    static void handOver(Path folder, User user) throws IOException, InterruptedException {
         int former = ownerOf(folder);
         if (former != user.uid()) {
             Files.setPosixFilePermissions(folder, PRIVATE);

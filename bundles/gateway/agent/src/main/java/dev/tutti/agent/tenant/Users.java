@@ -1,5 +1,6 @@
 package dev.tutti.agent.tenant;
 
+import dev.tutti.agent.platform.NodeFolder;
 import dev.tutti.agent.platform.Workshop;
 import dev.tutti.api.operation.OperationFailedException;
 import dev.tutti.api.operation.User;
@@ -55,19 +56,42 @@ public final class Users {
     public Optional<User> moveIn(Workshop.Order order)
             throws OperationFailedException, IOException, InterruptedException {
         String organisation = order.deployment().owner();
+        var loan = new Loan(order);
+        Optional<User> user = userOf(organisation, loan::shown);
+        if (user.isEmpty()) {
+            checkNotLent(order, organisation);
+        } else {
+            loan.makeTo(user.get());
+        }
+        return user;
+    }
+
+    /** The same for a job, which gets a new folder's {@code work} and some files beside that. */
+    public Optional<User> moveIn(String organisation, NodeFolder folder, List<Path> files)
+            throws OperationFailedException, IOException, InterruptedException {
+        Optional<User> user = userOf(organisation, () -> List.of(folder.path()));
+        if (user.isPresent()) {
+            user.get().admitTo(folder.path());
+            Loan.handOver(Files.createDirectories(user.get().home()), user.get());
+            Loan.handOver(folder.work(), user.get());
+            for (Path file : files) {
+                user.get().give(file);
+            }
+        }
+        return user;
+    }
+
+    private Optional<User> userOf(String organisation, Supplier<List<Path>> shown)
+            throws OperationFailedException, IOException, InterruptedException {
         String name = settings.get().termsOf(organisation).user();
         Account named = name == null ? null : lookUp(name, organisation);
         if (named == null ? organisation.equals(ownOrganisation) : named.uid() == ownUid) {
-            checkNotLent(order, organisation);
             return Optional.empty();
         }
         checkCanSwitch(organisation);
         Account account = named != null ? named : givenTo(organisation);
-        var loan = new Loan(order);
-        var user = new User(
-                account.name(), account.uid(), account.gid(), homes.resolve(organisation), agentFolder, loan.shown());
-        loan.makeTo(user);
-        return Optional.of(user);
+        return Optional.of(new User(
+                account.name(), account.uid(), account.gid(), homes.resolve(organisation), agentFolder, shown.get()));
     }
 
     /** The uids that an organisation's processes may have. A script may start a daemon as any user but another's. */

@@ -37,7 +37,7 @@ public final class ReviewText {
     }
 
     /** A character that moves the cursor or turns text round could hide code from its reader. */
-    private static String visible(String line) {
+    static String visible(String line) {
         return UNSEEN.matcher(line)
                 .replaceAll(found -> "<U+%04X>".formatted(found.group().codePointAt(0)));
     }

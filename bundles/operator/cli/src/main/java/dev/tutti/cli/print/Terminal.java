@@ -27,7 +27,7 @@ public record Terminal(PrintWriter out, PrintWriter err, boolean isInteractive) 
     }
 
     /** Java 17 can tell only whether standard input and output are both terminals. */
-    private static boolean isTerminal(int descriptor) {
+    static boolean isTerminal(int descriptor) {
         try {
             String device = Files.readSymbolicLink(Path.of("/proc/self/fd/" + descriptor))
                     .toString();

@@ -15,6 +15,12 @@ public final class Fetching {
     /** Returns false if the broker lacks a part. {@code what} names the content for the user. */
     public static boolean complete(Session session, Download download, String what)
             throws IOException, InterruptedException {
+        return complete(session, download, what, CHUNK_WITHIN);
+    }
+
+    /** The same, with its own patience for each chunk, in milliseconds. */
+    public static boolean complete(Session session, Download download, String what, long patience)
+            throws IOException, InterruptedException {
         Runnable stop = session.read(
                 Topic.Kind.CHUNK,
                 (topic, message) ->
@@ -25,7 +31,7 @@ public final class Fetching {
                 Connection used = session.connection();
                 Session.Condition progress =
                         () -> download.remaining() < remaining || !Objects.equals(used, session.connection());
-                if (!session.await(what, CHUNK_WITHIN, progress) && used != null) {
+                if (!session.await(what, patience, progress) && used != null) {
                     return false;
                 } else if (!Objects.equals(used, session.connection())) {
                     download.pause(null);

@@ -334,7 +334,7 @@ public final class Session implements AutoCloseable {
     private void hand(Topic topic, Message message) throws IOException {
         Address from = topic.from().address();
         boolean entitled = switch (topic.kind()) {
-            case CHUNK, REPORT, REPLY, AUDIT -> true;
+            case CHUNK, REPORT, REPLY, OUTCOME, AUDIT -> true;
             case FACTS -> from.isAgent() && topic.to().equals(self().address());
             case HEAD, CATALOGUE ->
                 from.equals(self().address())
@@ -342,6 +342,7 @@ public final class Session implements AutoCloseable {
                         : topic.to().equals(self().address());
             // A recipient can write on the topics of what is sent to it.
             case VERDICT, GRANT -> from.equals(self().address()) && keyring.colleagueBehind(message) != null;
+            case JOB -> from.isOperators() && topic.to().equals(self().address());
             case APPLICATION -> from.isBootstrap() && from.operators().equals(self().address());
             case PRESENCE -> from.isAgent() && from.operators().equals(self().address());
             default -> from.equals(self().address());
