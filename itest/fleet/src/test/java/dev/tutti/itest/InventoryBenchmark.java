@@ -25,6 +25,7 @@ import dev.tutti.protocol.trust.Login;
 import dev.tutti.storage.Disk;
 import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -88,10 +89,12 @@ class InventoryBenchmark {
                                 .map(crowd.connection::publish)
                                 .toList()
                                 .forEach(sent -> sent.join()));
+                double cpuBefore = cpuOfChildren();
                 long start = System.nanoTime();
                 Command.Result result =
                         fleet.tutti("agents", "(&(online=true)(site=berlin)(memory.free>=256))", "--json");
                 seconds.add((System.nanoTime() - start) / 1e9);
+                System.out.printf("%.2f s of CPU%n", cpuOfChildren() - cpuBefore);
                 assertThat(result.ok().json().items()).hasSize(INSTANCES);
             }
             System.out.printf("tutti agents over %d instances, in seconds: %s%n", INSTANCES, seconds);
@@ -99,6 +102,13 @@ class InventoryBenchmark {
         } finally {
             crowds.values().forEach(crowd -> crowd.connection.close());
         }
+    }
+
+    /** In seconds, of those that have ended. It tells a slow command from a busy machine. */
+    private static double cpuOfChildren() throws IOException {
+        String stat = Files.readString(Path.of("/proc/self/stat"));
+        String[] fields = stat.substring(stat.lastIndexOf(')') + 2).split(" ", -1);
+        return (Long.parseLong(fields[13]) + Long.parseLong(fields[14])) / 100.0;
     }
 
     private static List<Credentials> enrol(Home home) throws IOException, InterruptedException {
