@@ -21,6 +21,13 @@ export function byline({ author, time, commit }) {
   return [person(author), ', ', ago(time), commit && [', commit ', code(commit.slice(0, 8))]];
 }
 
+const ROLLOUT_TONES = { aborted: 'bad', paused: 'warn', complete: 'warn' };
+
+/** One that is complete is worth a word only if some have failed. */
+function rollout({ state, failed, summary }) {
+  return (state !== 'complete' || failed > 0) && notice(ROLLOUT_TONES[state] || 'wait', summary);
+}
+
 function notes(summary) {
   const lines = summary.notes.slice(0, MOST_NOTES).map(note =>
     notice(
@@ -32,6 +39,7 @@ function notes(summary) {
   );
   const rest = summary.notes.slice(MOST_NOTES).map(note => `${who(note)}: ${note.note}`);
   return [
+    summary.rollout && rollout(summary.rollout),
     lines,
     rest.length > 0 &&
       h('p', { class: 'muted', title: rest.join('\n') }, `and ${rest.length} more, which the nodes show`),

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** How plugins, and their types, get to where they are needed. */
@@ -35,6 +36,33 @@ class PluginTest extends PluginFleetTest {
         assertThat(versions()).doesNotContainKey("com.example.gauge").containsKey("dev.tutti.shell");
         assertThat(app.run("invoke", "uptime", "Sensor.read").exits(1).err())
                 .contains("no executor for com.example.artifacts.Gauge");
+    }
+
+    @Test
+    @Tag("slow")
+    void anInstallTakesTheOptionsOfARollout() throws IOException {
+        Path jar = probe(1).saveAs(folder.resolve("probe.jar"));
+        assertThat(FLEET.tutti("plugin", "install", jar, "--to", "p", "--waves", "0")
+                        .exits(1)
+                        .err())
+                .contains("--waves: '0' is not a number of instances");
+
+        assertThat(FLEET.tutti(
+                                "plugin",
+                                "install",
+                                jar,
+                                "--to",
+                                "p",
+                                "--waves",
+                                "10%,5",
+                                "--healthy-for",
+                                "0",
+                                "--window",
+                                "0:00-24:00")
+                        .ok()
+                        .err())
+                .contains("Rollout: canary", "Rollout: complete");
+        assertThat(versions()).containsKey(name);
     }
 
     @Test

@@ -8,7 +8,9 @@ import dev.tutti.planner.unit.Lineage;
 import dev.tutti.protocol.Letter;
 import dev.tutti.protocol.Stamp;
 import dev.tutti.protocol.Topic;
+import dev.tutti.protocol.document.Clearance;
 import dev.tutti.protocol.document.Head;
+import dev.tutti.protocol.document.Share;
 import dev.tutti.storage.Json;
 import java.io.IOException;
 import java.util.List;
@@ -34,7 +36,22 @@ enum Fault {
     /** A new coordinator forgets who holds the work. */
     NO_SEATS,
     /** Each head gives the nodes other ids. */
-    UNSTABLE_IDS;
+    UNSTABLE_IDS,
+    /** Each wave is taken to be for everyone. */
+    SHARE_IGNORED,
+    /** One agent's word that an all-or-nothing revision has failed means nothing to the others. */
+    ALARM_UNHEARD;
+
+    private Letter misread(Letter letter) throws IOException {
+        Clearance right = letter.read(Clearance.class);
+        boolean unheard =
+                this == ALARM_UNHEARD && letter.topic().from().address().isAgent();
+        Share share = this == SHARE_IGNORED ? new Share(0, Long.MAX_VALUE, List.of()) : right.share();
+        return new Letter(
+                letter.topic(),
+                letter.stamp(),
+                new Clearance(unheard ? 0 : right.revision(), right.sequence(), right.state(), share));
+    }
 
     Letter applyTo(Letter letter) throws IOException {
         if (this == NO_SEQUENCE) {
@@ -53,6 +70,8 @@ enum Fault {
                             award.sealingKey(),
                             award.quota(),
                             holders));
+        } else if (this == SHARE_IGNORED || this == ALARM_UNHEARD) {
+            return letter.topic().kind() == Topic.Kind.CLEARANCE ? misread(letter) : letter;
         } else if (this == NONE || letter.topic().kind() != Topic.Kind.HEAD) {
             return letter;
         }

@@ -40,6 +40,11 @@ final class Network {
         return retained.keySet();
     }
 
+    /** Whether it has ever had a message with this in its topic. */
+    boolean hasCarried(String part) {
+        return past.stream().anyMatch(message -> message.topic().contains(part));
+    }
+
     Collection<Message> retained() {
         return retained.values();
     }

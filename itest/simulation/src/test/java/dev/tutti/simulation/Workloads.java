@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** What really exists and runs on one gateway. Operations take a random time, and some fail. */
 final class Workloads implements Workshop {
@@ -51,6 +52,14 @@ final class Workloads implements Workshop {
     /** The chance that a sound operation fails. */
     double flakiness;
 
+    /** The operations that fail here, whatever they do elsewhere. */
+    Predicate<Job> doomed = any -> false;
+
+    /** Is told of each operation as it begins. */
+    Consumer<Job> witness = any -> {};
+
+    boolean hasExecutors = true;
+
     private final World world;
     private final Judge judge;
     private final Gateway gateway;
@@ -66,7 +75,7 @@ final class Workloads implements Workshop {
 
     @Override
     public boolean canRun(Type artifact) {
-        return true;
+        return hasExecutors;
     }
 
     @Override
@@ -89,6 +98,7 @@ final class Workloads implements Workshop {
         Thing thing = things.computeIfAbsent(job.unit().id(), any -> new Thing());
         thing.checked = job.unit().step(Phase.CHECK) != null;
         resultsAreSafe();
+        witness.accept(job);
         judge.begins(gateway, job, thing);
         gateway.later(world.delay(job.routine() ? 20 : 3_000), () -> {
             if (underWay.remove(job.unit().host(), order)) {
@@ -117,6 +127,7 @@ final class Workloads implements Workshop {
         Phase phase = job.step().phase();
         boolean ending = phase == Phase.STOP || phase == Phase.DELETE;
         if (value.startsWith(Edition.BAD)
+                || (!ending && doomed.test(job))
                 || (!ending && world.chance(flakiness))
                 || (phase == Phase.CHECK && !thing.running)) {
             world.trace(

@@ -24,6 +24,8 @@ public final class TuttiTypes {
     public static final String RETIRE_AFTER = "retire_after";
     public static final String UPDATE_POLICY = "tutti.policies.Update";
     public static final String HEALTH_POLICY = "tutti.policies.Health";
+    public static final String ROLLOUT_POLICY = "tutti.policies.Rollout";
+    public static final String ALL_OR_NOTHING_POLICY = "tutti.policies.AllOrNothing";
     public static final String VISIBILITY_POLICY = "tutti.policies.Visibility";
 
     public static final String NEEDS_POLICY = "tutti.policies.Needs";
@@ -74,6 +76,11 @@ public final class TuttiTypes {
                 && SIZES.stream()
                         .map(capability.values().properties()::get)
                         .anyMatch(size -> size != null && !size.value().equals(Value.NULL));
+    }
+
+    /** Whether a policy of this type says when a revision is taken up. */
+    public static boolean governsRollout(Type policy) {
+        return policy.isA(ROLLOUT_POLICY) || policy.isA(ALL_OR_NOTHING_POLICY);
     }
 
     /** Whether the artifact is a file in the model, which has to travel with it. */

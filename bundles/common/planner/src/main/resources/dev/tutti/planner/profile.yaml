@@ -132,6 +132,10 @@ node_types:
               primary: {type: tutti.artifacts.Installer, file: factory}
               timeout: 31536000
 
+data_types:
+  tutti.datatypes.Size:
+    description: A number of instances, or a percentage such as 10%.
+
 group_types:
   AgentGroupDefinition:
     derived_from: tosca.groups.Root
@@ -241,3 +245,45 @@ policy_types:
         type: boolean
         required: false
         description: False reports a failed check, and runs nothing.
+
+  tutti.policies.Rollout:
+    derived_from: tosca.policies.Update
+    description: In which waves, and at which times, the agents of its targets take a revision up; all, if it has none.
+    properties:
+      canary:
+        type: tutti.datatypes.Size
+        required: false
+        description: How many instances go first, such as 2 or 1%. By default, 1.
+      waves:
+        type: tutti.datatypes.Size
+        required: false
+        description: The size of each wave after that, such as [10%, 50]; the last one repeats. By default, 25%.
+      healthy_for:
+        type: integer
+        required: false
+        description: Seconds that a wave must be healthy for before the next one starts. By default, 30.
+      failure_budget:
+        type: tutti.datatypes.Size
+        required: false
+        description: How many instances may fail, such as 3 or 2%. One more rolls all back. By default, 0.
+      window:
+        type: string
+        required: false
+        description: When a gateway may disturb its workloads, such as "Mon-Fri 22:00-02:00". By default, always.
+      time_zone:
+        type: string
+        required: false
+        description: That of the window, such as Europe/Berlin. By default, each gateway's own.
+
+  tutti.policies.AllOrNothing:
+    derived_from: tosca.policies.Update
+    description: The agents of its targets all run a revision, or none does; all agents, if it has no targets.
+    properties:
+      timeout:
+        type: integer
+        required: false
+        description: Seconds that the agents have to confirm. By default, 600.
+      require_all:
+        type: boolean
+        required: false
+        description: True waits for the replicas that are offline too.

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Postmarks {
     private static final Set<Topic.Kind> MARKED =
-            Set.of(Topic.Kind.HEAD, Topic.Kind.VERDICT, Topic.Kind.GRANT, Topic.Kind.CATALOGUE);
+            Set.of(Topic.Kind.HEAD, Topic.Kind.CLEARANCE, Topic.Kind.VERDICT, Topic.Kind.GRANT, Topic.Kind.CATALOGUE);
     private static final int WORDS = 5;
 
     private final List<Keys> shared;

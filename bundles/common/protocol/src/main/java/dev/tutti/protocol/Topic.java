@@ -22,6 +22,7 @@ public record Topic(Address to, String toInstance, Instance from, Kind kind, Str
     /** What a message is. */
     public enum Kind {
         HEAD,
+        CLEARANCE,
         CHUNK,
         WANT,
         REPORT,

@@ -233,6 +233,7 @@ public final class Agent {
                 default -> {
                     if (letter.topic().kind() == Topic.Kind.HEARTBEAT
                             || letter.topic().kind() == Topic.Kind.PLACEMENT
+                            || letter.topic().kind() == Topic.Kind.CLEARANCE
                             || !letter.topic().from().equals(uplink.self())) {
                         deployments.receive(letter, message);
                     }

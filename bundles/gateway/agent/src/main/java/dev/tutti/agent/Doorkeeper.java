@@ -23,6 +23,7 @@ record Doorkeeper(Keyring keyring) {
                 Topic.filter(me, Instance.ALL, operators, Kind.VERDICT, "#"),
                 Topic.filter(me, Instance.ALL, operators, Kind.PASS, "#"),
                 Topic.filter(me, Instance.ALL, Kind.HEAD, "#"),
+                Topic.filter(me, Instance.ALL, Kind.CLEARANCE, "#"),
                 Topic.filter(me, Instance.ALL, Kind.REPORT, "#"),
                 Topic.filter(me, Instance.ALL, Kind.HEARTBEAT, "#"),
                 Topic.filter(me, instance, me, Kind.HEARTBEAT, "#"),
@@ -53,6 +54,10 @@ record Doorkeeper(Keyring keyring) {
                 && switch (topic.kind()) {
                     case HEAD ->
                         from.equals(Address.operatorsOf(topic.deployment().owner()));
+                    case CLEARANCE ->
+                        from.isAgent()
+                                || from.equals(
+                                        Address.operatorsOf(topic.deployment().owner()));
                     case CHUNK ->
                         from.equals(Address.operatorsOf(topic.deployment().owner()))
                                 || from.equals(me)
@@ -83,6 +88,7 @@ record Doorkeeper(Keyring keyring) {
     private static boolean hasTheRole(Identity signer, Topic topic) {
         return switch (topic.kind()) {
             case HEAD -> signer.mayDeploy(topic.deployment());
+            case CLEARANCE -> topic.from().address().isAgent() || signer.mayDeploy(topic.deployment());
             case VERDICT, PASS -> signer.has(Role.APPROVE);
             default -> true;
         };

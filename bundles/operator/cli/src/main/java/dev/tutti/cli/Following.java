@@ -3,6 +3,7 @@ package dev.tutti.cli;
 import dev.tutti.cli.print.LiveProgress;
 import dev.tutti.cli.print.PlainProgress;
 import dev.tutti.cli.print.ProgressView;
+import dev.tutti.cli.print.RolloutText;
 import dev.tutti.cli.print.StatusText;
 import dev.tutti.cli.print.Texts;
 import dev.tutti.client.deployment.Audience;
@@ -51,7 +52,12 @@ abstract class Following extends Action {
             if (last != null) {
                 StatusText.waits(last).forEach(terminal()::note);
                 print(() -> Shapes.of(last), () -> List.of(StatusText.headline(last)));
-                terminal().note("The agents carry on. `tutti wait " + last.id() + "` follows them again.");
+                List<String> advice = RolloutText.advice(last);
+                terminal()
+                        .note(
+                                advice.isEmpty()
+                                        ? "The agents carry on. `tutti wait " + last.id() + "` follows them again."
+                                        : advice.get(0));
             }
             throw e;
         }

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -65,6 +66,9 @@ final class PluginCommand {
         @Option(names = "--to", paramLabel = "AGENT", required = true, description = "The agent.")
         String agent;
 
+        @Mixin
+        RolloutOptions rollout;
+
         @Override
         public Integer call() throws IOException, InterruptedException, InvalidModelException {
             PluginJar plugin = PluginJar.read(jar);
@@ -73,7 +77,7 @@ final class PluginCommand {
                 var model = new PluginModel(plugin.name(), agentNamed(agent, operator));
                 Deployment deployment = operator.deployment(model.deployment());
                 try {
-                    int code = conclude(deployment, model.install(jar, deployment));
+                    int code = conclude(deployment, model.install(jar, rollout.policies(), deployment));
                     if (code == Tutti.DONE) {
                         plugin.keep(jar, tutti().home);
                         if (!noWait) {

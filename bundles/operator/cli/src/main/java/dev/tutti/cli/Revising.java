@@ -1,6 +1,7 @@
 package dev.tutti.cli;
 
 import dev.tutti.cli.print.PlanText;
+import dev.tutti.cli.print.RolloutText;
 import dev.tutti.cli.print.StatusText;
 import dev.tutti.cli.print.Texts;
 import dev.tutti.client.Operator;
@@ -63,6 +64,7 @@ abstract class Revising extends Following {
             return follow(deployment, proposal);
         }
         DeploymentStatus status = deployment.status(Audience.USUAL);
+        RolloutText.advice(status).forEach(terminal()::note);
         return print(() -> Shapes.of(status), () -> List.of(StatusText.headline(status)));
     }
 }

@@ -70,6 +70,7 @@ public final class Tutti {
             AuditCommand.class,
             RetryCommand.class,
             RollbackCommand.class,
+            RolloutCommand.class,
             UndeployCommand.class,
             PluginCommand.class,
             ApproveCommand.class,

@@ -11,6 +11,7 @@ import dev.tutti.tosca.model.InvalidModelException;
 import java.io.IOException;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -29,6 +30,9 @@ final class UpgradeCommand extends Revising {
     @Option(names = "--to", paramLabel = "AGENT", required = true, description = "The agent.")
     String agent;
 
+    @Mixin
+    RolloutOptions rollout;
+
     @Override
     public Integer call() throws IOException, InterruptedException, InvalidModelException {
         if (agent.contains("/")) {
@@ -44,7 +48,8 @@ final class UpgradeCommand extends Revising {
             }
             Deployment deployment =
                     operator.deployment(DeploymentId.runtimeOf(address).id());
-            return conclude(deployment, new RuntimeModel(files, address, operator).deploy(deployment));
+            return conclude(
+                    deployment, new RuntimeModel(files, address, rollout.policies(), operator).deploy(deployment));
         }
     }
 }

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param force whether a failed stop or delete is passed over
  * @param absent the peers and instances that no deletion waits for
  * @param established the units that had been up before the newest revision, and are not in the good one
+ * @param retreat the way back that is kept though it has arrived, since the revision may yet be aborted
  */
 public record Course(
         long head,
@@ -21,8 +22,12 @@ public record Course(
         @Nullable Failure setback,
         boolean force,
         List<String> absent,
-        List<String> established) {
-    static final Course NONE = new Course(0, 0, false, null, false, List.of(), List.of());
+        List<String> established,
+        @Nullable Retreat retreat) {
+    static final Course NONE = new Course(0, 0, false, null, false, List.of(), List.of(), null);
+
+    /** Those parts of a course that arriving overwrites. */
+    public record Retreat(long good, boolean deleted, List<String> established) {}
 
     public long target() {
         return turnedBack() ? good : head;
@@ -38,18 +43,28 @@ public record Course(
     }
 
     Course towards(long revision, boolean forced, List<String> unwaited, List<String> upSinceGood) {
-        return new Course(revision, good, deleted, null, forced, unwaited, upSinceGood);
+        return new Course(revision, good, deleted, null, forced, unwaited, upSinceGood, retreat);
     }
 
     Course arrived() {
-        return new Course(head, head, false, null, force, absent, List.of());
+        return new Course(head, head, false, null, force, absent, List.of(), retreat);
     }
 
     Course pastDeletion() {
-        return new Course(head, good, true, setback, force, absent, established);
+        return new Course(head, good, true, setback, force, absent, established, retreat);
     }
 
     Course turningBack(Failure cause) {
-        return new Course(head, good, deleted, cause, force, absent, established);
+        return new Course(head, good, deleted, cause, force, absent, established, retreat);
+    }
+
+    Course keeping(@Nullable Retreat way) {
+        return new Course(head, good, deleted, setback, force, absent, established, way);
+    }
+
+    /** A failure of its own stays the cause. */
+    Course retreating(Retreat way, Failure cause) {
+        return new Course(
+                head, way.good(), false, turnedBack() ? setback : cause, force, absent, way.established(), way);
     }
 }

@@ -26,6 +26,8 @@ final class Departures {
         static final Obstacle FOR_GOOD = new Obstacle("", true);
     }
 
+    static final String FOR_SUCCESSOR = " to start on its new agent";
+
     private final Rules rules;
     private final Board board;
     private final Blueprint head;
@@ -40,6 +42,10 @@ final class Departures {
         rules.target().units().values().stream()
                 .filter(unit -> !unit.isLink())
                 .forEach(node -> wantedNodes.put(Lineage.firstName(node.id()), node));
+    }
+
+    static String forDependants(String where) {
+        return "its dependants " + where + " to be removed";
     }
 
     @Nullable
@@ -63,7 +69,7 @@ final class Departures {
                 PeerView hindmost = replicas.hindmost(absent);
                 long removal = rules.target().lineage().removals().getOrDefault(peer, 0L);
                 if (hindmost == null ? removal > 0 && !replicas.isDeserted() : hindmost.revision() < removal) {
-                    return new Obstacle("its dependants on " + peer + " to be removed", false);
+                    return new Obstacle(forDependants("on " + peer), false);
                 }
                 holds.put(
                         "on " + peer,
@@ -76,7 +82,7 @@ final class Departures {
         Obstacle obstacle = null;
         for (Map.Entry<String, Collection<Signal>> held : holds.entrySet()) {
             for (Signal signal : held.getValue()) {
-                String reason = "its dependants " + held.getKey() + " to be removed";
+                String reason = forDependants(held.getKey());
                 if (!signal.value().equals(Signal.LINGERING)) {
                     return new Obstacle(reason, false);
                 } else if (replacement == null) {
@@ -98,7 +104,7 @@ final class Departures {
             if (successor != null
                     && !board.givenAnywhere(
                             Signals.up(successor), lineage.changes().getOrDefault(Signals.up(successor), 0L))) {
-                return new Obstacle(Lineage.firstName(successor) + " to start on its new agent", true);
+                return new Obstacle(Lineage.firstName(successor) + FOR_SUCCESSOR, true);
             }
         }
         // If it needs something that is leaving too, that waits for it, and it cannot wait in turn.

@@ -17,6 +17,13 @@ public record Failure(
         Stream.of(node, operation, message, output).forEach(Objects::requireNonNull);
     }
 
+    /** Stands for the cause of going back where nothing has failed, since the revision has been aborted. */
+    static final Failure RECALL = new Failure("", "", null, "the revision was aborted", "", 0);
+
+    public boolean isRecall() {
+        return node.isEmpty();
+    }
+
     /** The same failure, as one of an attempt that is over. */
     Failure overtaken() {
         return new Failure(node, operation, exitCode, message, output, -1);

@@ -88,11 +88,14 @@ final class Installation {
         if (state.stage() == Stage.DOWN) {
             rolls.drop(state.id());
         }
-        if (state.stage() == Stage.DELETING
-                && !course.deleted()
-                && !installed.unit().isLink()
-                && blueprint(course.good()).units().containsKey(state.id())) {
-            course = course.pastDeletion();
+        if (state.stage() == Stage.DELETING && !installed.unit().isLink()) {
+            Course.Retreat way = course.retreat();
+            if (way != null && blueprint(way.good()).units().containsKey(state.id())) {
+                course = course.keeping(new Course.Retreat(way.good(), true, way.established()));
+            }
+            if (blueprint(course.good()).units().containsKey(state.id())) {
+                course = course.pastDeletion();
+            }
         }
         return installed;
     }
@@ -143,10 +146,8 @@ final class Installation {
     boolean canTurnBackFor(Installed failed) {
         Map<String, Unit> good = blueprint(course.good()).units();
         Blueprint head = blueprint(course.head());
-        Predicate<Installed> forbids = now ->
-                !head.units().getOrDefault(now.state().id(), now.unit()).care().rollsBack()
-                        && (now.equals(failed)
-                                || now.runsAgainAs(good.get(now.state().id())));
+        Predicate<Installed> forbids = now -> !rollsBack(now)
+                && (now.equals(failed) || now.runsAgainAs(good.get(now.state().id())));
         return !course.turnedBack()
                 && !course.deleted()
                 && course.good() != course.head()
@@ -154,6 +155,23 @@ final class Installation {
                 && !head.units().isEmpty()
                 && (good.containsKey(failed.state().id()) || !failed.isSpared(course, head))
                 && units.values().stream().noneMatch(forbids);
+    }
+
+    /** Unlike a failure, an abort also goes back to nothing. */
+    boolean canRetreat(Course.Retreat way) {
+        Map<String, Unit> good = blueprint(way.good()).units();
+        return !way.deleted()
+                && units.values().stream()
+                        .allMatch(now -> rollsBack(now)
+                                || !now.runsAgainAs(good.get(now.state().id())));
+    }
+
+    private boolean rollsBack(Installed now) {
+        return blueprint(course.head())
+                .units()
+                .getOrDefault(now.state().id(), now.unit())
+                .care()
+                .rollsBack();
     }
 
     Set<Long> revisionsInUse() {

@@ -39,6 +39,9 @@ public record Progress(
     /** The revisions whose blueprints it refers to. */
     public Set<Long> revisions() {
         Set<Long> revisions = new TreeSet<>(course == null ? List.of() : List.of(course.head(), course.good()));
+        if (course != null && course.retreat() != null) {
+            revisions.add(course.retreat().good());
+        }
         units.forEach(unit -> revisions.add(unit.revision()));
         revisions.remove(0L);
         return revisions;

@@ -43,6 +43,7 @@ public final class Reconciler {
     private List<Job> cancelled = new ArrayList<>();
     private Map<String, Optional<Status>> news = new LinkedHashMap<>();
     private Stock stock = Stock.NONE;
+    private @Nullable String closed;
     private Rules rules;
     private Departures departures;
 
@@ -76,6 +77,60 @@ public final class Reconciler {
         reconsider();
         cancelled.addAll(
                 cancelAll ? running.values() : new Overtaking(installation, rules.target()).among(running.values()));
+    }
+
+    /** Keeps the way back from the revision just taken up, also once it has arrived. One that is kept already stays. */
+    public void keepRetreat() {
+        Course course = course();
+        if (course.retreat() == null) {
+            installation.steer(
+                    course.keeping(new Course.Retreat(course.good(), course.deleted(), course.established())));
+        }
+    }
+
+    public void dropRetreat() {
+        if (course().retreat() != null) {
+            installation.steer(course().keeping(null));
+        }
+    }
+
+    /** Goes back the way that it has kept, unless it has already, for a failure or with none. False if it cannot. */
+    public boolean retreat(@Nullable Failure cause) {
+        Course.Retreat way = course().retreat();
+        if (way != null && course().turnedBack() && course().good() == way.good()) {
+            return true;
+        } else if (way == null || !installation.canRetreat(way)) {
+            return false;
+        }
+        turnBack(course().retreating(way, cause != null ? cause : Failure.RECALL));
+        return true;
+    }
+
+    private void turnBack(Course back) {
+        installation.steer(back);
+        reconsider();
+        cancelled.addAll(new Overtaking(installation, rules.target()).among(running.values()));
+    }
+
+    /** While there is a reason, which follows "waiting for", no sound unit is disturbed, except to go back. */
+    public void keepStill(@Nullable String reason) {
+        if (!Objects.equals(reason, closed)) {
+            closed = reason;
+            reconsider();
+        }
+    }
+
+    /** An executor or a secret that some units of a revision would have to wait for, in the user's words. */
+    public @Nullable String lackedBy(Blueprint next, Predicate<Unit> concerned) {
+        for (Unit unit : next.units().values().stream().filter(concerned).toList()) {
+            // A plugin that comes with the revision may bring any executor.
+            String missing = next.plugins().isEmpty() || unit.isPlugin() ? missingExecutor(unit) : null;
+            String lacking = missing != null ? Rules.executorFor(missing) : stock.lackedBy(unit, next);
+            if (lacking != null) {
+                return lacking;
+            }
+        }
+        return null;
     }
 
     public void hear(PeerView view) {
@@ -170,8 +225,6 @@ public final class Reconciler {
         Blueprint target = installation.blueprint(course.target());
         String missing = target.units().values().stream()
                 .filter(unit -> installation.standby().reasonFor(unit) == null)
-                .flatMap(unit -> unit.steps().stream())
-                .filter(step -> step.phase() != Phase.CALL)
                 .map(this::missingExecutor)
                 .filter(Objects::nonNull)
                 .findFirst()
@@ -185,6 +238,7 @@ public final class Reconciler {
                 stock,
                 installation.standby(),
                 missing,
+                closed,
                 id -> installation.get(id) != null);
         departures = new Departures(rules, installation.blueprint(course.head()));
         Map<String, Signal> constants = new LinkedHashMap<>();
@@ -225,9 +279,7 @@ public final class Reconciler {
         post(after, null);
         board.wake(id);
         if (stuck && !overtaken && installation.canTurnBackFor(after)) {
-            installation.steer(course().turningBack(requireNonNull(failure)));
-            reconsider();
-            cancelled.addAll(new Overtaking(installation, rules.target()).among(running.values()));
+            turnBack(course().turningBack(requireNonNull(failure)));
         }
     }
 
@@ -346,6 +398,7 @@ public final class Reconciler {
                 post(latest, obstacle);
                 String unheard = sidelines.attend(latest, rules);
                 waitingFor = waitingFor.isEmpty() ? unheard : waitingFor;
+                waitingFor = waitingFor.isEmpty() ? waitDuringCheck(id, move) : waitingFor;
                 Status status = move instanceof Move.StandBy standing
                         ? Status.standingBy(latest, standing.reason())
                         : Status.of(
@@ -360,6 +413,18 @@ public final class Reconciler {
                 return;
             }
         }
+    }
+
+    /** A routine check is no end to the wait for a window, and must not be reported as one all day long. */
+    private String waitDuringCheck(String id, Move move) {
+        Job job = move instanceof Move.Run run ? run.job() : running.get(id);
+        Status before = statuses.get(id);
+        return job != null
+                        && job.routine()
+                        && before != null
+                        && before.waitingFor().equals(closed)
+                ? before.waitingFor()
+                : "";
     }
 
     private void become(Installed now, UnitState next) {
@@ -450,6 +515,15 @@ public final class Reconciler {
             signals.put(Board.MAKING_ROOM, new Signal(0, ""));
         }
         board.post(id, signals);
+    }
+
+    private @Nullable String missingExecutor(Unit unit) {
+        return unit.steps().stream()
+                .filter(step -> step.phase() != Phase.CALL)
+                .map(this::missingExecutor)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
     }
 
     private @Nullable String missingExecutor(Step step) {

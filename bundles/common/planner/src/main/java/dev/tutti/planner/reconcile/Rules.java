@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param good the last blueprint that ran in full, as of when the target was set
  * @param missingExecutor an artifact type in the target that nothing here can run
+ * @param closed what a sound unit waits for before it is disturbed; null if nothing
  * @param exists whether this agent has a unit, by id
  */
 record Rules(
@@ -35,6 +36,7 @@ record Rules(
         Stock stock,
         Standby standby,
         @Nullable String missingExecutor,
+        @Nullable String closed,
         Predicate<String> exists) {
 
     /** The reading that says, while it is not empty, that a link has yet to be told that its target has changed. */
@@ -82,6 +84,8 @@ record Rules(
             return new Move.Forget();
         } else if (obstacle != null) {
             return meanwhile(now, due, obstacle.reason());
+        } else if (closed != null && now.isUp() && !course.turnedBack()) {
+            return meanwhile(now, due, closed);
         }
         return now.state().stage().mayBeRunning()
                 ? stop(now, now.isUp())
@@ -142,6 +146,8 @@ record Rules(
     private @Nullable String gate(Installed now, Unit wanted, boolean differs, Sight sight) {
         if (differs && missingExecutor != null && !wanted.isPlugin()) {
             return executorFor(missingExecutor);
+        } else if (differs && closed != null && now.isUp() && !course.turnedBack()) {
+            return closed;
         }
         String lacking = course.turnedBack()
                 ? null
@@ -185,6 +191,8 @@ record Rules(
             return changes.isEmpty() && tables.isEmpty()
                     ? keepTold(now, sight, tidings, due)
                     : new Move.Become(state.informed(changes, tables));
+        } else if (closed != null && now.isUp() && (!changes.isEmpty() || !tables.isEmpty() || isNoticeDue(state))) {
+            return due ? runOr(now, Phase.CHECK, new Move.Wait(closed)) : new Move.Wait(closed);
         } else if (!changes.isEmpty() || (state.stage() == Stage.UP && isNoticeDue(state))) {
             return follow(now, changes, tables);
         } else if (!tables.isEmpty() && (state.stage() == Stage.UP || isBeforeReading(now, tables))) {

@@ -48,6 +48,21 @@ public record Status(
                 true);
     }
 
+    /** Whether it waits for a node, a value or the dependants of this agent. */
+    public boolean waitsFor(String peer) {
+        String words = waitingFor + " ";
+        return !settled && (words.contains(" on " + peer + " ") || words.contains(" from " + peer + " "));
+    }
+
+    /** Unlike other waits, which one instance of the peer can end, this one needs them all. */
+    public boolean waitsForDependantsOn(String peer) {
+        return waitingFor.equals(Departures.forDependants("on " + peer));
+    }
+
+    public boolean waitsForSuccessor() {
+        return waitingFor.endsWith(Departures.FOR_SUCCESSOR);
+    }
+
     static String stateOf(Installed now) {
         return now.state().failure() != null ? "error" : toscaState(now, null);
     }

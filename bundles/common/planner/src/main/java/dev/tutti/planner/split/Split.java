@@ -74,6 +74,7 @@ public final class Split {
         List<Problem> problems = new ArrayList<>();
         Placement placement = Placement.of(model, agents, problems);
         model.policies().stream().filter(Split::isHeeded).forEach(policy -> check(policy, problems));
+        RolloutPolicies.check(model.policies(), problems);
         model.nodes().values().stream()
                 .filter(node -> node.selector() != null)
                 .forEach(node -> problems.add(new Problem(
@@ -175,6 +176,7 @@ public final class Split {
     private static boolean isHeeded(Policy policy) {
         return Care.concerns(policy)
                 || policy.type().isA(TuttiTypes.NEEDS_POLICY)
+                || TuttiTypes.governsRollout(policy.type())
                 || !policy.triggers().isEmpty()
                 || policy.type().isA(TuttiTypes.VISIBILITY_POLICY);
     }

@@ -201,13 +201,15 @@ final class Subgraphs {
                     Care.targets(policy, model).stream().filter(own::contains).toList();
             List<Trigger> triggers = duty.triggers().getOrDefault(policy.name(), List.of());
             boolean cares = Care.concerns(policy) && !targets.isEmpty();
-            if (cares || !triggers.isEmpty()) {
+            boolean paces = TuttiTypes.governsRollout(policy.type()) && !targets.isEmpty();
+            if (cares || paces || !triggers.isEmpty()) {
                 // A policy can span organisations, and a type of the model's own can give it any property.
                 Map<String, Parameter> heeded = new LinkedHashMap<>(policy.properties());
-                heeded.keySet().retainAll(cares ? Care.PROPERTIES : Set.of());
+                heeded.keySet().retainAll(cares ? Care.PROPERTIES : paces ? RolloutPolicies.PROPERTIES : Set.of());
                 policies.add(new Policy(policy.name(), policy.type(), targets, heeded, triggers, policy.position()));
             }
         }
+        RolloutPolicies.checkFor(agent, policies, split.units().problems());
         var group = new Group(
                 agent,
                 Type.of(TuttiTypes.AGENT_GROUP),

@@ -5,6 +5,7 @@ import dev.tutti.planner.bid.Lot;
 import dev.tutti.tosca.model.Artifact;
 import dev.tutti.tosca.model.Group;
 import dev.tutti.tosca.model.Parameter;
+import dev.tutti.tosca.model.Policy;
 import dev.tutti.tosca.model.Topology;
 import dev.tutti.tosca.model.Value;
 import java.util.HashMap;
@@ -41,6 +42,7 @@ public final class Blueprint {
     private List<String> selectors = List.of();
     private long retireAfter;
     private List<Lot> lots = List.of();
+    private @Nullable Window window;
 
     /** Nothing at all. */
     public Blueprint(long revision, Lineage lineage) {
@@ -88,6 +90,11 @@ public final class Blueprint {
             }
         }
         blueprint.lots = Terms.lotsOf(subgraph, lineage);
+        for (Policy policy : subgraph.policies()) {
+            if (blueprint.window == null && policy.type().isA(TuttiTypes.ROLLOUT_POLICY)) {
+                blueprint.window = Window.of(policy);
+            }
+        }
         terms.exchanges().forEach((peer, exchange) -> blueprint.add(peer, exchange, units));
         for (String node : terms.own()) {
             blueprint.wanted.putAll(units.wantedOf(subgraph.node(node)));
@@ -187,6 +194,11 @@ public final class Blueprint {
     /** The nodes that have needs, or are placed by bids. */
     public List<Lot> lots() {
         return lots;
+    }
+
+    /** Null if its workloads may be disturbed at any time. */
+    public @Nullable Window window() {
+        return window;
     }
 
     public Set<String> peers() {

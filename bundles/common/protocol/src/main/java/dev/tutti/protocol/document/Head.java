@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param demands the approvals that the policies of its owner ask for, at an agent of that organisation
  * @param sheet null unless the subgraph leaves inputs open, of which each instance has its own values
  * @param selectors those of its subgraph, so that an instance which matches none need not fetch it; none if any may
+ * @param made in seconds since the epoch; no right clock is earlier
+ * @param staging null if every instance takes it up at once
  */
 public record Head(
         Revision revision,
@@ -32,7 +34,9 @@ public record Head(
         Urgency urgency,
         List<Demand> demands,
         @Nullable Sheet sheet,
-        List<String> selectors) {
+        List<String> selectors,
+        long made,
+        @Nullable Staging staging) {
     public Head {
         requireNonNull(revision);
         requireNonNull(salt);
@@ -43,6 +47,11 @@ public record Head(
         requireNonNull(urgency);
         demands = List.copyOf(demands);
         selectors = List.copyOf(selectors);
+        if (staging != null
+                && staging.stable() != null
+                && staging.stable().revision().rank() >= revision.rank()) {
+            throw new IllegalArgumentException("the stable revision is not an earlier one");
+        }
     }
 
     /** One that no policy holds back. */
@@ -56,22 +65,56 @@ public record Head(
             String author,
             String commit,
             Urgency urgency) {
-        this(revision, parent, subgraph, salt, lineage, peers, author, commit, urgency, List.of(), null, List.of());
+        this(
+                revision, parent, subgraph, salt, lineage, peers, author, commit, urgency, List.of(), null, List.of(),
+                0, null);
     }
 
     public Head demanding(List<Demand> approvals) {
         return new Head(
-                revision, parent, subgraph, salt, lineage, peers, author, commit, urgency, approvals, sheet, selectors);
+                revision, parent, subgraph, salt, lineage, peers, author, commit, urgency, approvals, sheet, selectors,
+                made, staging);
+    }
+
+    public Head madeAt(long epochSecond) {
+        return new Head(
+                revision,
+                parent,
+                subgraph,
+                salt,
+                lineage,
+                peers,
+                author,
+                commit,
+                urgency,
+                demands,
+                sheet,
+                selectors,
+                epochSecond,
+                staging);
+    }
+
+    public Head staged(@Nullable Staging how) {
+        return new Head(
+                revision, parent, subgraph, salt, lineage, peers, author, commit, urgency, demands, sheet, selectors,
+                made, how);
+    }
+
+    /** What an instance runs until it may take this one up, if it has nothing newer. */
+    public @Nullable Head stable() {
+        return staging == null ? null : staging.stable();
     }
 
     public Head selecting(List<String> filters) {
         return new Head(
-                revision, parent, subgraph, salt, lineage, peers, author, commit, urgency, demands, sheet, filters);
+                revision, parent, subgraph, salt, lineage, peers, author, commit, urgency, demands, sheet, filters,
+                made, staging);
     }
 
     public Head with(@Nullable Sheet inputs) {
         return new Head(
-                revision, parent, subgraph, salt, lineage, peers, author, commit, urgency, demands, inputs, selectors);
+                revision, parent, subgraph, salt, lineage, peers, author, commit, urgency, demands, inputs, selectors,
+                made, staging);
     }
 
     /** What its agent fetches from the broker, or parts of. */

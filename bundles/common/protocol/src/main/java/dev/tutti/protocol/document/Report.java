@@ -31,6 +31,9 @@ public record Report(long revision, int shard, int shards, String instanceKey, M
     /** For operators: what a newer revision waits for that is all at hand, such as its wave. */
     public static final String HELD = "held";
 
+    /** For operators: a {@link Stance}. */
+    public static final String STANCE = "stance";
+
     /** For operators: the digests of chunks that the broker does not seem to have. */
     public static final String WANTED = "wanted";
 

@@ -75,7 +75,7 @@ final class Briefing {
     }
 
     private static boolean isAlarm(String note) {
-        return List.of(Report.TROUBLE, Report.AWAITING, Report.REFUSED, Report.HELD)
+        return List.of(Report.TROUBLE, Report.AWAITING, Report.REFUSED, Report.HELD, Report.STANCE)
                 .contains(note);
     }
 

@@ -70,6 +70,7 @@ public final class Deployment {
     private final Consent consent;
     private final Admission admission;
     private final Refill refill;
+    private final Timing timing;
     private final Uptake uptake;
     private final Placing placing;
     private final Downloads downloads;
@@ -102,7 +103,8 @@ public final class Deployment {
         downloads = new Downloads(platform.courier(), new Shelf(folder), revisions, reconciler);
         selection = new Selection(platform, uplink.self(), id.owner(), reconciler);
         placing = new Placing(platform, uplink, id, folder, memory, selection::takesIn);
-        uptake = new Uptake(platform, uplink, id, memory, downloads, selection, List.of(placing));
+        timing = new Timing(platform, uplink, id, folder, memory, selection, placing);
+        uptake = new Uptake(platform, uplink, id, memory, downloads, selection, List.of(timing));
         var local = new LocalSecrets(platform.state().resolveSibling(""));
         supply = new Supply(uplink.keyring(), local, platform.settings(), id.owner(), platform.log());
         reconciler.supply(stock());
@@ -140,6 +142,7 @@ public final class Deployment {
 
     public void connected() {
         uptake.pause();
+        timing.connected();
         reports.sendAgain();
         heartbeats.connected();
         placing.connected();
@@ -193,6 +196,7 @@ public final class Deployment {
     public void receive(Letter letter, Message message) throws IOException {
         switch (letter.topic().kind()) {
             case HEAD -> receive(new SignedHead(letter.read(Head.class), message), letter.signer());
+            case CLEARANCE -> timing.hear(letter, message);
             case VERDICT -> consent.hear(letter, message);
             case HEARTBEAT -> heartbeats.hear(letter, platform.now());
             case PLACEMENT -> {
@@ -232,6 +236,10 @@ public final class Deployment {
     }
 
     private void receive(SignedHead head, Identity signer) throws IOException {
+        Head stable = head.head().stable();
+        if (stable != null && stable.revision().rank() > admission.rank()) {
+            receive(new SignedHead(stable, head.topic(), head.envelope()), signer);
+        }
         if (head.rank() >= admission.rank()) {
             refill.brokerHasNewestHead();
         }
@@ -292,10 +300,11 @@ public final class Deployment {
     }
 
     private long advance(SignedHead newest, long now) {
-        uptake.want(newest.head());
+        timing.choose(newest.head(), consent::isVouchedFor, uptake, now);
         if (unsaved == null) {
             uptake.proceed(now);
         }
+        timing.prepare(now);
         selection.judge(reconciler.target());
         reports.decline(selection.declined(), newest.head());
         reconciler.supply(stock());
@@ -311,6 +320,7 @@ public final class Deployment {
             due = unsaved != null && uptake.isBehind() ? now : due;
             unsaved = null;
             act(turn, now);
+            due = Math.min(due, timing.tell(reports, now));
             uptake.tellTrouble(reports, newest.rank());
         } catch (IOException e) {
             unsaved = turn;

@@ -7,6 +7,7 @@ import dev.tutti.planner.unit.Blueprint;
 import dev.tutti.planner.unit.Lineage;
 import dev.tutti.protocol.content.ChunkStore;
 import dev.tutti.protocol.content.Content;
+import dev.tutti.protocol.document.Head;
 import dev.tutti.protocol.document.Revision;
 import dev.tutti.protocol.document.Sheet;
 import dev.tutti.storage.Disk;
@@ -76,9 +77,27 @@ final class Revisions {
         return heads.isEmpty() ? null : heads.lastEntry().getValue();
     }
 
+    @Nullable
+    Head head(long revision) {
+        SignedHead signed = heads.get(revision);
+        return signed == null ? null : signed.head();
+    }
+
+    /** That of the newest, if it has been admitted too. */
+    @Nullable
+    Head stable() {
+        Head named = heads.lastEntry().getValue().head().stable();
+        return named == null ? null : head(named.revision().rank());
+    }
+
     /** One that has been loaded. */
     Blueprint blueprint(long revision) {
         return requireNonNull(blueprints.get(revision));
+    }
+
+    @Nullable
+    Blueprint loaded(Head head) {
+        return blueprints.get(head.revision().rank());
     }
 
     /** Null until it has been loaded. */
@@ -155,7 +174,9 @@ final class Revisions {
     /** Forgets all other revisions but the newest. Their files go with {@link #sweep}, once the journal agrees. */
     void keepOnly(Set<Long> revisions) {
         long newest = heads.lastKey();
-        heads.keySet().removeIf(rank -> rank != newest && !revisions.contains(rank));
+        Head stable = stable();
+        long spare = stable == null ? newest : stable.revision().rank();
+        heads.keySet().removeIf(rank -> rank != newest && rank != spare && !revisions.contains(rank));
         blueprints.keySet().retainAll(heads.keySet());
     }
 

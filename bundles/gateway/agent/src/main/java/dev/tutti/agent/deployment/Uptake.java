@@ -71,6 +71,21 @@ final class Uptake {
         }
     }
 
+    /** Takes up none, and says what it waits for instead. */
+    void forgo(String reason) {
+        abandon();
+        wanted = null;
+        intake = null;
+        hold = new Gate.Hold(reason, Platform.NEVER);
+        trouble = "";
+        ungranted = false;
+    }
+
+    /** Whether the broker lacks a part of the head that is wanted, or it cannot be taken up. */
+    boolean isStalled() {
+        return !trouble().isEmpty() || (intake != null && !intake.wanted().isEmpty());
+    }
+
     boolean isBehind() {
         return wanted != null && wanted.revision().rank() > reconciler.course().head();
     }
@@ -88,7 +103,7 @@ final class Uptake {
     }
 
     private boolean isDeclined(Head head) {
-        boolean declined = selection.declines(head, revisions.newestBlueprint());
+        boolean declined = selection.declines(head, revisions.loaded(head));
         if (declined) {
             abandon();
             intake = null;

@@ -50,7 +50,7 @@ final class Witness {
                 notebook.add(run(job, course.head()));
             }
         }
-        if (course.good() != before.good()) {
+        if (course.good() != before.good() && setback == null) {
             notebook.add(event("arrive", course.good(), ""));
         }
     }

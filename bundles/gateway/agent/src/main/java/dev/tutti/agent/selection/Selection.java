@@ -10,6 +10,7 @@ import dev.tutti.planner.reconcile.Reconciler;
 import dev.tutti.planner.reconcile.Standby;
 import dev.tutti.planner.unit.Blueprint;
 import dev.tutti.planner.unit.ConditionalGroup;
+import dev.tutti.planner.unit.Unit;
 import dev.tutti.protocol.document.Head;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -112,6 +114,15 @@ public final class Selection {
     public boolean takesIn(ConditionalGroup group) {
         return group.selector().isEmpty()
                 || matches(group.selector(), joined.contains(group.name()) || reconciler.hasJoined(group));
+    }
+
+    /** Which units of a revision that is not taken up yet would not stand by. */
+    public Predicate<Unit> takesPartIn(Blueprint next) {
+        Set<String> aside = new HashSet<>();
+        next.conditionalGroups().stream()
+                .filter(group -> !takesIn(group))
+                .forEach(group -> aside.addAll(group.nodes()));
+        return unit -> !aside.contains(unit.nodeId()) && unit.ends().stream().noneMatch(aside::contains);
     }
 
     /** When to look again. */

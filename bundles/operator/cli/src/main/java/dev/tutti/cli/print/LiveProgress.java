@@ -38,7 +38,7 @@ public final class LiveProgress extends ProgressView {
                 .mapToInt(crew -> crew.isCrowd() ? 1 : crew.instances().size())
                 .sum();
         int unitsEach = Math.max(0, MOST_LINES / Math.max(1, bars) - 1);
-        List<String> lines = new ArrayList<>();
+        List<String> lines = new ArrayList<>(RolloutText.summary(status));
         for (Crew crew : crews) {
             if (crew.isCrowd()) {
                 lines.add(label(crew.agent().toString(), width)

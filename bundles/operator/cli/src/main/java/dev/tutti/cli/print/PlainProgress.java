@@ -25,6 +25,9 @@ public final class PlainProgress extends ProgressView {
     @Override
     void show(DeploymentStatus status) {
         var text = new StringJoiner("\n");
+        if (status.rollout() != null) {
+            tell(status.id() + ":", status.rollout().headline(), text);
+        }
         for (Crew crew : Crew.of(status)) {
             if (!crew.isCrowd()) {
                 crew.instances().forEach(instance -> follow(instance, text));

@@ -60,6 +60,10 @@ public final class PlanText {
             String mark = each.crossesOrganisations() ? " (from another organisation)" : "";
             learned.computeIfAbsent(each.to(), any -> new LinkedHashSet<>()).add(each.value() + mark);
         }
+        if (proposal.isNew() && proposal.details().schedule() != null) {
+            lines.add("\nRollout:");
+            proposal.details().schedule().describe().forEach(pool -> lines.add("  " + pool));
+        }
         Strategy strategy = proposal.details().strategy();
         if (strategy != Strategy.DEFAULT) {
             lines.add("\nStrategy: " + strategy.word());

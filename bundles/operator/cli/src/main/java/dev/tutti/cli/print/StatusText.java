@@ -1,6 +1,7 @@
 package dev.tutti.cli.print;
 
 import dev.tutti.client.deployment.DeploymentStatus;
+import dev.tutti.client.deployment.InstanceStatus;
 import dev.tutti.client.deployment.NodeValue;
 import dev.tutti.client.summary.Cohort;
 import dev.tutti.client.summary.Crew;
@@ -48,6 +49,7 @@ public final class StatusText {
                         Cohort.detail(each.news())))
                 .toList();
         List<String> lines = new ArrayList<>(List.of(headline(status)));
+        lines.addAll(RolloutText.summary(status));
         Crew.of(status).stream()
                 .filter(crew -> crew.instances().size() > 1)
                 .forEach(crew -> lines.add(crew.revisions()));
@@ -93,8 +95,12 @@ public final class StatusText {
     /** What the user should know once a deployment is no longer followed. */
     public static List<String> conclusion(DeploymentStatus status) {
         List<String> lines = new ArrayList<>(failures(status));
+        lines.addAll(RolloutText.summary(status));
         if (status.succeeded()) {
-            for (Cohort<String> each : Cohort.of(status.outstanding(), any -> Stream.of(""), same -> same)) {
+            List<InstanceStatus> absent = status.outstanding().stream()
+                    .filter(each -> !each.standing().hasGoneWrong())
+                    .toList();
+            for (Cohort<String> each : Cohort.of(absent, any -> Stream.of(""), same -> same)) {
                 lines.add("Not waited for: " + each.who()
                         + (each.instances().size() == 1
                                 ? ", which catches up when it is online."
@@ -149,7 +155,7 @@ public final class StatusText {
                 .toList();
     }
 
-    private static List<String> failures(DeploymentStatus status) {
+    static List<String> failures(DeploymentStatus status) {
         List<Cohort<Cohort.Mishap>> all = Cohort.ofFailures(status.instances());
         List<Cohort<Cohort.Mishap>> shown = Cohort.largest(all, any -> "");
         List<String> lines = new ArrayList<>();

@@ -58,7 +58,8 @@ record Adoption(DeploymentId deployment, Map<Instance, Account> accounts) {
                 recorded.uses(),
                 recorded.workflows(),
                 recorded.gauges(),
-                recorded.tenders());
+                recorded.tenders(),
+                null);
     }
 
     /** Of several with one name the newest has it, and the plan asks before it deletes the others. */

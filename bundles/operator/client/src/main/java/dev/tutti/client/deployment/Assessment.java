@@ -122,7 +122,8 @@ record Assessment(
                 state(all, complete && everywhere),
                 all,
                 complete,
-                placements);
+                placements,
+                null);
     }
 
     /** Of all the agent's instances, whichever of them are asked about. */
@@ -206,13 +207,19 @@ record Assessment(
             String held = standing == Standing.BEHIND ? account.objection(Report.HELD, rank()) : "";
             note = !online
                     ? (own ? "offline" : "has not answered yet")
-                    : !held.isEmpty() ? "waiting for " + held : fetching.isEmpty() ? "" : "fetching " + fetching;
+                    : !held.isEmpty()
+                            ? InstanceStatus.WAITING + held
+                            : fetching.isEmpty() ? "" : "fetching " + fetching;
         }
         if (note.isEmpty()
                 && Revision.numberOf(account.revision()) > aim.revision().number()) {
             note = "at revision " + Revision.numberOf(account.revision()) + ", of which there is no record here";
         }
-        boolean current = account.revision() == rank();
+        Failure setback = account.revision() == rank() ? account.setback() : null;
+        if (setback != null && setback.isRecall()) {
+            setback = null;
+            note = note.isEmpty() ? "called back, since the revision was aborted" : note;
+        }
         return new InstanceStatus(
                 agent,
                 name,
@@ -220,7 +227,7 @@ record Assessment(
                 account.running(),
                 standing,
                 units(account, nodes),
-                current ? account.setback() : null,
+                setback,
                 note,
                 !id.owner().equals(organisation)
                         ? NodeValue.toldBy(account)

@@ -82,6 +82,7 @@ public final class Deployment implements Approvable {
     private final Watch watch;
     private final Absences absences;
     private final Publisher publisher;
+    private final Stages stages;
     private final Neighbours neighbours;
     private final Doubts doubts;
     private final Gate gate;
@@ -106,6 +107,7 @@ public final class Deployment implements Approvable {
         watch = new Watch(session, roster, id);
         absences = new Absences(roster, disk, folder);
         publisher = new Publisher(session, roster, archive, watch, id);
+        stages = new Stages(this, session, roster, watch, disk, folder);
         watch.know(archive.history());
     }
 
@@ -288,6 +290,7 @@ public final class Deployment implements Approvable {
                 watch.know(proposal.history());
                 session.sync();
                 publisher.publish(proposal.history(), proposal.details(), stock, former);
+                stages.begin(proposal);
                 session.logbook().send();
             }
             return proposal;
@@ -309,7 +312,15 @@ public final class Deployment implements Approvable {
     private Proposal draft(Drafting drafting, Survey survey)
             throws IOException, InterruptedException, InvalidModelException {
         return drafting.draft(
-                new Drafter(session, id, archive, survey, upToDate(survey.history()), gate), survey.before());
+                new Drafter(
+                        session,
+                        id,
+                        archive,
+                        survey,
+                        upToDate(survey.history()),
+                        stages.stateOf(survey.history()),
+                        gate),
+                survey.before());
     }
 
     /** They may be on their way back to a broker that has just been replaced. */
@@ -357,7 +368,7 @@ public final class Deployment implements Approvable {
     private Set<String> upToDate(@Nullable History history) throws IOException, InterruptedException {
         return history == null
                 ? Set.of()
-                : assess(history, Audience.USUAL).instances().stream()
+                : assessPlainly(history, Audience.USUAL).instances().stream()
                         .filter(instance -> instance.standing().hasArrived())
                         .map(instance -> id.nameOf(instance.agent()))
                         .collect(Collectors.toSet());
@@ -432,7 +443,7 @@ public final class Deployment implements Approvable {
 
     @Override
     public long version() {
-        return watch.version();
+        return watch.version() + stages.version();
     }
 
     @Override
@@ -480,6 +491,10 @@ public final class Deployment implements Approvable {
         session.sync();
         History history = watch.newest();
         return history == null ? List.of() : history.entries();
+    }
+
+    public Stages stages() {
+        return stages;
     }
 
     public Upkeep upkeep() {
@@ -530,6 +545,11 @@ public final class Deployment implements Approvable {
     }
 
     DeploymentStatus assess(History history, Audience audience) throws IOException, InterruptedException {
+        return stages.assess(history, audience);
+    }
+
+    /** As if the revision were not staged. */
+    DeploymentStatus assessPlainly(History history, Audience audience) throws IOException, InterruptedException {
         return new Assessment(
                         id, id.owner(), Assessment.Aim.of(history, details(history)), roster, watch.accounts(), left())
                 .of(audience);

@@ -1,5 +1,6 @@
 package dev.tutti.client.deployment;
 
+import dev.tutti.client.rollout.Schedule;
 import dev.tutti.planner.bid.Tender;
 import dev.tutti.planner.split.Gauge;
 import dev.tutti.planner.split.Ledger;
@@ -9,6 +10,8 @@ import dev.tutti.protocol.content.Content;
 import dev.tutti.protocol.document.Head;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  * @param workflows the names of the model's
  * @param gauges by agent
  * @param tenders the nodes that have needs, or are placed by bids
+ * @param schedule null unless the revision is staged
  */
 public record Details(
         Ledger ledger,
@@ -41,7 +45,8 @@ public record Details(
         Map<String, String> uses,
         List<String> workflows,
         Map<String, List<Gauge>> gauges,
-        List<Tender> tenders) {
+        List<Tender> tenders,
+        @Nullable Schedule schedule) {
 
     public static final Details NONE = new Details(
             Ledger.EMPTY,
@@ -57,10 +62,30 @@ public record Details(
             Map.of(),
             List.of(),
             Map.of(),
-            List.of());
+            List.of(),
+            null);
+
+    /** The chunks that are to be on the broker: also those of the stable revision, for instances that are new. */
+    Map<String, List<String>> served() {
+        Map<String, List<String>> all = new TreeMap<>(stock);
+        if (schedule != null) {
+            schedule.stable()
+                    .stock()
+                    .forEach((agent, chunks) -> all.merge(
+                            agent,
+                            chunks,
+                            (some, more) -> Stream.concat(some.stream(), more.stream())
+                                    .distinct()
+                                    .toList()));
+        }
+        return all;
+    }
 
     /** With the index of each one's inputs by instance. */
     List<Content> subgraphs() {
-        return heads.values().stream().flatMap(head -> head.contents().stream()).toList();
+        return heads.values().stream()
+                .flatMap(head -> Stream.concat(Stream.of(head), Stream.ofNullable(head.stable())))
+                .flatMap(head -> head.contents().stream())
+                .toList();
     }
 }

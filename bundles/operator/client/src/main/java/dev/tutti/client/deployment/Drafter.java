@@ -9,6 +9,8 @@ import dev.tutti.client.model.AgentNames;
 import dev.tutti.client.model.Source;
 import dev.tutti.client.policy.Gate;
 import dev.tutti.client.policy.Policies;
+import dev.tutti.client.rollout.Schedule;
+import dev.tutti.client.rollout.Scheduler;
 import dev.tutti.client.session.Session;
 import dev.tutti.client.sites.Tables;
 import dev.tutti.identity.Address;
@@ -27,6 +29,7 @@ import dev.tutti.planner.unit.ConditionalGroup;
 import dev.tutti.planner.unit.Exchange;
 import dev.tutti.planner.unit.Lineage;
 import dev.tutti.protocol.content.Content;
+import dev.tutti.protocol.document.Clearance;
 import dev.tutti.protocol.document.Head;
 import dev.tutti.protocol.document.Revision;
 import dev.tutti.protocol.document.Sheet;
@@ -74,12 +77,21 @@ final class Drafter {
     private final Details before;
     private final Survey survey;
     private final Set<String> upToDate;
+    private final Clearance.State earlier;
     private final Gate gate;
     private final String salt;
     private final Revision revision;
 
-    /** {@code upToDate} names the agents that are known to have run their subgraphs. */
-    Drafter(Session session, DeploymentId id, Archive archive, Survey survey, Set<String> upToDate, Gate gate) {
+    /** {@code upToDate} names the agents that are known to have run their subgraphs, and {@code earlier} is how far the last rollout is. */
+    Drafter(
+            Session session,
+            DeploymentId id,
+            Archive archive,
+            Survey survey,
+            Set<String> upToDate,
+            Clearance.State earlier,
+            Gate gate) {
+        this.earlier = earlier;
         this.gate = gate;
         this.session = session;
         this.id = id;
@@ -159,8 +171,7 @@ final class Drafter {
                         () -> history == null || adopts()
                                 ? Map.of()
                                 : archive.residents(history, history.current(), policies));
-
-        History earlier = history == null ? new History(salt, List.of()) : history.beforeAdding(source == null);
+        History kept = history == null ? new History(salt, List.of()) : history.beforeAdding(source == null);
         Details details = details(
                 aim,
                 plan,
@@ -168,7 +179,7 @@ final class Drafter {
                 scrutiny,
                 sheets,
                 Stream.of(
-                                earlier.contents().stream(),
+                                kept.contents().stream(),
                                 Stream.ofNullable(model),
                                 sheets.values().stream().map(Sheet::rows))
                         .flatMap(each -> each)
@@ -187,7 +198,7 @@ final class Drafter {
                 changes,
                 Proposal.Disclosure.in(plan.split()),
                 true,
-                earlier.with(entry),
+                kept.with(entry),
                 details,
                 Stream.of(survey.caveat(), tables.caveat())
                         .filter(note -> !note.isEmpty())
@@ -235,14 +246,16 @@ final class Drafter {
                                 .toList());
             }
         }
+        Map<String, List<String>> served = before.served();
         stock.forEach((reader, chunks) ->
-                garbage.put(reader, without(before.stock().getOrDefault(reader, List.of()), Set.copyOf(chunks))));
+                garbage.put(reader, without(served.getOrDefault(reader, List.of()), Set.copyOf(chunks))));
         garbage.put(
                 Exchange.OPERATORS,
                 without(chunksOf(history == null ? List.of() : history.contents()), chunksOf(keptForOperators)));
         Topology model = aim.source() == null ? Topology.NOTHING : aim.source().topology();
         Topology outputs =
                 requireNonNull(plan.split().subgraphs().get(Exchange.OPERATORS)).topology();
+        Schedule schedule = new Scheduler(revision, before, earlier).stage(aim.action(), plan, heads);
         return new Details(
                 plan.ledger(),
                 aim.inputs(),
@@ -257,7 +270,8 @@ final class Drafter {
                 Selections.usesOf(model),
                 List.copyOf(model.workflows().keySet()),
                 plan.split().gauges(),
-                Tender.in(plan.split()));
+                Tender.in(plan.split()),
+                schedule);
     }
 
     /** {@code packed} keeps the subgraphs, of which the agents of a pattern share one. */
@@ -281,7 +295,8 @@ final class Drafter {
                         session.keyring().identity().person(),
                         aim.commit(),
                         aim.urgency())
-                .selecting(subgraph == null ? List.of() : ConditionalGroup.selectorsOf(subgraph.topology()));
+                .selecting(subgraph == null ? List.of() : ConditionalGroup.selectorsOf(subgraph.topology()))
+                .madeAt(session.line().date().getEpochSecond());
     }
 
     /** Not compressed as a whole, or a small change would alter every chunk after it. */

@@ -22,9 +22,16 @@ record Follower(Deployment deployment, Session session, Roster roster, Watch wat
     private static final long LONGEST_AFTER_FAILURE = 10_000;
     private static final Duration DOUBT_AFTER = Duration.ofSeconds(8);
 
+    /** Those that say what they wait for, which may take all day, are doubted ever less often. */
+    private static final long LONGEST_TRUST = Duration.ofMinutes(5).toMillis();
+
+    /** A rollout also goes on when nothing has happened for a while. */
+    private static final long STEP_EVERY = 1_000;
+
     DeploymentStatus follow(@Nullable Proposal own, Audience audience, Observer observer)
             throws IOException, InterruptedException {
         long wrongSince = -1;
+        long trust = DOUBT_AFTER.toMillis();
         while (true) {
             if (session.connection() == null) {
                 observer.cutOff(session.lastLoss());
@@ -36,6 +43,7 @@ record Follower(Deployment deployment, Session session, Roster roster, Watch wat
             checkStillCurrent(own, history, details);
             publisher.answerWants(history, details);
             long version = version();
+            boolean rolling = deployment.stages().step(history);
             if (history.rank() != deployment.history().rank()) {
                 continue;
             }
@@ -48,7 +56,7 @@ record Follower(Deployment deployment, Session session, Roster roster, Watch wat
             long now = session.line().millis();
             wrongSince = !status.hasGoneWrong() ? -1 : wrongSince < 0 ? now : wrongSince;
             long patience = wrongSince < 0
-                    ? DOUBT_AFTER.toMillis()
+                    ? (rolling ? STEP_EVERY : trust)
                     : Math.min(
                             wrongSince + LONGEST_AFTER_FAILURE - now,
                             status.isBusy() ? LONGEST_AFTER_FAILURE : QUIET_FOR);
@@ -58,8 +66,11 @@ record Follower(Deployment deployment, Session session, Roster roster, Watch wat
                                 awaited(status), patience, () -> version() != version || !session.isSynced())) {
                     if (wrongSince >= 0) {
                         return status;
+                    } else if (!rolling) {
+                        roster.callRoll(laggards(status), DOUBT_AFTER);
+                        boolean held = status.instances().stream().anyMatch(InstanceStatus::isHeld);
+                        trust = held ? Math.min(2 * trust, LONGEST_TRUST) : DOUBT_AFTER.toMillis();
                     }
-                    roster.callRoll(laggards(status), DOUBT_AFTER);
                 }
             } catch (TimeIsUpException e) {
                 if (wrongSince >= 0) {
@@ -86,7 +97,7 @@ record Follower(Deployment deployment, Session session, Roster roster, Watch wat
     }
 
     private long version() {
-        return watch.version() + roster.version();
+        return deployment.version() + roster.version();
     }
 
     /** Online by the broker's word, and yet they have not even taken the revision up. */

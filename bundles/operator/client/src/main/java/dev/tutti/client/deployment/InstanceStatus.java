@@ -28,6 +28,8 @@ public record InstanceStatus(
         String note,
         List<NodeValue> values) {
 
+    static final String WAITING = "waiting for ";
+
     /** Where an instance stands with the revision that it should be running. */
     public enum Standing {
         BEHIND,
@@ -42,6 +44,10 @@ public record InstanceStatus(
         ROLLED_BACK,
         FAILED;
 
+        public boolean hasGoneWrong() {
+            return this == REFUSED || this == ROLLING_BACK || this == ROLLED_BACK || this == FAILED;
+        }
+
         boolean hasArrived() {
             return this == ARRIVED || this == STANDING_BY || this == DRIFTED;
         }
@@ -51,6 +57,11 @@ public record InstanceStatus(
     public boolean hasTakenItUp() {
         return !List.of(Standing.BEHIND, Standing.AWAITING_APPROVAL, Standing.REFUSED)
                 .contains(standing);
+    }
+
+    /** Whether it has the revision, and may not take it up yet. */
+    boolean isHeld() {
+        return standing == Standing.BEHIND && note.startsWith(WAITING);
     }
 
     public boolean holds(String node) {

@@ -34,6 +34,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -170,9 +171,10 @@ final class Publisher {
                         report.getKey().address(),
                         Stream.ofNullable(row).filter(own -> wanted.contains(own.digest()))));
                 restock(history, details);
-                Set<String> chunks = new LinkedHashSet<>(details.stock().getOrDefault(agent, List.of()));
+                Set<String> chunks = new LinkedHashSet<>(details.served().getOrDefault(agent, List.of()));
                 chunks.retainAll(Set.copyOf(List.of(wanted.split(" ", -1))));
                 session.publish(chunks.stream()
+                        .filter(archive.chunks()::has)
                         .map(chunk -> chunk(history, agent, chunk))
                         .toList());
             }
@@ -210,14 +212,27 @@ final class Publisher {
     /** The chunks that a revision needs on the broker, by agent and for operators. */
     Map<String, Set<String>> stockOf(History history, Details details) throws IOException {
         Map<String, Set<String>> stock = new LinkedHashMap<>();
-        details.stock().forEach((agent, chunks) -> stock.put(agent, new LinkedHashSet<>(chunks)));
+        details.served().forEach((agent, chunks) -> stock.put(agent, new LinkedHashSet<>(chunks)));
         stock.put(Exchange.OPERATORS, archive.chunks().chunksOf(history.contents()));
         return stock;
     }
 
     /** Another operator's subgraphs are sealed to their agents, but the same model gives the same bytes again. */
     void restock(History history, Details details) throws IOException, InterruptedException {
-        Content model = history.current().model();
+        restock(history, history.current().model(), details);
+        Set<Revision> stable = new HashSet<>();
+        details.heads().values().stream()
+                .flatMap(head -> Stream.ofNullable(head.stable()))
+                .forEach(head -> stable.add(head.revision()));
+        for (History.Entry entry : history.entries()) {
+            if (stable.contains(entry.revision()) && entry.details() != null) {
+                restock(history, entry.model(), archive.details(history, entry));
+            }
+        }
+    }
+
+    private void restock(History history, @Nullable Content model, Details details)
+            throws IOException, InterruptedException {
         if (model == null
                 || details.stock().values().stream().flatMap(List::stream).allMatch(archive.chunks()::has)) {
             return;

@@ -26,6 +26,7 @@ public final class Upkeep {
     private long rankKept;
     private long rankTidied;
     private List<Object> lineupSeen = List.of();
+    private boolean rolling;
 
     Upkeep(
             Deployment deployment,
@@ -45,17 +46,17 @@ public final class Upkeep {
         watch.watchHeads();
     }
 
-    /** Costs nothing unless there is news. A new revision is left alone for a round, since its author is still sending it. */
+    /** Costs nothing unless there is news or a rollout. A new revision is left alone for a round, since its author is still sending it. */
     public void round() throws IOException, InterruptedException {
         session.sync();
         History history = watch.newest();
-        if (history == null || versionSeen == watch.version()) {
+        if (history == null || (versionSeen == deployment.version() && !rolling)) {
             return;
         } else if (rankSeen != history.rank()) {
             rankSeen = history.rank();
             return;
         }
-        long version = watch.version();
+        long version = deployment.version();
         if (rankKept != history.rank()) {
             withdrawIfLost(history);
             deployment.keepRecord();
@@ -124,10 +125,12 @@ public final class Upkeep {
                 || !new Survey(deployment.id(), roster, watch, doubts, history, details)
                         .lostRecord()
                         .isEmpty()) {
+            rolling = false;
             return;
         }
         publisher.publish(history, details);
         publisher.answerWants(history, details);
+        rolling = deployment.stages().step(history);
         if (rankTidied != history.rank()
                 && deployment.assess(history, Audience.USUAL).succeeded()
                 && Objects.equals(history, watch.newest())) {

@@ -19,7 +19,7 @@ import java.util.stream.Collectors;
 /** What people have signed that is still on the broker, which has to stay valid when they are shut out. */
 final class Legacy {
     private static final List<Topic.Kind> SIGNED_FOR_GOOD =
-            List.of(Topic.Kind.HEAD, Topic.Kind.RECORD, Topic.Kind.VERDICT, Topic.Kind.CATALOGUE);
+            List.of(Topic.Kind.HEAD, Topic.Kind.CLEARANCE, Topic.Kind.RECORD, Topic.Kind.VERDICT, Topic.Kind.CATALOGUE);
 
     private final Session session;
     private final Map<Topic, String> digests = new HashMap<>();
@@ -66,6 +66,8 @@ final class Legacy {
     }
 
     private static boolean isOfRevision(Topic topic) {
-        return topic.kind() == Topic.Kind.HEAD || topic.kind() == Topic.Kind.RECORD;
+        return topic.kind() == Topic.Kind.HEAD
+                || topic.kind() == Topic.Kind.CLEARANCE
+                || topic.kind() == Topic.Kind.RECORD;
     }
 }

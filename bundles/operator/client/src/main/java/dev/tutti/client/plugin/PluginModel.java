@@ -68,12 +68,13 @@ public record PluginModel(String plugin, String agent) {
                         Map.of("deployment", deployment(), "node", "plugin", "operation", "Standard.create"));
     }
 
-    public Proposal install(Path jar, Deployment deployment)
+    /** {@code policies} are lines of the topology. */
+    public Proposal install(Path jar, String policies, Deployment deployment)
             throws IOException, InterruptedException, InvalidModelException {
         Path folder = Files.createTempDirectory("tutti-plugin");
         try {
             Files.copy(jar, folder.resolve("plugin.jar"));
-            Files.writeString(folder.resolve("service.yaml"), TEXT);
+            Files.writeString(folder.resolve("service.yaml"), TEXT + policies);
             try (Source source = Source.read(folder, List.of(), Inputs.NONE)) {
                 Proposal proposal = deployment.deploy(any -> source, agent, any -> true);
                 // Whoever installs the same jar again has mended what it lacked.

@@ -219,6 +219,15 @@ public final class Session implements AutoCloseable {
         }
     }
 
+    /** Waits until all has been read that the broker has taken so far for one of the subscriptions. */
+    public void readBack(String filter) throws IOException, InterruptedException {
+        unsynced.add(filter);
+        if (connection != null) {
+            mark(connection, filter);
+        }
+        sync();
+    }
+
     /** MQTT does not say where retained messages end. A message of our own on the same filter comes after them. */
     private void mark(Connection current, String filter) {
         String[] levels = filter.split("/", -1);
@@ -340,6 +349,7 @@ public final class Session implements AutoCloseable {
                 from.equals(self().address())
                         ? isGoodForAgents(message)
                         : topic.to().equals(self().address());
+            case CLEARANCE -> from.equals(self().address()) && isGoodForAgents(message);
             // A recipient can write on the topics of what is sent to it.
             case VERDICT, GRANT -> from.equals(self().address()) && keyring.colleagueBehind(message) != null;
             case JOB -> from.isOperators() && topic.to().equals(self().address());

@@ -1,5 +1,7 @@
 package dev.tutti.client.summary;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tutti.client.consent.Review;
 import dev.tutti.client.deployment.DeploymentStatus;
 import dev.tutti.client.deployment.History;
@@ -10,6 +12,8 @@ import dev.tutti.client.deployment.Proposal;
 import dev.tutti.client.model.Comparison;
 import dev.tutti.client.model.Diagram;
 import dev.tutti.client.placement.Allotment;
+import dev.tutti.client.rollout.Participant;
+import dev.tutti.client.rollout.RolloutStatus;
 import dev.tutti.client.session.Inventory;
 import dev.tutti.identity.Address;
 import dev.tutti.planner.reconcile.Failure;
@@ -63,7 +67,38 @@ public final class Shapes {
                 "failures",
                 Cohort.ofFailures(status.instances()).stream()
                         .map(Shapes::failure)
-                        .toList());
+                        .toList(),
+                "rollout",
+                of(status.rollout()));
+    }
+
+    /** For `rollout status`, which also says what each instance is to the waves. */
+    public static Map<String, @Nullable Object> rollout(DeploymentStatus status) {
+        Map<String, @Nullable Object> shape = object("id", status.id(), "revision", status.revision());
+        RolloutStatus rollout = status.rollout();
+        if (rollout != null) {
+            shape.putAll(requireNonNull(of(rollout)));
+            Map<String, String> instances = new LinkedHashMap<>();
+            rollout.roles()
+                    .forEach((name, role) -> instances.put(name, role.name().toLowerCase(Locale.ROOT)));
+            shape.put("instances", instances);
+        }
+        return shape;
+    }
+
+    public static @Nullable Map<String, @Nullable Object> of(@Nullable RolloutStatus rollout) {
+        return rollout == null
+                ? null
+                : object(
+                        "kind", rollout.allOrNothing() ? "all-or-nothing" : "waves",
+                        "state", rollout.word(),
+                        "wave", rollout.wave(),
+                        "total", rollout.roles().size(),
+                        "healthy", rollout.count(Participant.Role.HEALTHY),
+                        "failed", rollout.count(Participant.Role.FAILED),
+                        "budget", rollout.budget(),
+                        "note", rollout.note(),
+                        "summary", rollout.headline() + ". " + rollout.tally());
     }
 
     private static Map<String, @Nullable Object> of(InstanceStatus instance, NodeValue value) {

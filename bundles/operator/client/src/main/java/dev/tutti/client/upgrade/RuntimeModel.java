@@ -22,8 +22,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 
-/** An agent's runtime, as a deployment of one {@code tutti.nodes.Runtime}. So it gets all that deployments do. */
-public record RuntimeModel(RuntimePackage runtime, Address agent, Operator operator) {
+/** An agent's runtime, as a deployment of one {@code tutti.nodes.Runtime}. So it gets all that deployments do, by its {@code policies}: lines of the topology. */
+public record RuntimeModel(RuntimePackage runtime, Address agent, String policies, Operator operator) {
     /** The files are the implementation, which an agent reads in place. Other artifacts it would copy. */
     private static final String TEXT = """
             tosca_definitions_version: tosca_simple_yaml_1_3
@@ -80,7 +80,7 @@ public record RuntimeModel(RuntimePackage runtime, Address agent, Operator opera
                 .collect(joining(", "));
         Path model = Files.writeString(
                 runtime.scratch().resolve("service.yaml"),
-                TEXT.formatted(RuntimeFolder.IN_A_MODEL, runtime.slot(), dates, repeats));
+                TEXT.formatted(RuntimeFolder.IN_A_MODEL, runtime.slot(), dates, repeats) + policies);
         try (Source source = Source.read(model, List.of(), Inputs.NONE)) {
             return deployment.deploy(any -> source, agent.name(), any -> true);
         }

@@ -36,6 +36,7 @@ record Deployments(String organisation) {
         Map<String, @Nullable Object> summary = headline(picture, status, tallies);
         summary.put("nodes", tallies.stream().map(Deployments::shapeOf).toList());
         summary.put("notes", notes(status));
+        summary.put("rollout", Shapes.of(status.rollout()));
         return summary;
     }
 
