@@ -29,7 +29,7 @@ final class PlacementJudge extends Judge {
     boolean undeploying;
     private final List<Gateway> gateways;
 
-    /** Who has begun on what, and has not begun to stop it. A power cut changes nothing here. */
+    /** Who has begun to start what, and has not begun to stop it. A power cut changes nothing here. */
     private final Map<String, Set<Gateway>> hosts = new HashMap<>();
 
     PlacementJudge(List<Gateway> gateways) {
@@ -61,7 +61,7 @@ final class PlacementJudge extends Judge {
                             || !("s" + work.setting).equals(thing.setting),
                     () -> "a holder keeps its work, but " + gateway.instance + " stops " + work.name);
         } else {
-            others.add(gateway);
+            boolean isNew = others.add(gateway);
             Violation.unless(
                     !exact || others.size() <= work.most,
                     () -> "no more run than are asked for, but " + others.size() + " run " + work.name);
@@ -71,6 +71,10 @@ final class PlacementJudge extends Judge {
                     .sum();
             Violation.unless(
                     taken <= memory.get(gateway), () -> "no capacity is taken twice, but on " + gateway.instance);
+            // One that gives its seat up before it has started runs no stop.
+            if (isNew && phase != Phase.START) {
+                others.remove(gateway);
+            }
         }
     }
 

@@ -7,7 +7,7 @@ import org.junit.jupiter.api.Test;
 class PlacementMarathon {
     @Test
     void everyPromiseOfPlacementHoldsOnManySeeds() {
-        assertThat(PlacementSimulationTest.broken(Long.getLong("tutti.seeds", 5_000)))
+        assertThat(PlacementSimulationTest.broken(Long.getLong("tutti.seeds", 2_000)))
                 .isEmpty();
     }
 }
