@@ -59,14 +59,14 @@ class JobsTest {
                         "--",
                         "sh",
                         "-c",
-                        "printf '%s|' \"$@\"; echo oh >&2; exit $((TUTTI_INSTANCE - 1))",
+                        "printf '%s|' \"$@\"; echo oh >&2; exit $((7 * (TUTTI_INSTANCE - 1)))",
                         "sh",
                         "$HOME *",
                         "--",
                         "")
                 .exits(1);
         assertThat(both.out().lines()).containsExactlyInAnyOrder("a/1: $HOME *|--||", "a/2: $HOME *|--||");
-        assertThat(both.err()).contains("a/1: oh", "a/2: failed with exit code 1", "1 succeeded, 1 failed");
+        assertThat(both.err()).contains("a/1: oh", "a/2: failed with exit code 7", "1 succeeded, 1 failed");
 
         byte[] large = new byte[3 << 20];
         new Random(1).nextBytes(large);
@@ -128,6 +128,17 @@ class JobsTest {
     }
 
     @Test
+    void oneInstancesExitCodeIsPassedOnUnlessItIsOneOfTuttis() {
+        fleet.tutti("run", "a", "--selector", "(site=berlin)", "--", "no-such-program")
+                .exits(127);
+        assertThat(fleet.tutti("run", "a/1", "--", "sh", "-c", "exit 3")
+                        .exits(1)
+                        .err())
+                .contains("failed with exit code 3");
+    }
+
+    @Test
+    @Tag("slow")
     void aJobWaitsForItsGatewayOutlivesItsAgentAndNeverRunsTwice() throws IOException {
         Path runs = folder.resolve("runs");
         Path go = folder.resolve("go");
@@ -151,7 +162,7 @@ class JobsTest {
         fleet.kill("a/1");
         Files.createFile(go);
         fleet.dev("start", "a/1");
-        Command.Result output = fleet.tutti("job", "output", job, "--follow").exits(1);
+        Command.Result output = fleet.tutti("job", "output", job, "--follow").exits(7);
         assertThat(output.out()).isEqualTo("bye\n");
         assertThat(output.err()).contains("exit code 7");
 

@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A command about jobs. */
 abstract class JobAction extends Action {
+    /** A higher one would wrap around, perhaps to 0. */
+    private static final int HIGHEST_EXIT_CODE = 255;
+
     @Override
     public Integer call() throws IOException, InterruptedException {
         try (Operator operator = dial()) {
@@ -48,9 +51,16 @@ abstract class JobAction extends Action {
                 .toList();
     }
 
-    int exitCodeFor(State state) {
+    /** The command's own if there is just one, unless scripts would take that for one of Tutti's. */
+    int exitCodeFor(State state, List<Job.Part> parts) {
         if (state == State.SKIPPED) {
             terminal().note("tutti: no instance has taken part; `tutti agents FILTER` shows which match a selector");
+        }
+        List<Job.Part> taking =
+                parts.stream().filter(part -> part.state().takesPart()).toList();
+        Integer own = taking.size() == 1 ? taking.get(0).report().standing().exitCode() : null;
+        if (state == State.FAILED && own != null && own > Tutti.TIMED_OUT && own <= HIGHEST_EXIT_CODE) {
+            return own;
         }
         return state == State.SUCCEEDED ? Tutti.DONE : Tutti.FAILED;
     }

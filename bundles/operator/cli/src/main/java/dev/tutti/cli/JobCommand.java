@@ -112,7 +112,7 @@ final class JobCommand {
     static final class Output extends OnOne {
         @Option(
                 names = {"-f", "--follow"},
-                description = "Go on until it has ended everywhere, and exit with 1 unless it has succeeded.")
+                description = "Go on until it has ended everywhere, and exit as `tutti run` would.")
         boolean follow;
 
         @Option(names = "--into", paramLabel = "DIR", description = "Where files go, by instance. Default: job-ID.")
@@ -142,7 +142,7 @@ final class JobCommand {
             }
             State state = job.stateOf(listening.parts());
             printer.finish(listening.parts(), state);
-            return printer.hasLostFiles() ? Tutti.FAILED : follow ? exitCodeFor(state) : Tutti.DONE;
+            return printer.hasLostFiles() ? Tutti.FAILED : follow ? exitCodeFor(state, listening.parts()) : Tutti.DONE;
         }
     }
 

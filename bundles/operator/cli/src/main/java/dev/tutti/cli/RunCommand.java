@@ -10,6 +10,7 @@ import dev.tutti.protocol.document.JobReport.State;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,13 @@ import picocli.CommandLine.Option;
 @Command(
         name = "run",
         description = "Run a command once on an agent's instances, and show their output. Ctrl-C cancels it.",
+        exitCodeListHeading = "%nExit codes:%n",
+        exitCodeList = {
+            "0:it has succeeded on each instance that took part",
+            "1:it has not",
+            "2, 3:wrong usage; --timeout ran out",
+            "4-255:the command's own, if just one instance took part"
+        },
         customSynopsis = "tutti run [OPTIONS] AGENT -- COMMAND...",
         footer = "  tutti run store --selector '(site=berlin)' -- df -h /")
 final class RunCommand extends JobAction {
@@ -80,14 +88,15 @@ final class RunCommand extends JobAction {
             listening.follow(false, () -> System.nanoTime() - until > 0);
         }
         uncancelled = null;
-        State state = job.stateOf(counted(listening.parts(), all));
+        List<Job.Part> counted = counted(listening.parts(), all);
+        State state = job.stateOf(counted);
         printer.finish(listening.parts(), state);
         if (printer.hasLostFiles()) {
             terminal().note("The job is kept; `tutti job output " + job.name() + " --into DIR` fetches its files.");
             return Tutti.FAILED;
         }
         job.withdraw();
-        return ended ? exitCodeFor(state) : isLate() ? Tutti.TIMED_OUT : Tutti.FAILED;
+        return ended ? exitCodeFor(state, counted) : isLate() ? Tutti.TIMED_OUT : Tutti.FAILED;
     }
 
     private boolean isLate() {
