@@ -26,6 +26,11 @@ final class Desk {
         T run(Deployment deployment) throws IOException, InterruptedException, InvalidModelException;
     }
 
+    /** Any other. */
+    interface Errand<T> {
+        T run(Operator operator) throws IOException, InterruptedException, InvalidModelException;
+    }
+
     final FaultyDisk disk;
 
     private final World world;
@@ -64,6 +69,10 @@ final class Desk {
     }
 
     <T> Optional<T> run(String id, String name, long timeout, Command<T> command) {
+        return attend(name, timeout, operator -> command.run(operator.deployment(id)));
+    }
+
+    <T> Optional<T> attend(String name, long timeout, Errand<T> errand) {
         world.trace(instance, "runs " + name);
         var session = new Session(
                 new DeskLine(),
@@ -73,7 +82,7 @@ final class Desk {
         busy = true;
         refusal = "";
         try (var operator = new Operator(session, enrolled, disk, folder)) {
-            return Optional.of(command.run(operator.deployment(id)));
+            return Optional.of(errand.run(operator));
         } catch (RefusedException | TimeIsUpException e) {
             refusal = e.getMessage();
             world.trace(instance, "is told: " + refusal);

@@ -100,6 +100,11 @@ public record JobOrder(
             }
         }
 
+        /** Whether a file is one of those that are sent back. */
+        public boolean gets(String path) {
+            return get.stream().anyMatch(wanted -> (path + "/").startsWith(wanted + "/"));
+        }
+
         /** The files that a preview holds. */
         public List<Parcel.Item> previewed() {
             List<Parcel.Item> small = new ArrayList<>();

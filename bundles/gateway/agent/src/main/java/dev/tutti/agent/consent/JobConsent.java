@@ -43,6 +43,10 @@ public final class JobConsent {
                 || !letter.signer().has(Role.APPROVE)) {
             throw new IOException(letter.signer().name() + " may not approve jobs here");
         }
+        if (given.size() >= MOST_VERDICTS) {
+            long now = platform.clock().millis();
+            given.values().removeIf(each -> now > each.verdict().until());
+        }
         Given before = given.get(topic);
         if (before == null ? given.size() < MOST_VERDICTS : before.verdict().approved()) {
             given.put(topic, new Given(topic.subject(), letter.signer(), letter.read(JobVerdict.class)));

@@ -133,13 +133,15 @@ final class Approach {
     private @Nullable Standing obstacle() {
         Platform platform = premises.platform();
         long now = platform.clock().millis();
-        String clock = "its clock says " + Instant.ofEpochSecond(now / 1000);
         // By the time of its arrival, or a slow clock would tick its way into a job that has long expired.
         if (now - (platform.now() - arrived) < order.issued() - JobOrder.CLOCK_TOLERANCE) {
             return new Standing(
                     State.HELD, "its clock is behind the job's date, so it holds the job back until that is set");
         } else if (now >= order.expires() || premises.ledger().mayHaveForgotten(order)) {
-            return new Standing(State.EXPIRED, clock);
+            return new Standing(
+                    State.EXPIRED,
+                    "it had not started by " + Instant.ofEpochSecond(now / 1000)
+                            + " on the gateway's clock; --expires allows more");
         } else if (signer.expires() < now / 1000
                 || premises.uplink().keyring().directories().shutsOut(signer)) {
             return new Standing(State.REJECTED, "the credentials of " + signer.who() + " are no longer good");

@@ -19,7 +19,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Packs what an ended job has left, and clears its folder of all else. */
+/** Packs what an ended job has left, and removes its work folder. */
 final class Harvest implements Parcel.Visitor {
     /** What a job's files leave free on the disk, for journals and logs. */
     private static final long RESERVE = 32 << 20;
@@ -70,14 +70,23 @@ final class Harvest implements Parcel.Visitor {
             Disk.REAL.delete(folder.outbox());
         }
         if (files.items().isEmpty()) {
-            Disk.REAL.delete(folder.work());
+            clearWork();
         }
         Parcel output = packOutput();
         store.makeSafe();
         var result = new Result(ending, output, files);
         Disk.REAL.replace(folder.result(), Json.write(result));
-        tidy(folder);
+        clearWork();
         return result;
+    }
+
+    /** A mount or an immutable file in there must not cost the job its result. */
+    private void clearWork() {
+        try {
+            Disk.REAL.delete(folder.work());
+        } catch (IOException stuck) {
+            // The tidying that follows meets it too, and logs it.
+        }
     }
 
     /** Leaves what is sent back, and the notes on it. */
@@ -91,6 +100,9 @@ final class Harvest implements Parcel.Visitor {
     }
 
     private Parcel pack(List<String> paths) throws IOException {
+        if (paths.isEmpty()) {
+            return Parcel.EMPTY;
+        }
         // Not by the work folder, which may have been taken back by an agent that stopped half-way.
         lent = !Files.getOwner(folder.pid()).equals(Files.getOwner(folder.path()));
         Map<String, Path> found = new TreeMap<>();

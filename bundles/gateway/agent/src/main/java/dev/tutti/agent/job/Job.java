@@ -179,8 +179,12 @@ final class Job {
         if (execution != null && platform.now() >= lookAt) {
             lookForSecrets();
         }
-        long due = cleaned ? Platform.NEVER : dispatch.turn(standing);
-        return hasEnded() ? due : Math.min(due, platform.now() + LOOK_EVERY);
+        return hasEnded() ? Platform.NEVER : platform.now() + LOOK_EVERY;
+    }
+
+    /** Sends what there is to send, and returns when to come again. */
+    long report() throws IOException {
+        return cleaned ? Platform.NEVER : dispatch.turn(standing);
     }
 
     private void advance(Approach way, boolean placeFree) {

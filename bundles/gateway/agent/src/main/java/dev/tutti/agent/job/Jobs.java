@@ -61,7 +61,7 @@ final class Jobs {
         for (Path each : Disk.list(folder)) {
             try {
                 takeUp(new JobFolder(each));
-            } catch (IOException e) {
+            } catch (IOException | RuntimeException e) {
                 platform.log(each + " cannot be taken up: " + e.getMessage());
             }
         }
@@ -151,9 +151,7 @@ final class Jobs {
         // While this folder is there, the agent reads the ledger at its start.
         Files.createDirectories(folder);
         untidy = true;
-        if (!order.isAbroad() || premises.consent().missingFor(order).isEmpty()) {
-            forgetWhatExpiredBefore(order);
-        }
+        forgetWhatExpiredBefore(order);
         Job job = open(order);
         if (entry != null) {
             job.recall(Objects.requireNonNullElse(entry.ending(), Ledger.UNTOLD));
@@ -172,6 +170,9 @@ final class Jobs {
 
     /** It takes two clocks to agree on that, or one that is fast would have jobs shut out until its date. */
     private void forgetWhatExpiredBefore(JobOrder order) {
+        if (order.isAbroad() && !premises.consent().missingFor(order).isEmpty()) {
+            return;
+        }
         try {
             premises.ledger()
                     .forgetUpTo(Math.min(order.issued(), platform.clock().millis()), jobs.keySet());
@@ -196,22 +197,35 @@ final class Jobs {
         for (Job job : oldestFirst) {
             boolean mayStart = heard && onBroker.containsKey(job.order().name());
             try {
+                if (mayStart && !job.hasEnded() && !premises.ledger().hasRoomFor(job.order())) {
+                    // Another organisation's clock counts only once its job has consent, which comes after the job.
+                    forgetWhatExpiredBefore(job.order());
+                }
                 due = Math.min(due, job.turn(mayStart, !job.hasEnded() && hasPlaceFor(job)));
+                due = Math.min(due, isForsaken(job) ? Platform.NEVER : job.report());
             } catch (IOException | RuntimeException e) {
                 due = Math.min(due, complain("job " + job.order().id() + ": " + e));
             }
         }
         try {
             sweep(oldestFirst, heard);
-        } catch (IOException e) {
+        } catch (IOException | RuntimeException e) {
             due = Math.min(due, complain("cannot clear jobs away: " + e));
         }
         return due;
     }
 
+    /** Its notice has been swept off the broker, so nobody would read what it sent, or ever clear that away. */
+    private boolean isForsaken(Job job) {
+        return job.hasEnded()
+                && !onBroker.containsKey(job.order().name())
+                && platform.clock().millis() > job.order().over();
+    }
+
     private boolean hasPlaceFor(Job job) {
         return jobs.values().stream()
                         .filter(other -> other.hasPlace()
+                                && !isForsaken(other)
                                 && other.order().owners().equals(job.order().owners()))
                         .count()
                 < AT_ONCE;
@@ -225,26 +239,31 @@ final class Jobs {
         return troubleUntil;
     }
 
-    /** Results that the broker does not have yet are never dropped. */
+    /** Results that the broker does not have yet are kept for as long as anybody could ask for them. */
     private void sweep(List<Job> oldestFirst, boolean heard) throws IOException {
         int kept = 0;
         long bytes = 0;
         for (int i = oldestFirst.size() - 1; i >= 0; i--) {
             Job job = oldestFirst.get(i);
+            boolean old = platform.clock().millis() > job.order().over() + JobOrder.KEPT_FOR.toMillis();
             boolean spare;
+            if (old && heard && isForsaken(job)) {
+                job.clean();
+            }
             if (job.isKept()) {
                 bytes += job.size();
-                boolean old = platform.clock().millis() > job.order().over() + JobOrder.KEPT_FOR.toMillis();
                 spare = (++kept > MOST_KEPT || bytes > MOST_KEPT_BYTES || old)
                         && job.dispatch().isDone();
             } else {
-                spare = heard && !onBroker.containsKey(job.order().name());
+                // The clearing of a notice is not signed, and so not heeded: a connection that lasts has to go by the
+                // date.
+                spare = (heard && !onBroker.containsKey(job.order().name())) || (old && job.hasEnded());
             }
             if (job.isAtRest() && (spare || job.isCleaned())) {
-                job.remove();
                 jobs.remove(job.order().id());
                 onBroker.remove(job.order().name());
                 untidy = true;
+                job.remove();
             }
         }
         if (untidy && heard) {
@@ -259,8 +278,12 @@ final class Jobs {
         }
         untidy = false;
         for (Path each : jobs.isEmpty() ? List.of(folder) : Disk.list(folder)) {
-            if (!jobs.containsKey(String.valueOf(each.getFileName()))) {
-                platform.disk().delete(each);
+            try {
+                if (!jobs.containsKey(String.valueOf(each.getFileName()))) {
+                    platform.disk().delete(each);
+                }
+            } catch (IOException e) {
+                platform.log("cannot remove " + each + ": " + e.getMessage());
             }
         }
     }

@@ -41,8 +41,19 @@ record Premises(
                 sequel = () -> failed.accept(Objects.requireNonNullElse(e.getMessage(), e.toString()));
             }
             if (!threads.isShutdown()) {
-                agentThread.execute(sequel);
+                agentThread.execute(guarded(sequel));
             }
         });
+    }
+
+    /** What is thrown on the agent's thread ends the agent, which would then adopt the job and meet the fault again. */
+    private Runnable guarded(Runnable sequel) {
+        return () -> {
+            try {
+                sequel.run();
+            } catch (RuntimeException e) {
+                platform.log("a fault in a job: " + e);
+            }
+        };
     }
 }

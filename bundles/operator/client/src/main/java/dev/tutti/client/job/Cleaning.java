@@ -28,11 +28,12 @@ record Cleaning(Board board, Job job) {
 
     void run() throws IOException, InterruptedException {
         JobOrder order = job.order();
-        // Every gateway is sent a retained notice each time that it connects, so it is kept only for one that may need
-        // it.
+        // A retained notice goes to every gateway at each connection, so it is kept only for one that may need it.
         boolean needed = order.isAbroad()
                 || !job.parts().stream()
-                        .allMatch(part -> part.confirmed() && part.state().isFinal());
+                        .allMatch(part -> part.online()
+                                && part.confirmed()
+                                && part.state().isFinal());
         List<Session.Outgoing> notices = board.posting(new JobNotice(order, job.isCancelled(), true), needed);
         clearContent();
         job.session().publish(notices);

@@ -56,7 +56,9 @@ public record Results(Job job, Job.Part part) {
     public List<Path> saveIn(Path folder) throws IOException, InterruptedException {
         Parcel files = part.report().files();
         Path own = folder.resolve(part.instance().name());
-        if (!files.items().isEmpty()) {
+        if (!files.items().stream().map(Parcel.Item::path).allMatch(job.order().task()::gets)) {
+            throw new RefusedException("it has sent files that the job does not ask for");
+        } else if (!files.items().isEmpty()) {
             fetch(files, store -> files.unpack(store, own));
         }
         return files.items().stream().map(item -> own.resolve(item.path())).toList();
