@@ -132,8 +132,12 @@ class PlacementTest {
                             .out())
                     .contains("(count): 2 -> 1", "none can be made, since no instance tells these operators its facts");
 
-            // With no count, an instance that lacks the room does not take the revision up.
+            // With no count a host's size holds nothing up, and only stated needs keep a revision waiting.
             Files.writeString(boxes, BOX.formatted(""));
+            fleet.tutti("deploy", boxes, "--name", "all").ok();
+            Files.writeString(boxes, BOX.formatted("") + """
+                      policies: [room: {type: tutti.policies.Needs, targets: [box], properties: {mem_size: 60 MiB}}]
+                    """);
             fleet.tutti("deploy", boxes, "--name", "all", "--no-wait").ok();
             Await.until(() -> assertThat(fleet.tutti("status", "all").ok().out())
                     .contains("waiting for room, since it has too little memory: needs 60 MiB more, has 10 MiB left"));

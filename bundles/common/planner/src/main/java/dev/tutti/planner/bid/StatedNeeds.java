@@ -27,6 +27,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** Gathers what a model's nodes need: from capabilities of the type Compute, and from policies. */
 public final class StatedNeeds {
@@ -39,15 +40,25 @@ public final class StatedNeeds {
     private final Map<String, Needs> byNode = new TreeMap<>();
     private final Map<String, Position> latencyAsked = new HashMap<>();
 
-    /** {@code agents} are by node. */
-    public StatedNeeds(Topology model, Map<String, String> agents, Expansion expansion, Collection<Problem> problems) {
+    /**
+     * Ordinary models state their hosts' sizes freely, so those are needs only where the model asks for that.
+     *
+     * @param agents by node
+     * @param sized the nodes that are held to such sizes
+     */
+    public StatedNeeds(
+            Topology model,
+            Map<String, String> agents,
+            Predicate<String> sized,
+            Expansion expansion,
+            Collection<Problem> problems) {
         this.model = model;
         this.agents = agents;
         this.problems = problems;
         model.policies().stream()
                 .filter(policy -> policy.type().isA(TuttiTypes.NEEDS_POLICY))
                 .forEach(this::add);
-        addHosts(expansion);
+        addHosts(sized, expansion);
         byNode.values().removeIf(Needs.NONE::equals);
     }
 
@@ -87,7 +98,7 @@ public final class StatedNeeds {
     }
 
     /** A host's figures include those of its guests. One that is on no agent stands for the gateway of each guest. */
-    private void addHosts(Expansion expansion) {
+    private void addHosts(Predicate<String> sized, Expansion expansion) {
         var hosts = new Hosts(model);
         Map<String, Resources> ofGuests = new HashMap<>();
         Map<String, Map<String, String>> firstGuests = new HashMap<>();
@@ -96,9 +107,9 @@ public final class StatedNeeds {
         for (String node : guestsFirst) {
             Resources stated =
                     byNode.getOrDefault(node, Needs.NONE).amounts().plus(ofGuests.getOrDefault(node, Resources.NONE));
-            Map<String, String> bearers = agents.containsKey(node)
-                    ? Map.of(agents.get(node), node)
-                    : firstGuests.getOrDefault(node, Map.of());
+            Map<String, String> bearers = !agents.containsKey(node)
+                    ? firstGuests.getOrDefault(node, Map.of())
+                    : sized.test(node) ? Map.of(agents.get(node), node) : Map.of();
             Resources more = bearers.isEmpty()
                     ? Resources.NONE
                     : offeredBy(model.node(node), expansion).beyond(stated);

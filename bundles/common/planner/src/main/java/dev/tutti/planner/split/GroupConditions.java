@@ -73,6 +73,10 @@ final class GroupConditions {
         return groupsByNode.getOrDefault(node, Set.of());
     }
 
+    boolean isCounted(String node) {
+        return groupsOf(node).stream().anyMatch(group -> conditionsOf(group).containsKey(TuttiTypes.COUNT));
+    }
+
     private Group group(String name) {
         return requireNonNull(model.groups().get(name));
     }

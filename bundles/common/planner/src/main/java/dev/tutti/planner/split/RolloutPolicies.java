@@ -1,16 +1,20 @@
 package dev.tutti.planner.split;
 
+import dev.tutti.planner.Care;
 import dev.tutti.planner.TuttiTypes;
 import dev.tutti.planner.unit.Window;
 import dev.tutti.tosca.model.Parameter;
 import dev.tutti.tosca.model.Policy;
 import dev.tutti.tosca.model.Problem;
+import dev.tutti.tosca.model.Topology;
 import dev.tutti.tosca.model.Value;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +54,15 @@ public final class RolloutPolicies {
 
     public static boolean hasWindow(Policy policy) {
         return policy.type().isA(TuttiTypes.ROLLOUT_POLICY) && given(policy, Window.PROPERTY) != null;
+    }
+
+    /** The agents that take a revision up all or not at all. {@code agents} are by node. */
+    static Set<String> votersIn(Topology model, Map<String, String> agents) {
+        return model.policies().stream()
+                .filter(RolloutPolicies::isVote)
+                .flatMap(policy -> Care.targets(policy, model).stream())
+                .flatMap(node -> Stream.ofNullable(agents.get(node)))
+                .collect(Collectors.toSet());
     }
 
     /** Of a policy that has been checked. */
@@ -107,6 +120,16 @@ public final class RolloutPolicies {
                 RolloutPolicies::hasWindow,
                 "set the window of " + agent + "; give them other targets",
                 problems);
+    }
+
+    /** Instances bid only once they have taken a revision up, so none could confirm that the work has its holders. */
+    static void checkCounted(String agent, Set<String> counted, List<Policy> policies, Collection<Problem> problems) {
+        policies.stream()
+                .filter(policy -> isVote(policy) && !counted.isEmpty())
+                .forEach(policy -> problems.add(new Problem(
+                        policy.position(),
+                        "'%s' cannot be all-or-nothing on %s, whose group with a count is bid for only after the commit; remove the count, or give the policy other targets"
+                                .formatted(policy.name(), agent))));
     }
 
     private static void checkOne(

@@ -55,9 +55,12 @@ final class Subgraphs {
         this.borders = borders;
         conditions = new GroupConditions(model, split.placement());
         conditions.checkDependencies(split);
+        Map<String, String> agents = split.placement().agents();
+        Set<String> voters = RolloutPolicies.votersIn(model, agents);
         needs = new StatedNeeds(
                 model,
-                split.placement().agents(),
+                agents,
+                node -> conditions.isCounted(node) || voters.contains(agents.get(node)),
                 split.units().expansion(),
                 split.units().problems());
         retiring = Retirement.of(model, split.placement(), split.units().problems());
@@ -219,6 +222,7 @@ final class Subgraphs {
         Map<String, Group> groups = new LinkedHashMap<>(own.isEmpty() ? Map.of() : Map.of(agent, group));
         groups.putAll(conditions.among(own));
         Set<String> counted = Counts.nodesIn(groups.values(), split.units().problems());
+        RolloutPolicies.checkCounted(agent, counted, policies, split.units().problems());
         policies.addAll(needs.policiesFor(own, counted, split.exchangesOf(agent).keySet()));
         return new Topology(
                 part.inputs(),

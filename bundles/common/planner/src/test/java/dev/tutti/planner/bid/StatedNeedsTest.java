@@ -44,8 +44,8 @@ class StatedNeedsTest {
                                     - mem_size: {greater_than: 2 GiB}
                 groups:
                   a: {type: AgentGroupDefinition, members: [box], properties: {count: 2}}
-                  b: {type: AgentGroupDefinition, members: [db]}
-                  c: {type: AgentGroupDefinition, members: [guest]}
+                  b: {type: AgentGroupDefinition, members: [db], properties: {count: 1}}
+                  c: {type: AgentGroupDefinition, members: [guest], properties: {count: 1}}
                 policies:
                   - room:
                       type: tutti.policies.Needs
@@ -54,8 +54,8 @@ class StatedNeedsTest {
                 """))
                 .containsExactly(
                         "a 2: 2.5 cores, 1024 MiB of memory, ssd, 50 ms to b",
-                        "b 0: 3 cores, 2049 MiB of memory",
-                        "c 0: 1 MiB of disk");
+                        "b 1: 3 cores, 2049 MiB of memory",
+                        "c 1: 1 MiB of disk");
     }
 
     @ParameterizedTest
@@ -77,5 +77,35 @@ class StatedNeedsTest {
                   b: {type: AgentGroupDefinition, members: [db]}
                 policies: [room: {type: tutti.policies.Needs, targets: [app], properties: {%s}}]
                 """.formatted(group, needs))).hasMessageContainingAll("model.yaml:", message);
+    }
+
+    private static final String SIZED = """
+            node_templates:
+              one: {type: Compute, capabilities: {host: {properties: {num_cpus: 4}}}}
+              two: {type: Compute, capabilities: {host: {properties: {num_cpus: 4}}}}
+              app: {type: SoftwareComponent, requirements: [host: one]}
+              far: {type: Compute, capabilities: {host: {properties: {num_cpus: 4}}}}
+            groups:
+              a: {type: AgentGroupDefinition, members: [one, two]}
+              b: {type: AgentGroupDefinition, members: [far], properties: {%s}}
+            policies: [%s]
+            """;
+
+    @Test
+    void withNoCountAHostsSizeIsANeedOnlyUnderAllOrNothing() throws Exception {
+        assertThat(tenders(SIZED.formatted("", ""))).isEmpty();
+        assertThat(tenders(SIZED.formatted(
+                        "", "room: {type: tutti.policies.Needs, targets: [app], properties: {num_cpus: 0.5}}")))
+                .containsExactly("a 0: 0.5 cores");
+        assertThat(tenders(SIZED.formatted("", "all: {type: tutti.policies.AllOrNothing, targets: [app]}")))
+                .containsExactly("a 0: 8 cores");
+    }
+
+    @Test
+    void allOrNothingIsRefusedForAnAgentWithACountAndForNoOther() throws Exception {
+        assertThatThrownBy(() -> tenders(SIZED.formatted("count: 1", "all: {type: tutti.policies.AllOrNothing}")))
+                .hasMessageContainingAll("model.yaml:", "'all' cannot be all-or-nothing on b", "remove the count");
+        assertThat(tenders(SIZED.formatted("count: 1", "all: {type: tutti.policies.AllOrNothing, targets: [a]}")))
+                .containsExactly("a 0: 8 cores", "b 1: 4 cores");
     }
 }
