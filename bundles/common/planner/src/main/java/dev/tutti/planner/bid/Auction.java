@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
  * reads no clock. All that it says goes through the broker, also to itself, so one that is cut off decides nothing.
  */
 public final class Auction {
+    /** So that no instance can use up the numbers of terms and awards. */
+    private static final long LONGEST_LEAP = 1_000_000_000;
+
     private final Party self;
     private final String sealingKey;
     private final Premises premises;
@@ -72,7 +75,9 @@ public final class Auction {
     }
 
     public void hear(Party from, Word word, long now) {
-        if (word instanceof Award heard) {
+        if (leaps(word)) {
+            return;
+        } else if (word instanceof Award heard) {
             hearAward(from, heard, now);
         } else if (word instanceof Word.Claim claim && claim.term() > term()) {
             election.hear(from.name(), claim, now);
@@ -84,6 +89,13 @@ public final class Auction {
         } else if (award != null && award.coordinator().equals(from)) {
             hearCoordinator(award, word, now);
         }
+    }
+
+    private boolean leaps(Word word) {
+        return word instanceof Award heard
+                ? heard.term() > term() + LONGEST_LEAP
+                        || heard.serial() > (award == null ? 0 : award.serial()) + LONGEST_LEAP
+                : word instanceof Word.Claim claim && claim.term() > term() + LONGEST_LEAP;
     }
 
     private void hearCoordinator(Award current, Word word, long now) {

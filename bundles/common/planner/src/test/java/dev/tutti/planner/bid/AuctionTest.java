@@ -89,4 +89,18 @@ class AuctionTest {
         assertThat(means.quote(near, any -> null).refusal()).isEqualTo("no answer from db");
         assertThat(means.quote(near, any -> 50L).refuses()).isFalse();
     }
+
+    @Test
+    void noInstanceCanUseUpTheTerms() {
+        var bazaar = new Bazaar(List.of(gateway(0), gateway(50)), new Random(1));
+        List<Bazaar.Stand> stands = bazaar.announce(new Bazaar.Job(1, MEMORY));
+        var faulty = new Party("faulty", "key");
+        for (Bazaar.Stand stand : stands) {
+            stand.auction.hear(faulty, new Award(Long.MAX_VALUE - 1, 1, 0, faulty, "", stand.quota(), List.of()), 0);
+            stand.auction.hear(faulty, new Word.Claim(Long.MAX_VALUE, 100), 0);
+        }
+        bazaar.run(60_000);
+
+        assertThat(Bazaar.holdersAmong(stands)).containsExactly(0);
+    }
 }
