@@ -105,9 +105,9 @@ public final class Testimony {
         }
         boolean settled = count == 0
                 ? entries.stream().noneMatch(each -> each.online() && each.part() == Part.REFUSES)
-                : ruling != null
-                        && ruling.count() == count
-                        && ruling.holders().size() == count
+                : (ruling != null
+                                ? ruling.count() == count && ruling.holders().size() == count
+                                : isCoordinatorAway(entries))
                         && holders.size() == count
                         && !(isOwn && entries.stream().anyMatch(each -> each.online() && each.part() == Part.SURPLUS))
                         && holders.stream().anyMatch(Witness::hasArrived);
@@ -120,6 +120,12 @@ public final class Testimony {
                 ruling == null ? 0 : ruling.term(),
                 entries,
                 settled);
+    }
+
+    /** A broker may have lost its report, and none takes its place while there is nothing to decide. */
+    private static boolean isCoordinatorAway(List<Allotment.Entry> entries) {
+        return entries.stream().anyMatch(each -> !each.online())
+                && entries.stream().noneMatch(each -> each.online() && each.part() == Part.BIDS);
     }
 
     /** One that has been offline since before an undeploy speaks of another auction. */
