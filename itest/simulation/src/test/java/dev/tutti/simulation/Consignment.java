@@ -15,6 +15,8 @@ final class Consignment {
     final boolean moves;
     int count;
     int setting;
+    String group = "a";
+    boolean inWaves;
 
     /** The most that any revision has asked for. */
     int most;
@@ -36,10 +38,11 @@ final class Consignment {
                 group_types:
                   AgentGroupDefinition:
                     properties:
+                      agent: {type: string}
                       selector: {type: string}
                       count: {type: integer}
                       retire_after: {type: integer, required: false}
-                policy_types: {tutti.policies.Needs: {properties: {mem_size: {type: string}}}}
+                policy_types: {tutti.policies.Needs: {properties: {mem_size: {type: string}}}, tutti.policies.Rollout: {}}
                 node_types: {Part: {interfaces: {Standard: {type: Standard}}}}
                 service_template:
                   node_templates:
@@ -54,9 +57,15 @@ final class Consignment {
                             stop: op.sh
                             delete: op.sh
                   groups:
-                    a: {type: AgentGroupDefinition, members: [NODE], properties: {selector: (open=yes), count: %d%s}}
-                  policies: [room: {type: tutti.policies.Needs, targets: [NODE], properties: {mem_size: %d MiB}}]
-                """.formatted(setting, count, moves ? ", retire_after: 40" : "", memory);
+                    %s: {type: AgentGroupDefinition, members: [NODE], properties: {agent: a, selector: (open=yes), count: %d%s}}
+                  policies: [room: {type: tutti.policies.Needs, targets: [NODE], properties: {mem_size: %d MiB}}%s]
+                """.formatted(
+                        setting,
+                        group,
+                        count,
+                        moves ? ", retire_after: 40" : "",
+                        memory,
+                        inWaves ? ", slowly: {type: tutti.policies.Rollout}" : "");
         Path file = Files.writeString(folder.resolve("model.yaml"), yaml.replace("NODE", name));
         return Source.read(file, List.of(), Inputs.NONE);
     }

@@ -18,6 +18,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /**
@@ -68,9 +69,18 @@ final class PlacementScenario {
 
     /** Nothing, if every promise holds. {@code trace} gets all that has happened. */
     static String verdict(long seed, Fault fault, List<String> trace) {
+        return verdict(seed, fault, trace, PlacementScenario::play);
+    }
+
+    /** Of the story in which a group with a count goes in waves. */
+    static String verdictInWaves(long seed) {
+        return verdict(seed, Fault.NONE, new ArrayList<>(), PlacementScenario::playInWaves);
+    }
+
+    private static String verdict(long seed, Fault fault, List<String> trace, Consumer<PlacementScenario> story) {
         var world = new World(seed);
         try (FileSystem files = Jimfs.newFileSystem(FILES)) {
-            new PlacementScenario(world, fault, files.getPath("/")).play();
+            story.accept(new PlacementScenario(world, fault, files.getPath("/")));
             return "";
         } catch (Violation e) {
             return "seed " + seed + ": " + e.getMessage();
@@ -81,11 +91,63 @@ final class PlacementScenario {
         }
     }
 
-    private void play() {
+    private void begin() {
         shuffleLoads();
         network.connect(judge::overhear, null, true).subscribe(List.of("#")).isDone();
         gateways.forEach(Gateway::start);
         world.run(5_000);
+    }
+
+    private void playInWaves() {
+        begin();
+        var work = new Consignment("staged", 100, 3, false);
+        work.inWaves = true;
+        judge.consignments.add(work);
+        judge.undeploying = true;
+        Set<Gateway> tried = new HashSet<>();
+        gateways.forEach(gateway -> {
+            gateway.workloads.doomed = any -> true;
+            gateway.workloads.witness = any -> tried.add(gateway);
+        });
+        rollOut(work, 5 * MINUTE);
+        world.run(MINUTE);
+        Violation.unless(tried.size() == 1, () -> "bad work stops at its canary, but " + tried.size() + " try it");
+
+        gateways.forEach(gateway -> gateway.workloads.doomed = any -> false);
+        work.count = 1;
+        rollOut(work, 10 * MINUTE);
+        Violation.unless(judge.checkPlaced(work, gateways) && status(work).succeeded(), () -> "waves fill the seats");
+
+        work.count = 3;
+        rollOut(work, 20_000);
+        Violation.unless(judge.running(work).size() > 1, () -> "a new count holds from the canary on");
+        desk.run(work.name, "abort", MINUTE, deployment -> {
+            deployment.stages().abort();
+            return true;
+        });
+        world.run(2 * MINUTE);
+        work.count = 1;
+        judge.checkPlaced(work, gateways);
+
+        judge.undeploying = false;
+        work.group = "renamed";
+        work.inWaves = false;
+        rollOut(work, MINUTE);
+        Violation.unless(
+                judge.checkPlaced(work, gateways)
+                        && placement(work).group().equals(work.group)
+                        && status(work).succeeded(),
+                () -> "a group that is renamed keeps its holders");
+        undeploy();
+    }
+
+    private void rollOut(Consignment work, long timeout) {
+        deploy(work);
+        desk.run(work.name, "wait", timeout, each -> each.follow(null, Audience.USUAL, any -> {}));
+    }
+
+    private void play() {
+        begin();
         Consignment first = judge.consignments.get(0);
         Gateway coordinator = placeInCalm(first);
         shuffleLoads();

@@ -30,6 +30,12 @@ class PlacementSimulationTest {
         assertThat(PlacementScenario.verdict(49, Fault.NONE, new ArrayList<>())).isEmpty();
     }
 
+    @Test
+    void inWavesBadWorkStopsAtItsCanaryAndAnAbortBringsTheCountBack() {
+        assertThat(LongStream.rangeClosed(1, 6).mapToObj(PlacementScenario::verdictInWaves))
+                .containsOnly("");
+    }
+
     static List<String> broken(long seeds) {
         return LongStream.rangeClosed(1, seeds)
                 .parallel()

@@ -308,7 +308,7 @@ public final class Deployment {
         selection.judge(reconciler.target());
         reports.decline(selection.declined(), newest.head());
         reconciler.supply(stock());
-        long placingDue = placing.turn(now, reports, witness);
+        long placingDue = placing.turn(timing.standing(), now, reports, witness);
         Turn turn = reconciler.advance(now);
         // What has stopped may be given up now.
         placingDue = placing.isInUse() && !turn.progress().saysNothing() ? now : placingDue;

@@ -93,13 +93,17 @@ final class Placing implements Gate {
                         now + Lots.LOOK_AGAIN_AFTER);
     }
 
-    /** Returns when it next has something to do. */
-    long turn(long now, Reports reports, Witness witness) {
+    boolean isBidding() {
+        return lots != null && lots.isBidding();
+    }
+
+    /** Returns when it next has something to do. For {@code standing}, see {@link Timing#standing}. */
+    long turn(long standing, long now, Reports reports, Witness witness) {
         Blueprint target = reconciler.target();
         if (lots == null && target.lots().isEmpty()) {
             return Platform.NEVER;
         }
-        long due = lots().turn(target, now);
+        long due = lots().turn(target, standing, now);
         Map<String, Showing> showings = new HashMap<>();
         lots().stakes().forEach((lot, stake) -> {
             Showing showing = lots().showing(lot, stake);

@@ -31,7 +31,7 @@ final class Timing implements Gate {
     private final Revisions revisions;
     private final Reconciler reconciler;
     private final Selection selection;
-    private final Gate room;
+    private final Placing room;
     private @Nullable Participation participation;
     private @Nullable WindowKeeper windowKeeper;
     private long due = Platform.NEVER;
@@ -44,7 +44,7 @@ final class Timing implements Gate {
             Path folder,
             Memory memory,
             Selection selection,
-            Gate room) {
+            Placing room) {
         this.room = room;
         this.selection = selection;
         this.platform = platform;
@@ -142,13 +142,19 @@ final class Timing implements Gate {
         }
     }
 
+    /** The rank of the revision that it goes by. After an abort, the stable one outranks the one that was aborted. */
+    long standing() {
+        long target = reconciler.target().revision();
+        return participation != null && participation.reinstates(target) ? participation.rank() + 1 : target;
+    }
+
     /** Call once all that the reconciler has done is in the journal. Returns when it next has something to do. */
     long tell(Reports reports, long now) {
         if (windowKeeper != null) {
             windowKeeper.advanced();
         }
         Participation part = participation;
-        long next = part == null ? Platform.NEVER : part.observe(now);
+        long next = part == null ? Platform.NEVER : part.observe(room.isBidding(), now);
         reports.note(Report.STANCE, part == null ? "" : part.stance().text(), part == null ? 0 : part.rank());
         return Math.min(due, next);
     }

@@ -3,6 +3,7 @@ package dev.tutti.agent.placement;
 import dev.tutti.agent.platform.Platform;
 import dev.tutti.agent.uplink.Uplink;
 import dev.tutti.identity.DeploymentId;
+import dev.tutti.planner.bid.Award;
 import dev.tutti.planner.bid.Lot;
 import dev.tutti.planner.bid.Needs;
 import dev.tutti.planner.bid.Party;
@@ -45,6 +46,7 @@ public final class Lots {
     private final Stalls stalls;
     private final Lodging lodging = new Lodging(this);
     private Blueprint target = new Blueprint(0, Lineage.of("", Map.of()));
+    private long rank;
     private boolean prepares;
 
     public Lots(Platform platform, Uplink uplink, DeploymentId id, Path folder, Reconciler reconciler) {
@@ -81,12 +83,17 @@ public final class Lots {
                 .toList());
     }
 
-    /** Call after the selectors are judged, and before the reconciler advances. Returns when it has more to do. */
-    public long turn(Blueprint wanted, long now) {
-        if (wanted.revision() != target.revision()) {
+    /**
+     * Call after the selectors are judged, and before the reconciler advances. Returns when it has more to do.
+     *
+     * @param standing the rank with which the revision's counts stand against those of others
+     */
+    public long turn(Blueprint wanted, long standing, long now) {
+        if (wanted.revision() != target.revision() || standing != rank) {
             target = wanted;
+            rank = standing;
             lodging.revise(target.lots());
-            stalls.revise(target);
+            stalls.revise(target, rank);
         }
         long due = Math.min(lodging.turn(now), stalls.turn(now));
         Map<String, String> reasons = new HashMap<>();
@@ -112,6 +119,19 @@ public final class Lots {
         lodging.all().forEach(lot -> stakes.put(lot, lodging.stakeIn(lot)));
         stalls.all().forEach(lot -> stakes.put(lot, stalls.safeStakeIn(lot)));
         return stakes;
+    }
+
+    /** Whether it may be about to win a seat, also one that the coordinator has yet to announce. */
+    public boolean isBidding() {
+        return stalls.all().stream().anyMatch(lot -> {
+            Stake stake = stalls.safeStakeIn(lot);
+            Showing.Part part = showing(lot, stake).part();
+            Award award = stake.award();
+            return part == Showing.Part.BIDS
+                    || (part == Showing.Part.SPARE
+                            && award != null
+                            && award.quota().count() < lot.count());
+        });
     }
 
     public Showing showing(Lot lot, Stake stake) {

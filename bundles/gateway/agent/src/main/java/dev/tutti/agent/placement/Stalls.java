@@ -55,7 +55,8 @@ public final class Stalls {
         return Digests.of(birth + " " + lot.name()).substring(0, 12);
     }
 
-    void revise(Blueprint target) {
+    /** {@code rank} is that with which its counts stand against those of other instances. */
+    void revise(Blueprint target, long rank) {
         birth = target.lineage().birth();
         Map<String, Lot> counted = new TreeMap<>();
         target.lots().stream().filter(Lot::isCounted).forEach(lot -> counted.put(keyOf(lot, birth), lot));
@@ -67,9 +68,7 @@ public final class Stalls {
         byKey.keySet().retainAll(counted.keySet());
         counted.forEach((key, lot) -> {
             var quota = new Quota(
-                    target.revision(),
-                    lot.count(),
-                    1_000 * Math.max(0, Math.min(target.retireAfter(), Integer.MAX_VALUE)));
+                    rank, lot.count(), 1_000 * Math.max(0, Math.min(target.retireAfter(), Integer.MAX_VALUE)));
             Stall stall = byKey.get(key);
             if (stall != null) {
                 stall.revise(lot, quota);

@@ -58,6 +58,7 @@ public final class Participation {
     private boolean proven;
     private boolean failed;
     private boolean stranded;
+    private boolean bidding;
     private boolean stableLost;
     private Mark readiness = Mark.PREPARING;
     private long unfitAt = Platform.NEVER;
@@ -100,6 +101,12 @@ public final class Participation {
 
     public State state() {
         return clearances.state();
+    }
+
+    /** Whether it has been aborted, and this is the revision that all go back to. */
+    public boolean reinstates(long revision) {
+        Head stable = staging.stable();
+        return state() == State.ABORTED && stable != null && stable.revision().rank() == revision;
     }
 
     public void connected() {
@@ -168,8 +175,13 @@ public final class Participation {
                         .orElse(null);
     }
 
-    /** Call after the reconciler has advanced. Returns when it next has something to do. */
-    public long observe(long now) {
+    /**
+     * Call after the reconciler has advanced. Returns when it next has something to do.
+     *
+     * @param bids whether work that stands by may be about to start here, for which the next wave has to wait
+     */
+    public long observe(boolean bids, long now) {
+        bidding = bids;
         Course course = reconciler.course();
         boolean trial = course.head() == rank && !state().isDecided();
         long due = Platform.NEVER;
@@ -198,7 +210,7 @@ public final class Participation {
         if (drift != null && reconciler.retreat(drift)) {
             return now;
         }
-        boolean healthy = arrived && units.stream().allMatch(Status::settled);
+        boolean healthy = arrived && !bidding && units.stream().allMatch(Status::settled);
         provenAt = !healthy ? Platform.NEVER : Math.min(provenAt, now + 1_000L * staging.healthyFor());
         proven |= now >= provenAt;
         return proven ? Platform.NEVER : provenAt;
@@ -231,7 +243,10 @@ public final class Participation {
             return Mark.FAILED;
         } else if (course.setback() != null) {
             return Mark.RECALLED;
-        } else if (course.good() == rank && !units.isEmpty() && units.stream().allMatch(Status::standsBy)) {
+        } else if (course.good() == rank
+                && !bidding
+                && !units.isEmpty()
+                && units.stream().allMatch(Status::standsBy)) {
             return Mark.ASIDE;
         }
         return proven || (state().isDecided() && course.good() == rank) ? Mark.HEALTHY : Mark.WORKING;
