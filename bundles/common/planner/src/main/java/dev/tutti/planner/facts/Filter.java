@@ -1,6 +1,7 @@
 package dev.tutti.planner.facts;
 
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.Predicate;
 
@@ -73,16 +74,29 @@ public sealed interface Filter {
     record Term(String fact, String operator, List<String> operand) implements Filter {
         @Override
         public boolean holds(Map<String, String> facts, Predicate<String> open, boolean benefit) {
-            String value = facts.get(fact);
-            if (open.test(fact)) {
+            String name = nameIn(facts);
+            if (open.test(name)) {
                 return benefit;
             }
-            return value != null && (admits(value) || (fact.equals(NAME) && admits(value.split("@", 2)[0])));
+            String value = facts.get(name);
+            FactKind kind = FactKind.of(name);
+            return value != null
+                    && (admits(kind, value) || (name.equals(NAME) && admits(kind, value.split("@", 2)[0])));
         }
 
-        private boolean admits(String value) {
-            FactKind kind = FactKind.of(fact);
-            String wanted = operand.get(0);
+        /** Case does not count, unless two labels differ in nothing else. */
+        private String nameIn(Map<String, String> facts) {
+            return facts.containsKey(fact)
+                    ? fact
+                    : facts.keySet().stream()
+                            .filter(fact::equalsIgnoreCase)
+                            .sorted()
+                            .findFirst()
+                            .orElse(fact.toLowerCase(Locale.ROOT));
+        }
+
+        private boolean admits(FactKind kind, String value) {
+            String wanted = kind == FactKind.VERSION ? operand.get(0).strip() : operand.get(0);
             return switch (operator) {
                 case "<=" -> kind.compare(value, wanted) <= 0;
                 case ">=" -> kind.compare(value, wanted) >= 0;

@@ -2,6 +2,7 @@ package dev.tutti.planner.facts;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -61,17 +62,22 @@ final class FilterReader {
             at++;
         }
         String fact = text.substring(start, at).strip();
+        String plain = fact.toLowerCase(Locale.ROOT);
         if (fact.isEmpty()) {
             throw problem("the name of a fact is missing");
-        } else if (MISTYPED.matcher(fact).matches()) {
+        } else if (MISTYPED.matcher(plain).matches()) {
             throw problem("there is no fact '" + fact + "'; `tutti agents --json` shows them");
         }
         String operator = Stream.of("=", "~=", "<=", ">=")
                 .filter(this::takes)
                 .findFirst()
                 .orElseThrow(() -> problem("write =, ~=, <= or >=; the opposite of each is as in (!(cores<=2))"));
+        int value = at;
         List<String> operand = operand(operator.equals("="));
-        if (operand.size() == 1 && FactKind.of(fact) == FactKind.NUMBER) {
+        if (operator.equals("=") && text.substring(value, at).stripTrailing().equals("*")) {
+            operand = List.of("", "");
+        }
+        if (operand.size() == 1 && FactKind.of(plain) == FactKind.NUMBER) {
             operand = List.of(operand.get(0).strip());
             if (!FactKind.isNumber(operand.get(0))) {
                 throw problem(fact + " takes a plain number" + (fact.contains(".") ? ", of MiB" : ""));

@@ -1,6 +1,7 @@
 package dev.tutti.client.session;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tutti.planner.facts.FactKind;
@@ -44,6 +45,10 @@ class InventoryFilterTest {
             (runtime.version=1.10); true
             (runtime.version=1.1); false
             (runtime.version=1.*); true
+            (runtime.version>= 1.9 ); true
+            (CORES>=2); true
+            (Site=berlin); true
+            (site=* ); true
             (firmware>=2.9); true
             (instance=142); false
             (name=store); true
@@ -58,7 +63,7 @@ class InventoryFilterTest {
     @ParameterizedTest
     @CsvSource(delimiter = ';', textBlock = """
             (load<=0.5); true
-            (!(load>=0.5)); true
+            (!(Load>=0.5)); true
             (&(site=berlin)(!(|(load>=0.5)(memory.free<=9)))); true
             (&(site=paris)(load<=2)); false
             """)
@@ -97,6 +102,30 @@ class InventoryFilterTest {
             assertThat(filter.implies(other) && filter.matches(facts) && !other.matches(facts))
                     .as("%s, %s", text, other)
                     .isFalse();
+        }
+    }
+
+    /** OSGi also reads a name that has an operator in it, such as {@code (a!=b)}, which no fact has. */
+    @Test
+    void itTakesAndRefusesTheSameTextsAsOsgi() {
+        var random = new Random(2);
+        Map<String, String> facts = Map.of("a", "x", "b", " ");
+        for (int round = 0; round < 20_000; round++) {
+            var garbled = new StringBuilder(filter(random, 1));
+            int at = random.nextInt(garbled.length());
+            String text = garbled.replace(
+                            at, at + random.nextInt(2), word(random, "", "", " ", "(", ")", "*", "\\", "=", "<", "A"))
+                    .toString();
+            boolean osgi;
+            try {
+                osgi = FrameworkUtil.createFilter(text).match(FrameworkUtil.asDictionary(facts));
+            } catch (InvalidSyntaxException e) {
+                assertThatIllegalArgumentException().as(text).isThrownBy(() -> Filter.parse(text));
+                continue;
+            }
+            if (!text.matches(".*[&|!] *[^ (].*")) {
+                assertThat(Filter.parse(text).matches(facts)).as(text).isEqualTo(osgi);
+            }
         }
     }
 
