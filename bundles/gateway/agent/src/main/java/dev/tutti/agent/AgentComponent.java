@@ -83,7 +83,7 @@ public final class AgentComponent {
                     operations,
                     courier,
                     settings,
-                    new Facts(labels, new Sensors(Path.of("/"), home)),
+                    new Facts(labels, new Sensors(Path.of("/"), home)).doubtingLabelsWhile(labels::isDamaged),
                     AgentComponent::log);
             agent = new Agent(keyring, platform, handlers, thread::post);
             dialling = new Dialling(keyring, agent, thread);

@@ -20,6 +20,7 @@ final class OwnLabels implements Supplier<Map<String, String>> {
     private final Supplier<Settings> settings;
     private final Labels enrolled;
     private volatile Labels sent = new Labels(Map.of());
+    private volatile boolean damaged;
 
     OwnLabels(Path home, String instance, Supplier<Settings> settings, Consumer<String> log) throws IOException {
         this.instance = instance;
@@ -29,7 +30,10 @@ final class OwnLabels implements Supplier<Map<String, String>> {
         try {
             sent = Files.exists(file) ? Json.read(Labels.class, file) : sent;
         } catch (IOException e) {
-            log.accept(file + " counts as empty until `tutti agent label` next changes a label: " + e.getMessage());
+            damaged = true;
+            log.accept(file
+                    + " counts as empty, and no label stops a node, until `tutti agent label` next changes a label: "
+                    + e.getMessage());
         }
     }
 
@@ -43,9 +47,14 @@ final class OwnLabels implements Supplier<Map<String, String>> {
 
     void take(SentLabels all) throws IOException {
         Labels own = all.of(instance);
-        if (!own.equals(sent)) {
+        if (damaged || !own.equals(sent)) {
             Disk.REAL.replace(file, Json.write(own));
             sent = own;
+            damaged = false;
         }
+    }
+
+    boolean isDamaged() {
+        return damaged;
     }
 }

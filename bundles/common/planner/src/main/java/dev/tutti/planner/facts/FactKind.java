@@ -28,6 +28,11 @@ public enum FactKind {
                 || (fact.startsWith("disk.") && fact.endsWith(".free"));
     }
 
+    /** Whether it is read off the hardware: a hot board takes cores offline, and drives swap names at a boot. */
+    public static boolean isHardware(String fact) {
+        return of(fact) == NUMBER || fact.startsWith("disk.");
+    }
+
     /** With leading zeros it is a name, such as 0142. */
     static boolean isNumber(String text) {
         return text.matches("-?(0|[1-9]\\d{0,17})(\\.\\d{1,18})?");

@@ -195,6 +195,15 @@ public final class Reconciler {
                                 && each.nodes().contains(now.state().id())));
     }
 
+    /** Whether it has done so under the selector that the group has now. */
+    public boolean hasJoinedAsItIs(ConditionalGroup group) {
+        return installation.all().stream()
+                .filter(now -> now.state().stage().isEngaged())
+                .anyMatch(now -> now.blueprint().conditionalGroups().stream()
+                        .anyMatch(each -> each.selector().equals(group.selector())
+                                && each.nodes().contains(now.state().id())));
+    }
+
     /** Whether nothing runs, or has been begun, or is left to delete. */
     public boolean isDormant() {
         return installation.all().stream()

@@ -74,6 +74,21 @@ class StandbyTest {
         assertThat(work(reconciler)).containsExactly("guest delete", "extra delete", "base stop", "base delete");
     }
 
+    @Test
+    void aGroupIsJoinedAsItIsUntilItsSelectorChanges() throws Exception {
+        Blueprint first = blueprint("(cores>=2)", "(cores>=2)");
+        var reconciler = new Reconciler(
+                Progress.merge(List.of()),
+                revision -> revision == 1 ? first : new Blueprint(revision, first.lineage()),
+                type -> true);
+        reconciler.aim(1, false, List.of(), false);
+        work(reconciler);
+        assertThat(first.conditionalGroups()).allMatch(reconciler::hasJoinedAsItIs);
+        assertThat(blueprint("(cores>=4)", "(cores>=4)").conditionalGroups())
+                .allMatch(reconciler::hasJoined)
+                .noneMatch(reconciler::hasJoinedAsItIs);
+    }
+
     private static List<String> work(Reconciler reconciler) {
         List<String> done = new ArrayList<>();
         for (Turn turn = reconciler.advance(0); !turn.jobs().isEmpty(); turn = reconciler.advance(0)) {

@@ -5,6 +5,7 @@ import dev.tutti.planner.facts.FactKind;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,7 @@ public final class Facts {
     private Map<String, String> reserved = Map.of();
     private Supplier<Map<String, String>> offer = Map::of;
     private Map<String, String> steady = Map.of();
+    private BooleanSupplier labelsAreDamaged = () -> false;
 
     public Facts(Supplier<Map<String, String>> labels, Supplier<Map<String, String>> sensors) {
         this.labels = labels;
@@ -70,9 +72,14 @@ public final class Facts {
         return supplied == null && isSupplied(fact);
     }
 
-    /** Whether it is one that is measured, and could not be. A disk may not be mounted yet. */
+    /** Whether it could not be read: a disk may not be mounted yet, a plugin not start, or the labels be damaged. */
     public boolean isUnread(String fact) {
-        return fact.contains(".") && Labels.isReserved(fact) && !isSupplied(fact) && !latest().containsKey(fact);
+        if (!Labels.isReserved(fact)) {
+            return labelsAreDamaged.getAsBoolean();
+        }
+        return fact.contains(".")
+                && !latest().containsKey(fact)
+                && (!isSupplied(fact) || latest().containsKey(fact.replaceFirst("^plugin", "left-out")));
     }
 
     private static boolean isSupplied(String fact) {
@@ -82,6 +89,11 @@ public final class Facts {
     public void relabel(Map<String, String> current) {
         labels = () -> current;
         now();
+    }
+
+    public Facts doubtingLabelsWhile(BooleanSupplier damaged) {
+        labelsAreDamaged = damaged;
+        return this;
     }
 
     /** Where those come from that its settings give. */

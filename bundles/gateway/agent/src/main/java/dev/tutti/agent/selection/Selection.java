@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Judges one deployment's selectors on this instance. A fact that changes by itself, or is not known just now, counts
- * against joining and never for leaving.
+ * against joining and never for leaving. One of the hardware counts for leaving only when the selector changes.
  */
 public final class Selection {
     /** While it waits only for load or free space. Otherwise facts are measured rarely. */
@@ -59,7 +59,7 @@ public final class Selection {
         declined = "";
         if (!selectors.isEmpty() && head.subgraph() != null && reconciler.isDormant()) {
             measureFor(head.revision().rank());
-            if (selectors.stream().noneMatch(selector -> matches(selector, false))) {
+            if (selectors.stream().noneMatch(selector -> matches(selector, false, FactKind::isChanging))) {
                 declined = Standby.NO_MATCH + String.join(" or ", selectors);
             }
         }
@@ -80,7 +80,10 @@ public final class Selection {
 
     /** Tells the reconciler which of the target's nodes stand by. Call it before each of its turns. */
     public void judge(Blueprint target) {
-        if (target.conditionalGroups().isEmpty() && declined.isEmpty() && basis.isEmpty()) {
+        if (target.conditionalGroups().isEmpty()
+                && declined.isEmpty()
+                && basis.isEmpty()
+                && measureAt == Platform.NEVER) {
             return;
         }
         measureFor(target.revision());
@@ -113,7 +116,10 @@ public final class Selection {
     /** Whether this instance takes part in a group, which may be one of a revision that it has not taken up. */
     public boolean takesIn(ConditionalGroup group) {
         return group.selector().isEmpty()
-                || matches(group.selector(), joined.contains(group.name()) || reconciler.hasJoined(group));
+                || matches(
+                        group.selector(),
+                        joined.contains(group.name()) || reconciler.hasJoined(group),
+                        reconciler.hasJoinedAsItIs(group) ? FactKind::isHardware : FactKind::isChanging);
     }
 
     /** Which units of a revision that is not taken up yet would not stand by. */
@@ -141,7 +147,7 @@ public final class Selection {
     }
 
     /** A selector that cannot be read, which no operator's tool sends, matches nothing. */
-    private boolean matches(String selector, boolean hasJoined) {
+    private boolean matches(String selector, boolean hasJoined, Predicate<String> forgiven) {
         Facts known = platform.facts();
         Map<String, String> facts = new HashMap<>(known.latest());
         facts.put(Filter.NAME, self.address().toString());
@@ -150,9 +156,7 @@ public final class Selection {
         Filter filter = filters.computeIfAbsent(selector, Selection::read).orElse(null);
         if (filter == null
                 || !filter.holds(
-                        facts,
-                        fact -> FactKind.isChanging(fact) || known.isUntold(fact) || known.isUnread(fact),
-                        true)) {
+                        facts, fact -> forgiven.test(fact) || known.isUntold(fact) || known.isUnread(fact), true)) {
             return false;
         } else if (hasJoined || filter.holds(facts, known::isUntold, false)) {
             return true;

@@ -64,6 +64,14 @@ class SensorsTest {
     }
 
     @Test
+    void aPluginThatIsLeftOutIsUnreadAndOneThatWasRemovedIsNot() {
+        Facts facts = Facts.none();
+        facts.supply(Map.of("left-out.camera", "it does not start"));
+        assertThat(facts.isUnread("plugin.camera")).isTrue();
+        assertThat(facts.isUnread("plugin.printer")).isFalse();
+    }
+
+    @Test
     void aLabelCannotPoseAsAFactNotEvenOneThatIsNotMeasuredHere() {
         var facts =
                 new Facts(Map.of("arch", "arm64", "disk.kind", "ssd", "site", "berlin"), () -> Map.of("arch", "amd64"));
