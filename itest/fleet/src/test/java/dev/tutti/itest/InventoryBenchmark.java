@@ -97,6 +97,13 @@ class InventoryBenchmark {
                 System.out.printf("%.2f s of CPU%n", cpuOfChildren() - cpuBefore);
                 assertThat(result.ok().json().items()).hasSize(INSTANCES);
             }
+            Crowd silenced = crowds.get(new Address("store-0", "dev"));
+            silenced.answers.clear();
+            assertThat(fleet.tutti("agents", "(&(online=false)(site=berlin))", "--json")
+                            .ok()
+                            .json()
+                            .items())
+                    .hasSize(INSTANCES / AGENTS);
             System.out.printf("tutti agents over %d instances, in seconds: %s%n", INSTANCES, seconds);
             assertThat(seconds).allMatch(each -> each < 3);
         } finally {
@@ -152,8 +159,9 @@ class InventoryBenchmark {
         Message presence = sealed(keyring, Topic.Kind.PRESENCE, new Presence(true, keyring.ownKey(), facts, ""));
         crowd.connection.publish(presence).join();
         crowd.answers.addAll(List.of(
-                sealed(keyring, Topic.Kind.FACTS, new Factsheet(fresh, System.currentTimeMillis(), false)), presence));
-        crowd.stale.add(sealed(keyring, Topic.Kind.FACTS, new Factsheet(facts, 0, false)));
+                sealed(keyring, Topic.Kind.FACTS, new Factsheet(fresh, System.currentTimeMillis(), false, "")),
+                presence));
+        crowd.stale.add(sealed(keyring, Topic.Kind.FACTS, new Factsheet(facts, 0, false, "")));
     }
 
     private static Message sealed(Keyring keyring, Topic.Kind kind, Record document) {

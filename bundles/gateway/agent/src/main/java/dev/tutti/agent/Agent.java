@@ -83,7 +83,7 @@ public final class Agent {
         doorkeeper = new Doorkeeper(keyring);
         uplink = new Uplink(keyring, Incarnation.next(platform));
         attendance = new Attendance(uplink, platform);
-        factsheets = new Factsheets(uplink, platform);
+        factsheets = new Factsheets(uplink, platform, attendance);
         trail = new Trail(platform, uplink, attendance::isHeard);
         deployments = new Deployments(platform, uplink, trail);
         List<Path> stored = Disk.list(platform.state().resolve("deployments"));

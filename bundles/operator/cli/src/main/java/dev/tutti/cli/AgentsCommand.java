@@ -25,7 +25,7 @@ final class AgentsCommand extends Action {
         Predicate<Inventory.Item> matching = filter == null ? any -> true : Inventory.matching(filter);
         try (Operator operator = dial()) {
             List<Inventory.Item> items =
-                    operator.inventory().stream().filter(matching).toList();
+                    operator.inventoryAlone().stream().filter(matching).toList();
             return print(() -> items.stream().map(Shapes::of).toList(), () -> InventoryText.of(items));
         }
     }

@@ -135,6 +135,11 @@ public final class Operator implements AutoCloseable {
         return stocktaking.items();
     }
 
+    /** The same at less cost, if this operator does nothing else. */
+    public List<Inventory.Item> inventoryAlone() throws IOException, InterruptedException {
+        return new Stocktaking(session, roster).itemsAlone();
+    }
+
     public Requester requester() {
         return new Requester(session, roster, new RequestScreen(gate, this::deployment));
     }

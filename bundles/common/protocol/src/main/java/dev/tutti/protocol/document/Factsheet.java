@@ -1,5 +1,7 @@
 package dev.tutti.protocol.document;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -8,9 +10,11 @@ import java.util.TreeMap;
  *
  * @param measured when, in milliseconds since the epoch
  * @param byOwnClock whether that is by the gateway's clock, which may be wrong, for want of a {@link Beacon}'s
+ * @param trouble that of its {@link Presence}; nothing for another organisation
  */
-public record Factsheet(Map<String, String> facts, long measured, boolean byOwnClock) {
+public record Factsheet(Map<String, String> facts, long measured, boolean byOwnClock, String trouble) {
     public Factsheet {
         facts = new TreeMap<>(Map.copyOf(facts));
+        requireNonNull(trouble);
     }
 }

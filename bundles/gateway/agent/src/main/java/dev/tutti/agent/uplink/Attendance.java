@@ -183,7 +183,7 @@ public final class Attendance {
         return uplink.keyring().keyOf(uplink.self().address().operators());
     }
 
-    private String trouble() {
+    String trouble() {
         return cloned ? CLONED : uplink.keyring().isBehind() ? BEHIND : "";
     }
 

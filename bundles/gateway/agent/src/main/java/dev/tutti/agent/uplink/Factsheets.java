@@ -49,6 +49,7 @@ public final class Factsheets {
 
     private final Uplink uplink;
     private final Platform platform;
+    private final Attendance attendance;
     private final String own;
     private final Map<String, Told> told = new HashMap<>();
     /** By organisation, its operators' date less the platform's count of time. */
@@ -61,7 +62,8 @@ public final class Factsheets {
     private Directories directories = Directories.NONE;
     private long lookAt;
 
-    public Factsheets(Uplink uplink, Platform platform) {
+    public Factsheets(Uplink uplink, Platform platform, Attendance attendance) {
+        this.attendance = attendance;
         this.uplink = uplink;
         this.platform = platform;
         own = uplink.self().address().organisation();
@@ -155,8 +157,11 @@ public final class Factsheets {
             return;
         }
         Long epoch = epochs.getOrDefault(organisation, epochs.get(own));
-        var sheet =
-                new Factsheet(facts, epoch == null ? platform.clock().millis() : epoch + platform.now(), epoch == null);
+        var sheet = new Factsheet(
+                facts,
+                epoch == null ? platform.clock().millis() : epoch + platform.now(),
+                epoch == null,
+                organisation.equals(own) ? attendance.trouble() : "");
         try {
             if (!organisation.equals(own) && !shared().contains(organisation)) {
                 keep(Stream.concat(shared().stream(), Stream.of(organisation)).toList());

@@ -8,18 +8,23 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 
 /** Does the mathematics of many envelopes on all cores. It takes milliseconds for each, which a large fleet adds up. */
 final class Batches {
     private static final int CROWD = 64;
+    private static final AtomicBoolean QUICKENED = new AtomicBoolean();
 
     private Batches() {}
 
     /** Leaves out those that are not sound. */
     static Map<Message, Letter> open(Session session, Collection<Message> messages) {
-        if (messages.size() >= CROWD) {
-            QuickVerifier.install();
+        if (messages.size() >= CROWD && !QUICKENED.getAndSet(true)) {
+            // It takes a while to load, in which the JDK's own does the work.
+            var loader = new Thread(() -> QuickVerifier.install(), "quick verifier");
+            loader.setDaemon(true);
+            loader.start();
         }
         Map<Message, Letter> letters = Collections.synchronizedMap(new IdentityHashMap<>());
         of(messages).forEach(message -> {

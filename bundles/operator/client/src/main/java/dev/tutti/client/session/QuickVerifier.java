@@ -9,6 +9,10 @@ import java.security.Security;
 import java.security.SignatureException;
 import java.security.SignatureSpi;
 import java.security.interfaces.ECPublicKey;
+import java.security.spec.ECPoint;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import org.bouncycastle.asn1.x9.X9ECParameters;
 import org.bouncycastle.crypto.digests.SHA256Digest;
 import org.bouncycastle.crypto.ec.CustomNamedCurves;
@@ -27,13 +31,22 @@ final class QuickVerifier extends SignatureSpi {
     private static final X9ECParameters CURVE = CustomNamedCurves.getByName("secp256r1");
     private static final ECDomainParameters DOMAIN = new ECDomainParameters(CURVE);
 
+    private static final int MOST_KEYS = 32;
+
+    /** A key that is used again and again, as an issuer's is, gathers tables that halve the work. */
+    private static final Map<ECPoint, ECPublicKeyParameters> RECENT =
+            Collections.synchronizedMap(new LinkedHashMap<>(MOST_KEYS, 1, true) {
+                @Override
+                protected boolean removeEldestEntry(Map.Entry<ECPoint, ECPublicKeyParameters> eldest) {
+                    return size() > MOST_KEYS;
+                }
+            });
+
     private final DSADigestSigner signer = new DSADigestSigner(new ECDSASigner(), new SHA256Digest());
 
-    /** For the rest of this process. */
-    static synchronized void install() {
-        if (Security.getProvider(NAME) == null) {
-            Security.insertProviderAt(new Offer(), 1);
-        }
+    /** For the rest of this process. Call it once. */
+    static void install() {
+        Security.insertProviderAt(new Offer(), 1);
     }
 
     private static final class Offer extends Provider {
@@ -59,11 +72,12 @@ final class QuickVerifier extends SignatureSpi {
     @Override
     protected void engineInitVerify(PublicKey key) throws InvalidKeyException {
         try {
-            var point = ((ECPublicKey) key).getW();
             signer.init(
                     false,
-                    new ECPublicKeyParameters(
-                            CURVE.getCurve().createPoint(point.getAffineX(), point.getAffineY()), DOMAIN));
+                    RECENT.computeIfAbsent(
+                            ((ECPublicKey) key).getW(),
+                            point -> new ECPublicKeyParameters(
+                                    CURVE.getCurve().createPoint(point.getAffineX(), point.getAffineY()), DOMAIN)));
         } catch (IllegalArgumentException | ClassCastException e) {
             throw new InvalidKeyException(e);
         }

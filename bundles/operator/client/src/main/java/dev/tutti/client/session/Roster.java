@@ -12,11 +12,11 @@ import dev.tutti.protocol.Topic;
 import dev.tutti.protocol.document.Beacon;
 import dev.tutti.protocol.document.Presence;
 import dev.tutti.protocol.transport.Message;
-import dev.tutti.storage.Digests;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -27,12 +27,13 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The instances of the operator's organisation, and which of them are online. */
 public final class Roster {
-    private record Seen(Stamp stamp, Presence presence, Identity signer, List<String> chain, String envelope) {}
+    private record Seen(Stamp stamp, Presence presence, Identity signer, List<String> chain, Message envelope) {}
 
     /** A gateway, as its signed presence shows it. */
     public record Shown(Identity identity, List<String> chain, Presence presence) {}
@@ -40,12 +41,19 @@ public final class Roster {
     /** What it takes to ask an instance for something. */
     record Contact(String incarnation, String key) {}
 
+    /** Tells which of some instances have answered in another way than with their presence. */
+    interface Shortcut {
+        Set<Instance> answeredAmong(Set<Instance> asked) throws IOException, InterruptedException;
+    }
+
     private final Session session;
     private final Map<Instance, Contact> guests = new HashMap<>();
     private final Map<Address, SortedMap<String, @Nullable Seen>> instances = new HashMap<>();
     private final Set<Instance> called = new HashSet<>();
     private final Set<Instance> silent = new HashSet<>();
     private final List<Message> unopened = new ArrayList<>();
+    private Set<Instance> passedOver = Set.of();
+    private boolean postponed;
     private long version;
 
     /** {@code enrolled} names those that may never have been online. */
@@ -57,10 +65,27 @@ public final class Roster {
         session.subscribe(Topic.filter(session.self().address(), Instance.ALL, Topic.Kind.PRESENCE, "#"));
     }
 
-    /** Opens together those that have come together. An answer to a roll call is the same envelope again. */
     private void catchUp() {
-        List<Message> batch = List.copyOf(unopened);
+        if (!postponed) {
+            readAll(takeUnopened());
+        }
+    }
+
+    private List<Message> takeUnopened() {
+        List<Message> all = List.copyOf(unopened);
         unopened.clear();
+        return all;
+    }
+
+    private static Instance senderOf(Message message) {
+        return Topic.parse(message.topic()).from();
+    }
+
+    /** Opens together those that have come together. An answer to a roll call is the same envelope again. */
+    private void readAll(List<Message> messages) {
+        List<Message> batch = messages.stream()
+                .filter(each -> !passedOver.contains(senderOf(each)))
+                .toList();
         Map<Message, Letter> letters =
                 Batches.open(session, batch.stream().filter(this::isNews).toList());
         for (Message message : batch) {
@@ -73,22 +98,21 @@ public final class Roster {
     }
 
     private boolean isNews(Message message) {
-        Seen before = seen(Topic.parse(message.topic()).from());
-        return before == null || !before.envelope().equals(Digests.of(message.payload()));
+        Seen before = seen(senderOf(message));
+        return before == null || !Arrays.equals(before.envelope().payload(), message.payload());
     }
 
     private void read(Message message, @Nullable Letter opened) throws IOException {
-        Instance from = Topic.parse(message.topic()).from();
+        Instance from = senderOf(message);
         Seen before = seen(from);
         if (isNews(message)) {
-            String envelope = Digests.of(message.payload());
             Letter letter = opened != null ? opened : session.keyring().open(message);
             if (before != null && letter.stamp().isOlderThan(before.stamp())) {
                 return;
             }
             Presence presence = letter.read(Presence.class);
             at(from.address())
-                    .put(from.name(), new Seen(letter.stamp(), presence, letter.signer(), letter.chain(), envelope));
+                    .put(from.name(), new Seen(letter.stamp(), presence, letter.signer(), letter.chain(), message));
         }
         called.remove(from);
         silent.remove(from);
@@ -199,6 +223,32 @@ public final class Roster {
                                 .toList()))
                         .toList(),
                 asksFacts);
+        awaitCalled(patience);
+    }
+
+    /** Opens nothing until {@link #callRollUnopened}. Call it before the session first waits. */
+    void postpone() {
+        postponed = true;
+    }
+
+    /** Asks for facts, and never opens the presence of those that take the shortcut: they stay unknown here. */
+    void callRollUnopened(Shortcut shortcut, Duration patience) throws IOException, InterruptedException {
+        List<Message> kept = takeUnopened();
+        Set<Address> agents = Set.copyOf(agents());
+        Set<Instance> asked = kept.stream()
+                .map(Roster::senderOf)
+                .filter(each -> agents.contains(each.address()))
+                .collect(Collectors.toSet());
+        beckon(asked.stream().map(Instance::address).distinct().toList(), true);
+        passedOver = shortcut.answeredAmong(asked);
+        readAll(kept);
+        asked.stream().filter(this::isOnline).forEach(called::add);
+        postponed = false;
+        catchUp();
+        awaitCalled(patience);
+    }
+
+    private void awaitCalled(Duration patience) throws IOException, InterruptedException {
         // As long as answers keep coming, a large fleet is given more time.
         for (int waiting = called.size(); waiting > 0; waiting = called.size()) {
             int before = waiting;
