@@ -146,18 +146,22 @@ class InventoryTest {
 
     @Test
     @Order(3)
-    void aChangingFactStopsNothingThatRunsNotEvenAfterARestart() {
+    void neitherAChangingFactNorDamagedLabelsStopWhatRunsNotEvenAfterARestart() throws IOException {
         app.forgetEvents();
         deploy("--input", "where=(&(site=berlin)(memory.free>=999999999))").ok();
         fleet.kill("store-1");
+        Path labels = Path.of(fleet.member("store-1").text("dir"), "state/sent-labels.json");
+        Files.writeString(labels, "{");
         fleet.dev("start", "store-1");
         app.run("wait", "--require-all").ok();
+        fleet.tutti("agent", "label", "store-1/1", "site=berlin", "floor=1").ok();
         assertThat(app.nodeStates().values()).containsOnly("started");
         assertThat(app.events()).isEmpty();
     }
 
     @Test
     @Order(4)
+    @Tag("slow")
     void aPatternKeepsWhatRunsTakesInLaterAgentsAndAsksBeforeItDropsOne() {
         assertThat(deploy("--input", "stores=*").exits(1).err()).contains("'hub' and '*' have an agent in common");
         deploy("--input", "stores=store-*", "--input", "where=(site=berlin)").ok();
@@ -178,5 +182,27 @@ class InventoryTest {
         deploy("--input", "stores=*-1", "--yes").ok();
         expect("till stop", "till delete", "db stop", "db delete", "log remove_target");
         app.run("undeploy", "--yes", "--timeout", 60).ok();
+    }
+
+    @Test
+    @Order(5)
+    @Tag("slow")
+    void aDeployWaitsWhileTheOnlyInstanceThatMatchesIsOffline() throws IOException {
+        app.file("alone.yaml", """
+                tosca_definitions_version: tosca_simple_yaml_1_3
+                imports: [parts.yaml]
+                topology_template:
+                  node_templates:
+                    db: {type: Part}
+                  groups:
+                    all: {type: AgentGroupDefinition, members: [db], properties: {agent: "*", selector: (name=store-1)}}
+                """);
+        fleet.dev("stop", "store-1");
+        fleet.tutti("deploy", app.model.resolve("alone.yaml"), "--name", "alone", "--no-wait")
+                .ok();
+        Await.until(() -> assertThat(fleet.tutti("status", "alone").out())
+                .contains("deploying", "No instance that is online matches"));
+        fleet.dev("start", "store-1");
+        assertThat(fleet.tutti("wait", "alone", "--timeout", 60).ok().out()).doesNotContain("No instance");
     }
 }

@@ -7,6 +7,7 @@ import dev.tutti.client.deployment.DeploymentStatus.State;
 import dev.tutti.client.deployment.InstanceStatus.Standing;
 import dev.tutti.client.placement.Allotment;
 import dev.tutti.client.placement.Testimony;
+import dev.tutti.client.session.Inventory;
 import dev.tutti.client.session.Roster;
 import dev.tutti.identity.Address;
 import dev.tutti.identity.DeploymentId;
@@ -25,6 +26,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -85,6 +87,9 @@ record Assessment(
         // The agents of a pattern count as one, with their instances as its replicas.
         Map<String, Boolean> arrived = new HashMap<>();
         Map<String, Boolean> excused = new HashMap<>();
+        Set<String> working = new HashSet<>();
+        Set<String> expected = new HashSet<>();
+        Set<String> unplaced = new HashSet<>();
         for (Map.Entry<String, Head> head : new TreeMap<>(aim.heads()).entrySet()) {
             var agent = id.addressOf(head.getKey());
             Set<String> names = new TreeSet<>();
@@ -105,11 +110,24 @@ record Assessment(
                         instances.stream().anyMatch(each -> each.standing().hasArrived())
                                 && lots.stream().allMatch(Allotment::isSettled),
                         Boolean::logicalOr);
+                if (instances.stream()
+                        .anyMatch(each -> each.standing().hasArrived() && each.standing() != Standing.STANDING_BY)) {
+                    working.add(role);
+                } else if (lots.isEmpty() && instances.stream().anyMatch(each -> isExpected(each, head.getValue()))) {
+                    expected.add(role);
+                }
+                if (instances.stream().anyMatch(InstanceStatus::online)
+                        && !lots.stream().allMatch(Allotment::isSettled)) {
+                    unplaced.add(role);
+                }
                 excused.put(role, head.getValue().urgency().absent().contains(role));
             }
             complete &= instances.stream()
                     .allMatch(each -> each.standing().hasArrived() || !(each.online() || audience.requireAll()));
         }
+        // Those that stand by do not stand in for one that matches, and each agent owes its own count.
+        expected.removeAll(working);
+        Stream.concat(expected.stream(), unplaced.stream()).forEach(role -> arrived.put(role, false));
         boolean everywhere = !arrived.containsValue(false);
         complete &= arrived.entrySet().stream()
                 .allMatch(each -> each.getValue() || excused.getOrDefault(each.getKey(), false));
@@ -124,6 +142,18 @@ record Assessment(
                 complete,
                 placements,
                 null);
+    }
+
+    /** Whether it has yet to arrive, and would take part by the facts that it has last told. */
+    private boolean isExpected(InstanceStatus status, Head head) {
+        if (status.standing().hasArrived() || status.instance().isEmpty()) {
+            return false;
+        }
+        var instance = new Instance(status.agent(), status.instance());
+        Presence presence = roster.presenceOf(instance);
+        return presence != null
+                && !roster.hasLeft(instance)
+                && head.selectors().stream().anyMatch(selector -> Inventory.mayMatch(selector, instance, presence));
     }
 
     /** Of all the agent's instances, whichever of them are asked about. */

@@ -3,6 +3,7 @@ package dev.tutti.client.session;
 import dev.tutti.client.RefusedException;
 import dev.tutti.identity.Address;
 import dev.tutti.identity.Instance;
+import dev.tutti.planner.facts.FactKind;
 import dev.tutti.planner.facts.Filter;
 import dev.tutti.protocol.document.Presence;
 import java.io.IOException;
@@ -72,6 +73,12 @@ public final class Inventory {
         } catch (IllegalArgumentException e) {
             throw new RefusedException(String.valueOf(e.getMessage()));
         }
+    }
+
+    /** Whether a selector could take an instance in once it is online, by its steady facts. */
+    public static boolean mayMatch(String selector, Instance instance, Presence presence) {
+        return Filter.parse(selector)
+                .holds(propertiesOf(new Item(instance, true, presence.facts(), "")), FactKind::isChanging, true);
     }
 
     private static Map<String, String> propertiesOf(Item item) {

@@ -37,14 +37,18 @@ public final class Vacancies {
         Map<String, List<String>> nodes = new LinkedHashMap<>();
         unmatched.forEach((node, selector) ->
                 nodes.computeIfAbsent(selector, any -> new ArrayList<>()).add(node));
+        String who = status.instances().stream().allMatch(each -> each.online() || each.hasTakenItUp())
+                ? "instance"
+                : "instance that is online";
         return nodes.entrySet().stream()
-                .map(each -> sentence(each.getKey(), each.getValue()))
+                .map(each -> sentence(who, each.getKey(), each.getValue()))
                 .toList();
     }
 
-    private static String sentence(String selector, List<String> nodes) {
-        return "No instance matches %s, so nothing runs %s%s. One that comes to match joins by itself."
+    private static String sentence(String who, String selector, List<String> nodes) {
+        return "No %s matches %s, so nothing runs %s%s. One that comes to match joins by itself."
                 .formatted(
+                        who,
                         selector,
                         String.join(", ", nodes.subList(0, Math.min(nodes.size(), MOST_NAMED))),
                         nodes.size() > MOST_NAMED ? " and " + (nodes.size() - MOST_NAMED) + " more" : "");
