@@ -18,12 +18,14 @@ import dev.tutti.protocol.Letter;
 import dev.tutti.protocol.Stamp;
 import dev.tutti.protocol.Topic;
 import dev.tutti.protocol.Topic.Kind;
+import dev.tutti.protocol.document.Clearance;
 import dev.tutti.protocol.document.Head;
 import dev.tutti.protocol.document.Pass;
 import dev.tutti.protocol.document.Reply;
 import dev.tutti.protocol.document.Report;
 import dev.tutti.protocol.document.Request;
 import dev.tutti.protocol.document.Revision;
+import dev.tutti.protocol.document.Share;
 import dev.tutti.protocol.document.Verdict;
 import dev.tutti.protocol.transport.Message;
 import dev.tutti.protocol.trust.Directory;
@@ -254,6 +256,8 @@ class GuardsTest {
         long expected = dropped();
         expected += forge(headLetter.topic(), removalAfter(head), sibling, foreignAdmin, viewer);
         expected += forge(verdicts, approval, viewer);
+        var release = new Clearance(head.revision().rank(), 9, Clearance.State.COMPLETE, Share.NOBODY);
+        expected += forge(topic(admin, Instance.ALL, Kind.CLEARANCE, release.key(id)), release, foreignAdmin, viewer);
         expected += forge(topic(admin, Instance.ALL, Kind.PASS, "author@dev"), pass(3600), viewer);
         expected += forge(topic(admin, "1", Kind.REQUEST, "forged"), invocation(author), sibling);
         // Genuine heads, put where they were not meant to go.

@@ -65,6 +65,27 @@ class RolloutTest extends FleetTest {
     }
 
     @Test
+    void aPatternGoesInWavesAndTakingARevisionBackDeletesNothingWhereItNeverRan() {
+        String policies = WAVES.formatted("healthy_for: 0")
+                + "\n  - anew: {type: tutti.policies.Update, targets: [cache], properties: {replace: true}}";
+        String renaming =
+                "\n  - moved: {type: tutti.policies.Update, targets: [store], properties: {renamed_from: db}}";
+        String all = "'*'";
+        app.node("db", all).node("cache", all).with(policies);
+        deployed();
+
+        app.without("db").node("store", all).node("cache", all, "properties: {setting: two}");
+        app.with(policies + renaming).deploy("--no-wait", "--yes").ok();
+        app.run("rollback", "--yes").ok();
+        assertThat(app.events()).isEmpty();
+
+        app.deploy("--no-wait", "--yes").ok();
+        app.without("store").node("db", all).node("cache", all).with(policies);
+        app.deploy("--yes").ok();
+        assertThat(app.events()).isEmpty();
+    }
+
+    @Test
     void allOrNothingTouchesNothingOnARefusalAndTakesAllBackOnALaterFailure() throws IOException {
         all("one").with(TOGETHER.formatted(""));
         deployed();

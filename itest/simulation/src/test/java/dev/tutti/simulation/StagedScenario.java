@@ -1,6 +1,7 @@
 package dev.tutti.simulation;
 
 import static dev.tutti.simulation.StagedFleet.MINUTE;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tutti.client.deployment.Audience;
 import dev.tutti.client.deployment.DeploymentStatus;
@@ -113,6 +114,10 @@ final class StagedScenario {
         });
         world.run(10_000);
         judge.barred = "a pause holds";
+        order("be kept from skipping all replicas", deployment -> {
+            assertThatThrownBy(() -> deployment.stages().resume(List.of("b"))).hasMessageContaining("all at once");
+            return true;
+        });
         Violation.unless(judge.replicasBegun() > 0, () -> "a rollout begins");
         rage();
         fleet.follow(fleet.desks.get(0), MINUTE);

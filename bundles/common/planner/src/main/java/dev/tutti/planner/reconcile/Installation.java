@@ -3,6 +3,7 @@ package dev.tutti.planner.reconcile;
 import static java.util.Objects.requireNonNull;
 
 import dev.tutti.planner.unit.Blueprint;
+import dev.tutti.planner.unit.Lane;
 import dev.tutti.planner.unit.Lineage;
 import dev.tutti.planner.unit.Unit;
 import java.util.ArrayList;
@@ -122,6 +123,23 @@ final class Installation {
     private boolean standsBy(UnitState state) {
         return !state.stage().isEngaged()
                 && standby.reasonFor(requireNonNull(units.get(state.id())).unit()) != null;
+    }
+
+    /** Whether the newest revision brings nothing but to units that stand by. With no way back, all of it is new. */
+    boolean standsByForAllChanges() {
+        if (units.values().stream().noneMatch(now -> standsBy(now.state()))) {
+            return false;
+        }
+        Course.Retreat way = course.retreat();
+        Map<String, Unit> former = blueprint(way == null ? 0 : way.good()).units();
+        Predicate<Installed> changed = now -> {
+            Unit then = former.get(now.state().id());
+            return then == null || Lane.of(now.unit()).runsAgainAfter(Lane.of(then));
+        };
+        return units.values().stream().allMatch(now -> standsBy(now.state()))
+                || (units.keySet().containsAll(former.keySet())
+                        && units.values().stream().anyMatch(changed)
+                        && units.values().stream().filter(changed).allMatch(now -> standsBy(now.state())));
     }
 
     /** Notes the newest revision as good once all of it has run. */

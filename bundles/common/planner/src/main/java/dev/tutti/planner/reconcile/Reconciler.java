@@ -88,6 +88,11 @@ public final class Reconciler {
         }
     }
 
+    /** Whether it has run nothing of what is new since the way back was kept, and so proves nothing. */
+    public boolean standsByForAllChanges() {
+        return installation.standsByForAllChanges();
+    }
+
     public void dropRetreat() {
         if (course().retreat() != null) {
             installation.steer(course().keeping(null));

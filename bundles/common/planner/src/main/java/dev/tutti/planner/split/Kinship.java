@@ -33,8 +33,13 @@ final class Kinship {
     private final Map<List<String>, Boolean> overlaps = new HashMap<>();
     private final String birth;
 
-    /** {@code replaced} names the nodes that a policy wants made anew. */
-    Kinship(Plan.Basis basis, Topology model, Placement placement, Placement.Spelling spelling, Set<String> replaced)
+    /** {@code replaced} has the nodes that a policy wants made anew, each with the one id that it may get back. */
+    Kinship(
+            Plan.Basis basis,
+            Topology model,
+            Placement placement,
+            Placement.Spelling spelling,
+            Map<String, String> replaced)
             throws InvalidModelException {
         this.spelling = spelling;
         before = basis.before();
@@ -60,8 +65,7 @@ final class Kinship {
             if (agent == null) {
                 continue;
             }
-            Ledger.Entry returning =
-                    replaced.contains(node) ? null : returning(model.node(node), agent, former, firstNames);
+            Ledger.Entry returning = returning(model.node(node), agent, former, firstNames, replaced.get(node));
             if (former == null && returning != null) {
                 ids.put(node, returning.id());
                 firstNames.add(Lineage.firstName(returning.id()));
@@ -74,7 +78,7 @@ final class Kinship {
                 ids.put(node, Lineage.id(firstName, birth));
                 continue;
             }
-            String reason = whyReplaced(former, model.node(node), agent, replaced);
+            String reason = whyReplaced(former, model.node(node), agent, replaced.keySet());
             reasons.put(node, reason);
             String next = returning != null ? returning.id() : Lineage.id(Lineage.firstName(former.id()), birth);
             ids.put(node, reason.isEmpty() ? former.id() : next);
@@ -83,11 +87,12 @@ final class Kinship {
 
     /** A node that comes back as it was gets its old id, so an agent that has not deleted it yet never does. */
     private Ledger.@Nullable Entry returning(
-            Node node, String agent, Ledger.@Nullable Entry former, Set<String> taken) {
+            Node node, String agent, Ledger.@Nullable Entry former, Set<String> taken, @Nullable String onlyId) {
         return departed.getOrDefault(former == null ? node.name() : Lineage.firstName(former.id()), List.of()).stream()
                 .filter(old -> former == null
                         ? old.name().equals(node.name()) && !taken.contains(Lineage.firstName(old.id()))
                         : Lineage.firstName(old.id()).equals(Lineage.firstName(former.id())))
+                .filter(old -> onlyId == null || old.id().equals(onlyId))
                 .filter(old -> whyReplaced(old, node, agent, Set.of()).isEmpty())
                 .findFirst()
                 .orElse(null);

@@ -2,6 +2,8 @@ package dev.tutti.planner.split;
 
 import dev.tutti.planner.unit.AgentPattern;
 import dev.tutti.planner.unit.Lane;
+import dev.tutti.planner.unit.Lineage;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -39,6 +41,19 @@ public record Ledger(
         Set<String> all = new TreeSet<>();
         peers.forEach((name, its) -> all.addAll(AgentPattern.covers(name, agent) ? its : List.of()));
         return all;
+    }
+
+    /** With only its nodes that a later one has replaced or renamed, and that a model with these names has as before. */
+    public Ledger undoing(Ledger later, Set<String> names) {
+        Map<String, Entry> heirs = new HashMap<>();
+        later.nodes.values().forEach(node -> heirs.put(Lineage.firstName(node.id()), node));
+        Map<String, Entry> undone = new HashMap<>(nodes);
+        undone.values().removeIf(node -> {
+            Entry heir = heirs.get(Lineage.firstName(node.id()));
+            return heir == null
+                    || (heir.name().equals(node.name()) ? heir.id().equals(node.id()) : names.contains(heir.name()));
+        });
+        return new Ledger(birth, undone, units, releases, moves, departed, removals, peers);
     }
 
     /** The name under which an agent has its nodes, or else has had them: a pattern, or its own. */

@@ -55,7 +55,7 @@ public final class Plan {
     /**
      * Where a revision stands in its deployment's history.
      *
-     * @param restored for a rollback, the ledger of the revision whose model comes back, so that renames are undone
+     * @param restored for a rollback, the ledger of the revision whose model comes back, so that renames and replacements are undone
      * @param rank orders revisions, also those of the same number
      */
     public record Basis(Ledger before, Ledger restored, int number, long rank) {}
@@ -72,8 +72,8 @@ public final class Plan {
                 placement,
                 digests,
                 strategy,
-                new Kinship(basis, model, placement, agents.canonical(), Set.of()));
-        Set<String> replaced = plan.replacedByPolicy();
+                new Kinship(basis, model, placement, agents.canonical(), Map.of()));
+        Map<String, String> replaced = plan.replacedByPolicy(basis.restored());
         return replaced.isEmpty()
                 ? plan
                 : new Plan(
@@ -242,15 +242,20 @@ public final class Plan {
         return new Lineage(after.birth(), own.ids(), changes, removals, successors, announcements, own.fingerprints());
     }
 
-    private Set<String> replacedByPolicy() {
-        Set<String> replaced = new HashSet<>();
+    /** By name, with the id of the restored node that each is the same as again, or else nothing. */
+    private Map<String, String> replacedByPolicy(Ledger restored) {
+        Map<String, String> replaced = new HashMap<>();
         for (Unit unit : units()) {
             Ledger.Mark former = before.units().get(unit.id());
             if (!unit.isLink()
                     && unit.care().replaces()
                     && former != null
                     && !former.lane().own().equals(Lane.of(unit).own())) {
-                replaced.add(unit.node());
+                Ledger.Entry then = restored.nodes().get(unit.node());
+                Ledger.Mark mark = then == null ? null : restored.units().get(then.id());
+                boolean same =
+                        mark != null && mark.lane().own().equals(Lane.of(unit).own());
+                replaced.put(unit.node(), then != null && same ? then.id() : "");
             }
         }
         return replaced;

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tutti.planner.Topologies;
 import dev.tutti.planner.unit.Blueprint;
 import dev.tutti.planner.unit.Lineage;
+import dev.tutti.tosca.model.Topology;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -13,6 +14,8 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class StandbyTest {
     private static final String MODEL = """
@@ -87,6 +90,34 @@ class StandbyTest {
         assertThat(blueprint("(cores>=4)", "(cores>=4)").conditionalGroups())
                 .allMatch(reconciler::hasJoined)
                 .noneMatch(reconciler::hasJoinedAsItIs);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"extra, true", "base, false"})
+    void anInstanceProvesNothingOfARevisionThatChangesOnlyWhatItStandsByFor(String changed, boolean aside)
+            throws Exception {
+        Blueprint first = blueprint("(a=1)", "(&(a=1)(b=2))");
+        String model = MODEL.formatted("(a=1)", "(&(a=1)(b=2))");
+        String next = changed.equals("base")
+                ? model.replace("{create: cool.sh,", "{configure: cool.sh, create: cool.sh,")
+                : model.replace("Compute, interfaces: *life", "Compute, interfaces: {Standard: {start: cool.sh}}");
+        Topology part = Topologies.split(Topologies.of(folder, next))
+                .subgraphs()
+                .get("a")
+                .topology();
+        Map<Long, Blueprint> blueprints = Map.of(1L, first, 2L, Blueprint.of(2, first.lineage(), part));
+        Map<String, String> second = new HashMap<>();
+        first.conditionalGroups().get(1).nodes().forEach(id -> second.put(id, "why"));
+        var reconciler = new Reconciler(Progress.merge(List.of()), blueprints::get, type -> true);
+        reconciler.aim(1, false, List.of(), false);
+        reconciler.standBy(Standby.Cause.SELECTOR, second);
+        work(reconciler);
+
+        reconciler.aim(2, false, List.of(), false);
+        reconciler.keepRetreat();
+
+        assertThat(work(reconciler).isEmpty()).isEqualTo(aside);
+        assertThat(reconciler.standsByForAllChanges()).isEqualTo(aside);
     }
 
     private static List<String> work(Reconciler reconciler) {

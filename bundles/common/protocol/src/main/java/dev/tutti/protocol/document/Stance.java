@@ -14,7 +14,7 @@ public record Stance(Mark mark, Clearance.State heard, long sequence) {
         READY,
         WORKING,
         HEALTHY,
-        /** It has taken the revision up and runs none of it, which proves nothing. */
+        /** It has taken the revision up and runs none of what it changes, which proves nothing. */
         ASIDE,
         FAILED,
         /** The revision has been aborted, and it goes back. */

@@ -234,7 +234,6 @@ public final class Participation {
 
     private Mark mark() {
         Course course = reconciler.course();
-        Collection<Status> units = reconciler.statuses().values();
         if (state() == State.ABORTED && stranded) {
             return Mark.STRANDED;
         } else if (course.head() != rank) {
@@ -243,10 +242,7 @@ public final class Participation {
             return Mark.FAILED;
         } else if (course.setback() != null) {
             return Mark.RECALLED;
-        } else if (course.good() == rank
-                && !bidding
-                && !units.isEmpty()
-                && units.stream().allMatch(Status::standsBy)) {
+        } else if (course.good() == rank && !bidding && reconciler.standsByForAllChanges()) {
             return Mark.ASIDE;
         }
         return proven || (state().isDecided() && course.good() == rank) ? Mark.HEALTHY : Mark.WORKING;

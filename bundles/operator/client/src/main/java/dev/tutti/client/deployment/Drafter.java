@@ -121,7 +121,7 @@ final class Drafter {
         Source source = aim.source();
         var names = new AgentNames(id.owner(), session.keyring().directories());
         Plan plan = Plan.of(
-                new Plan.Basis(before.ledger(), aim.restored(), revision.number(), revision.rank()),
+                new Plan.Basis(before.ledger(), restored(aim), revision.number(), revision.rank()),
                 source == null ? Topology.NOTHING : source.topology(),
                 new Placement.Agents(aim.fallback(), names),
                 source == null ? Map.of() : source.digests(),
@@ -205,6 +205,26 @@ final class Drafter {
                         .collect(joining("; ")),
                 scrutiny.findingsGiven(details),
                 Selector.in(plan.split()));
+    }
+
+    /** Most instances still run the stable revision, so taking an unfinished one back by hand must delete nothing there. */
+    private Ledger restored(Aim aim) throws IOException, InterruptedException {
+        Schedule unfinished = earlier.clearsAll() ? null : before.schedule();
+        Source source = aim.source();
+        if (unfinished != null
+                && source != null
+                && history != null
+                && aim.restored().nodes().isEmpty()) {
+            for (Head head : unfinished.stable().heads().values()) {
+                History.Entry stable = history.kept(head.revision().number());
+                if (stable != null) {
+                    return archive.details(history, stable)
+                            .ledger()
+                            .undoing(before.ledger(), source.topology().nodes().keySet());
+                }
+            }
+        }
+        return aim.restored();
     }
 
     private Details details(

@@ -18,6 +18,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Joins a deployment to its {@link Rollout}, which is made only once a revision is staged. */
@@ -75,20 +76,23 @@ public final class Stages {
         rollout();
         DeploymentId id = deployment.id();
         Set<String> agents = Set.copyOf(schedule.agents());
+        UnaryOperator<String> patterns = details.ledger().roles();
         List<Participant> participants = deployment.assessPlainly(history, Audience.USUAL).instances().stream()
                 .filter(each -> agents.contains(id.nameOf(each.agent())))
-                .map(each -> participant(each, history, details))
+                .map(each -> participant(each, history, details, patterns))
                 .toList();
         return new Rollout.Scene(history.rank(), history.current().epochSecond(), schedule, participants);
     }
 
-    private Participant participant(InstanceStatus status, History history, Details details) {
+    private Participant participant(
+            InstanceStatus status, History history, Details details, UnaryOperator<String> patterns) {
         Instance instance = status.instance().isEmpty() ? null : new Instance(status.agent(), status.instance());
         Report.Fact fact =
                 watch.accounts().getOrDefault(instance, Account.NONE).facts().get(Report.STANCE);
         String agent = deployment.id().nameOf(status.agent());
         return new Participant(
                 agent,
+                patterns.apply(agent),
                 instance == null ? -1 : Share.placeOf(instance, history.salt()),
                 status.agent().organisation().equals(deployment.id().owner()),
                 details.owed().getOrDefault(agent, 0L) != 0,

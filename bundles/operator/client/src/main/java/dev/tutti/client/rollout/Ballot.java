@@ -43,11 +43,12 @@ record Ballot(RolloutPolicies.Vote vote, Ruling ruling, Census census, long calm
                 : Advice.toWait(ruling, missing.names() + " to confirm");
     }
 
-    /** As `deploy` counts: all that are online, and at least one, of an agent whose subgraph has changed. */
+    /** As `deploy` counts: all that are online, and at least one that takes part, of an agent whose subgraph has changed. */
     private Census missingIn(Census agent) {
         Census unprepared = agent.where(
                 member -> member.role() != Role.ASIDE && !member.participant().isPrepared());
-        boolean needsAll = vote.requireAll() || (unprepared.size() == agent.size() && agent.any(Participant::owes));
+        boolean needsAll =
+                vote.requireAll() || (unprepared.size() == agent.base() && unprepared.any(Participant::owes));
         return unprepared.where(member -> needsAll || member.role() != Role.OFFLINE);
     }
 }

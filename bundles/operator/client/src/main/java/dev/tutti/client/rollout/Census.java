@@ -3,6 +3,7 @@ package dev.tutti.client.rollout;
 import dev.tutti.client.rollout.Participant.Role;
 import java.util.List;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
@@ -13,6 +14,10 @@ record Census(List<Member> members) {
     record Member(Participant participant, Role role) {
         String agent() {
             return participant.agent();
+        }
+
+        String pattern() {
+            return participant.pattern();
         }
     }
 
@@ -30,10 +35,16 @@ record Census(List<Member> members) {
     }
 
     List<Census> byAgent() {
-        return members.stream()
-                .collect(Collectors.groupingBy(Member::agent, TreeMap::new, Collectors.toList()))
-                .values()
-                .stream()
+        return by(Member::agent);
+    }
+
+    /** Those that run the same nodes: an agent's replicas, or all agents of a pattern. */
+    List<Census> byPattern() {
+        return by(Member::pattern);
+    }
+
+    private List<Census> by(Function<Member, String> key) {
+        return members.stream().collect(Collectors.groupingBy(key, TreeMap::new, Collectors.toList())).values().stream()
                 .map(Census::new)
                 .toList();
     }

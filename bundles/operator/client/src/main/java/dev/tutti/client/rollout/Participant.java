@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * One instance of a staged agent, or an agent of which none is known.
  *
  * @param agent by name
+ * @param pattern the one that covers its agent, or else that name again
  * @param place see {@link dev.tutti.protocol.document.Share}
  * @param own whether it is of the operator's organisation, which alone knows who is online
  * @param owes whether its subgraph has changed
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Participant(
         String agent,
+        String pattern,
         long place,
         boolean own,
         boolean owes,
@@ -103,7 +105,7 @@ public record Participant(
     }
 
     Participant skipped() {
-        return new Participant(agent, place, own, false, status, null);
+        return new Participant(agent, pattern, place, own, false, status, null);
     }
 
     boolean goesBy(String name) {

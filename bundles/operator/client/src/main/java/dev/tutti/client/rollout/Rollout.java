@@ -136,6 +136,14 @@ public final class Rollout {
                 throw new RefusedException(
                         "the rollout of " + id.id() + " has no instance '" + name + "'; name one as in store/2");
             }
+            Census ready = situation(scene)
+                    .census()
+                    .that(Role.READY, Role.CLOSED)
+                    .where(member -> member.participant().goesBy(name));
+            if (ready.size() > 1) {
+                throw new RefusedException("skipping " + name + " would let " + ready.names()
+                        + " start all at once, though they hold nothing up; name an instance, as in store/2");
+            }
         }
         if (!situation(scene).state().clearsAll()) {
             Situation now = undecided(scene);

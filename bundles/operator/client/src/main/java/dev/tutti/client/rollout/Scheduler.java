@@ -4,6 +4,7 @@ import dev.tutti.client.deployment.Details;
 import dev.tutti.planner.split.Ledger;
 import dev.tutti.planner.split.Plan;
 import dev.tutti.planner.split.RolloutPolicies;
+import dev.tutti.planner.unit.AgentPattern;
 import dev.tutti.protocol.document.Clearance;
 import dev.tutti.protocol.document.Head;
 import dev.tutti.protocol.document.Revision;
@@ -28,7 +29,9 @@ public record Scheduler(Revision revision, Details before, Clearance.State earli
         Map<String, Schedule.Pool> pools = new LinkedHashMap<>();
         RolloutPolicies.Vote vote = null;
         for (String agent : heads.keySet()) {
-            var subgraph = plan.split().subgraphs().get(agent);
+            var subgraph = plan.split()
+                    .subgraphs()
+                    .get(AgentPattern.among(plan.split().subgraphs().keySet(), agent));
             for (Policy policy :
                     subgraph == null ? List.<Policy>of() : subgraph.topology().policies()) {
                 vote = RolloutPolicies.isVote(policy) ? RolloutPolicies.voteOf(policy) : vote;

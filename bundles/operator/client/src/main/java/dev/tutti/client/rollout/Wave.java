@@ -16,7 +16,7 @@ final class Wave {
 
     private Wave() {}
 
-    /** Each agent has a canary of its own. Once some have failed, a wave is no larger than the budget is likely to bear. */
+    /** Each agent or pattern has a canary of its own. Once some have failed, a wave is no larger than the budget is likely to bear. */
     static Map<String, Share> next(Census pool, Pace pace) {
         int healthy = pool.count(Role.HEALTHY);
         int failed = pool.count(Role.FAILED);
@@ -26,9 +26,9 @@ final class Wave {
             size = Math.min(size, Math.max(1, (left + 1) * (healthy + failed) / failed));
         }
         Map<String, Integer> quotas = new HashMap<>();
-        for (Census agent : pool.byAgent()) {
+        for (Census agent : pool.byPattern()) {
             int lacking = pace.canary().roundedUp(agent.base()) - agent.count(Role.HEALTHY);
-            quotas.put(agent.members().get(0).agent(), lacking > 0 ? lacking : Integer.MAX_VALUE);
+            quotas.put(agent.members().get(0).pattern(), lacking > 0 ? lacking : Integer.MAX_VALUE);
         }
         return of(pool, (int) size, quotas);
     }
@@ -47,7 +47,7 @@ final class Wave {
             List<Long> except = leftOut.computeIfAbsent(agent, any -> new ArrayList<>());
             if (left == 0
                     || member.role().hasBegun()
-                    || taken.getOrDefault(agent, 0) >= quotas.getOrDefault(agent, size)
+                    || taken.getOrDefault(member.pattern(), 0) >= quotas.getOrDefault(member.pattern(), size)
                     || (member.role() != wanted && share == null)) {
                 continue;
             }
@@ -55,7 +55,7 @@ final class Wave {
                 except.add(place);
             } else {
                 shares.put(agent, new Share(share == null ? place : share.from(), place, except));
-                taken.merge(agent, 1, Integer::sum);
+                taken.merge(member.pattern(), 1, Integer::sum);
                 left--;
             }
         }

@@ -24,12 +24,10 @@ record Waves(Schedule schedule, Ruling ruling, Census census, long calm) {
         for (Schedule.Pool pool : schedule.pools()) {
             Census all = census.of(pool.agents());
             int budget = budgetOf(pool, all);
-            for (Census some : groupsIn(all)) {
-                if (some.count(Role.FAILED) > 0 && some.count(Role.HEALTHY) == 0) {
-                    return "the canary " + some.that(Role.FAILED).names() + " has failed";
-                }
-            }
-            if (all.count(Role.FAILED) > budget) {
+            Census failed = canariesIn(all, Role.FAILED);
+            if (failed.size() > 0) {
+                return "the canary " + failed.names() + " has failed";
+            } else if (all.count(Role.FAILED) > budget) {
                 return "the failure budget of " + budget + " is exceeded by "
                         + all.that(Role.FAILED).names();
             }
@@ -41,11 +39,20 @@ record Waves(Schedule schedule, Ruling ruling, Census census, long calm) {
         return pool.pace().budget().roundedDown(all.base());
     }
 
-    /** Those that need a canary: the pool, and each agent in it that has replicas or may have. */
+    /** Those that need a canary: the pool, and each agent or pattern in it that has replicas or may have. */
     private static List<Census> groupsIn(Census pool) {
-        return Stream.concat(Stream.of(pool), pool.byAgent().stream())
+        return Stream.concat(Stream.of(pool), pool.byPattern().stream())
                 .filter(some -> some.size() > 1 || some.any(each -> !each.own()))
                 .toList();
+    }
+
+    /** Those with this role, of whose like none is healthy yet. */
+    private static Census canariesIn(Census pool, Role role) {
+        return Stream.concat(Stream.of(pool), groupsIn(pool).stream())
+                .filter(some -> some.count(role) > 0 && some.count(Role.HEALTHY) == 0)
+                .findFirst()
+                .orElse(new Census(List.of()))
+                .that(role);
     }
 
     Advice next() {
@@ -79,7 +86,7 @@ record Waves(Schedule schedule, Ruling ruling, Census census, long calm) {
         if (all.count(Role.WORKING) > 0) {
             return waitFor(all.that(Role.WORKING).names() + " to be healthy for "
                     + pool.pace().healthyFor() + " s");
-        } else if (silent.size() > (untried ? 0 : Math.max(1, budgetOf(pool, all)))) {
+        } else if (canariesIn(all, Role.SILENT).size() > 0 || silent.size() > Math.max(1, budgetOf(pool, all))) {
             // The revision may be what has cut them off.
             return waitFor(
                     silent.names()
@@ -117,8 +124,10 @@ record Waves(Schedule schedule, Ruling ruling, Census census, long calm) {
                     true);
         }
         for (Census some : groupsIn(all)) {
-            if (some.count(Role.HEALTHY, Role.ASIDE) == 0 && some.any(Participant::owes)) {
-                return waitFor("a canary among " + some.names());
+            Census concerned = some.where(member -> member.role() != Role.ASIDE);
+            if (some.count(Role.HEALTHY) == 0 && concerned.any(Participant::owes)) {
+                return waitFor(
+                        "a canary among " + concerned.names() + "; `tutti rollout resume --skip` goes on without");
             }
         }
         boolean outage = gone.size() > Math.max(1, all.count(Role.HEALTHY, Role.ASIDE, Role.FAILED));
@@ -133,15 +142,15 @@ record Waves(Schedule schedule, Ruling ruling, Census census, long calm) {
         Census working = census.that(Role.WORKING);
         Map<String, Share> more = new TreeMap<>();
         for (Schedule.Pool pool : working.any(Participant::isIdle) ? schedule.pools() : List.<Schedule.Pool>of()) {
-            for (Census some : census.of(pool.agents()).byAgent()) {
-                String agent = some.members().get(0).agent();
-                Census others = working.where(member -> !member.agent().equals(agent));
+            for (Census some : census.of(pool.agents()).byPattern()) {
+                String agent = some.members().get(0).pattern();
+                Census others = working.where(member -> !member.pattern().equals(agent));
                 Census atWork = some.that(Role.WORKING);
                 int begun = some.count(Role.WORKING, Role.HEALTHY);
                 boolean one = atWork.size() == 0
                         && others.any(each -> each.waits(unit -> unit.waitsFor(agent))
                                 || (schedule.heirs()
-                                                .getOrDefault(each.agent(), List.of())
+                                                .getOrDefault(each.pattern(), List.of())
                                                 .contains(agent)
                                         && each.waits(Status::waitsForSuccessor)));
                 boolean all = !atWork.any(each -> !each.isIdle())

@@ -7,6 +7,7 @@ import dev.tutti.client.rollout.Participant.Role;
 import dev.tutti.identity.Address;
 import dev.tutti.planner.split.Pace;
 import dev.tutti.planner.split.Portion;
+import dev.tutti.planner.split.RolloutPolicies;
 import dev.tutti.protocol.document.Clearance.State;
 import dev.tutti.protocol.document.Share;
 import dev.tutti.protocol.document.Stance;
@@ -15,6 +16,8 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -28,10 +31,16 @@ class WavesTest {
             Map.of());
 
     private static Census census(List<Role> roles) {
+        return census(roles, place -> "store");
+    }
+
+    /** Agents whose names have a hyphen are of one pattern. */
+    private static Census census(List<Role> roles, IntFunction<String> agents) {
         return new Census(IntStream.range(0, roles.size())
                 .mapToObj(place -> {
+                    String agent = agents.apply(place);
                     var status = new InstanceStatus(
-                            new Address("store", "org"),
+                            new Address(agent, "org"),
                             "" + place,
                             true,
                             1,
@@ -41,8 +50,9 @@ class WavesTest {
                             "",
                             List.of());
                     var stance = new Stance(Stance.Mark.READY, State.OPEN, 1);
+                    String pattern = agent.replaceFirst("-.*", "-*");
                     return new Census.Member(
-                            new Participant("store", place, true, true, status, stance), roles.get(place));
+                            new Participant(agent, pattern, place, true, true, status, stance), roles.get(place));
                 })
                 .toList());
     }
@@ -73,6 +83,7 @@ class WavesTest {
     @Test
     void aFailedCanaryOrOneMoreThanTheBudgetAborts() {
         assertThat(waves(0, Role.FAILED, Role.READY).breach()).contains("canary");
+        assertThat(waves(0, Role.FAILED).breach()).contains("canary");
         assertThat(waves(0, Role.HEALTHY, Role.FAILED, Role.FAILED).breach()).isNull();
         assertThat(waves(0, Role.HEALTHY, Role.FAILED, Role.FAILED, Role.FAILED).breach())
                 .contains("budget of 2");
@@ -90,6 +101,55 @@ class WavesTest {
                         .ruling()
                         .shares())
                 .isNotEmpty();
+    }
+
+    @Test
+    void anInstanceThatStandsByIsNoCanaryForThoseThatAreOffline() {
+        Advice advice = waves(Advice.RECONNECTING, Role.ASIDE, Role.OFFLINE).next();
+
+        assertThat(advice.ruling().state()).isEqualTo(State.OPEN);
+        assertThat(advice.waitingFor()).contains("a canary among store/1@org;");
+        assertThat(waves(0, Role.ASIDE, Role.ASIDE).next().ruling().state()).isEqualTo(State.COMPLETE);
+    }
+
+    @Test
+    void anInstanceThatStandsByDoesNotConfirmForItsAgent() {
+        Census both = census(List.of(Role.ASIDE, Role.OFFLINE));
+        var unheard = new Census.Member(
+                new Participant(
+                        "store",
+                        "store",
+                        1,
+                        true,
+                        true,
+                        both.members().get(1).participant().status(),
+                        null),
+                Role.OFFLINE);
+        var census = new Census(List.of(both.members().get(0), unheard));
+
+        Advice advice =
+                new Ballot(new RolloutPolicies.Vote(600, false), Ruling.none(1), census, 0, false, false).next();
+
+        assertThat(advice.waitingFor()).isEqualTo("store/1@org to confirm");
+    }
+
+    @Test
+    void theAgentsOfAPatternHaveOneCanaryWhateverElseIsHealthy() {
+        List<Role> roles = new ArrayList<>(Collections.nCopies(21, Role.READY));
+        IntFunction<String> agents = place -> place == 0 ? "hub" : "store-" + place;
+        var pool = new Schedule.Pool(
+                "slowly", PACE, IntStream.range(0, 21).mapToObj(agents).toList());
+        var schedule = new Schedule(List.of(pool), null, SCHEDULE.stable(), Map.of());
+        Function<Role, Waves> withFirstStore = role -> {
+            roles.set(1, role);
+            return new Waves(schedule, Ruling.none(1), census(roles, agents), Advice.RECONNECTING);
+        };
+        roles.set(0, Role.HEALTHY);
+
+        assertThat(withFirstStore.apply(Role.READY).next().ruling().shares()).containsOnlyKeys("store-1");
+        assertThat(withFirstStore.apply(Role.SILENT).next().ruling().shares()).isEmpty();
+        assertThat(withFirstStore.apply(Role.FAILED).breach()).contains("the canary store-1");
+        assertThat(withFirstStore.apply(Role.HEALTHY).next().ruling().shares()).hasSize(6);
     }
 
     @Test
