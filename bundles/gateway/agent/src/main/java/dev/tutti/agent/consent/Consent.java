@@ -84,7 +84,8 @@ public final class Consent {
 
     /** Whether a head that has been admitted has had an approval, and has not just come from a trusted owner. */
     public boolean isApproved(Head head) {
-        return !quorum().heeds(id.owner())
+        // One that was admitted on trust has no approval just because that trust has since been withdrawn.
+        return (!quorum().heeds(id.owner()) && isVouchedFor())
                 || approvals().anyMatch(each -> each.verdict().digest().equals(head.digest()));
     }
 
