@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Function;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -16,6 +18,8 @@ import org.junit.jupiter.api.io.TempDir;
 @Tag("fleet")
 class SitesTest {
     private static final String SETTING = "properties: {setting: {get_input: setting}}";
+    private static final String SLOWLY =
+            "policies:\n  - slowly: {type: tutti.policies.Rollout, properties: {healthy_for: 0}}";
     private static LocalFleet fleet;
 
     @TempDir
@@ -97,6 +101,128 @@ class SitesTest {
 
         app.run("undeploy", "--yes").ok();
         assertEvents("web stop first;own", "web delete v1", "web stop second-own", "web delete v2");
+    }
+
+    @Test
+    void aGatewayThatComesBackInMidRolloutFindsItsStableValuesWithNoOperator() throws IOException {
+        app.node("web", "store", SETTING);
+        fleet.dev("stop", "store/2");
+        try {
+            app.deploy("--instance-inputs", file("old.csv", "instance,setting\n1,old-1\n2,old-2"))
+                    .ok();
+            assertEvents("web create v1", "web configure old-1", "web start");
+            app.with("inputs:\n  setting: {type: string}\n" + SLOWLY)
+                    .deploy("--no-wait", "--instance-inputs", file("new.csv", "instance,setting\n1,new-1\n2,new-2"))
+                    .ok();
+        } finally {
+            fleet.dev("start", "store/2");
+        }
+        assertEvents("web create v1", "web configure old-2", "web start");
+
+        app.run("wait").ok();
+        assertEvents(
+                "web stop old-1",
+                "web configure new-1",
+                "web start",
+                "web stop old-2",
+                "web configure new-2",
+                "web start");
+    }
+
+    @Test
+    @Tag("slow")
+    @Tag("broker")
+    void aNewGatewayIsHandedItsStableValuesAndAnAbortTakesAllBackToTheirOwn() throws IOException {
+        try (var own = new LocalFleet("store")) {
+            app = new App(own, Files.createDirectories(folder.resolve("own")))
+                    .with("inputs:\n  setting: {type: string}\n" + SLOWLY)
+                    .node("web", "store", SETTING);
+            app.deploy("--instance-inputs", file("old.csv", "instance,setting\n1,old-1\n2,old-2"))
+                    .ok();
+            app.forgetEvents();
+            app.deploy("--instance-inputs", file("bad.csv", "instance,setting\n1,bad configure\n2,new-2"))
+                    .exits(1);
+            assertEvents("web stop old-1", "web configure bad configure", "web configure old-1", "web start");
+
+            own.dev("add", "store");
+            Await.until(() -> assertThat(app.run("status").out()).contains("its own inputs"));
+            app.run("wait").exits(1);
+            assertEvents("web create v1", "web configure old-2", "web start");
+            app.run("rollback").ok();
+            assertThat(app.events()).isEmpty();
+        }
+    }
+
+    @Test
+    @Tag("slow")
+    void theAgentsOfAPatternHaveRowsAndWavesAndOnlyAGatewayWithItsValuesGetsASeat() throws IOException {
+        try (var own = new LocalFleet("shop-a,shop-b")) {
+            app = new App(own, Files.createDirectories(folder.resolve("own")))
+                    .file("service.yaml", """
+                    tosca_definitions_version: tosca_simple_yaml_1_3
+                    imports: [parts.yaml]
+                    topology_template:
+                      inputs: {setting: {type: string}}
+                      node_templates:
+                        web: {type: Part, properties: {setting: {get_input: setting}}}
+                      groups:
+                        shops: {type: AgentGroupDefinition, members: [web], properties: {agent: shop-*, count: 2}}
+                    """ + SLOWLY.indent(2));
+            Function<Path, Command.Result> deploy = rows -> own.tutti(
+                    "deploy",
+                    app.model.resolve("service.yaml"),
+                    "--name",
+                    app.id,
+                    "--no-wait",
+                    "--instance-inputs",
+                    rows);
+            assertThat(deploy.apply(file("bad.csv", "instance,setting\n1,a1\nshop-b,b1"))
+                            .exits(1)
+                            .err())
+                    .contains("write shop-a/1 or shop-b/1", "shop-b is an agent");
+            assertThat(deploy.apply(file("sites.csv", "instance,setting\nshop-a/1,a1\nshop-b/1,b1"))
+                            .ok()
+                            .err())
+                    .contains("It goes on only while");
+            var server = new Served(own);
+            try (server) {
+                assertEvents(
+                        "web create v1",
+                        "web configure a1",
+                        "web start",
+                        "web create v1",
+                        "web configure b1",
+                        "web start");
+                Await.until(() ->
+                        assertThat(own.tutti("rollout", "status", app.id).out()).contains("complete"));
+
+                own.dev("add", "shop-a");
+                Await.until(() -> assertThat(app.run("status").out())
+                        .containsPattern("shop-a/2 +refuses +no value for the input setting"));
+                deploy.apply(file("more.csv", "instance,setting\nshop-a/2,a2")).ok();
+                assertEvents("web create v1", "web configure a2", "web start");
+            }
+        }
+    }
+
+    @Test
+    @Tag("slow")
+    void anOrganisationThatLosesItsDelegationDoesNotGainTheFacts() throws IOException {
+        try (var own = new LocalFleet("desk,till@other")) {
+            Path settings = own.folderOf("till@other").resolve("agent.yaml");
+            String terms = "organisations: {dev: {delegate: %s, user: " + System.getProperty("user.name") + "}}";
+            app = new App(own, Files.createDirectories(folder.resolve("own")))
+                    .node("gateway", "till@other", "type: tutti.nodes.Instance")
+                    .node("web", "till@other", "properties: {setting: {get_attribute: [gateway, facts, os]}}");
+            for (boolean delegates : List.of(true, false)) {
+                own.dev("stop", "till@other");
+                Files.writeString(settings, terms.formatted(delegates));
+                own.dev("start", "till@other");
+                app.deploy("--no-wait").ok();
+                app.waitsFor("this instance's labels and facts");
+            }
+            assertThat(app.events()).isEmpty();
+        }
     }
 
     @Test

@@ -1,7 +1,6 @@
 package dev.tutti.tosca;
 
 import dev.tutti.tosca.internal.values.Expressions;
-import dev.tutti.tosca.internal.values.Resolver;
 import dev.tutti.tosca.internal.yaml.Composer;
 import dev.tutti.tosca.internal.yaml.Element;
 import dev.tutti.tosca.internal.yaml.Encoding;
@@ -13,7 +12,9 @@ import dev.tutti.tosca.model.Value;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -93,9 +94,19 @@ public final class Yaml {
 
     /** All that it holds, as data. A number that is spelled in a way of its own, such as 0142, is text. */
     public Value value() {
-        return Expressions.asWritten(element, Expressions.read(element, Resolver.UNBOUND)) instanceof Value value
-                ? value
-                : Value.NULL;
+        return element.isScalar() ? (Value) Expressions.asWritten(element, element.scalar()) : dataIn(element);
+    }
+
+    /** As in a model, a float within a list or map has no spelling to keep. */
+    private static Value dataIn(Element at) {
+        if (at.isList()) {
+            return new Value.Items(at.items().stream().map(Yaml::dataIn).toList());
+        } else if (at.isMap()) {
+            Map<String, Value> entries = new LinkedHashMap<>();
+            at.entries().forEach(entry -> entries.put(entry.name(), dataIn(entry)));
+            return new Value.Entries(entries);
+        }
+        return at.scalar() instanceof Value.Whole whole ? (Value) Expressions.asWritten(at, whole) : at.scalar();
     }
 
     /** The end of a message about an unknown name: the one that was probably meant, or else those that there are. */

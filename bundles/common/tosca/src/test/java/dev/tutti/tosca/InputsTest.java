@@ -60,6 +60,18 @@ class InputsTest {
     }
 
     @Test
+    void aNumberThatIsKeptForAnInputWithNoTypeStaysThatNumber() throws Exception {
+        Map<String, Value> earlier = Map.of("whole", new Value.Whole(80), "part", new Value.Decimal(1.5));
+        Path file = models.write(
+                "model.yaml",
+                Models.SIMPLE
+                        + "topology_template:\n  inputs: {whole: {required: true}, part: {required: true}}\n  node_templates: {a: {type: tosca.nodes.Root}}\n");
+        try (Model model = Models.READER.read(file, new Inputs(Map.of(), null, earlier, true))) {
+            assertThat(model.givenInputs()).isEqualTo(earlier);
+        }
+    }
+
+    @Test
     void anInputWithNoValueStaysAReferenceUntilInputsAreComplete() throws Exception {
         Slot protocol = new Slot(Slot.Owner.CAPABILITY, "db", "database_endpoint", false, "protocol");
         assertThat(models.read(MODEL).parameter(protocol).value()).isInstanceOf(Reference.Input.class);

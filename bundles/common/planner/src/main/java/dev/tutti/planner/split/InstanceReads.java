@@ -75,6 +75,7 @@ public final class InstanceReads {
         var reads = new InstanceReads(model, Split.place(model, agents), open);
         reads.readNodes();
         reads.readTheRest();
+        reads.refuseNeeds();
         if (!reads.problems.isEmpty()) {
             throw new InvalidModelException(List.copyOf(reads.problems));
         }
@@ -144,6 +145,25 @@ public final class InstanceReads {
                     .addAll(selectors.getOrDefault(hosts.hostOf(node), List.of()));
         }
         return selectors;
+    }
+
+    /** What is reserved is worked out once for all instances, and would be nothing. */
+    private void refuseNeeds() {
+        model.nodes().values().stream()
+                .flatMap(node -> node.capabilities().values().stream())
+                .filter(TuttiTypes::statesNeeds)
+                .flatMap(capability -> Stream.of("num_cpus", "mem_size", "disk_size")
+                        .flatMap(name -> Stream.ofNullable(
+                                capability.values().properties().get(name))))
+                .forEach(
+                        need -> inputsIn(units.expansion().expand(need.value(), need.position()))
+                                .filter(open::contains)
+                                .forEach(
+                                        input -> problems.add(
+                                                new Problem(
+                                                        need.position(),
+                                                        "input " + input
+                                                                + " differs by instance, so it cannot say what is reserved; give this a value that is the same for all"))));
     }
 
     private void readTheRest() {

@@ -29,8 +29,20 @@ public record Row(String instance, String nonce, Map<String, String> values) {
         return Digests.of(Json.write(this));
     }
 
-    /** The key of its topic, where a newer one takes its place. */
-    public static String keyIn(DeploymentId deployment) {
-        return deployment + "/row";
+    /** An instance has two topics, on each of which a newer row takes the place of the last. */
+    public enum Slot {
+        NEWEST("/row"),
+        /** For one that still has to take up the stable revision of a rollout, if its row there is another. */
+        STABLE("/stable-row");
+
+        private final String suffix;
+
+        Slot(String suffix) {
+            this.suffix = suffix;
+        }
+
+        public String keyIn(DeploymentId deployment) {
+            return deployment + suffix;
+        }
     }
 }

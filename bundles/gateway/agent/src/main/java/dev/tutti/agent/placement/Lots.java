@@ -191,6 +191,19 @@ public final class Lots {
         return lot.nodes().stream().anyMatch(node -> reconciler.standby().reason(Standby.Cause.SELECTOR, node) == null);
     }
 
+    /** One that differs by instance, and without which its nodes would wait here for good. */
+    @Nullable
+    String inputLackedBy(Lot lot) {
+        return target.openInputs().isEmpty()
+                ? null
+                : target.units().values().stream()
+                        .filter(unit -> lot.nodes().contains(unit.nodeId()))
+                        .flatMap(unit -> unit.openInputs().stream())
+                        .filter(target.openInputs()::contains)
+                        .findFirst()
+                        .orElse(null);
+    }
+
     /** Also if it is an earlier revision's nodes of its group that run. */
     boolean isRunning(Lot lot) {
         return lot.isCounted() ? reconciler.hasJoined(lot.groups().get(0)) : hasBegunOn(lot);

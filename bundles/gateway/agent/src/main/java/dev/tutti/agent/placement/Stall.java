@@ -70,7 +70,10 @@ final class Stall implements Premises {
     /** A holder's needs are among the reservations already. */
     @Override
     public Quote quote() {
-        return lots.capacity().means().quote(auction.stake().holds() ? Needs.NONE : lot.needs(), lots::roundTripTo);
+        String lacking = auction.stake().holds() ? null : lots.inputLackedBy(lot);
+        return lacking != null
+                ? new Quote(0, "no value for the input " + lacking, "")
+                : lots.capacity().means().quote(auction.stake().holds() ? Needs.NONE : lot.needs(), lots::roundTripTo);
     }
 
     @Override

@@ -18,6 +18,7 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Fetches the way through a sheet's index to this instance, and then its row. It is used as a {@link Download} is. */
@@ -40,7 +41,10 @@ public final class RowDownload {
         this.chunks = chunks;
         this.topics = topics;
         this.own = own;
-        filter = List.of(Topic.filter(self.address(), self.name(), Topic.Kind.CHUNK, Row.keyIn(topics.deployment())));
+        filter = Stream.of(Row.Slot.values())
+                .map(slot ->
+                        Topic.filter(self.address(), self.name(), Topic.Kind.CHUNK, slot.keyIn(topics.deployment())))
+                .toList();
     }
 
     /** Returns whether this instance's values are on its disk. */

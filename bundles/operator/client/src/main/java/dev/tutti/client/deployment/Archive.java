@@ -10,6 +10,7 @@ import dev.tutti.client.policy.Resident;
 import dev.tutti.client.policy.Scene;
 import dev.tutti.client.session.Fetching;
 import dev.tutti.client.session.Session;
+import dev.tutti.client.sites.Handout;
 import dev.tutti.client.sites.Table;
 import dev.tutti.client.sites.Tables;
 import dev.tutti.identity.DeploymentId;
@@ -32,6 +33,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -105,13 +107,24 @@ final class Archive {
 
     Tables tables(History history, History.Entry entry) throws IOException, InterruptedException {
         Map<String, Table> byAgent = new TreeMap<>();
+        if (!tables.keySet().containsAll(entry.sheets().values())) {
+            tables.keySet()
+                    .retainAll(Stream.of(entry, history.current())
+                            .flatMap(each -> each.sheets().values().stream())
+                            .collect(Collectors.toSet()));
+        }
         for (Map.Entry<String, Sheet> sheet : entry.sheets().entrySet()) {
             byAgent.put(sheet.getKey(), table(history.salt(), sheet.getValue()));
         }
-        tables.keySet()
-                .removeIf(sheet -> !entry.sheets().containsValue(sheet)
-                        && !history.current().sheets().containsValue(sheet));
         return new Tables(byAgent, "");
+    }
+
+    Handout handout(@Nullable History history) throws IOException, InterruptedException {
+        if (history == null) {
+            return Handout.NONE;
+        }
+        History.Entry stable = history.stableIn(details(history, history.current()));
+        return new Handout(tables(history), stable == null ? Tables.NONE : tables(history, stable));
     }
 
     Table table(String salt, Sheet sheet) throws IOException, InterruptedException {

@@ -10,8 +10,8 @@ import dev.tutti.client.policy.Policies;
 import dev.tutti.client.policy.Resident;
 import dev.tutti.client.session.Roster;
 import dev.tutti.client.session.Session;
+import dev.tutti.client.sites.Handout;
 import dev.tutti.client.sites.Table;
-import dev.tutti.client.sites.Tables;
 import dev.tutti.identity.Address;
 import dev.tutti.identity.DeploymentId;
 import dev.tutti.identity.Instance;
@@ -285,7 +285,7 @@ public final class Deployment implements Approvable {
                 publisher.clear(proposal.history(), before.garbage(), stock);
                 session.logbook().catchUp();
                 session.logbook().write(proposal.events(id, session.line().date()));
-                Tables former = archive.tables(history);
+                Handout former = archive.handout(history);
                 archive.save(proposal.history(), proposal.details());
                 watch.know(proposal.history());
                 session.sync();

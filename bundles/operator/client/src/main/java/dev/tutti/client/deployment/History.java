@@ -80,6 +80,19 @@ public record History(String salt, List<Entry> entries) {
         return entries.size() < 2 ? null : entries.get(entries.size() - 2);
     }
 
+    /** The revision that instances run until a staged one, with these details, reaches them. Null unless it is kept. */
+    @Nullable
+    Entry stableIn(Details details) {
+        return details.heads().values().stream()
+                .flatMap(head -> Stream.ofNullable(head.stable()))
+                .limit(1)
+                .flatMap(head ->
+                        entries.stream().filter(entry -> entry.revision().equals(head.revision())))
+                .filter(entry -> entry.details() != null)
+                .findFirst()
+                .orElse(null);
+    }
+
     /** 0 for the first revision. */
     public long parentRank() {
         Entry parent = parent();

@@ -7,8 +7,8 @@ import dev.tutti.client.model.AgentNames;
 import dev.tutti.client.model.Source;
 import dev.tutti.client.session.Roster;
 import dev.tutti.client.session.Session;
+import dev.tutti.client.sites.Handout;
 import dev.tutti.client.sites.RowPost;
-import dev.tutti.client.sites.Tables;
 import dev.tutti.identity.Address;
 import dev.tutti.identity.DeploymentId;
 import dev.tutti.identity.Instance;
@@ -26,7 +26,6 @@ import dev.tutti.protocol.document.Copies;
 import dev.tutti.protocol.document.Head;
 import dev.tutti.protocol.document.Report;
 import dev.tutti.protocol.document.Revision;
-import dev.tutti.protocol.document.Row;
 import dev.tutti.protocol.transport.Connection;
 import dev.tutti.protocol.transport.Message;
 import dev.tutti.storage.Json;
@@ -34,7 +33,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -43,7 +41,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.LongPredicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,11 +68,11 @@ final class Publisher {
     }
 
     void publish(History history, Details details) throws IOException, InterruptedException {
-        publish(history, details, null, Tables.NONE);
+        publish(history, details, null, Handout.NONE);
     }
 
     /** {@code parent} is what the revision before had put on the broker, if that is known, and {@code former} its rows. */
-    void publish(History history, Details details, @Nullable Map<String, Set<String>> parent, Tables former)
+    void publish(History history, Details details, @Nullable Map<String, Set<String>> parent, Handout former)
             throws IOException, InterruptedException {
         if (isOnlooker()) {
             return;
@@ -98,8 +95,9 @@ final class Publisher {
                                 !there.contains(chunk) && archive.chunks().has(chunk))
                         .forEach(chunk -> messages.add(chunk(history, agent, chunk)));
             });
-            messages.addAll(rows.send(archive.tables(history), onTop ? former : Tables.NONE));
-            messages.addAll(rows.clear(former, archive.tables(history), writersOf(history)));
+            Handout handout = archive.handout(history);
+            messages.addAll(rows.send(handout, onTop ? former : Handout.NONE));
+            messages.addAll(rows.clear(former, handout, writersOf(history)));
             Letter record = session.letter(operators, Instance.ALL, Topic.Kind.RECORD, revision.key(id), history);
             add(record, messages, topics);
         }
@@ -163,16 +161,11 @@ final class Publisher {
             // A gateway that has been replaced wants the same row, under another key.
             String question = wanted + rows.roster().keyOf(report.getKey());
             if (!wanted.isEmpty() && !question.equals(answered.put(report.getKey(), question))) {
-                Row row = archive.tables(history)
-                        .of(agent)
-                        .rows()
-                        .get(report.getKey().name());
-                session.publish(rows.send(
-                        report.getKey().address(),
-                        Stream.ofNullable(row).filter(own -> wanted.contains(own.digest()))));
+                Set<String> digests = Set.copyOf(List.of(wanted.split(" ", -1)));
+                session.publish(rows.answer(archive.handout(history), report.getKey(), digests));
                 restock(history, details);
                 Set<String> chunks = new LinkedHashSet<>(details.served().getOrDefault(agent, List.of()));
-                chunks.retainAll(Set.copyOf(List.of(wanted.split(" ", -1))));
+                chunks.retainAll(digests);
                 session.publish(chunks.stream()
                         .filter(archive.chunks()::has)
                         .map(chunk -> chunk(history, agent, chunk))
@@ -219,25 +212,21 @@ final class Publisher {
 
     /** Another operator's subgraphs are sealed to their agents, but the same model gives the same bytes again. */
     void restock(History history, Details details) throws IOException, InterruptedException {
-        restock(history, history.current().model(), details);
-        Set<Revision> stable = new HashSet<>();
-        details.heads().values().stream()
-                .flatMap(head -> Stream.ofNullable(head.stable()))
-                .forEach(head -> stable.add(head.revision()));
-        for (History.Entry entry : history.entries()) {
-            if (stable.contains(entry.revision()) && entry.details() != null) {
-                restock(history, entry.model(), archive.details(history, entry));
-            }
+        restock(history, history.current(), details);
+        History.Entry stable = history.stableIn(details);
+        if (stable != null) {
+            restock(history, stable, archive.details(history, stable));
         }
     }
 
-    private void restock(History history, @Nullable Content model, Details details)
+    private void restock(History history, History.Entry entry, Details details)
             throws IOException, InterruptedException {
+        Content model = entry.model();
         if (model == null
                 || details.stock().values().stream().flatMap(List::stream).allMatch(archive.chunks()::has)) {
             return;
         }
-        archive.tables(history).store(archive.chunks());
+        archive.tables(history, entry).store(archive.chunks());
         archive.inScratch(scratch -> {
             try (Source source = archive.source(history, model, scratch)) {
                 var agents = new Placement.Agents(details.fallback(), new AgentNames(id.owner()));

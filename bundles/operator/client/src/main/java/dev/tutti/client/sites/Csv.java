@@ -23,12 +23,14 @@ final class Csv {
     private static final Pattern KEPT_AS_TEXT = Pattern.compile("=\"([^\"]*)\"");
     private static final Pattern PADDING = Pattern.compile("^[\\h\\x1A]++|(?<![\\h\\x1A])[\\h\\x1A]++$");
     private static final List<Character> SEPARATORS = List.of('\t', ';', ',', '|');
+    private static final String INSTANCE = "instance";
     private static final int ROWS_TO_GUESS_FROM = 50;
 
     private final String name;
     private final String text;
     private final char separator;
     private final List<List<Cell>> rows = new ArrayList<>();
+    private final List<List<Cell>> comments = new ArrayList<>();
     private @Nullable Position brokenAt;
     private int offset;
     private int line = 1;
@@ -48,8 +50,8 @@ final class Csv {
         try (CSVParser parser = CSVParser.parse(text.substring(start), format)) {
             for (Iterator<CSVRecord> records = parser.iterator(); rows.size() < most && records.hasNext(); ) {
                 List<Cell> row = records.next().stream().map(this::locate).toList();
-                if (filled(row) > 0 && !row.get(0).text().startsWith("#")) {
-                    rows.add(row);
+                if (filled(row) > 0) {
+                    (isComment(row) ? comments : rows).add(row);
                 }
             }
         } catch (UncheckedIOException malformed) {
@@ -75,6 +77,13 @@ final class Csv {
             most = Math.max(most, split);
         }
         return best;
+    }
+
+    /** Not a header whose first column is left out, nor a row that begins with a formula's failure. */
+    private boolean isComment(List<Cell> row) {
+        return isLeftOut(row.get(0).text())
+                && (rows.stream().anyMatch(above -> filled(above) > 1)
+                        || row.stream().noneMatch(cell -> cell.text().equalsIgnoreCase(INSTANCE)));
     }
 
     private static long filled(List<Cell> row) {
@@ -128,7 +137,7 @@ final class Csv {
         List<String> titles =
                 table.get(0).stream().map(cell -> trim(cell.text())).toList();
         int names = IntStream.range(0, titles.size())
-                .filter(at -> titles.get(at).equalsIgnoreCase("instance"))
+                .filter(at -> titles.get(at).equalsIgnoreCase(INSTANCE))
                 .findFirst()
                 .orElseGet(
                         () -> (int) titles.stream().takeWhile(String::isEmpty).count());
@@ -146,8 +155,29 @@ final class Csv {
         table.stream()
                 .skip(1)
                 .filter(row -> !row.stream().map(Cell::text).toList().equals(titles))
+                .filter(row -> names >= row.size() || !isLeftOut(row.get(names).text()))
                 .forEach(row -> add(row, titles, names, file));
+        int header = table.get(0).get(0).position().line();
+        comments.stream()
+                .filter(row -> row.get(0).position().line() > header && mayBeValues(row, names))
+                .forEach(
+                        row -> file.problems.add(
+                                row.get(0)
+                                        .problem(
+                                                "this may be a value or begin a comment; make instance the first column, or write a comment with a space after the #")));
         return file;
+    }
+
+    private static boolean isLeftOut(String text) {
+        return text.startsWith("#") && !Notation.isFailedFormula(text);
+    }
+
+    /** Where the names are not in the first column, a row may well begin with a colour such as #ff0000. */
+    private static boolean mayBeValues(List<Cell> comment, int names) {
+        return names > 0
+                && names < comment.size()
+                && !comment.get(names).isEmpty()
+                && !comment.get(0).text().startsWith("# ");
     }
 
     private static void add(List<Cell> row, List<String> titles, int names, InputsFile file) {

@@ -21,7 +21,8 @@ final class Notation {
     private static final Pattern WHOLE = Pattern.compile("([-+]?\\d{1,19})([.,](0{1,2}|0{4,}))?");
     private static final Pattern NUMBER = Pattern.compile("[-+]?(\\d+([.,]\\d*)?|[.,]\\d+)([eE][-+]?\\d{1,3})?");
     private static final Pattern MAY_BE_THOUSANDS = Pattern.compile("[-+]?[1-9]\\d{0,2}[.,]\\d{3}");
-    private static final Pattern FAILED_FORMULA = Pattern.compile("#(N/A|NV|REF!|VALUE!|NAME\\?|DIV/0!|NUM!|NULL!)");
+    private static final Pattern FAILED_FORMULA = Pattern.compile(
+            "#(N/[ADB]|NV|ERROR!|[¡]?(REF|VALUE|NUM|NULL|SPILL|CALC|WERT|BEZUG|ZAHL|VALEUR|NOMBRE|VALOR|DIV/0)!|(NAME|NOM|¿NOMBRE) ?\\?)");
     /** With both marks, or with spaces, there is no doubt which is which. */
     private static final Pattern GROUPED = Pattern.compile(
             "[-+]?[1-9]\\d{0,2}(?:(,)\\d{3}(?:,\\d{3})*\\.\\d+|(\\.)\\d{3}(?:\\.\\d{3})*,\\d+|(?:[\\h']\\d{3})+(?:[.,]\\d+)?)");
@@ -36,6 +37,7 @@ final class Notation {
     /** {@code floats} are all its cells that should hold one. */
     Notation(char separator, Stream<Cell> floats) {
         floats.map(cell -> Csv.trim(cell.text()))
+                .map(Notation::ungrouped)
                 .filter(text -> NUMBER.matcher(text).matches()
                         && !MAY_BE_THOUSANDS.matcher(text).matches())
                 .forEach(text -> text.chars()
@@ -55,7 +57,7 @@ final class Notation {
                     "this is not UTF-8, and which Windows code page it is cannot be told; save the file as CSV UTF-8");
         } else if (data == null && CONTROL.matcher(text).find()) {
             throw new IllegalArgumentException("this has a control character in it; remove that");
-        } else if (data == null && FAILED_FORMULA.matcher(text).matches()) {
+        } else if (data == null && isFailedFormula(text)) {
             throw new IllegalArgumentException("the spreadsheet has left " + text + " here; mend its formula");
         } else if (data != null && !(data instanceof Value.Text) && (kind != Kind.STRING || text.isEmpty())) {
             return data;
@@ -71,6 +73,10 @@ final class Notation {
                         : new Value.Text(text);
             case LIST, MAP -> structure(text);
         };
+    }
+
+    static boolean isFailedFormula(String text) {
+        return FAILED_FORMULA.matcher(text).matches();
     }
 
     private static String ungrouped(String text) {

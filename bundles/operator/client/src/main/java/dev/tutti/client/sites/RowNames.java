@@ -17,6 +17,8 @@ import java.util.TreeSet;
 
 /** Finds the instance that each row of a file is for. Where it could be another, it says so and picks none. */
 final class RowNames {
+    private static final int MOST_SUGGESTED = 5;
+
     private final DeploymentId id;
     private final Map<String, Set<String>> inputsByAgent;
     private final Map<String, Set<String>> known;
@@ -68,6 +70,8 @@ final class RowNames {
         String text = textOf(cell);
         if (text.isEmpty()) {
             throw new IllegalArgumentException("this row names no instance; name one, as in store/0142");
+        } else if (Notation.isFailedFormula(text)) {
+            throw new IllegalArgumentException("the spreadsheet has left " + text + " for this name; mend its formula");
         } else if (text.matches("\\d[.,]\\d+E\\+\\d+")) {
             throw new IllegalArgumentException(
                     "a spreadsheet has rounded this name; write it with its agent, as in store/0142");
@@ -85,19 +89,30 @@ final class RowNames {
     }
 
     private String agentCalled(String name, String organisation) {
+        if (organisation.isEmpty() && inputsByAgent.containsKey(name)) {
+            return name;
+        }
         List<String> fitting = inputsByAgent.keySet().stream()
                 .filter(agent -> id.addressOf(agent).name().equals(name)
                         && (organisation.isEmpty()
                                 || id.addressOf(agent).organisation().equals(organisation)))
                 .toList();
-        if (fitting.size() != 1 && !fitting.contains(name)) {
+        if (fitting.size() != 1) {
             throw new IllegalArgumentException(name + " is not an agent that reads any of these inputs; "
                     + Yaml.choices(name, inputsByAgent.keySet()));
         }
-        return fitting.contains(name) ? name : fitting.get(0);
+        return fitting.get(0);
     }
 
     private String agentWith(String name, Set<String> inputs) {
+        if (inputsByAgent.containsKey(name) && !namesakes.containsKey(plain(name, name))) {
+            throw new IllegalArgumentException(name + " is an agent; name one of its instances, as in "
+                    + new Site(
+                            name,
+                            known.getOrDefault(name, Set.of()).stream()
+                                    .min(String::compareTo)
+                                    .orElse("0142")));
+        }
         List<String> readers = inputsByAgent.keySet().stream()
                 .filter(agent ->
                         inputs.isEmpty() || !Collections.disjoint(inputsByAgent.getOrDefault(agent, Set.of()), inputs))
@@ -112,6 +127,7 @@ final class RowNames {
             throw new IllegalArgumentException("it cannot be told whose instance " + name + " is; write "
                     + (readers.isEmpty() ? inputsByAgent.keySet() : readers)
                             .stream()
+                                    .limit(MOST_SUGGESTED)
                                     .map(agent -> new Site(agent, name).toString())
                                     .collect(joining(" or ")));
         }

@@ -17,42 +17,50 @@ import java.util.stream.Stream;
 
 /** Seals each row to its own instance. One whose key is not known here gets none, and asks for it once it is there. */
 public record RowPost(Session session, Roster roster, DeploymentId id) {
+    /** Rows of the newest revision. */
     public List<Session.Outgoing> send(Address agent, Stream<Row> rows) {
+        return seal(rows.map(row -> new Handout.Copy(id.nameOf(agent), Row.Slot.NEWEST, row)));
+    }
+
+    /** Those that differ from what the broker is known to have. */
+    public List<Session.Outgoing> send(Handout rows, Handout there) {
+        return seal(rows.copies().filter(copy -> !copy.row().equals(there.inPlaceOf(copy))));
+    }
+
+    /** An instance's own, if their digests are among those that it wants. */
+    public List<Session.Outgoing> answer(Handout rows, Instance asker, Set<String> wanted) {
+        return seal(rows.copiesFor(new Site(id.nameOf(asker.address()), asker.name()))
+                .filter(copy -> wanted.contains(copy.row().digest())));
+    }
+
+    /** Takes off the broker the rows that none takes the place of, whichever of the writers put them there. */
+    public List<Session.Outgoing> clear(Handout former, Handout rows, Set<Instance> writers) {
+        return former.copies()
+                .filter(copy -> rows.inPlaceOf(copy) == null)
+                .flatMap(copy -> writers.stream().map(writer -> topicOf(copy, writer)))
+                .<Session.Outgoing>map(topic -> () -> Message.clearing(topic.toString()))
+                .toList();
+    }
+
+    private List<Session.Outgoing> seal(Stream<Handout.Copy> copies) {
         List<Session.Outgoing> messages = new ArrayList<>();
-        rows.filter(row -> !row.instance().equals(Instance.ALL)).forEach(row -> {
-            String key = roster.keyOf(new Instance(agent, row.instance()));
+        copies.filter(copy -> !copy.row().instance().equals(Instance.ALL)).forEach(copy -> {
+            String key = roster.keyOf(
+                    new Instance(id.addressOf(copy.agent()), copy.row().instance()));
             if (key != null) {
                 messages.add(() -> session.keyring()
-                        .retained(new Letter(topicOf(agent, row, session.self()), Stamp.NONE, row), key));
+                        .retained(new Letter(topicOf(copy, session.self()), Stamp.NONE, copy.row()), key));
             }
         });
         return messages;
     }
 
-    /** Those that differ from what the broker is known to have. */
-    public List<Session.Outgoing> send(Tables tables, Tables there) {
-        List<Session.Outgoing> messages = new ArrayList<>();
-        tables.byAgent()
-                .forEach((agent, table) -> messages.addAll(send(
-                        id.addressOf(agent),
-                        table.rows().values().stream()
-                                .filter(row ->
-                                        !row.equals(there.of(agent).rows().get(row.instance()))))));
-        return messages;
-    }
-
-    /** Takes off the broker the rows of instances that no longer have one, whichever of the writers put them there. */
-    public List<Session.Outgoing> clear(Tables former, Tables tables, Set<Instance> writers) {
-        List<Session.Outgoing> messages = new ArrayList<>();
-        former.byAgent()
-                .forEach((agent, table) -> table.rows().values().stream()
-                        .filter(row -> !tables.of(agent).rows().containsKey(row.instance()))
-                        .forEach(row -> writers.forEach(writer -> messages.add(() -> Message.clearing(
-                                topicOf(id.addressOf(agent), row, writer).toString())))));
-        return messages;
-    }
-
-    private Topic topicOf(Address agent, Row row, Instance writer) {
-        return new Topic(agent, row.instance(), writer, Topic.Kind.CHUNK, Row.keyIn(id));
+    private Topic topicOf(Handout.Copy copy, Instance writer) {
+        return new Topic(
+                id.addressOf(copy.agent()),
+                copy.row().instance(),
+                writer,
+                Topic.Kind.CHUNK,
+                copy.slot().keyIn(id));
     }
 }

@@ -143,6 +143,81 @@ class TabulationTest {
     }
 
     @Test
+    void aFileThatGroupsThousandsWithACommaHasNoFractionAfterOne() {
+        assertThat(problemsOf("instance;port;rate\n0142;1;1,200.5\n0143;1;1,500"))
+                .singleElement()
+                .asString()
+                .startsWith("sites.csv:3:8: 1,500 may be a fraction or in the thousands");
+    }
+
+    @Test
+    void aRowThatBeginsWithAHashIsLeftOutOnlyIfItIsSureToBeAComment() throws Exception {
+        assertThat(csv("# all stores, by number\n#,instance,port\n1,0142,80\n# was 79, once\n2,0143,81\n3,#0144,82\n")
+                        .of("store")
+                        .rows())
+                .containsOnlyKeys("0142", "0143");
+        assertThat(csv("#instance,port\ninstance,port\n0142,80\n#0144,82\n0143,81\n")
+                        .of("store")
+                        .rows())
+                .containsOnlyKeys("0142", "0143");
+        model = MODEL.replace("port: {type: integer}", "port: {type: integer, default: 1}");
+        assertThat(problemsOf("city,instance\nKiel,0142\n#ff0000,0143\n#N/A,0144\nBonn,#REF!\n"))
+                .satisfiesExactly(
+                        line -> assertThat(line).startsWith("sites.csv:3:1: this may be a value or begin a comment"),
+                        line -> assertThat(line).startsWith("sites.csv:4:1: the spreadsheet has left #N/A"),
+                        line -> assertThat(line).startsWith("sites.csv:5:6: the spreadsheet has left #REF!"));
+    }
+
+    @Test
+    void aListOrMapIsDataInWhichNumbersKeepTheirZeros() throws Exception {
+        known = List.of();
+        model = MODEL.replace("type: list, entry_schema: string, default", "type: list, default");
+        assertThat(csv("instance;port;tags\n0142;1;[0142, 7, {concat: [a, b]}, ~]")
+                        .of("store")
+                        .valuesOf("0142"))
+                .containsEntry("tags", "[\"0142\",7,{\"concat\":[\"a\",\"b\"]},null]");
+        model = MODEL.replace("entry_schema: string", "entry_schema: integer");
+        assertThat(csv("instance;port;tags\n0142;1;[+1, 7]").of("store").valuesOf("0142"))
+                .containsEntry("tags", "[1,7]");
+    }
+
+    @Test
+    void aGatewayThatWouldDoubtItsDefaultsNeedsARow() throws Exception {
+        known = List.of("0142", "142");
+        model = MODEL.replace("port: {type: integer}", "port: {type: integer, default: 1}");
+        assertThat(problemsOf("instance,port\nstore/0142,2\n"))
+                .singleElement()
+                .asString()
+                .contains("store/142 would wait, since the row of store/0142");
+        assertThat(csv("instance,port\nstore/0142,2\nstore/142,\n").of("store").valuesOf("142"))
+                .containsEntry("port", "1");
+        assertThat(problemsOf("instance,port\nstore,2\n").get(0))
+                .startsWith("sites.csv:2:1: store is an agent; name one of its instances, as in store/0142");
+    }
+
+    @Test
+    void whatIsReservedCannotDifferByInstance() {
+        model = MODEL.replace(
+                        "  groups:",
+                        "    box: {type: tosca.nodes.Compute, capabilities: {host: {properties: {num_cpus: {get_input: port}}}}}\n  groups:")
+                .replace("[till]", "[till, box]");
+        assertThat(problemsOf("instance,port\n0142,1\n0143,2\n"))
+                .singleElement()
+                .asString()
+                .contains("service.yaml:27:", "cannot say what is reserved");
+    }
+
+    @Test
+    void aRolloutAlsoHandsOutTheStableRowsThatDiffer() throws Exception {
+        former = csv("instance,port\n0142,1\n0143,2\n");
+        var staged = new Handout(csv("instance,port\n0142,3\n"), former);
+        assertThat(staged.copies()
+                        .map(copy -> copy.slot() + " " + copy.row().instance() + " "
+                                + copy.row().values()))
+                .containsExactly("NEWEST 0142 {port=3}", "STABLE 0142 {port=1}", "NEWEST 0143 {port=2}");
+    }
+
+    @Test
     void oneRunFindsEveryMistakeAtItsCell() {
         assertThat(problemsOf("""
         instance,port,rate,city
