@@ -7,6 +7,7 @@ import dev.tutti.tosca.model.Slot;
 import dev.tutti.tosca.model.Topology;
 import dev.tutti.tosca.model.Value;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -60,15 +61,22 @@ class InputsTest {
     }
 
     @Test
-    void aNumberThatIsKeptForAnInputWithNoTypeStaysThatNumber() throws Exception {
-        Map<String, Value> earlier = Map.of("whole", new Value.Whole(80), "part", new Value.Decimal(1.5));
-        Path file = models.write(
-                "model.yaml",
-                Models.SIMPLE
-                        + "topology_template:\n  inputs: {whole: {required: true}, part: {required: true}}\n  node_templates: {a: {type: tosca.nodes.Root}}\n");
-        try (Model model = Models.READER.read(file, new Inputs(Map.of(), null, earlier, true))) {
-            assertThat(model.givenInputs()).isEqualTo(earlier);
-        }
+    void aNumberThatReachesAValueWithNoTypeFromElsewhereStaysThatNumber() throws Exception {
+        Map<String, Value> earlier = Map.of(
+                "whole", new Value.Whole(80),
+                "part", new Value.Decimal(1.5),
+                "list", new Value.Items(List.of(new Value.Whole(7))));
+        Topology topology = models.read(Models.SIMPLE + """
+                topology_template:
+                  inputs: {whole: {required: true}, part: {required: true}, list: {type: list}}
+                  node_templates: {a: {type: tosca.nodes.Root}}
+                  outputs:
+                    whole: {value: {get_input: whole}}
+                    part: {value: {get_input: part}}
+                    list: {value: {get_input: list}}
+                """, new Inputs(Map.of(), null, earlier, true));
+        earlier.forEach((name, value) ->
+                assertThat(topology.outputs().get(name).value()).isEqualTo(value));
     }
 
     @Test
