@@ -18,14 +18,11 @@ import dev.tutti.identity.Instance;
 import dev.tutti.planner.bid.HostFilters;
 import dev.tutti.planner.select.Selections;
 import dev.tutti.planner.split.Ledger;
-import dev.tutti.planner.split.Outputs;
 import dev.tutti.planner.split.Strategy;
 import dev.tutti.planner.unit.AgentPattern;
 import dev.tutti.protocol.content.Content;
 import dev.tutti.protocol.document.Head;
 import dev.tutti.storage.Disk;
-import dev.tutti.tosca.Inputs;
-import dev.tutti.tosca.Model;
 import dev.tutti.tosca.model.InvalidModelException;
 import dev.tutti.tosca.model.Topology;
 import dev.tutti.tosca.model.Value;
@@ -36,7 +33,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -44,7 +40,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -504,44 +499,7 @@ public final class Deployment implements Approvable {
     /** An output is null until the attributes that it reads are known. Among replicas, the first one's count. */
     public Map<String, Value> outputs(Audience audience) throws IOException, InterruptedException {
         session.sync();
-        Details details = archive.details(history(), inForce(audience));
-        if (details.outputs().isEmpty()) {
-            return Map.of();
-        }
-        Map<String, Map<String, Map<String, String>>> values = new HashMap<>();
-        Set<Instance> left = left();
-        UnaryOperator<String> roles = details.ledger().roles();
-        watch.accounts().entrySet().stream()
-                .filter(each -> !left.contains(each.getKey()))
-                .sorted(Comparator.comparing((Map.Entry<Instance, Account> each) -> !audience.includes(
-                                each.getKey().address(), each.getKey().name()))
-                        .thenComparing(each -> -each.getValue().revision())
-                        .thenComparing(each -> each.getKey().toString()))
-                .forEach(each -> each.getValue()
-                        .facts()
-                        .forEach((name, fact) -> values.computeIfAbsent(
-                                        roles.apply(id.nameOf(each.getKey().address())), any -> new HashMap<>())
-                                .computeIfAbsent(name, any -> new LinkedHashMap<>())
-                                .put(each.getKey().toString(), fact.value())));
-        return archive.inScratch(scratch -> {
-            Path file = Files.writeString(scratch.resolve("outputs.yaml"), details.outputs());
-            try (Model subgraph = Source.validate(file, List.of(), Inputs.NONE)) {
-                return Outputs.of(subgraph.topology(), details.outputsLineage(), values);
-            }
-        });
-    }
-
-    /** The newest revision, unless a failure has taken instances back to an earlier one. */
-    private History.Entry inForce(Audience audience) throws IOException, InterruptedException {
-        History history = history();
-        int goneBackTo = assess(history, audience).instances().stream()
-                .filter(instance -> instance.standing() == InstanceStatus.Standing.ROLLED_BACK)
-                .mapToInt(InstanceStatus::revision)
-                .reduce(0, Math::max);
-        return history.entries().stream()
-                .filter(entry -> entry.revision().number() == goneBackTo && entry.details() != null)
-                .findAny()
-                .orElse(history.current());
+        return new OutputValues(id, archive, watch, left()).of(history(), assess(history(), audience), audience);
     }
 
     DeploymentStatus assess(History history, Audience audience) throws IOException, InterruptedException {
