@@ -16,6 +16,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.TestMethodOrder;
@@ -197,6 +198,7 @@ class ConfigureTest {
 
     @Test
     @Order(5)
+    @Tag("slow")
     void aMoveIsFollowedToTheNewBrokerAndAProxyThatLosesItIsUndoneWhileWorkloadsRun() throws Exception {
         String workload = "3600." + System.nanoTime();
         Path model = write(

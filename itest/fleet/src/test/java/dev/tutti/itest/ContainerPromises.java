@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
@@ -190,6 +191,7 @@ abstract class ContainerPromises {
     }
 
     @Test
+    @Tag("slow")
     void theOldContainerServesDuringAPullAndAfterOneThatFails() throws IOException {
         String node = """
                 web:

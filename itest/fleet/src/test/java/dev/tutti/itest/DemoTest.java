@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -26,6 +27,7 @@ class DemoTest {
     }
 
     @Test
+    @Tag("slow")
     void aDemoThatIsInterruptedLeavesNothingBehindEither() {
         Command demo = Command.tutti(home, "demo");
         Await.until(() -> assertThat(demo.errSoFar()).contains("database started"));

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -63,6 +64,7 @@ class DeployTest extends FleetTest {
     }
 
     @Test
+    @Tag("slow")
     void agentsStartedInReverseAfterTheOperatorHasGoneFinishTheDeployment() {
         stop("a", "b", "c");
         assertThat(chain().deploy("--no-wait").ok().out()).contains("pending");

@@ -9,7 +9,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 @Tag("fleet")
-@Tag("broker")
 class DevFleetTest {
     @Test
     void aFleetGrowsStopsStartsAndLeavesNothingBehind(@TempDir Path folder) {

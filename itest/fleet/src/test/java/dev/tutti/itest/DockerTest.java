@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class DockerTest extends ContainerPromises {
@@ -12,6 +13,7 @@ class DockerTest extends ContainerPromises {
     }
 
     @Test
+    @Tag("slow")
     void aComposeServiceIsBuiltAgainWhenItsSourceChanges() throws IOException {
         host.write("built/compose.yaml", "version: '3.8'\nservices: {job: {build: source, network_mode: none}}");
         String node = "built: {type: tutti.nodes.Compose, artifacts: {compose: compose.yaml, source: source}}\n";
@@ -71,6 +73,7 @@ class DockerTest extends ContainerPromises {
     }
 
     @Test
+    @Tag("slow")
     void agentsThatShareAnEngineTouchOnlyTheirOwnContainers() throws IOException {
         host.tutti("dev", "add", "twin").ok();
         host.tutti("dev", "add", "twin").ok();

@@ -129,6 +129,7 @@ class EnrolmentTest {
     }
 
     @Test
+    @Tag("slow")
     void anotherHolderOfTheImageGetsNoNameAnswerOrHearing() throws IOException, InterruptedException {
         Application tardy;
         try (var holder = new ImageHolder(image("brief", 1, "10s"))) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A gateway from its enrolment to its end. */
@@ -22,6 +23,7 @@ class GatewayLifeTest extends FleetTest {
     }
 
     @Test
+    @Tag("slow")
     void aCertificateIsRenewedWithNoRestartAndOneThatHasEndedWithNoVisit() throws IOException {
         Path shelved = enrol("enroll", "ageing/shelved", "shelved", "--valid", "1s");
         Path running = enrol("enroll", "ageing/running", "running", "--valid", "30d");

@@ -3,6 +3,7 @@ package dev.tutti.itest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Operations that run when an operator asks. */
@@ -41,6 +42,7 @@ class InvokeTest extends TendedTest {
     }
 
     @Test
+    @Tag("slow")
     void itOutlastsALostConnectionButIsNotRunAgainAfterACrash() throws IOException {
         app.node("db", "a", "type: Tended").node("files", "b", "type: Tended");
         deployed().set("db.backup.hang").set("files.backup.hang");

@@ -150,6 +150,7 @@ class NetworkTest {
     }
 
     @Test
+    @Tag("slow")
     void anAgentTriesItsBrokersInOrderAndMovesOnWhenOneGoes() throws Exception {
         String dead = "mqtts://" + HOST + ":" + TinyProxy.freePort();
         list(agent, dead, wss, mqtts);
@@ -167,6 +168,7 @@ class NetworkTest {
 
     @Test
     @Tag("broker")
+    @Tag("slow")
     void aGatewayIn1970ConnectsAndDeploysButStillJudgesCertificates() throws Exception {
         fleet.dev("start", "a");
         App earlier = new App(fleet, folder.resolve("earlier"))

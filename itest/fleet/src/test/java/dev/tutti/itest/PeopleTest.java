@@ -118,6 +118,7 @@ class PeopleTest {
     }
 
     @Test
+    @Tag("slow")
     void anAdminWhoLeavesTakesNoGatewayWithThem() throws IOException {
         Person admin = invite("admin", "add", "second", "--role", "admin");
         Path gateway = folder.resolve("gateway");

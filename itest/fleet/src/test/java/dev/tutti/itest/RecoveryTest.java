@@ -3,6 +3,7 @@ package dev.tutti.itest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -111,6 +112,7 @@ class RecoveryTest extends FleetTest {
     }
 
     @Test
+    @Tag("slow")
     void aNodeInACycleWaitsForItsPeerAndComesBackUpIfThatGivesUp() {
         String create =
                 "interfaces: {Standard: {operations: {create: {implementation: token.sh, outputs: {token: [SELF, token]}}}}}";
@@ -194,6 +196,7 @@ class RecoveryTest extends FleetTest {
     }
 
     @Test
+    @Tag("slow")
     void aGatewayThatHasBeenMovedOffAndForcedPastIsNotWaitedForAgain() {
         app.node("db", "a");
         deployed();

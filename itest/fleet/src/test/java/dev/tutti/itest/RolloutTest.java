@@ -11,7 +11,6 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The instances of several agents share the waves of one policy, as replicas do. The simulation has those. */
-@Tag("broker")
 class RolloutTest extends FleetTest {
     private static final String WAVES = "policies:\n  - slowly: {type: tutti.policies.Rollout, properties: {%s}}";
     private static final String TOGETHER = "policies:\n  - together: {type: tutti.policies.AllOrNothing%s}";
@@ -34,6 +33,7 @@ class RolloutTest extends FleetTest {
     }
 
     @Test
+    @Tag("broker")
     void aBadRevisionStopsAtItsCanaryAndTheNextWaitsForAnOperatorBetweenWaves() throws IOException {
         all("one");
         deployed();

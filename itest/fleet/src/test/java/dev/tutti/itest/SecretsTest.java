@@ -172,6 +172,7 @@ class SecretsTest extends FleetTest {
     }
 
     @Test
+    @Tag("slow")
     void anInstancesOwnSecretGoesToItsReplacementAndToNoSiblingOrNamesake() throws IOException {
         assertThat(set("password", "safe", marker).exits(1).err()).contains("there is no gateway safe");
         assertThat(FLEET.tutti("secret", "set", "password", "typed", "--to", "a")

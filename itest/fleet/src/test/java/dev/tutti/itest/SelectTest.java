@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A node that stands for one of another deployment. */
@@ -54,6 +55,7 @@ class SelectTest extends FleetTest {
     }
 
     @Test
+    @Tag("slow")
     void noneOrSeveralThatFitAreRefusedButAnEarlierChoiceHoldsUntilItsNodeHasGone() {
         provider.node("other", "a").deploy().ok();
         selecting().node("guest", "c", "properties: {setting: {get_property: [store, setting]}}");

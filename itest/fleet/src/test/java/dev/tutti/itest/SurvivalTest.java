@@ -109,6 +109,7 @@ class SurvivalTest {
 
     @Test
     @Tag("broker")
+    @Tag("slow")
     void anAgentThatDiedUnnoticedByTheBrokerIsNotTakenForOnline() {
         app.deploy().ok();
         fleet.dev("stop", "broker");

@@ -25,6 +25,7 @@ class TransferTest {
     private static final int SIZE = 20_000_000;
 
     @Test
+    @Tag("slow")
     void aCutTransferResumesASmallChangeMovesLittleAndUnusedChunksGo(@TempDir Path folder) throws IOException {
         try (var fleet = new LocalFleet("a");
                 var relay = new Relay(fleet, "a")) {

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Notifications, and the triggers that they fire. */
@@ -77,6 +78,7 @@ class TriggerTest extends TendedTest {
     }
 
     @Test
+    @Tag("slow")
     void anEventReachesAnotherAgentOnceItIsBackAndFiresOnceAcrossRestarts() {
         app.node("boiler", "a", "type: Tended").node("fan", "b", "type: Tended").with(COOLING);
         deployed();

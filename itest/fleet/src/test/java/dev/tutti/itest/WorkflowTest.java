@@ -3,6 +3,7 @@ package dev.tutti.itest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Imperative workflows, across agents. */
@@ -95,6 +96,7 @@ class WorkflowTest extends TendedTest {
     }
 
     @Test
+    @Tag("slow")
     void aNodeThatIsStoppedOnRequestStaysSoUntilItIsStartedOrChanges() {
         app.node("pump", "a").node("other", "a");
         deployed().run("invoke", "pump", "Standard.stop").ok();
