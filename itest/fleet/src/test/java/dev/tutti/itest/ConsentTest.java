@@ -134,6 +134,7 @@ class ConsentTest {
     }
 
     @Test
+    @Tag("slow")
     void logsFailuresAndRequestsStayWithinAnOrganisationUnlessItsAgentSaysOtherwise() throws IOException {
         app.node("web", "c@other").set("web.configure.fail").deploy("--no-wait").ok();
         partner("approve", "--yes").ok();

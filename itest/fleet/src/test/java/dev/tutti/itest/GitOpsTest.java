@@ -130,6 +130,7 @@ class GitOpsTest extends GitTest {
     }
 
     @Test
+    @Tag("slow")
     void twoServersSettleOnOneRevisionAndRespectARollbackAForcePushAndPrune() throws IOException {
         withNode("db", "a").client("api", "b", "db");
         git.manifest("deployments: {}").commit("Begin");

@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -53,6 +54,7 @@ class ReplicasTest {
             """;
 
     @Test
+    @Tag("slow")
     void peersAndOperatorsSeeInstancesComeWithNoOperatorAndGoWhenSilentOrRetired(@TempDir Path folder)
             throws IOException {
         try (var fleet = new LocalFleet("edge,web")) {

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -31,6 +32,7 @@ class TwoOrganisationsTest {
     private final Map<String, Command> servers = new HashMap<>();
 
     @Test
+    @Tag("slow")
     void theGuideRunsOnMosquittoBehindFirewallsThatDropAllInboundConnections() throws IOException {
         machines = new Machines(
                 folder, Stream.concat(Stream.of(BROKER), WALLED.stream()).toList());
