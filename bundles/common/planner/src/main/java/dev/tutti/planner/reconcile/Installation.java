@@ -3,8 +3,10 @@ package dev.tutti.planner.reconcile;
 import static java.util.Objects.requireNonNull;
 
 import dev.tutti.planner.unit.Blueprint;
+import dev.tutti.planner.unit.ConditionalGroup;
 import dev.tutti.planner.unit.Lane;
 import dev.tutti.planner.unit.Lineage;
+import dev.tutti.planner.unit.Phase;
 import dev.tutti.planner.unit.Unit;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -17,6 +19,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.LongFunction;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The units that this agent has of one deployment, its course, and what of both is yet to be journalled. */
@@ -110,6 +113,24 @@ final class Installation {
         if (!installed.unit().isLink()) {
             deletedNodes.add(installed.unit());
         }
+    }
+
+    void startAgain(Predicate<Installed> concerned) {
+        for (Installed now : all().stream().filter(concerned).toList()) {
+            int start = now.unit().stepsBefore(Phase.START);
+            if (now.state().stage().mayBeRunning() && now.unit().stepsBefore(Phase.CONNECT) > start) {
+                put(now.state().rewoundTo(start).at(Stage.STARTING));
+            }
+        }
+    }
+
+    /** Whether a unit has been begun in a group that is meant: one of these, or one of its own revision. */
+    boolean isEngagedIn(List<ConditionalGroup> groups, Predicate<ConditionalGroup> meant) {
+        return all().stream()
+                .filter(now -> now.state().stage().isEngaged())
+                .anyMatch(now -> Stream.concat(groups.stream(), now.blueprint().conditionalGroups().stream())
+                        .anyMatch(each -> meant.test(each)
+                                && each.nodes().contains(now.state().id())));
     }
 
     private void track(UnitState state) {
