@@ -10,16 +10,11 @@ import dev.tutti.client.policy.Policies;
 import dev.tutti.client.policy.Resident;
 import dev.tutti.client.session.Roster;
 import dev.tutti.client.session.Session;
-import dev.tutti.client.sites.Handout;
 import dev.tutti.client.sites.Table;
 import dev.tutti.identity.Address;
 import dev.tutti.identity.DeploymentId;
-import dev.tutti.identity.Instance;
-import dev.tutti.planner.bid.HostFilters;
-import dev.tutti.planner.select.Selections;
 import dev.tutti.planner.split.Ledger;
 import dev.tutti.planner.split.Strategy;
-import dev.tutti.planner.unit.AgentPattern;
 import dev.tutti.protocol.content.Content;
 import dev.tutti.protocol.document.Head;
 import dev.tutti.storage.Disk;
@@ -31,25 +26,16 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One deployment, as its operator reads and changes it. Nothing here is needed for it to go on. */
 public final class Deployment implements Approvable {
-    private static final Duration ROLL_CALL_PATIENCE = Duration.ofSeconds(5);
-
-    /** Milliseconds by which an agent's reports may follow its presence. */
-    private static final long REPORTS_WITHIN = 1_000;
-
     /** Reads the model, given the inputs that the deployment has so far. The caller closes what it returns. */
     public interface ModelSupplier {
         Source read(Map<String, Value> earlierInputs) throws IOException, InvalidModelException;
@@ -66,21 +52,18 @@ public final class Deployment implements Approvable {
         boolean approves(Proposal proposal) throws IOException;
     }
 
-    private interface Drafting {
-        Proposal draft(Drafter drafter, Details before) throws IOException, InterruptedException, InvalidModelException;
-    }
-
     private final DeploymentId id;
     private final Session session;
     private final Roster roster;
     private final Archive archive;
     private final Watch watch;
-    private final Absences absences;
+    private final Chronicle chronicle;
+    private final Assessor assessor;
     private final Publisher publisher;
     private final Stages stages;
-    private final Neighbours neighbours;
+    private final Aims aims;
+    private final Reviser reviser;
     private final Doubts doubts;
-    private final Gate gate;
 
     public Deployment(
             DeploymentId id,
@@ -92,17 +75,18 @@ public final class Deployment implements Approvable {
             Neighbours neighbours,
             Gate gate)
             throws IOException {
-        this.gate = gate;
         this.id = id;
-        this.neighbours = neighbours;
         this.doubts = doubts;
         this.session = session;
         this.roster = roster;
         archive = new Archive(session, id, disk, folder);
         watch = new Watch(session, roster, id);
-        absences = new Absences(roster, disk, folder);
+        chronicle = new Chronicle(id, session, archive, watch);
+        assessor = new Assessor(chronicle, roster, new Absences(roster, disk, folder));
         publisher = new Publisher(session, roster, archive, watch, id);
-        stages = new Stages(this, session, roster, watch, disk, folder);
+        stages = new Stages(chronicle, assessor, roster, disk, folder);
+        aims = new Aims(chronicle, assessor, roster, neighbours);
+        reviser = new Reviser(chronicle, assessor, stages, publisher, roster, neighbours, doubts, gate);
         watch.know(archive.history());
     }
 
@@ -113,7 +97,9 @@ public final class Deployment implements Approvable {
     /** The inputs as this machine last knew them. It needs no broker, so the model can be read while that is dialled. */
     public Map<String, Value> lastKnownInputs() throws IOException, InterruptedException {
         History history = watch.newest();
-        return history == null || !archive.isAtHand(history.current().details()) ? Map.of() : inputs(details(history));
+        return history == null || !archive.isAtHand(history.current().details())
+                ? Map.of()
+                : details(history).inputValues();
     }
 
     public Proposal deploy(ModelSupplier model, @Nullable String fallback, Decision decision)
@@ -136,237 +122,48 @@ public final class Deployment implements Approvable {
             @Nullable Strategy strategy,
             Decision decision)
             throws IOException, InterruptedException, InvalidModelException {
-        return revise(decision, (drafter, before) -> {
-            String agent = fallback != null || !commit.isEmpty() ? fallback : before.fallback();
-            Source source = new Sites(id, session, roster, this::reporters)
-                    .read(drafter.formerTables(), commit.isEmpty(), agent, byInstance -> {
-                        Source read = model.read(inputs(before), byInstance);
-                        if (Selections.areIn(read.topology())) {
-                            read.replace(HostFilters.resolve(read.topology()));
-                        }
-                        if (Selections.areIn(read.topology())) {
-                            read.replace(Selections.bind(read.topology(), neighbours.offers(), before.uses()));
-                        }
-                        return read;
-                    });
-            Map<String, String> inputs = new TreeMap<>();
-            source.givenInputs().forEach((name, value) -> inputs.put(name, value.json()));
-
-            Strategy way = strategy != null ? strategy : before.strategy();
-            return drafter.draft(
-                    new Drafter.Aim("deploy", commit, source, inputs, agent, way, Ledger.EMPTY, Head.Urgency.NONE));
-        });
+        return reviser.revise(decision, aims.deploy(commit, model, fallback, strategy));
     }
 
     /** With {@code force}, no deletion waits for those that are offline now, nor stops at a failure. */
     public Proposal undeploy(boolean force, Decision decision)
             throws IOException, InterruptedException, InvalidModelException {
-        return revise(decision, (drafter, before) -> restore(drafter, "undeploy", null, urgency(force, force, before)));
+        return reviser.revise(decision, aims.undeploy(force));
     }
 
     /** For a commit that no longer lists it. */
     public Proposal prune(String commit, Decision decision)
             throws IOException, InterruptedException, InvalidModelException {
-        var aim = new Drafter.Aim(
-                "undeploy", commit, null, Map.of(), null, Strategy.DEFAULT, Ledger.EMPTY, Head.Urgency.NONE);
-        return revise(decision, (drafter, before) -> drafter.draft(aim));
+        return reviser.revise(decision, aims.prune(commit));
     }
 
     /** Runs again what has failed or is stuck. */
     public Proposal retry(boolean force) throws IOException, InterruptedException, InvalidModelException {
-        return revise(
-                any -> true,
-                (drafter, before) -> restore(drafter, "retry", history().current(), urgency(true, force, before)));
+        return reviser.revise(any -> true, aims.retry(force));
     }
 
     /** Deploys the current model again, for the agents that its patterns have come to cover. */
     Proposal extend(History of) throws IOException, InterruptedException, InvalidModelException {
-        return revise(
+        return reviser.revise(
                 next -> next.history().parentRank() == of.rank()
                         && next.deletions().isEmpty(),
-                (drafter, before) -> restore(drafter, "deploy", of.current(), Head.Urgency.NONE));
+                aims.again(of.current()));
     }
 
     /** Deploys an earlier revision's model and inputs; by default, the last that differ from the current ones. */
     public Proposal rollback(@Nullable Integer to, Decision decision)
             throws IOException, InterruptedException, InvalidModelException {
-        return revise(
-                decision,
-                (drafter, before) -> restore(drafter, "rollback", history().earlier(to), Head.Urgency.NONE));
-    }
-
-    private Proposal restore(Drafter drafter, String action, History.@Nullable Entry entry, Head.Urgency urgency)
-            throws IOException, InterruptedException, InvalidModelException {
-        if (!drafter.adopts()) {
-            history();
-        } else if (!action.equals("undeploy")) {
-            throw new RefusedException(drafter.lostRecord() + "; deploy its current model first");
-        }
-        Content model = entry == null ? null : entry.model();
-        if (entry == null || model == null) {
-            return drafter.draft(
-                    new Drafter.Aim(action, "", null, Map.of(), null, Strategy.DEFAULT, Ledger.EMPTY, urgency));
-        }
-        History history = history();
-        Details then = archive.details(history, entry);
-        neighbours.checkOffered(then.uses());
-        // An earlier strategy could disclose more than the deployment does now.
-        Strategy strategy = details(history).strategy();
-        return archive.inScratch(scratch -> {
-            try (Source source = archive.source(history, model, scratch)) {
-                source.use(archive.tables(history, entry));
-                return drafter.draft(new Drafter.Aim(
-                        action,
-                        action.equals("deploy") ? entry.commit() : "",
-                        source,
-                        then.inputs(),
-                        then.fallback(),
-                        strategy,
-                        then.ledger(),
-                        urgency));
-            }
-        });
-    }
-
-    private Head.Urgency urgency(boolean cancel, boolean force, Details before)
-            throws IOException, InterruptedException {
-        List<String> absent = new ArrayList<>();
-        if (force) {
-            List<Address> agents =
-                    before.heads().keySet().stream().sorted().map(id::addressOf).toList();
-            roster.callRoll(agents, ROLL_CALL_PATIENCE);
-            for (Address agent : agents) {
-                List<Instance> offline = roster.instancesOf(agent).stream()
-                        .filter(each -> !roster.isOnline(each))
-                        .toList();
-                boolean all = offline.equals(roster.instancesOf(agent));
-                absent.addAll(
-                        all
-                                ? List.of(id.nameOf(agent))
-                                : offline.stream().map(Instance::toString).toList());
-            }
-            before.ledger().peers().keySet().stream()
-                    .filter(name -> AgentPattern.is(name)
-                            && absent.containsAll(
-                                    AgentPattern.expand(name, before.heads().keySet())))
-                    .forEach(absent::add);
-        }
-        return new Head.Urgency(cancel, force, absent);
-    }
-
-    private Proposal revise(Decision decision, Drafting drafting)
-            throws IOException, InterruptedException, InvalidModelException {
-        watch.watchHeads();
-        Closeable lock = archive.lock();
-        try (lock) {
-            Survey survey = survey();
-            Proposal proposal = draft(drafting, survey);
-            if (!survey.isConclusive(proposal)) {
-                survey = awaitAgents(survey, proposal);
-                proposal = draft(drafting, survey);
-                survey.checkHeard(proposal);
-            }
-            History history = survey.history();
-            Details before = survey.before();
-            Map<String, Set<String>> stock = history == null ? Map.of() : publisher.stockOf(history, before);
-            neighbours.checkUnused(id.id(), before.ledger(), proposal.details().ledger());
-            if (decision.approves(proposal)) {
-                proposal.checkAllowed();
-                if (!session.keyring().identity().mayDeploy(id)) {
-                    throw new RefusedException("the credentials of " + session.self() + " do not allow deploying "
-                            + id.id() + (id.holdsSettings() ? ", which needs the role admin" : ""));
-                }
-                // The last revision may not have been followed to its end, where this is done. No later one lists them.
-                publisher.clear(proposal.history(), before.garbage(), stock);
-                session.logbook().catchUp();
-                session.logbook().write(proposal.events(id, session.line().date()));
-                Handout former = archive.handout(history);
-                archive.save(proposal.history(), proposal.details());
-                watch.know(proposal.history());
-                session.sync();
-                publisher.publish(proposal.history(), proposal.details(), stock, former);
-                stages.begin(proposal);
-                session.logbook().send();
-            }
-            return proposal;
-        }
-    }
-
-    private Survey survey() throws IOException, InterruptedException {
-        session.sync();
-        if (session.keyring().isBehind()) {
-            throw new RefusedException(
-                    session.self()
-                            + " lacks the operators' newest key, and so cannot read what agents report; an admin mends that with `tutti org publish`");
-        }
-        watch.know(archive.history());
-        History history = watch.newest();
-        return new Survey(id, roster, watch, doubts, history, history == null ? Details.NONE : details(history));
-    }
-
-    private Proposal draft(Drafting drafting, Survey survey)
-            throws IOException, InterruptedException, InvalidModelException {
-        return drafting.draft(
-                new Drafter(
-                        session,
-                        id,
-                        archive,
-                        survey,
-                        upToDate(survey.history()),
-                        stages.stateOf(survey.history()),
-                        gate),
-                survey.before());
-    }
-
-    /** They may be on their way back to a broker that has just been replaced. */
-    private Survey awaitAgents(Survey survey, Proposal proposal) throws IOException, InterruptedException {
-        if (session.await(
-                "the agents",
-                ROLL_CALL_PATIENCE.toMillis(),
-                () -> survey.unheard(proposal).isEmpty())) {
-            session.await("the agents", REPORTS_WITHIN, () -> false);
-        }
-        return survey();
+        return reviser.revise(decision, aims.rollback(to));
     }
 
     /** Removes what proposals that were not published have left on this machine, as the next revision would. */
     public void discardDrafts() throws IOException, InterruptedException {
-        Closeable lock = archive.lock();
-        try (lock) {
-            List<Content> used = new ArrayList<>();
-            for (History history : new History[] {archive.history(), watch.newest()}) {
-                if (history != null) {
-                    used.addAll(history.contents());
-                    used.addAll(
-                            archive.isAtHand(history.current().details())
-                                    ? details(history).subgraphs()
-                                    : List.of());
-                }
-            }
-            archive.chunks().keepOnly(used);
-        }
+        chronicle.discardDrafts();
     }
 
     /** Copies to this machine what only the broker has of the record. */
     public void keepRecord() throws IOException, InterruptedException {
-        Closeable lock = archive.lock();
-        try (lock) {
-            session.sync();
-            watch.know(archive.history());
-            History history = history();
-            archive.fetch(history.salt(), history.current().contents());
-            archive.save(history, details(history));
-            archive.fetch(history.salt(), history.contents());
-        }
-    }
-
-    private Set<String> upToDate(@Nullable History history) throws IOException, InterruptedException {
-        return history == null
-                ? Set.of()
-                : assessPlainly(history, Audience.USUAL).instances().stream()
-                        .filter(instance -> instance.standing().hasArrived())
-                        .map(instance -> id.nameOf(instance.agent()))
-                        .collect(Collectors.toSet());
+        chronicle.keep();
     }
 
     /**
@@ -499,46 +296,19 @@ public final class Deployment implements Approvable {
     /** An output is null until the attributes that it reads are known. Among replicas, the first one's count. */
     public Map<String, Value> outputs(Audience audience) throws IOException, InterruptedException {
         session.sync();
-        return new OutputValues(id, archive, watch, left()).of(history(), assess(history(), audience), audience);
+        return new OutputValues(id, archive, watch, assessor.left())
+                .of(history(), assess(history(), audience), audience);
     }
 
     DeploymentStatus assess(History history, Audience audience) throws IOException, InterruptedException {
         return stages.assess(history, audience);
     }
 
-    /** As if the revision were not staged. */
-    DeploymentStatus assessPlainly(History history, Audience audience) throws IOException, InterruptedException {
-        return new Assessment(
-                        id, id.owner(), Assessment.Aim.of(history, details(history)), roster, watch.accounts(), left())
-                .of(audience);
-    }
-
-    private Set<Instance> reporters() {
-        Set<Instance> reporters = new HashSet<>(watch.accounts().keySet());
-        reporters.removeAll(left());
-        return reporters;
-    }
-
-    private Set<Instance> left() {
-        return absences.among(watch.accounts(), session.line().date());
-    }
-
     History history() throws RefusedException {
-        History history = watch.newest();
-        if (history == null) {
-            String why = session.lastDrop().isEmpty() ? "`tutti status` lists them" : session.lastDrop();
-            throw new RefusedException("there is no deployment '" + id.id() + "'; " + why);
-        }
-        return history;
+        return chronicle.history();
     }
 
     Details details(History history) throws IOException, InterruptedException {
-        return archive.details(history, history.current());
-    }
-
-    private static Map<String, Value> inputs(Details details) {
-        Map<String, Value> inputs = new TreeMap<>();
-        details.inputs().forEach((name, json) -> inputs.put(name, Value.fromJson(json)));
-        return inputs;
+        return chronicle.details(history);
     }
 }

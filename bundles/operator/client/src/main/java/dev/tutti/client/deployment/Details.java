@@ -8,6 +8,7 @@ import dev.tutti.planner.split.Strategy;
 import dev.tutti.planner.unit.Lineage;
 import dev.tutti.protocol.content.Content;
 import dev.tutti.protocol.document.Head;
+import dev.tutti.tosca.model.Value;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -87,5 +88,11 @@ public record Details(
                 .flatMap(head -> Stream.concat(Stream.of(head), Stream.ofNullable(head.stable())))
                 .flatMap(head -> head.contents().stream())
                 .toList();
+    }
+
+    Map<String, Value> inputValues() {
+        Map<String, Value> values = new TreeMap<>();
+        inputs.forEach((name, json) -> values.put(name, Value.fromJson(json)));
+        return values;
     }
 }

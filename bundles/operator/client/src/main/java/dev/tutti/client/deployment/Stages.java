@@ -28,20 +28,20 @@ public final class Stages {
 
     private static final long ROLL_CALL_EVERY = Duration.ofMinutes(5).toMillis();
 
-    private final Deployment deployment;
+    private final Chronicle chronicle;
+    private final Assessor assessor;
     private final Session session;
     private final Roster roster;
-    private final Watch watch;
     private final Disk disk;
     private final Path folder;
     private @Nullable Rollout rollout;
     private long rollCallAt;
 
-    Stages(Deployment deployment, Session session, Roster roster, Watch watch, Disk disk, Path folder) {
-        this.deployment = deployment;
-        this.session = session;
+    Stages(Chronicle chronicle, Assessor assessor, Roster roster, Disk disk, Path folder) {
+        this.chronicle = chronicle;
+        this.assessor = assessor;
+        session = chronicle.session();
         this.roster = roster;
-        this.watch = watch;
         this.disk = disk;
         this.folder = folder;
     }
@@ -49,7 +49,7 @@ public final class Stages {
     private Rollout rollout() throws IOException, InterruptedException {
         Rollout known = rollout;
         if (known == null) {
-            known = new Rollout(session, deployment.id(), disk, folder);
+            known = new Rollout(session, chronicle.id(), disk, folder);
             rollout = known;
             callRollSoon();
             session.onConnect(this::callRollSoon);
@@ -68,16 +68,16 @@ public final class Stages {
 
     /** Null unless the revision is staged. */
     private Rollout.@Nullable Scene sceneOf(History history) throws IOException, InterruptedException {
-        Details details = deployment.details(history);
+        Details details = chronicle.details(history);
         Schedule schedule = details.schedule();
         if (schedule == null) {
             return null;
         }
         rollout();
-        DeploymentId id = deployment.id();
+        DeploymentId id = chronicle.id();
         Set<String> agents = Set.copyOf(schedule.agents());
         UnaryOperator<String> patterns = details.ledger().roles();
-        List<Participant> participants = deployment.assessPlainly(history, Audience.USUAL).instances().stream()
+        List<Participant> participants = assessor.assess(history, Audience.USUAL).instances().stream()
                 .filter(each -> agents.contains(id.nameOf(each.agent())))
                 .map(each -> participant(each, history, details, patterns))
                 .toList();
@@ -87,14 +87,18 @@ public final class Stages {
     private Participant participant(
             InstanceStatus status, History history, Details details, UnaryOperator<String> patterns) {
         Instance instance = status.instance().isEmpty() ? null : new Instance(status.agent(), status.instance());
-        Report.Fact fact =
-                watch.accounts().getOrDefault(instance, Account.NONE).facts().get(Report.STANCE);
-        String agent = deployment.id().nameOf(status.agent());
+        Report.Fact fact = chronicle
+                .watch()
+                .accounts()
+                .getOrDefault(instance, Account.NONE)
+                .facts()
+                .get(Report.STANCE);
+        String agent = chronicle.id().nameOf(status.agent());
         return new Participant(
                 agent,
                 patterns.apply(agent),
                 instance == null ? -1 : Share.placeOf(instance, history.salt()),
-                status.agent().organisation().equals(deployment.id().owner()),
+                status.agent().organisation().equals(chronicle.id().owner()),
                 details.owed().getOrDefault(agent, 0L) != 0,
                 status,
                 fact == null || fact.revision() != history.rank() ? null : Stance.parse(fact.value()));
@@ -102,7 +106,7 @@ public final class Stages {
 
     DeploymentStatus assess(History history, Audience audience) throws IOException, InterruptedException {
         Rollout.Scene scene = sceneOf(history);
-        DeploymentStatus plain = deployment.assessPlainly(history, audience);
+        DeploymentStatus plain = assessor.assess(history, audience);
         return scene == null ? plain : rollout().upon(plain, audience.requireAll(), scene);
     }
 
@@ -123,13 +127,13 @@ public final class Stages {
     boolean step(History history) throws IOException, InterruptedException {
         Rollout.Scene scene = sceneOf(history);
         boolean goesOn = scene != null
-                && history.rank() == deployment.history().rank()
+                && history.rank() == chronicle.history().rank()
                 && rollout().step(scene);
         if (scene != null && goesOn && session.line().millis() >= rollCallAt) {
             rollCallAt = session.line().millis() + ROLL_CALL_EVERY;
             roster.callRoll(
                     scene.schedule().agents().stream()
-                            .map(deployment.id()::addressOf)
+                            .map(chronicle.id()::addressOf)
                             .toList(),
                     Duration.ofSeconds(5));
         }
@@ -152,14 +156,14 @@ public final class Stages {
     /** Throws unless the newest revision is staged. */
     public Rollout.Scene scene() throws IOException, InterruptedException {
         session.sync();
-        History history = deployment.history();
+        History history = chronicle.history();
         Rollout.Scene scene = sceneOf(history);
         if (scene == null) {
             throw new RefusedException(
                     "revision %d of %s went to all instances at once; a tutti.policies.Rollout in the model stages the next"
                             .formatted(
                                     history.current().revision().number(),
-                                    deployment.id().id()));
+                                    chronicle.id().id()));
         }
         return scene;
     }
