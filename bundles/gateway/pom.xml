@@ -22,5 +22,6 @@
     <module>installer</module>
     <module>gogo</module>
     <module>console</module>
+    <module>twins</module>
   </modules>
 </project>

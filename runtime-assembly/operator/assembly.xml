@@ -33,5 +33,13 @@
       <outputDirectory>lib</outputDirectory>
       <useProjectArtifact>false</useProjectArtifact>
     </dependencySet>
+    <dependencySet>
+      <outputDirectory>plugins</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <scope>provided</scope>
+      <includes>
+        <include>dev.tutti.plugins:*</include>
+      </includes>
+    </dependencySet>
   </dependencySets>
 </assembly>

@@ -26,6 +26,12 @@
 
     <!-- These are copied in, so they are built first. -->
     <dependency>
+      <groupId>dev.tutti.plugins</groupId>
+      <artifactId>tutti-twins</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>dev.tutti</groupId>
       <artifactId>tutti-gateway-runtime</artifactId>
       <version>${project.version}</version>

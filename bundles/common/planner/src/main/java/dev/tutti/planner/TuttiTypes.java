@@ -48,6 +48,13 @@ public final class TuttiTypes {
 
     public static final String SETTINGS = "tutti.artifacts.Settings";
     public static final String SELECTION = "tutti.artifacts.Selection";
+    public static final String FEED = "tutti.artifacts.Feed";
+    public static final String DEVICE = "tutti.nodes.Device";
+    public static final String TWIN_STEP = "tutti.artifacts.Twin";
+
+    /** The attribute in which a device has all that its operators are shown. */
+    public static final String TWIN = "twin";
+
     public static final String ADDRESS = "tutti.artifacts.Address";
 
     private static final String BUILTIN = "tutti.artifacts.Builtin";

@@ -5,6 +5,9 @@ artifact_types:
   tutti.artifacts.Builtin:
     derived_from: tosca.artifacts.Implementation
     description: An operation that the agent itself carries out. It has a name, and no file.
+  tutti.artifacts.Feed:
+    derived_from: tutti.artifacts.Builtin
+    description: As a notification's implementation, a plugin that supplies its outputs for as long as the node runs.
   tutti.artifacts.Process:
     derived_from: tutti.artifacts.Builtin
   tutti.artifacts.Installer:

@@ -54,7 +54,9 @@ public record Home(Path folder) {
     /** Those, and the ones that every agent comes with. */
     public List<Path> pluginFolders() {
         String installation = System.getProperty("tutti.installation");
-        return installation == null ? List.of(plugins()) : List.of(plugins(), Path.of(installation, "agent/plugins"));
+        return installation == null
+                ? List.of(plugins())
+                : List.of(plugins(), Path.of(installation, "agent/plugins"), Path.of(installation, "plugins"));
     }
 
     public Path authorityOf(String organisation) {

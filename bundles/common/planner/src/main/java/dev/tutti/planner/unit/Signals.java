@@ -1,5 +1,6 @@
 package dev.tutti.planner.unit;
 
+import dev.tutti.planner.TuttiTypes;
 import dev.tutti.tosca.model.Slot;
 
 /** The names of the facts that units wait for, on one agent or between two. */
@@ -48,6 +49,11 @@ public final class Signals {
     /** Whether it is given only in place of another. */
     public static boolean isAlternative(String signal) {
         return signal.startsWith(STANDS_BY);
+    }
+
+    /** Whether it is the whole twin of a device. */
+    public static boolean isTwin(String signal) {
+        return isValue(signal) && signal.endsWith("//" + TuttiTypes.TWIN);
     }
 
     public static boolean isValue(String signal) {

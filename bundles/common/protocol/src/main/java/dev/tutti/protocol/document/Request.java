@@ -35,8 +35,11 @@ public record Request(
     /** A node's attributes as JSON, and its {@link #STATE}. */
     public static final String READ = "read";
 
+    /** The twins of a deployment's devices, as they are now. Their plugin answers. */
+    public static final String TWINS = "twins";
+
     /** The kinds that run no code. */
-    public static final Set<String> READING = Set.of(LOGS, READ);
+    public static final Set<String> READING = Set.of(LOGS, READ, TWINS);
 
     public static final String INPUT = "input ";
     public static final String STATE = "state";

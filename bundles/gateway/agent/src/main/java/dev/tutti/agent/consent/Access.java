@@ -79,6 +79,8 @@ public final class Access {
             return "the credentials of " + asker.who() + " do not allow that";
         } else if (request.kind().equals(Request.LOGS) && !seesLogs(asker)) {
             return "its logs stay within " + self.organisation();
+        } else if (request.kind().equals(Request.TWINS) && !own) {
+            return "only " + self.organisation() + " can ask for its twins; others get what a policy shows them";
         } else if (onlyReads(request)) {
             return "";
         }

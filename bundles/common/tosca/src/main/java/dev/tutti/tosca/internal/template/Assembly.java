@@ -7,6 +7,7 @@ import dev.tutti.tosca.internal.values.Typing;
 import dev.tutti.tosca.internal.yaml.Element;
 import dev.tutti.tosca.model.Capability;
 import dev.tutti.tosca.model.Expression;
+import dev.tutti.tosca.model.Interface;
 import dev.tutti.tosca.model.Node;
 import dev.tutti.tosca.model.Parameter;
 import dev.tutti.tosca.model.Policy;
@@ -16,6 +17,7 @@ import dev.tutti.tosca.model.Values;
 import dev.tutti.tosca.model.Workflow;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +32,7 @@ final class Assembly {
     private final Graph graph;
     private final Artifacts artifacts;
     private final List<Values> values = new ArrayList<>();
+    private final Map<String, Mirror> mirrors = new HashMap<>();
 
     Assembly(Scope scope) {
         this.scope = scope;
@@ -43,7 +46,7 @@ final class Assembly {
     Topology topology() {
         Stream.concat(graph.nodes.values().stream(), graph.links.stream().map(Link::relationship))
                 .filter(Entity::isCreated)
-                .forEach(entity -> Operations.mapOutputs(entity, queries(entity)));
+                .forEach(this::mapOutputs);
 
         // Triggers come before the nodes, to which they add the attributes that count their events.
         Map<String, Workflow> workflows =
@@ -68,6 +71,15 @@ final class Assembly {
                 flatNames(workflows));
     }
 
+    private void mapOutputs(Entity entity) {
+        Operations.mapOutputs(entity, queries(entity));
+        Mirror mirror = entity.link == null ? Mirror.of(entity) : null;
+        if (mirror != null) {
+            mirror.mapOutputs();
+            mirrors.put(entity.name, mirror);
+        }
+    }
+
     List<Values> values() {
         return values;
     }
@@ -89,10 +101,16 @@ final class Assembly {
                 node.type.type(),
                 values(node, at),
                 Collections.unmodifiableMap(capabilities),
-                node.isCreated() ? new Operations(artifacts).interfaces(node, typing(node)) : Map.of(),
+                node.isCreated() ? interfaces(node) : Map.of(),
                 node.selected ? Map.of() : artifacts.of(node, typing(node)),
                 selector(node),
                 at.position());
+    }
+
+    private Map<String, Interface> interfaces(Entity node) {
+        Map<String, Interface> written = new Operations(artifacts).interfaces(node, typing(node));
+        Mirror mirror = mirrors.get(node.name);
+        return mirror == null ? written : mirror.complete(written);
     }
 
     /** Section 8.6. Without the directive, a filter has no effect. */
