@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -217,5 +218,25 @@ class SecretsTest extends FleetTest {
         }
         Stream.of("safe/1", "safe/2")
                 .forEach(name -> FLEET.tutti("agent", "retire", name).ok());
+    }
+
+    @Test
+    void aPlanNamesTheVariablesThatChangeAndShowsNoneOfTheirValues() {
+        // Neither ever starts, since the secret is missing.
+        String keys = "type: tutti.nodes.%s\nrequirements: [dependency: unset]\n"
+                + "properties: {%s, environment: {DSN: 'db://u:%s@db', KEPT: same%s}}";
+        BiConsumer<String, String> write = (password, more) -> app.node("unset", "a", "type: tutti.nodes.Secret")
+                .node("box", "a", keys.formatted("Container", "image: registry.invalid/db", password, more))
+                .node("daemon", "a", keys.formatted("Process", "command: [db]", password, more));
+        write.accept("hunter1", "");
+        app.deploy("--no-wait").ok();
+
+        write.accept("hunter2", ", KEY: {get_attribute: [unset, value]}");
+
+        assertThat(List.of(app.plan(), app.plan("--json")))
+                .allSatisfy(plan -> assertThat(plan.ok().out())
+                        .contains("box", "daemon", "environment.DSN", "(hidden)", "unset.value")
+                        .doesNotContain("hunter", "KEPT")
+                        .doesNotContainPattern("\\(hidden\\)\\w"));
     }
 }

@@ -36,7 +36,7 @@ public record Change(String agent, String node, Action action, String reason, Li
             names.addAll(before.keySet());
             return names.stream()
                     .filter(name -> !Objects.equals(before.get(name), after.get(name)))
-                    .map(name -> new Difference(name, before.get(name), after.get(name)))
+                    .map(name -> new Difference(name, Summary.shown(before.get(name)), Summary.shown(after.get(name))))
                     .toList();
         }
     }

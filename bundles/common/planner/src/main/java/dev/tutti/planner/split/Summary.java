@@ -16,10 +16,13 @@ import dev.tutti.tosca.model.Values;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A node's values as short texts, so that a plan can show which of them differ. */
 final class Summary {
     private static final int LONGEST = 200;
+    private static final String HIDDEN = "(hidden)";
+    private static final String ENVIRONMENT = "environment";
 
     private final Map<String, String> values = new LinkedHashMap<>();
     private final Expansion expansion;
@@ -55,9 +58,37 @@ final class Summary {
     private void add(String name, Expression expression) {
         if (expression.equals(Value.NULL)) {
             return;
+        } else if (name.equals(ENVIRONMENT) || name.endsWith(": " + ENVIRONMENT)) {
+            addVariables(name, expression);
+            return;
         }
         String text = describe(withoutTokens(expression));
         values.put(name, text.length() <= LONGEST ? text : text.substring(0, LONGEST) + "... (" + brief(text) + ")");
+    }
+
+    /** Passwords are passed in variables of any name, and plans end up in logs. A digest tells which have changed. */
+    private void addVariables(String name, Expression environment) {
+        Map<String, ? extends Expression> variables = entriesOf(environment);
+        if (variables == null) {
+            values.put(name, hidden(environment));
+        } else {
+            variables.forEach((variable, value) -> values.put(name + "." + variable, hidden(value)));
+        }
+    }
+
+    private static String hidden(Expression value) {
+        return value instanceof Reference ? describe(value) : HIDDEN + brief(describe(value));
+    }
+
+    /** Without the digest of a hidden value, by which a guess could be checked. */
+    static @Nullable String shown(@Nullable String text) {
+        return text != null && text.startsWith(HIDDEN) ? HIDDEN : text;
+    }
+
+    private static @Nullable Map<String, ? extends Expression> entriesOf(Expression expression) {
+        return expression instanceof Value.Entries map
+                ? map.entries()
+                : expression instanceof Expression.MapOf map ? map.entries() : null;
     }
 
     /** Hides the token of each tosca.datatypes.Credential, which is known here only by its shape. */
@@ -66,15 +97,12 @@ final class Summary {
             return Expression.list(
                     list.items().stream().map(Summary::withoutTokens).toList());
         }
-        Map<String, Expression> entries = new LinkedHashMap<>();
-        if (expression instanceof Value.Entries map) {
-            entries.putAll(map.entries());
-        } else if (expression instanceof Expression.MapOf map) {
-            entries.putAll(map.entries());
-        } else {
+        Map<String, ? extends Expression> given = entriesOf(expression);
+        if (given == null) {
             return expression;
         }
-        entries.replaceAll((key, entry) -> key.equals("token") ? new Value.Text("(hidden)") : withoutTokens(entry));
+        Map<String, Expression> entries = new LinkedHashMap<>(given);
+        entries.replaceAll((key, entry) -> key.equals("token") ? new Value.Text(HIDDEN) : withoutTokens(entry));
         return Expression.map(entries);
     }
 
