@@ -272,4 +272,28 @@ class SubstitutionTest extends GraphTest {
                 .asString()
                 .contains(message);
     }
+
+    @ParameterizedTest
+    @CsvSource({"deploy, db, app, false", "deploy, app, db, true", "undeploy, app, db, false", "undeploy, db, app, true"
+    })
+    void aTemplatesOwnDeployWorkflowCannotRunIfItsOrderWouldBeLost(
+            String name, String first, String second, boolean lost) throws Exception {
+        models.write("inner.yaml", SIMPLE + """
+                topology_template:
+                  substitution_mappings: {node_type: Compute}
+                  node_templates: {db: {type: tosca.nodes.Root}, app: {type: tosca.nodes.Root, requirements: [dependency: db]}}
+                  workflows:
+                    %1$s:
+                      steps:
+                        a: {target: %2$s, activities: [delegate: %1$s], on_success: [b]}
+                        b: {target: %3$s, activities: [delegate: %1$s]}
+                """.formatted(name, first, second));
+
+        assertThat(models.refusals(
+                        SIMPLE + "topology_template: {node_templates: {n: {type: Compute, directives: [substitute]}}}"))
+                .hasSize(lost ? 1 : 0)
+                .allSatisfy(refusal -> assertThat(refusal)
+                        .startsWith("inner.yaml:6:")
+                        .contains("the order after its step a would be lost", "rename the workflow"));
+    }
 }

@@ -15,8 +15,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Checks the workflows that a substituted node's Standard operations are mapped to (TOSCA 2.0 section 15.6). Agents
- * take the inner nodes through their lifecycles by themselves, so such a workflow may ask for nothing else.
+ * Checks the workflows that a substituted node's Standard operations are mapped to (TOSCA 2.0 section 15.6), and
+ * its template's own deploy and undeploy. Agents take the inner nodes through their lifecycles by themselves, so
+ * such a workflow may ask for nothing else.
  */
 final class MappedLifecycle {
     private static final String STANDARD = "Standard";
@@ -35,6 +36,26 @@ final class MappedLifecycle {
     }
 
     void check(Substitution substitution) {
+        checkMapped(substitution);
+        checkUnmapped(substitution, "deploy", UP);
+        checkUnmapped(substitution, "undeploy", DOWN);
+    }
+
+    /** Its author expects one of this name to run by itself. */
+    private void checkUnmapped(Substitution substitution, String name, List<String> phase) {
+        Mappings mappings = substitution.mappings();
+        Workflow workflow = topology.workflows().get(substitution.inner().prefix + name);
+        String loss = workflow == null || mappings.workflows().containsValue(name) ? null : lossOf(workflow, phase);
+        if (loss != null) {
+            mappings.written()
+                    .get(name)
+                    .key()
+                    .cannotRun("agents " + name + " the inner nodes by themselves and do not run this workflow, so "
+                            + loss + ", or rename the workflow and run it with `tutti workflow`");
+        }
+    }
+
+    private void checkMapped(Substitution substitution) {
         substitution.mappings().workflows().forEach((operation, name) -> {
             String owner = operation.get(0);
             String member = operation.get(1);

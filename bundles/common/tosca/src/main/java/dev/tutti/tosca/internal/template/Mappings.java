@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param capabilities the node template and its capability, by the substituted node's capability
  * @param workflows by interface and operation
+ * @param written all workflows of the template
  */
 record Mappings(
         Element section,
@@ -32,7 +33,8 @@ record Mappings(
         ValueMappings values,
         Map<String, List<String>> capabilities,
         RequirementMappings requirements,
-        Map<List<String>, String> workflows) {
+        Map<List<String>, String> workflows,
+        Element written) {
     /** Null if there are none, or once a problem says why they are of no use. */
     static @Nullable Mappings of(Element template, Map<String, Template> nodes, Types types, Clauses clauses) {
         Element section = template.get("substitution_mappings");
@@ -55,7 +57,8 @@ record Mappings(
                         ValueMappings.of(template, type, types),
                         capabilities(section.get("capabilities"), type, nodes, types),
                         RequirementMappings.of(section.get("requirements"), type, nodes, types),
-                        workflows(section.get("interfaces"), type, template.get("workflows")));
+                        workflows(section.get("interfaces"), type, template.get("workflows")),
+                        template.get("workflows"));
     }
 
     /** Section 15.4. */
