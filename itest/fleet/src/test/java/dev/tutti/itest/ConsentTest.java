@@ -7,41 +7,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** One application on the agents of two organisations, neither of which obeys the other. */
-@Tag("fleet")
-class ConsentTest {
+class ConsentTest extends PartnersTest {
     private static final String SHARE = """
             policies:
               - share: {type: tutti.policies.Visibility, targets: [db], properties: {values: [address], to: [other]}}
             """;
-    private static LocalFleet fleet;
-
-    @TempDir
-    Path folder;
-
-    private App app;
-
-    @BeforeAll
-    static void up() {
-        fleet = new LocalFleet("a,c@other");
-    }
-
-    @AfterAll
-    static void down() {
-        fleet.close();
-    }
-
-    @BeforeEach
-    void makeApp() {
-        app = new App(fleet, folder);
-    }
 
     private Command.Result partner(String command, Object... options) {
         return fleet.tutti(Stream.concat(Stream.of(command, app.id + "@dev", "--as", "other"), Stream.of(options))

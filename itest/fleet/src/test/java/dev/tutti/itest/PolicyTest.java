@@ -8,41 +8,22 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The policies of dev, on each path to its signature. Its first person is called 1. */
-@Tag("fleet")
-class PolicyTest {
+class PolicyTest extends PartnersTest {
     private static final String TEAMS =
             "teams: {data: [approver], pair: [approver, bystander], all: [\"*@dev\"], guests: [\"*@other\"]}\nrules:\n";
-    private static LocalFleet fleet;
 
     @TempDir
     static Path homes;
 
-    @TempDir
-    Path folder;
-
-    private App app;
-
-    @BeforeAll
-    static void up() {
-        fleet = new LocalFleet("a,c@other");
-    }
-
-    @AfterAll
-    static void down() {
-        fleet.close();
-    }
-
     @BeforeEach
-    void makeApp() {
-        app = new App(fleet, folder).node("db", "a");
+    void addNode() {
+        app.node("db", "a");
     }
 
     private void enact(String rules) throws IOException {
@@ -51,7 +32,7 @@ class PolicyTest {
     }
 
     /** Someone of dev on a machine of their own, who joins when first needed. */
-    private static Command.Result as(String person, Object... arguments) {
+    private Command.Result as(String person, Object... arguments) {
         Path invitation = homes.resolve(person + ".json");
         if (!Files.exists(invitation)) {
             fleet.tutti("org", "add", person, "--role", "deploy,approve", "--out", invitation)

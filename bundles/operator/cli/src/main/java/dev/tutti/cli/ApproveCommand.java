@@ -1,7 +1,5 @@
 package dev.tutti.cli;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.tutti.cli.print.ReviewText;
 import dev.tutti.client.Locks;
 import dev.tutti.client.Operator;
@@ -21,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -28,10 +27,8 @@ import picocli.CommandLine.Option;
         description = "Show what a deployment wants to run on your agents, and sign exactly that.",
         footer = "  tutti approve app@acme")
 final class ApproveCommand extends Judging {
-    @Option(
-            names = {"-y", "--yes"},
-            description = "Sign without asking.")
-    boolean yes;
+    @Mixin
+    Signing signing = new Signing();
 
     @Option(names = "--revision", paramLabel = "N", description = "Refuse if the newest revision is another than this.")
     @Nullable
@@ -61,13 +58,7 @@ final class ApproveCommand extends Judging {
             print(
                     () -> reviews.stream().map(Shapes::of).toList(),
                     () -> ReviewText.of(deployment.id(), author, reviews));
-            if (!yes && !terminal().asksAndAgrees("Approve?")) {
-                throw new RefusedException("nothing was signed; to sign just this, pass --yes"
-                        + reviews.stream()
-                                .filter(review -> !review.digest().isEmpty())
-                                .map(review -> " --digest " + review.digest().substring(0, 16))
-                                .collect(joining()));
-            }
+            signing.confirm(terminal(), reviews.stream().map(Review::digest).toList());
             verdicts.give(Verdict.Decision.APPROVE, heads, "");
             for (Review review : reviews) {
                 review.remember(approved);

@@ -178,10 +178,8 @@ final class JobCommand {
             description = "Show a job's command and files, and sign exactly those.",
             footer = "  tutti job approve 3f9c01ab42@acme")
     static final class Approve extends OnOne {
-        @Option(
-                names = {"-y", "--yes"},
-                description = "Sign without asking.")
-        boolean yes;
+        @Mixin
+        Signing signing = new Signing();
 
         @Option(
                 names = "--digest",
@@ -200,10 +198,7 @@ final class JobCommand {
             List<Demand> demands = approval.check();
             List<Review.FileChange> files = approval.files();
             print(() -> JobText.reviewShapeOf(job, files), () -> JobText.review(job, files));
-            if (!yes && !terminal().asksAndAgrees("Approve?")) {
-                throw new RefusedException(
-                        "nothing was signed; to sign just this, pass --yes --digest " + actual.substring(0, 16));
-            }
+            signing.confirm(terminal(), List.of(actual));
             approval.approve();
             String missing = approval.missingBesides(demands);
             if (!missing.isEmpty()) {

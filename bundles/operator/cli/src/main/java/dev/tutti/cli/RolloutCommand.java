@@ -27,6 +27,20 @@ import picocli.CommandLine.Parameters;
 final class RolloutCommand {
     private RolloutCommand() {}
 
+    private abstract static class OnOne extends Action {
+        @Parameters(paramLabel = "ID", description = "The deployment.")
+        String id;
+
+        abstract int on(Deployment deployment) throws IOException, InterruptedException;
+
+        @Override
+        public Integer call() throws IOException, InterruptedException {
+            try (Operator operator = dial()) {
+                return on(operator.deployment(id));
+            }
+        }
+    }
+
     private static int show(Action action, DeploymentStatus status) throws IOException {
         return action.print(() -> Shapes.rollout(status), () -> RolloutText.of(status));
     }
@@ -35,17 +49,11 @@ final class RolloutCommand {
             name = "status",
             description = "Show how far the newest revision has come, and what it waits for.",
             footer = "  tutti rollout status app")
-    static final class Status extends Action {
-        @Parameters(paramLabel = "ID", description = "The deployment.")
-        String id;
-
+    static final class Status extends OnOne {
         @Override
-        public Integer call() throws IOException, InterruptedException {
-            try (Operator operator = dial()) {
-                Deployment deployment = operator.deployment(id);
-                deployment.stages().scene();
-                return show(this, deployment.status(Audience.USUAL));
-            }
+        int on(Deployment deployment) throws IOException, InterruptedException {
+            deployment.stages().scene();
+            return show(this, deployment.status(Audience.USUAL));
         }
     }
 
@@ -53,17 +61,11 @@ final class RolloutCommand {
             name = "pause",
             description = "Let no more instances start. Those that have begun go on.",
             footer = "  tutti rollout pause app")
-    static final class Pause extends Action {
-        @Parameters(paramLabel = "ID", description = "The deployment.")
-        String id;
-
+    static final class Pause extends OnOne {
         @Override
-        public Integer call() throws IOException, InterruptedException {
-            try (Operator operator = dial()) {
-                Deployment deployment = operator.deployment(id);
-                deployment.stages().pause();
-                return show(this, deployment.status(Audience.USUAL));
-            }
+        int on(Deployment deployment) throws IOException, InterruptedException {
+            deployment.stages().pause();
+            return show(this, deployment.status(Audience.USUAL));
         }
     }
 
@@ -99,23 +101,17 @@ final class RolloutCommand {
             name = "abort",
             description = "Stop the revision, and take back the instances that have it. They wait for no window.",
             footer = "  tutti rollout abort app")
-    static final class Abort extends Action {
-        @Parameters(paramLabel = "ID", description = "The deployment.")
-        String id;
-
+    static final class Abort extends OnOne {
         @Option(names = "--no-wait", description = "Exit once the broker has the abort. The agents do the rest.")
         boolean noWait;
 
         @Override
-        public Integer call() throws IOException, InterruptedException {
-            try (Operator operator = dial()) {
-                Deployment deployment = operator.deployment(id);
-                deployment.stages().abort();
-                DeploymentStatus status =
-                        noWait ? deployment.status(Audience.USUAL) : deployment.follow(null, Audience.USUAL, any -> {});
-                show(this, status);
-                return status.state() == DeploymentStatus.State.FAILED ? Tutti.FAILED : Tutti.DONE;
-            }
+        int on(Deployment deployment) throws IOException, InterruptedException {
+            deployment.stages().abort();
+            DeploymentStatus status =
+                    noWait ? deployment.status(Audience.USUAL) : deployment.follow(null, Audience.USUAL, any -> {});
+            show(this, status);
+            return status.state() == DeploymentStatus.State.FAILED ? Tutti.FAILED : Tutti.DONE;
         }
     }
 }

@@ -52,14 +52,7 @@ public final class HostFilters {
         if (!problems.isEmpty()) {
             throw new InvalidModelException(problems);
         }
-        return new Topology(
-                model.inputs(),
-                nodes,
-                model.relationships(),
-                groups,
-                model.policies(),
-                model.outputs(),
-                model.workflows());
+        return model.regrouped(nodes, groups);
     }
 
     private static @Nullable Slot sizeIn(Reference reference, Node wish) {
@@ -159,13 +152,8 @@ public final class HostFilters {
                     .findFirst()
                     .ifPresent(group -> groups.put(
                             group.name(),
-                            new Group(
-                                    group.name(),
-                                    group.type(),
-                                    Stream.concat(group.members().stream(), Stream.of(host))
-                                            .toList(),
-                                    group.properties(),
-                                    group.position())));
+                            group.withMembers(Stream.concat(group.members().stream(), Stream.of(host))
+                                    .toList())));
         }
     }
 }

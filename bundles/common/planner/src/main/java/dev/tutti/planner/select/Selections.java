@@ -53,14 +53,9 @@ public final class Selections {
         Map<String, Group> groups = new LinkedHashMap<>(model.groups());
         groups.replaceAll((name, group) -> !TuttiTypes.isCalled(group.type(), TuttiTypes.AGENT_GROUP)
                 ? group
-                : new Group(
-                        name,
-                        group.type(),
-                        group.members().stream()
-                                .filter(member -> model.node(member).selector() == null)
-                                .toList(),
-                        group.properties(),
-                        group.position()));
+                : group.withMembers(group.members().stream()
+                        .filter(member -> model.node(member).selector() == null)
+                        .toList()));
         List<Problem> problems = new ArrayList<>();
         for (Node wish : model.nodes().values()) {
             Offer offer = wish.selector() == null
@@ -83,14 +78,7 @@ public final class Selections {
         if (!problems.isEmpty()) {
             throw new InvalidModelException(problems);
         }
-        return new Topology(
-                model.inputs(),
-                nodes,
-                model.relationships(),
-                groups,
-                model.policies(),
-                model.outputs(),
-                model.workflows());
+        return model.regrouped(nodes, groups);
     }
 
     /** A guess could connect an application to the wrong database, so several that fit are refused. */

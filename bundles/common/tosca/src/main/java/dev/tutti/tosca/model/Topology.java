@@ -24,6 +24,11 @@ public record Topology(
         return new Topology(inputs, otherNodes, otherRelationships, groups, policies, outputs, workflows);
     }
 
+    /** The same, with other nodes and groups. */
+    public Topology regrouped(Map<String, Node> otherNodes, Map<String, Group> otherGroups) {
+        return new Topology(inputs, otherNodes, relationships, otherGroups, policies, outputs, workflows);
+    }
+
     /** The property or attribute in a slot that this topology reads or writes. */
     public Parameter parameter(Slot slot) {
         return requireNonNull(find(slot));
