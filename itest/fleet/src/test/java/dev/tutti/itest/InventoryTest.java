@@ -205,4 +205,37 @@ class InventoryTest {
         fleet.dev("start", "store-1");
         assertThat(fleet.tutti("wait", "alone", "--timeout", 60).ok().out()).doesNotContain("No instance");
     }
+
+    @Test
+    @Order(6)
+    void anotherOrganisationsPatternAndSelectorTellNothingAndRunNothingUntilItHasApproved() throws IOException {
+        app.forgetEvents().file("abroad.yaml", """
+                tosca_definitions_version: tosca_simple_yaml_1_3
+                imports: [parts.yaml]
+                topology_template:
+                  node_templates:
+                    advert: {type: Part}
+                  groups:
+                    all: {type: AgentGroupDefinition, members: [advert], properties: {agent: k*@other, selector: (screen=*)}}
+                """);
+        Path abroad = app.model.resolve("abroad.yaml");
+        assertThat(fleet.tutti("plan", abroad, "--name", "abroad").ok().out())
+                .contains("kiosk@other")
+                .doesNotContain("kiosk/1");
+        fleet.tutti("deploy", abroad, "--name", "abroad", "--no-wait").ok();
+        Await.until(() -> assertThat(fleet.tutti("status", "abroad").out())
+                .contains("awaiting-approval")
+                .doesNotContain("standing by", "No instance matches"));
+
+        assertThat(fleet.tutti("--as", "other", "approve", "abroad@dev", "--yes")
+                        .ok()
+                        .out())
+                .contains("(screen=*)");
+        assertThat(fleet.tutti("wait", "abroad", "--timeout", 60).ok().err()).contains("No instance matches");
+        assertThat(app.operationsOf("advert")).isEmpty();
+
+        fleet.tutti("agent", "label", "kiosk@other", "screen=wide").exits(1);
+        fleet.tutti("--as", "other", "agent", "label", "kiosk", "screen=wide").ok();
+        app.awaitOperation("advert start");
+    }
 }

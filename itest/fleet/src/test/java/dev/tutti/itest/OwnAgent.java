@@ -36,6 +36,14 @@ final class OwnAgent implements AutoCloseable {
         return new OwnAgent(folder, "mount --bind \"$1/boot\" /proc/sys/kernel/random/boot_id");
     }
 
+    /** With a clock that is off by so much, such as {@code -3h}. Only the date is, or the JVM's timed waits would spin. */
+    static OwnAgent misdated(Path folder, String offset) throws IOException {
+        return new OwnAgent(
+                folder,
+                "export LD_PRELOAD=\"$(faketime -m -f +0 printenv LD_PRELOAD)\" FAKETIME=" + offset
+                        + " FAKETIME_DONT_FAKE_MONOTONIC=1 FAKETIME_FORCE_MONOTONIC_FIX=0");
+    }
+
     /** A path as the agent sees it. */
     Path inside(Path path) {
         return Path.of("/proc/" + process.pid() + "/root" + path);

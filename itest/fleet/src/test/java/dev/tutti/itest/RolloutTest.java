@@ -3,6 +3,8 @@ package dev.tutti.itest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
@@ -171,5 +173,37 @@ class RolloutTest extends FleetTest {
                 .as("a first deployment goes back to nothing")
                 .contains("rolled-back");
         assertThat(app.operations()).contains("on_c delete");
+    }
+
+    @Test
+    void aLackOfRoomAbortsAllOrNothingAndWhatTheOthersHadReservedIsFreeAgain() throws IOException {
+        String needs = "\n  - %s_room: {type: tutti.policies.Needs, targets: [%1$s], properties: {mem_size: %s}}";
+        Path settings = Files.writeString(FLEET.folderOf("a").resolve("agent.yaml"), "capacity: {memory: 100 MiB}");
+        try {
+            app.node("db", "a")
+                    .node("web", "b")
+                    .with(TOGETHER.formatted("") + needs.formatted("db", "60 MiB") + needs.formatted("web", "900 TiB"));
+
+            assertThat(app.deploy().exits(1).err()).contains("b/1@dev did not confirm", "too little memory");
+
+            assertThat(app.events()).isEmpty();
+            App next = new App(FLEET, folder.resolve("next")).node("db", "a");
+            next.with(TOGETHER.formatted("") + needs.formatted("db", "60 MiB"))
+                    .deploy()
+                    .ok();
+            next.run("undeploy", "--yes").ok();
+        } finally {
+            Files.delete(settings);
+        }
+    }
+
+    @Test
+    @Tag("slow")
+    void oneOfflineAgentOfAPatternAbortsAllOrNothing() {
+        stop("c");
+        app.node("db", "'*'").with(TOGETHER.formatted(", properties: {timeout: 1}"));
+
+        assertThat(app.deploy().exits(1).err()).contains("c/1@dev did not confirm within 1 s");
+        assertThat(app.events()).isEmpty();
     }
 }

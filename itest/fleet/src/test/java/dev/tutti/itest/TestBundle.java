@@ -9,6 +9,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.jar.JarEntry;
 import java.util.jar.JarInputStream;
@@ -123,5 +124,21 @@ final class TestBundle {
             }
         }
         return file;
+    }
+
+    /** Without the class archive, which is most of the bytes. */
+    static Path copyRuntimeTo(Path copy) throws IOException {
+        new Command(copy.getParent(), List.of("cp", "-a", RUNTIME.toString(), copy.toString()))
+                .result()
+                .ok();
+        Files.delete(copy.resolve("classes.jsa"));
+        return copy;
+    }
+
+    static Path jarIn(Path runtime, String name) throws IOException {
+        return Disk.list(runtime.resolve(name).getParent()).stream()
+                .filter(file -> file.toString().startsWith(runtime.resolve(name) + "-"))
+                .findFirst()
+                .orElseThrow();
     }
 }

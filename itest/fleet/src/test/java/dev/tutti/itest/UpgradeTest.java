@@ -1,5 +1,6 @@
 package dev.tutti.itest;
 
+import static dev.tutti.itest.TestBundle.jarIn;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tutti.storage.Disk;
@@ -69,7 +70,7 @@ class UpgradeTest {
         Path runtime = copy("needy");
         TestBundle.copyOf("bundles/tutti-storage")
                 .importing("com.acme.absent")
-                .saveAs(jar(runtime, "bundles/tutti-storage"));
+                .saveAs(jarIn(runtime, "bundles/tutti-storage"));
         long before = relay.toAgent.get();
 
         assertRolledBack(upgrade(runtime), "nothing provides the package com.acme.absent");
@@ -87,8 +88,8 @@ class UpgradeTest {
         Files.copy(TestBundle.RUNTIME.resolve("classes.jsa"), runtime.resolve("classes.jsa"));
         TestBundle.copyOf("plugins/tutti-docker")
                 .header("Bundle-Version", "10.0.0")
-                .saveAs(jar(runtime, "plugins/tutti-docker"));
-        TestBundle.copyOf("bundles/tutti-planner").saveAs(jar(runtime, "bundles/tutti-planner"));
+                .saveAs(jarIn(runtime, "plugins/tutti-docker"));
+        TestBundle.copyOf("bundles/tutti-planner").saveAs(jarIn(runtime, "bundles/tutti-planner"));
         run("tar", "-C", folder, "-I", "gzip -1", "-cf", folder.resolve("agent.tar.gz"), "tutti-agent");
 
         upgrade(folder.resolve("agent.tar.gz")).ok();
@@ -103,7 +104,8 @@ class UpgradeTest {
     @Order(3)
     void aNewLauncherGetsAProcessOfItsOwnAndABrokerThatWasDownIsNotHeldAgainstIt() throws IOException {
         Path runtime = copy("launcher");
-        Path launcher = Files.move(jar(runtime, "lib/tutti-launcher"), runtime.resolve("lib/tutti-launcher-7.0.0.jar"));
+        Path launcher =
+                Files.move(jarIn(runtime, "lib/tutti-launcher"), runtime.resolve("lib/tutti-launcher-7.0.0.jar"));
         try (FileSystem jar = FileSystems.newFileSystem(launcher)) {
             Files.writeString(jar.getPath("news"), "faster");
         }
@@ -133,7 +135,7 @@ class UpgradeTest {
 
         runtime = copy("deaf");
         Files.writeString(runtime.resolve("bin/news"), "It takes a new process.");
-        Files.delete(jar(runtime, "plugins/tutti-mqtt"));
+        Files.delete(jarIn(runtime, "plugins/tutti-mqtt"));
         assertRolledBack(upgrade(runtime), "had not reached the broker after 8 seconds");
 
         assertThat(facts().text("runtime.version")).isEqualTo("7.0.0");
@@ -297,18 +299,8 @@ class UpgradeTest {
         }
     }
 
-    /** Without the class archive, which is most of the bytes. */
     private static Path copy(String name) throws IOException {
-        run("cp", "-a", TestBundle.RUNTIME, folder.resolve(name));
-        Files.delete(folder.resolve(name).resolve("classes.jsa"));
-        return folder.resolve(name);
-    }
-
-    private static Path jar(Path runtime, String name) throws IOException {
-        return Disk.list(runtime.resolve(name).getParent()).stream()
-                .filter(file -> file.toString().startsWith(runtime.resolve(name) + "-"))
-                .findFirst()
-                .orElseThrow();
+        return TestBundle.copyRuntimeTo(folder.resolve(name));
     }
 
     private static void run(Object... words) {
