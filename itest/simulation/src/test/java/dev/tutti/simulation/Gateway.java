@@ -9,6 +9,8 @@ import dev.tutti.protocol.transport.LinkEvent;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.Supplier;
@@ -21,6 +23,12 @@ final class Gateway {
 
     /** While true, it cannot reach the broker. */
     boolean partitioned;
+
+    /** By how many milliseconds its clock is ahead. */
+    long clockError;
+
+    /** When it has lost the broker. */
+    final List<Long> outages = new ArrayList<>();
 
     /** What its agent measures, and all that the agent has made of that. */
     Supplier<Map<String, String>> sensors = Map::of;
@@ -59,7 +67,7 @@ final class Gateway {
         var platform = new Platform(
                 disk,
                 state,
-                world::date,
+                () -> world.date().plusMillis(clockError),
                 world::now,
                 new Random(world.random.nextLong()),
                 boot,
@@ -109,6 +117,7 @@ final class Gateway {
     }
 
     void disconnect() {
+        outages.add(world.now());
         if (session != null) {
             session.close();
         }
@@ -170,6 +179,7 @@ final class Gateway {
     private void handle(LinkEvent event) {
         agent.handle(event);
         if (event instanceof LinkEvent.Down) {
+            outages.add(world.now());
             later(world.delay(2_000), this::dial);
         }
     }

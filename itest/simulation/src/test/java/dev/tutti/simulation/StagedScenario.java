@@ -15,12 +15,14 @@ final class StagedScenario {
     enum Story {
         GOOD_WAVES,
         BAD_WAVES,
+        BAD_ON_SOME,
         PAUSED_AND_ABORTED,
         REPLACEMENT,
         COMMIT,
         FAILURE_AFTER_COMMIT,
         REFUSAL,
-        WINDOW
+        WINDOW,
+        SLOW_CLOCK
     }
 
     private static final int REPLICAS = 8;
@@ -59,6 +61,7 @@ final class StagedScenario {
         switch (story) {
             case GOOD_WAVES -> goodWaves();
             case BAD_WAVES -> badWaves();
+            case BAD_ON_SOME -> badOnSome();
             case PAUSED_AND_ABORTED -> pausedAndAborted();
             case REPLACEMENT -> {
                 Edition next = fleet.publish(fleet.edition("Other", "one", "one"), WAVES);
@@ -78,6 +81,7 @@ final class StagedScenario {
                 settleOn(stable);
             }
             case WINDOW -> window();
+            case SLOW_CLOCK -> slowClock();
         }
     }
 
@@ -103,6 +107,17 @@ final class StagedScenario {
         Violation.unless(
                 judge.replicasBegun() <= 3,
                 () -> "a bad revision stops at its canary, but " + judge.replicasBegun() + " have tried it");
+    }
+
+    /** No wave is larger than the budget and one, so no more than that may fail. */
+    private void badOnSome() {
+        judge.mostFailed = 3;
+        fleet.publish(
+                fleet.edition("Part", "one", "two"),
+                "slowly: {type: tutti.policies.Rollout, targets: [b], properties: {waves: '3', failure_budget: '2'}}");
+        judge.doom(world.random.nextInt(4, 7));
+        rage();
+        settleOn(stable);
     }
 
     private void pausedAndAborted() {
@@ -187,6 +202,22 @@ final class StagedScenario {
         world.run((21 * 60 + 50) * MINUTE - 1 - world.now());
         fleet.replicas().forEach(replica -> replica.workloads.witness = any -> {});
         world.run(2 * MINUTE);
+        fleet.judge.checkConverged(next);
+    }
+
+    /** The clock runs through the window of the night before, some hours after it has passed the revision's date. */
+    private void slowClock() {
+        Gateway slow = world.pick(fleet.replicas());
+        slow.clockError = -3 * 60 * MINUTE;
+        Edition next = fleet.publish(
+                fleet.edition("Part", "one", "two"),
+                "nights: {type: tutti.policies.Rollout, targets: [b], properties: {window: 00:00-00:30, time_zone: UTC}}");
+        world.run(4 * 60 * MINUTE);
+        Violation.unless(
+                judge.replicasBegun() == REPLICAS - 1 && !judge.begun().contains(slow),
+                () -> "a slow clock opens no window, and holds nobody else up");
+        slow.clockError = 0;
+        world.run(20 * 60 * MINUTE);
         fleet.judge.checkConverged(next);
     }
 

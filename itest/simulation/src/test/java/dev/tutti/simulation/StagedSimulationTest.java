@@ -17,7 +17,7 @@ class StagedSimulationTest {
             replay(only);
             return;
         }
-        assertThat(brokenAmong(16)).isEmpty();
+        assertThat(brokenAmong(2L * StagedScenario.Story.values().length)).isEmpty();
     }
 
     static List<String> brokenAmong(long seeds) {
@@ -29,7 +29,11 @@ class StagedSimulationTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"SHARE_IGNORED, GOOD_WAVES, never widens", "ALARM_UNHEARD, FAILURE_AFTER_COMMIT, convergence"})
+    @CsvSource({
+        "SHARE_IGNORED, GOOD_WAVES, never widens",
+        "SHARE_IGNORED, BAD_ON_SOME, within its budget",
+        "ALARM_UNHEARD, FAILURE_AFTER_COMMIT, convergence"
+    })
     void aPlantedFaultIsCaught(Fault fault, StagedScenario.Story story, String promise) {
         assertThat(LongStream.range(0, 10)
                         .map(round -> round * StagedScenario.Story.values().length

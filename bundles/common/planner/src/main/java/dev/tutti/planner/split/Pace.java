@@ -26,7 +26,7 @@ public record Pace(Portion canary, List<Portion> waves, Portion budget, int heal
 
     @Override
     public String toString() {
-        return "a canary of %s, then waves of %s, each healthy for %d s; the failure budget is %s"
+        return "a canary of %s, then waves of up to %s, each healthy for %d s; the failure budget is %s"
                 .formatted(
                         canary,
                         waves.stream().map(Portion::toString).collect(Collectors.joining(", ")),

@@ -17,13 +17,17 @@ public final class WindowKeeper implements Gate {
     /** A clock that is set wakes nobody. */
     private static final Duration LOOK_AGAIN_AFTER = Duration.ofMinutes(1);
 
-    private static final long CLOCK_TOLERANCE_SECONDS = 300;
+    private static final long CLOCK_TOLERANCE = Duration.ofMinutes(5).toMillis();
 
     /** Peers go back a little sooner or later, and their attributes with them. */
     private static final long OPEN_AFTER_GOING_BACK = Duration.ofMinutes(10).toMillis();
 
+    /** A revision that was ahead of the clock, and its date less the platform's count of time then. */
+    private record Lead(long rank, long epoch) {}
+
     private final Platform platform;
     private final Reconciler reconciler;
+    private @Nullable Lead lead;
     private Course course;
     private long openUntil = Long.MIN_VALUE;
     private boolean open;
@@ -42,9 +46,9 @@ public final class WindowKeeper implements Gate {
             return null;
         }
         Instant date = platform.clock().instant();
-        if (date.getEpochSecond() < head.made() - CLOCK_TOLERANCE_SECONDS) {
+        if (isSlow(date, head, now)) {
             return new Hold(
-                    "its clock to be set, since it has a window and the clock is earlier than the revision",
+                    "its clock to be set, since it has a window and the clock was behind when the revision came",
                     now + LOOK_AGAIN_AFTER.toMillis());
         }
         ZoneId zone = window.zoneOr(ZoneId.systemDefault());
@@ -54,6 +58,15 @@ public final class WindowKeeper implements Gate {
                 : new Hold(
                         "its window, " + window.text() + " in " + zone,
                         now + 1 + (wait.compareTo(LOOK_AGAIN_AFTER) < 0 ? wait : LOOK_AGAIN_AFTER).toMillis());
+    }
+
+    /** A slow clock passes the revision's date sooner or later, and is no better for it. It has to be set. */
+    private boolean isSlow(Instant date, Head head, long now) {
+        long rank = head.revision().rank();
+        Lead known = lead != null && lead.rank() >= rank ? lead : new Lead(rank, 1_000 * head.made() - now);
+        boolean slow = date.toEpochMilli() < known.epoch() + now - CLOCK_TOLERANCE;
+        lead = slow ? known : null;
+        return slow;
     }
 
     /** Call before the reconciler advances. Work that goes on without a break is finished. Returns when to call again. */

@@ -99,9 +99,7 @@ record Situation(Schedule schedule, Ruling ruling, List<Participant> participant
         census.members()
                 .forEach(member -> roles.put(member.participant().status().name(), member.role()));
         int budget = schedule.pools().stream()
-                .mapToInt(pool -> pool.pace()
-                        .budget()
-                        .roundedDown(census.of(pool.agents()).base()))
+                .mapToInt(pool -> new Budget(census.of(pool.agents()), pool.pace()).size())
                 .sum();
         State state = state();
         String note = state == State.ABORTED

@@ -16,21 +16,14 @@ final class Wave {
 
     private Wave() {}
 
-    /** Each agent or pattern has a canary of its own. Once some have failed, a wave is no larger than the budget is likely to bear. */
+    /** Each agent or pattern has a canary of its own. */
     static Map<String, Share> next(Census pool, Pace pace) {
-        int healthy = pool.count(Role.HEALTHY);
-        int failed = pool.count(Role.FAILED);
-        long size = pace.next(healthy, pool.base());
-        if (failed > 0) {
-            long left = (long) pace.budget().roundedDown(pool.base()) - failed;
-            size = Math.min(size, Math.max(1, (left + 1) * (healthy + failed) / failed));
-        }
         Map<String, Integer> quotas = new HashMap<>();
         for (Census agent : pool.byPattern()) {
             int lacking = pace.canary().roundedUp(agent.base()) - agent.count(Role.HEALTHY);
             quotas.put(agent.members().get(0).pattern(), lacking > 0 ? lacking : Integer.MAX_VALUE);
         }
-        return of(pool, (int) size, quotas);
+        return of(pool, new Budget(pool, pace).nextWave(), quotas);
     }
 
     /** Those whose window is closed are taken only if none is open, so that they start with no operator there. */

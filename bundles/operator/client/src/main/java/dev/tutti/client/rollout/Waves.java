@@ -23,20 +23,16 @@ record Waves(Schedule schedule, Ruling ruling, Census census, long calm) {
     String breach() {
         for (Schedule.Pool pool : schedule.pools()) {
             Census all = census.of(pool.agents());
-            int budget = budgetOf(pool, all);
+            var budget = new Budget(all, pool.pace());
             Census failed = canariesIn(all, Role.FAILED);
             if (failed.size() > 0) {
                 return "the canary " + failed.names() + " has failed";
-            } else if (all.count(Role.FAILED) > budget) {
-                return "the failure budget of " + budget + " is exceeded by "
+            } else if (budget.isExceeded()) {
+                return "the failure budget of " + budget.size() + " is exceeded by "
                         + all.that(Role.FAILED).names();
             }
         }
         return null;
-    }
-
-    private static int budgetOf(Schedule.Pool pool, Census all) {
-        return pool.pace().budget().roundedDown(all.base());
     }
 
     /** Those that need a canary: the pool, and each agent or pattern in it that has replicas or may have. */
@@ -82,11 +78,12 @@ record Waves(Schedule schedule, Ruling ruling, Census census, long calm) {
     private @Nullable Advice waitBeforeWave(Schedule.Pool pool, Census all) {
         Census silent = all.that(Role.SILENT);
         Census called = all.where(this::isCalled);
+        var budget = new Budget(all, pool.pace());
         boolean untried = all.count(Role.HEALTHY) == 0;
         if (all.count(Role.WORKING) > 0) {
             return waitFor(all.that(Role.WORKING).names() + " to be healthy for "
                     + pool.pace().healthyFor() + " s");
-        } else if (canariesIn(all, Role.SILENT).size() > 0 || silent.size() > Math.max(1, budgetOf(pool, all))) {
+        } else if (canariesIn(all, Role.SILENT).size() > 0 || budget.isInDoubt()) {
             // The revision may be what has cut them off.
             return waitFor(
                     silent.names()
@@ -96,7 +93,7 @@ record Waves(Schedule schedule, Ruling ruling, Census census, long calm) {
         } else if (called.size() + silent.size() > 0) {
             return waitFor((called.size() > 0 ? called : silent).names() + " to answer");
         }
-        boolean unfilled = untried || all.count(Role.READY) < pool.pace().next(all.count(Role.HEALTHY), all.base());
+        boolean unfilled = untried || all.count(Role.READY) < budget.nextWave();
         return unfilled && all.count(Role.PREPARING) > 0
                 ? waitFor(all.that(Role.PREPARING).names() + " to be ready")
                 : null;
@@ -112,11 +109,12 @@ record Waves(Schedule schedule, Ruling ruling, Census census, long calm) {
 
     /** Once it has ended, all that are left start as soon as they can. So those must not be many, or the first. */
     private @Nullable Advice waitBeforeEnd(Schedule.Pool pool, Census all) {
+        var budget = new Budget(all, pool.pace());
         Census gone =
                 all.that(Role.OFFLINE).where(member -> member.participant().stance() != null);
         if (all.count(Role.PREPARING) > 0) {
             return waitFor(all.that(Role.PREPARING).names() + " to be ready");
-        } else if (all.count(Role.BLOCKED) > 0 && all.count(Role.BLOCKED, Role.FAILED) > budgetOf(pool, all)) {
+        } else if (all.count(Role.BLOCKED) > 0 && all.count(Role.BLOCKED, Role.FAILED) > budget.size()) {
             return new Advice(
                     ruling,
                     all.that(Role.BLOCKED).names()
@@ -130,6 +128,12 @@ record Waves(Schedule schedule, Ruling ruling, Census census, long calm) {
                         "a canary among " + concerned.names() + "; `tutti rollout resume --skip` goes on without");
             }
         }
+        Census absent = all.that(Role.OFFLINE, Role.SILENT)
+                .where(member -> member.participant().owes());
+        if (budget.isAtRiskFrom(absent.size())) {
+            return waitFor(absent.names() + " to come back, since more than the budget may fail if they catch up by"
+                    + " themselves; `tutti rollout resume --skip` goes on without");
+        }
         boolean outage = gone.size() > Math.max(1, all.count(Role.HEALTHY, Role.ASIDE, Role.FAILED));
         if (outage || (gone.size() > 0 && calm < Advice.RECONNECTING)) {
             return waitFor(gone.names() + " to come back");
@@ -142,7 +146,8 @@ record Waves(Schedule schedule, Ruling ruling, Census census, long calm) {
         Census working = census.that(Role.WORKING);
         Map<String, Share> more = new TreeMap<>();
         for (Schedule.Pool pool : working.any(Participant::isIdle) ? schedule.pools() : List.<Schedule.Pool>of()) {
-            for (Census some : census.of(pool.agents()).byPattern()) {
+            var budget = new Budget(census.of(pool.agents()), pool.pace());
+            for (Census some : budget.pool().byPattern()) {
                 String agent = some.members().get(0).pattern();
                 Census others = working.where(member -> !member.pattern().equals(agent));
                 Census atWork = some.that(Role.WORKING);
@@ -159,7 +164,8 @@ record Waves(Schedule schedule, Ruling ruling, Census census, long calm) {
                         ? Advice.PATIENCE
                         : begun > 0 ? Advice.MOMENT : 0;
                 if ((one || all) && calm >= rest && some.count(Role.SILENT) <= begun) {
-                    more.putAll(Wave.of(some, pool.pace().next(begun, some.base()), Map.of()));
+                    int size = pool.pace().next(begun, some.base());
+                    more.putAll(Wave.of(some, all ? size : budget.bears(size), Map.of()));
                 }
             }
         }

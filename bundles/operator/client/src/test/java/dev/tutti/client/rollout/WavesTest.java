@@ -20,6 +20,8 @@ import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class WavesTest {
     private static final Pace PACE =
@@ -149,7 +151,7 @@ class WavesTest {
         assertThat(withFirstStore.apply(Role.READY).next().ruling().shares()).containsOnlyKeys("store-1");
         assertThat(withFirstStore.apply(Role.SILENT).next().ruling().shares()).isEmpty();
         assertThat(withFirstStore.apply(Role.FAILED).breach()).contains("the canary store-1");
-        assertThat(withFirstStore.apply(Role.HEALTHY).next().ruling().shares()).hasSize(6);
+        assertThat(withFirstStore.apply(Role.HEALTHY).next().ruling().shares()).hasSize(3);
     }
 
     @Test
@@ -165,5 +167,47 @@ class WavesTest {
                         .ruling()
                         .state())
                 .isEqualTo(State.OPEN);
+    }
+
+    /** Of 100, of which the rest are ready; so the budget is 2, and a wave is up to 25. */
+    private static long nextWave(int healthy, int failed, int silent) {
+        List<Role> roles = new ArrayList<>(Collections.nCopies(healthy, Role.HEALTHY));
+        roles.addAll(Collections.nCopies(failed, Role.FAILED));
+        roles.addAll(Collections.nCopies(silent, Role.SILENT));
+        roles.addAll(Collections.nCopies(100 - roles.size(), Role.READY));
+        Ruling next = waves(Advice.PATIENCE, roles.toArray(Role[]::new)).next().ruling();
+        return IntStream.range(0, 100)
+                .filter(next.clearanceFor("store").share()::includes)
+                .count();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "0, 0, 0, 1",
+        "1, 0, 0, 3",
+        "8, 0, 0, 8",
+        "40, 0, 0, 25",
+        "40, 0, 2, 25",
+        "40, 0, 3, 0",
+        "40, 1, 0, 2",
+        "40, 2, 0, 1",
+        "40, 1, 1, 1",
+        "40, 2, 1, 0"
+    })
+    void wavesGrowWithTheHealthyAndAfterAFailureShrinkToWhatIsLeftOfTheBudget(
+            int healthy, int failed, int silent, int size) {
+        assertThat(nextWave(healthy, failed, silent)).isEqualTo(size);
+    }
+
+    @Test
+    void latecomersAreNotLetGoIfAtTheRateSoFarTheyWouldExceedTheBudget() {
+        Function<Integer, Advice> withOffline = offline -> {
+            List<Role> roles = new ArrayList<>(List.of(Role.FAILED, Role.HEALTHY, Role.HEALTHY, Role.FAILED));
+            roles.addAll(Collections.nCopies(offline, Role.OFFLINE));
+            return waves(Advice.RECONNECTING, roles.toArray(Role[]::new)).next();
+        };
+
+        assertThat(withOffline.apply(1).ruling().state()).isEqualTo(State.COMPLETE);
+        assertThat(withOffline.apply(2).waitingFor()).contains("more than the budget may fail");
     }
 }
