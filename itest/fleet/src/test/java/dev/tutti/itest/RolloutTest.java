@@ -9,6 +9,8 @@ import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -205,5 +207,51 @@ class RolloutTest extends FleetTest {
 
         assertThat(app.deploy().exits(1).err()).contains("c/1@dev did not confirm within 1 s");
         assertThat(app.events()).isEmpty();
+    }
+
+    @Test
+    @Tag("slow")
+    void aFailureWithinTheBudgetIsListedAndOneMoreTakesAllBack() {
+        all("one").with(WAVES.formatted("waves: 1, healthy_for: 0, failure_budget: 1"));
+        app.deploy().ok();
+        List<String> order = app.operations().stream()
+                .filter(each -> each.endsWith(" create"))
+                .map(each -> each.replaceAll("on_| create", ""))
+                .toList();
+        Consumer<String> spoil = agent -> app.node("on_" + agent, agent, "properties: {setting: bad configure}");
+
+        all("two").forgetEvents();
+        order.subList(1, 3).forEach(spoil);
+        assertThat(app.deploy().exits(1).err()).contains("the failure budget of 1 is exceeded");
+        assertThat(configured())
+                .containsExactlyInAnyOrder("two", "bad configure", "bad configure", "one", "one", "one");
+
+        all("three").forgetEvents();
+        spoil.accept(order.get(1));
+        app.deploy("--no-wait").ok();
+        assertThat(FLEET.tutti("rollout", "resume", app.id, "--skip", order.get(2))
+                        .ok()
+                        .err())
+                .contains("Rollout: complete", "on_" + order.get(1));
+        assertThat(configured()).containsExactly("three", "bad configure", "one", "three");
+    }
+
+    @Test
+    @Tag("slow")
+    void aGatewayThatCatchesUpKeepsTheWindowInTheTimeZoneOfItsSystem() throws IOException {
+        Function<String, String> aroundNowIn = zone -> {
+            LocalTime there = LocalTime.now(ZoneId.of(zone)).truncatedTo(ChronoUnit.MINUTES);
+            return WAVES.formatted("window: '" + there.minusHours(1) + "-" + there.plusHours(1) + "'");
+        };
+        Path home = FLEET.folderOf("a");
+        stop("a");
+        app.node("db", "a").with(aroundNowIn.apply("UTC")).deploy("--no-wait").ok();
+
+        var abroad = new OwnAgent(home, "export TZ=Asia/Tokyo");
+        try (abroad) {
+            app.waitsFor("waiting for its window", "in Asia/Tokyo");
+            assertThat(app.events()).isEmpty();
+            app.with(aroundNowIn.apply("Asia/Tokyo")).deploy().ok();
+        }
     }
 }

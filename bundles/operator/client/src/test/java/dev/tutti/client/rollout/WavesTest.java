@@ -210,4 +210,19 @@ class WavesTest {
         assertThat(withOffline.apply(1).ruling().state()).isEqualTo(State.COMPLETE);
         assertThat(withOffline.apply(2).waitingFor()).contains("more than the budget may fail");
     }
+
+    @Test
+    void anOfflineReplicaHasToConfirmOnlyIfAllAreRequired() {
+        List<Census.Member> both = census(List.of(Role.READY, Role.OFFLINE)).members();
+        var census = new Census(
+                List.of(both.get(0), new Census.Member(both.get(1).participant().skipped(), Role.OFFLINE)));
+        Function<Boolean, State> outcome =
+                all -> new Ballot(new RolloutPolicies.Vote(1, all), Ruling.none(1), census, Advice.MOMENT, true, false)
+                        .next()
+                        .ruling()
+                        .state();
+
+        assertThat(outcome.apply(false)).isEqualTo(State.COMMITTED);
+        assertThat(outcome.apply(true)).isEqualTo(State.ABORTED);
+    }
 }
