@@ -80,8 +80,9 @@ final class Coordinator {
                                 && !premises.hasLeft(holder)
                                 && !rollcall.isSilent(holder, asked))
                         .toList();
-        List<Party> holders =
-                remaining.equals(award.holders()) && asked.equals(award.quota()) ? round.turn(agenda) : remaining;
+        List<Party> holders = remaining.equals(award.holders()) && asked.equals(award.quota())
+                ? round.turn(premises.takesRoom(), agenda)
+                : remaining;
         if (holders != null) {
             awaitsEcho = true;
             agenda.tellAll(award.followedBy(asked, holders));

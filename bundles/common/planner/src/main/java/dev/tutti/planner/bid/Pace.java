@@ -12,6 +12,11 @@ final class Pace {
 
     static final long LONGEST_BIDDING = 10_000;
 
+    /** Offers are put off by so long for each bidder more than there are seats, up to so many. */
+    private static final long PER_SPARE = 1_000;
+
+    private static final int MOST_SPARES = 3;
+
     /** Between repeats of what has had no effect. An offer lapses after as long. */
     static final long REPEAT = 5_000;
 
@@ -26,6 +31,11 @@ final class Pace {
     private static final double CROWD = 10_000;
 
     private Pace() {}
+
+    /** Work that has a choice of instances lets that go first which has less, and so takes none that the other needs. */
+    static long courtesy(int spareBidders) {
+        return PER_SPARE * Math.max(0, Math.min(spareBidders, MOST_SPARES));
+    }
 
     /** Between pulses, where work is moved. */
     static long pulseFor(Quota quota) {

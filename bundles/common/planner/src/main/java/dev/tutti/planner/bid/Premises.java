@@ -11,6 +11,9 @@ public interface Premises {
     /** Whether any of the group's nodes may still be running here. */
     boolean isRunning();
 
+    /** Whether the group needs any CPU, memory or disk. */
+    boolean takesRoom();
+
     /** In percent of its cores. */
     int load();
 

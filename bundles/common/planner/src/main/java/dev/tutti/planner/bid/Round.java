@@ -52,9 +52,13 @@ final class Round {
         }
     }
 
-    /** The holders from now on, once that is settled. Nobody gets a seat who has not reserved its capacity. */
+    /**
+     * The holders from now on, once that is settled. Nobody gets a seat who has not reserved its capacity.
+     *
+     * @param takesRoom whether the work could crowd out other work
+     */
     @Nullable
-    List<Party> turn(Agenda agenda) {
+    List<Party> turn(boolean takesRoom, Agenda agenda) {
         if (bids.isEmpty() || !agenda.reached(closesAt)) {
             return null;
         }
@@ -78,7 +82,9 @@ final class Round {
         List<Heard> unready = chosen.stream()
                 .filter(each -> each.bid().stance() == Stance.WILLING)
                 .toList();
-        unready.forEach(each -> offer(each, agenda));
+        if (!takesRoom || agenda.reached(closesAt + Pace.courtesy(ranked.size() - chosen.size()))) {
+            unready.forEach(each -> offer(each, agenda));
+        }
         return unready.isEmpty()
                 ? Stream.concat(award.holders().stream(), chosen.stream().map(Heard::from))
                         .toList()

@@ -47,13 +47,29 @@ class AuctionTest {
             List<List<Bazaar.Stand>> all = IntStream.range(0, 3)
                     .mapToObj(any -> bazaar.announce(new Bazaar.Job(1, MEMORY)))
                     .toList();
-            bazaar.run(15_000);
+            bazaar.run(20_000);
             long deliveries = bazaar.deliveries;
             bazaar.run(60_000);
 
             assertThat(all.stream().flatMap(stands -> Bazaar.holdersAmong(stands).stream()))
                     .containsExactlyInAnyOrder(0, 1);
             assertThat(bazaar.deliveries).isEqualTo(deliveries);
+        }
+    }
+
+    @Test
+    void workThatFitsAnywhereLeavesTheCheapestInstanceToWorkThatFitsOnlyThere() {
+        Map<String, String> cheapest = new HashMap<>(gateway(0));
+        cheapest.put("disk.kind", "ssd");
+        for (int seed = 0; seed < 50; seed++) {
+            var bazaar = new Bazaar(List.of(cheapest, gateway(40), gateway(50)), new Random(seed));
+            List<Bazaar.Stand> easy = bazaar.announce(new Bazaar.Job(1, MEMORY));
+            List<Bazaar.Stand> particular =
+                    bazaar.announce(new Bazaar.Job(1, new Needs(MEMORY.amounts(), List.of("ssd"), Map.of())));
+            bazaar.run(20_000);
+
+            assertThat(Bazaar.holdersAmong(particular)).containsExactly(0);
+            assertThat(Bazaar.holdersAmong(easy)).containsExactly(1);
         }
     }
 

@@ -141,6 +141,11 @@ final class Bazaar {
         }
 
         @Override
+        public boolean takesRoom() {
+            return !job.needs().amounts().equals(Resources.NONE);
+        }
+
+        @Override
         public int load() {
             return load;
         }

@@ -29,7 +29,7 @@ class PlacementBenchmark {
     void costsBesideTheOptimumAndRoundRobin() {
         Map<Case, Long> optima = new LinkedHashMap<>();
         int contested = 0;
-        for (long seed = 1; optima.size() < CASES; seed++) {
+        for (long seed = Long.getLong("tutti.seed", 1); optima.size() < CASES; seed++) {
             Case drawn = draw(seed);
             long optimum = cheapest(drawn.jobs(), drawn.means(), 0, 0, 0, 0, IMPOSSIBLE);
             if (optimum != IMPOSSIBLE) {

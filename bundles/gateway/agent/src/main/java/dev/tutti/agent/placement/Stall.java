@@ -7,6 +7,7 @@ import dev.tutti.planner.bid.Party;
 import dev.tutti.planner.bid.Premises;
 import dev.tutti.planner.bid.Quota;
 import dev.tutti.planner.bid.Quote;
+import dev.tutti.planner.bid.Resources;
 import dev.tutti.planner.bid.Stake;
 
 /** This instance at the auction of one lot. The lot's terms change with each revision, and the auction goes on. */
@@ -60,6 +61,11 @@ final class Stall implements Premises {
     @Override
     public boolean isRunning() {
         return lots.isRunning(lot);
+    }
+
+    @Override
+    public boolean takesRoom() {
+        return !lot.needs().amounts().equals(Resources.NONE);
     }
 
     @Override
