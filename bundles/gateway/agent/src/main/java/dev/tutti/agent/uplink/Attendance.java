@@ -116,8 +116,8 @@ public final class Attendance {
         if (presence == null || !presence.topic().equals(message.topic())) {
             return false;
         } else if (Arrays.equals(presence.payload(), message.payload())) {
+            // It may be a late repeat, and so does not show that a will before it has been replaced.
             heard = true;
-            reassertAt = Platform.NEVER;
         } else if (reassertAt == Platform.NEVER) {
             reassertAt = platform.now() + patience.next().toMillis();
         }
