@@ -72,6 +72,11 @@ final class PlacementScenario {
         return verdict(seed, fault, trace, PlacementScenario::play);
     }
 
+    /** Of the story in which the gateways restart in the day after a rollout. */
+    static String verdictOnTheWayBack(long seed) {
+        return verdict(seed, Fault.NONE, new ArrayList<>(), PlacementScenario::keepTheWayBack);
+    }
+
     /** Of the story in which a group with a count goes in waves. */
     static String verdictInWaves(long seed) {
         return verdict(seed, Fault.NONE, new ArrayList<>(), PlacementScenario::playInWaves);
@@ -139,6 +144,25 @@ final class PlacementScenario {
                         && status(work).succeeded(),
                 () -> "a group that is renamed keeps its holders");
         undeploy();
+    }
+
+    private void keepTheWayBack() {
+        begin();
+        var work = new Consignment("staged", 100, 3, false);
+        work.inWaves = true;
+        judge.consignments.add(work);
+        rollOut(work, 10 * MINUTE);
+        work.setting++;
+        rollOut(work, 10 * MINUTE);
+        world.run(13 * 60 * MINUTE);
+        gateways.forEach(gateway -> gateway.die(false));
+        world.run(60 * MINUTE);
+        // Giving it up is all that an idle gateway has left to write down.
+        long writes = writes();
+        world.run(9 * 60 * MINUTE);
+        Violation.unless(writes() == writes, () -> "the way back is kept for a day");
+        world.run(2 * 60 * MINUTE);
+        Violation.unless(writes() > writes, () -> "a restart does not begin that day again");
     }
 
     private void rollOut(Consignment work, long timeout) {

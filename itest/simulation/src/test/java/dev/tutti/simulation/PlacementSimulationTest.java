@@ -36,6 +36,11 @@ class PlacementSimulationTest {
                 .containsOnly("");
     }
 
+    @Test
+    void theWayBackFromARolloutIsKeptForOneDayThoughTheAgentRestarts() {
+        assertThat(PlacementScenario.verdictOnTheWayBack(1)).isEmpty();
+    }
+
     static List<String> broken(long seeds) {
         return LongStream.rangeClosed(1, seeds)
                 .parallel()

@@ -38,12 +38,16 @@ public final class Participation {
     /** One operator may abort just as another completes. */
     private static final long RETREAT_KEPT_FOR = Duration.ofDays(1).toMillis();
 
+    /** Of that day, after a restart, since the clock may have been set meanwhile. */
+    private static final long LEAST_LEFT = Duration.ofMinutes(10).toMillis();
+
     /**
      * What outlasts a restart.
      *
      * @param confirmed whether it has said that it is ready while all was still open
+     * @param completed the date at which it learnt that the rollout was complete, or 0
      */
-    public record Memo(Clearances.Signed heard, boolean confirmed, boolean proven, boolean failed) {}
+    public record Memo(Clearances.Signed heard, boolean confirmed, boolean proven, boolean failed, long completed) {}
 
     private final Platform platform;
     private final Reconciler reconciler;
@@ -57,6 +61,7 @@ public final class Participation {
     private boolean confirmed;
     private boolean proven;
     private boolean failed;
+    private long completed;
     private boolean stranded;
     private boolean bidding;
     private boolean stableLost;
@@ -77,6 +82,7 @@ public final class Participation {
         confirmed = saved.confirmed();
         proven = saved.proven();
         failed = saved.failed();
+        completed = saved.completed();
         clearances = new Clearances(platform, uplink, id, staging, saved.heard());
         Head stable = staging.stable();
         stableBy =
@@ -86,7 +92,7 @@ public final class Participation {
     }
 
     private Memo remembered() {
-        var blank = new Memo(new Clearances.Signed(Clearance.none(rank), "", ""), false, false, false);
+        var blank = new Memo(new Clearances.Signed(Clearance.none(rank), "", ""), false, false, false, 0);
         try {
             Memo memo = Json.read(Memo.class, file);
             return memo.heard().clearance().revision() == rank ? memo : blank;
@@ -127,7 +133,9 @@ public final class Participation {
         boolean recalled = running > staging.settled() && (state() == State.ABORTED || running <= staging.abandoned());
         stranded = recalled && !reconciler.retreat(failure());
         if (state() == State.COMPLETE && running == rank && dropRetreatAt == Platform.NEVER) {
-            dropRetreatAt = now + RETREAT_KEPT_FOR;
+            long date = platform.clock().millis();
+            completed = completed == 0 ? date : Math.min(completed, date);
+            dropRetreatAt = now + Math.max(LEAST_LEFT, completed + RETREAT_KEPT_FOR - date);
         }
     }
 
@@ -217,7 +225,7 @@ public final class Participation {
     }
 
     private void remember() {
-        var memo = new Memo(clearances.highest(), confirmed, proven, failed);
+        var memo = new Memo(clearances.highest(), confirmed, proven, failed, completed);
         try {
             if (!memo.equals(saved)) {
                 platform.disk().replace(file, Json.write(memo));
