@@ -4,6 +4,7 @@ import { deploymentsPage } from './pages/deployments.js';
 import { fleetPage } from './pages/fleet.js';
 import { historyPage } from './pages/history.js';
 import { nodesPage } from './pages/nodes.js';
+import { placementPage } from './pages/placement.js';
 import { reviewPage } from './pages/review.js';
 import { topologyPage } from './pages/topology.js';
 
@@ -18,6 +19,7 @@ export const ROUTES = {
   'deployments': deploymentsPage,
   'deployments/:id': topologyPage,
   'deployments/:id/nodes': nodesPage,
+  'deployments/:id/placement': placementPage,
   'deployments/:id/history': historyPage,
   'deployments/:id/review': reviewPage,
   'fleet': fleetPage,

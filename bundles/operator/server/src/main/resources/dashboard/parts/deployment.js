@@ -11,6 +11,7 @@ const MOST_NOTES = 3;
 const TABS = [
   ['', 'Topology'],
   ['nodes', 'Nodes'],
+  ['placement', 'Placement', summary => summary.placementCount > 0],
   ['history', 'History', summary => summary.own],
   ['review', 'Review', summary => !summary.own || awaitsUs(summary)],
 ];

@@ -129,6 +129,27 @@ class DashboardTest {
     }
 
     @Test
+    void aPlacementShowsWhoHoldsTheWorkAtWhatPriceAndWhyItFallsShort() throws IOException {
+        signIn();
+        Path model = Files.writeString(folder.resolve("boxes.yaml"), """
+                tosca_definitions_version: tosca_simple_yaml_1_3
+                topology_template:
+                  node_templates: {box: {type: Compute}}
+                  groups:
+                    boxes: {type: AgentGroupDefinition, members: [box], properties: {agent: a, count: 2}}
+                """);
+        fleet.tutti("deploy", model, "--name", "boxes", "--no-wait").ok();
+
+        visit("deployments/boxes");
+        browser.click("a[href$='placement']");
+
+        browser.awaitText("tbody", "a/1", "holds", "fullness");
+        browser.awaitText("main section", "boxes on a@dev", "Coordinator a/1, term 1", "only 1 of 2 holders");
+        assertThat(browser.complaints()).isEmpty();
+        fleet.tutti("undeploy", "boxes", "--yes").ok();
+    }
+
+    @Test
     void anApprovalSignsWhatWasShownAndNothingNewer() {
         signIn();
         App app = new App(fleet, folder).node("probe", "a@dev", "properties: {setting: \"one\\u202E\"}");

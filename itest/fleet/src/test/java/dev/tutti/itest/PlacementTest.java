@@ -83,6 +83,8 @@ class PlacementTest {
                     .containsPattern("edge/2 +would hold +price 10\\d\\d = base 1000 \\+ load 0 \\+ fullness")
                     .containsPattern("edge/3 +would refuse +too little memory: needs 60 MiB more, has 50 MiB left");
 
+            checkThePlansOfACommit(fleet);
+
             fleet.tutti("deploy", model, "--name", web.id).ok();
             assertThat(web.operationsOf("site")).containsExactly("create", "configure", "start");
             assertThat(web.run("status").ok().out())
@@ -142,6 +144,26 @@ class PlacementTest {
             Await.until(() -> assertThat(fleet.tutti("status", "all").ok().out())
                     .contains("waiting for room, since it has too little memory: needs 60 MiB more, has 10 MiB left"));
         }
+    }
+
+    /** The second deployment finds the room that the first has left, and a pattern gets its count on each agent. */
+    private void checkThePlansOfACommit(LocalFleet fleet) throws IOException {
+        var repository = new GitRepository(folder.resolve("git"))
+                .manifest("deployments: {all: {model: all.yaml}, more: {model: more.yaml}}");
+        Files.writeString(
+                repository.work.resolve("all.yaml"), BOX.formatted(", count: 1").replace("edge@dev", "'*'"));
+        Files.writeString(repository.work.resolve("more.yaml"), BOX.formatted(", count: 2, selector: (cores>=1)"));
+        repository.commit("Add boxes");
+
+        assertThat(fleet.tutti("plan", "--git", repository.work).ok().out())
+                .contains("Forecast for boxes on db@dev", "Who matches now")
+                .contains("The count of boxes holds for each of its 2 agents: 2 instances in all");
+        assertThat(fleet.tutti("plan", "--git", repository.work, "--format", "markdown")
+                        .ok()
+                        .out())
+                .contains("`all`: `boxes on edge@dev` would be held by `2`", "matches 3 of 3 known instances")
+                .contains("`more`: `boxes on edge@dev` **would fall short**: `only 1 of 2 holders")
+                .doesNotContain("price", "MiB left");
     }
 
     @Test

@@ -2,24 +2,18 @@ package dev.tutti.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tutti.cli.print.InventoryText;
-import dev.tutti.cli.print.PlacementText;
 import dev.tutti.cli.print.PlanMarkdown;
 import dev.tutti.cli.print.PlanText;
 import dev.tutti.client.Operator;
 import dev.tutti.client.deployment.Deployment;
-import dev.tutti.client.deployment.Matches;
 import dev.tutti.client.deployment.Proposal;
-import dev.tutti.client.placement.Allotment;
-import dev.tutti.client.placement.Forecast;
+import dev.tutti.client.placement.Outlook;
 import dev.tutti.client.summary.Shapes;
 import dev.tutti.server.git.Preview;
 import dev.tutti.tosca.model.InvalidModelException;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -91,29 +85,14 @@ final class PlanCommand extends Action {
                     terminal().note("warning: " + proposal.caveat());
                 }
                 String organisation = operator.session().self().address().organisation();
-                List<Matches> matches = format == Format.TEXT ? Matches.of(operator, proposal) : List.of();
-                List<Allotment> forecast =
-                        format == Format.TEXT ? Forecast.of(operator, deployment, proposal) : List.of();
+                Preview preview =
+                        new Preview("", List.of(Preview.Item.of(id, proposal, List.of()))).withOutlooks(operator);
+                Outlook outlook = preview.items().get(0).outlook();
                 print(
-                        () -> {
-                            Map<String, @Nullable Object> shape = Shapes.of(id, organisation, proposal);
-                            shape.put(
-                                    "selectors",
-                                    matches.stream().map(Matches::shape).toList());
-                            shape.put(
-                                    "placements",
-                                    forecast.stream().map(Allotment::shape).toList());
-                            return shape;
-                        },
+                        () -> outlook.addTo(Shapes.of(id, organisation, proposal)),
                         () -> format == Format.MARKDOWN
-                                ? PlanMarkdown.of(
-                                        new Preview("", List.of(Preview.Item.of(id, proposal, List.of()))), values)
-                                : Stream.of(
-                                                PlanText.of(id, proposal),
-                                                InventoryText.matches(matches),
-                                                PlacementText.forecast(forecast))
-                                        .flatMap(List::stream)
-                                        .toList());
+                                ? PlanMarkdown.of(preview, values)
+                                : PlanText.of(id, proposal, outlook));
                 proposal.checkAllowed();
                 return Tutti.DONE;
             }
@@ -122,18 +101,11 @@ final class PlanCommand extends Action {
 
     private int planCommit(Path folder) throws IOException, InterruptedException {
         try (Operator operator = dial()) {
-            Preview preview = Preview.of(operator, folder, branch, model.profilePath());
-            List<Matches> matches = new ArrayList<>();
-            for (Preview.Item item :
-                    format == Format.TEXT && !tutti().json ? preview.items() : List.<Preview.Item>of()) {
-                matches.addAll(item.proposal() == null ? List.of() : Matches.of(operator, item.proposal()));
-            }
+            Preview preview =
+                    Preview.of(operator, folder, branch, model.profilePath()).withOutlooks(operator);
             print(
                     () -> preview.shape(operator.organisation()),
-                    () -> format == Format.MARKDOWN
-                            ? PlanMarkdown.of(preview, values)
-                            : Stream.concat(PlanText.of(preview).stream(), InventoryText.matches(matches).stream())
-                                    .toList());
+                    () -> format == Format.MARKDOWN ? PlanMarkdown.of(preview, values) : PlanText.of(preview));
             return preview.isAcceptable() ? Tutti.DONE : Tutti.FAILED;
         }
     }

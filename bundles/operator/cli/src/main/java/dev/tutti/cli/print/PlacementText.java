@@ -1,6 +1,7 @@
 package dev.tutti.cli.print;
 
 import dev.tutti.client.placement.Allotment;
+import dev.tutti.client.placement.Outlook;
 import dev.tutti.planner.bid.Showing.Part;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,10 +20,18 @@ public final class PlacementText {
         return lines;
     }
 
-    public static List<String> forecast(List<Allotment> all) {
+    static List<String> forecast(Outlook outlook) {
         List<String> lines = new ArrayList<>();
-        all.forEach(each -> add(each, true, lines));
+        outlook.placements().forEach(each -> add(each, true, lines));
+        outlook.multiplied()
+                .forEach(agents -> lines.add("\nThe count of " + agents.get(0).group() + inAll(agents)));
         return lines;
+    }
+
+    /** Follows the name of a group that has these agents. */
+    static String inAll(List<Allotment> agents) {
+        return " holds for each of its %d agents: %d instances in all"
+                .formatted(agents.size(), agents.size() * agents.get(0).count());
     }
 
     static Stream<String> shortfalls(List<Allotment> all) {

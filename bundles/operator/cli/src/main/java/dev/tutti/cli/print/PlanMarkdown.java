@@ -4,11 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.tutti.client.deployment.Proposal;
+import dev.tutti.client.placement.Allotment;
+import dev.tutti.client.placement.Outlook;
 import dev.tutti.client.policy.Finding;
 import dev.tutti.planner.split.Change;
 import dev.tutti.planner.split.Strategy;
 import dev.tutti.server.git.Preview;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -80,8 +83,39 @@ public final class PlanMarkdown {
                         .filter(text -> !text.isEmpty())
                         .map(PlanMarkdown::code)),
                 MOST_BYTES_EACH / 8);
+        section(
+                "Where it would run now",
+                items.stream()
+                        .flatMap(item -> places(item.outlook()).map(text -> prefix(item) + text))
+                        .toList(),
+                MOST_BYTES_EACH / 4);
         section("Changes", items.stream().flatMap(this::changes).toList(), room - MOST_BYTES_EACH / 4);
         section("Shared between the agents of one organisation", disclosures(false), room);
+    }
+
+    /** No prices and no figures: those are facts of gateways, which are not for every reader of the comment. */
+    private static Stream<String> places(Outlook outlook) {
+        return Stream.of(
+                        outlook.matches().stream()
+                                .map(each -> code(each.group()) + " with " + code(each.selector()) + " matches "
+                                        + each.matching().size() + " of "
+                                        + Texts.count(each.known(), "known instance")),
+                        outlook.multiplied().stream()
+                                .map(agents ->
+                                        "the count of " + code(agents.get(0).group()) + PlacementText.inAll(agents)),
+                        outlook.placements().stream()
+                                .sorted(Comparator.comparing(Allotment::isSettled))
+                                .map(each -> code(each.subject()) + holders(each)))
+                .flatMap(Function.identity());
+    }
+
+    private static String holders(Allotment allotment) {
+        if (allotment.entries().isEmpty()) {
+            return " has no forecast, since no instance tells its facts";
+        }
+        return allotment.shortfall().isEmpty()
+                ? " would be held by " + code(String.join(", ", allotment.holders()))
+                : " **would fall short**: " + code(allotment.shortfall());
     }
 
     private List<String> disclosures(boolean crossing) {

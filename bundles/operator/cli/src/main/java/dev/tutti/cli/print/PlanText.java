@@ -1,6 +1,7 @@
 package dev.tutti.cli.print;
 
 import dev.tutti.client.deployment.Proposal;
+import dev.tutti.client.placement.Outlook;
 import dev.tutti.planner.split.Change;
 import dev.tutti.planner.split.Strategy;
 import dev.tutti.server.git.Preview;
@@ -22,7 +23,7 @@ public final class PlanText {
         for (Preview.Item item : preview.items()) {
             Proposal proposal = item.proposal();
             if (proposal != null) {
-                lines.addAll(of(item.id(), proposal));
+                lines.addAll(of(item.id(), proposal, item.outlook()));
                 lines.add("");
             }
         }
@@ -32,7 +33,14 @@ public final class PlanText {
         return lines;
     }
 
-    public static List<String> of(String id, Proposal proposal) {
+    public static List<String> of(String id, Proposal proposal, Outlook outlook) {
+        List<String> lines = of(id, proposal);
+        lines.addAll(InventoryText.matches(outlook.matches()));
+        lines.addAll(PlacementText.forecast(outlook));
+        return lines;
+    }
+
+    private static List<String> of(String id, Proposal proposal) {
         List<String> lines = new ArrayList<>();
         lines.add(
                 proposal.isNew()

@@ -23,9 +23,8 @@ import org.jspecify.annotations.Nullable;
  * @param undisclosed its agents of which none has
  */
 public record Matches(String group, String selector, List<Instance> matching, int known, List<Address> undisclosed) {
-    /** Asks the instances, if any group has a selector. */
-    public static List<Matches> of(Operator operator, Proposal proposal) throws IOException, InterruptedException {
-        List<Inventory.Item> items = proposal.selectors().isEmpty() ? List.of() : operator.inventory();
+    public static List<Matches> of(Operator operator, List<Inventory.Item> items, Proposal proposal)
+            throws IOException {
         List<Matches> all = new ArrayList<>();
         for (Selector selector : proposal.selectors()) {
             Set<Address> agents = AgentPattern.expand(

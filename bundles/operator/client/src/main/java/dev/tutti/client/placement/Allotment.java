@@ -13,6 +13,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -98,6 +99,21 @@ public record Allotment(
     }
 
     public Map<String, @Nullable Object> shape() {
+        return shape(entries);
+    }
+
+    /** With so many instances of each part at most, and the number of those that are left out. */
+    public Map<String, @Nullable Object> shape(int most) {
+        List<Entry> shown = Stream.of(Part.values())
+                .flatMap(part ->
+                        entries.stream().filter(each -> each.part() == part).limit(most))
+                .toList();
+        Map<String, @Nullable Object> shape = shape(shown);
+        shape.put("more", entries.size() - shown.size());
+        return shape;
+    }
+
+    private Map<String, @Nullable Object> shape(List<Entry> shown) {
         return Shapes.object(
                 "agent", agent.toString(),
                 "group", Shapes.orNull(group),
@@ -107,7 +123,7 @@ public record Allotment(
                 "term", term == 0 ? null : term,
                 "holders", holders(),
                 "shortfall", Shapes.orNull(shortfall()),
-                "instances", entries.stream().map(Allotment::shape).toList());
+                "instances", shown.stream().map(Allotment::shape).toList());
     }
 
     private static Map<String, @Nullable Object> shape(Entry entry) {

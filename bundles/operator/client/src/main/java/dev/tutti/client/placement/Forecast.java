@@ -1,6 +1,5 @@
 package dev.tutti.client.placement;
 
-import dev.tutti.client.Operator;
 import dev.tutti.client.RefusedException;
 import dev.tutti.client.deployment.Audience;
 import dev.tutti.client.deployment.Deployment;
@@ -17,15 +16,17 @@ import dev.tutti.planner.bid.Tender;
 import dev.tutti.planner.unit.AgentPattern;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Who would get the work if the instances bid now, by the facts that they tell. It cannot measure latency. */
-public final class Forecast {
+final class Forecast {
     private static final Comparator<Allotment.Entry> MERIT = Comparator.comparing(Allotment.Entry::part)
             .thenComparing(each -> !each.online())
             .thenComparing(Allotment.Entry::price, Comparator.nullsLast(Comparator.naturalOrder()))
@@ -34,63 +35,98 @@ public final class Forecast {
     private final List<Inventory.Item> inventory;
     private final Map<Instance, Means> means = new HashMap<>();
 
-    private Forecast(List<Inventory.Item> inventory) {
-        this.inventory = inventory;
+    /** Each deployment that it is asked about finds only the room that those before it have left. */
+    Forecast(List<Inventory.Item> all) {
+        inventory = all.stream().filter(item -> !item.facts().isEmpty()).toList();
         inventory.forEach(item -> means.put(item.instance(), Means.of(item.facts())));
     }
 
-    /** Asks the instances, if any node has needs or a count. An agent that tells no facts has no entries. */
-    public static List<Allotment> of(Operator operator, Deployment deployment, Proposal proposal)
-            throws IOException, InterruptedException {
+    /** An agent that tells no facts has no entries. */
+    List<Allotment> of(Deployment deployment, Proposal proposal) throws IOException, InterruptedException {
         List<Tender> tenders = proposal.details().tenders();
-        if (tenders.isEmpty()) {
-            return List.of();
-        }
-        var forecast = new Forecast(operator.inventory().stream()
-                .filter(item -> !item.facts().isEmpty())
-                .toList());
-        List<Allotment> present = deployment.revisionsIfAny().isEmpty()
-                ? List.of()
-                : deployment.status(Audience.USUAL).placements();
-        List<Allotment> all = new ArrayList<>();
+        List<Allotment> present =
+                tenders.isEmpty() || deployment.revisionsIfAny().isEmpty()
+                        ? List.of()
+                        : deployment.status(Audience.USUAL).placements();
+        Map<Address, List<Auction>> byAgent = new LinkedHashMap<>();
         for (Tender tender : tenders) {
             for (String name : AgentPattern.expand(
                     tender.agent(), proposal.details().heads().keySet())) {
-                Address agent = Address.parse(name, operator.organisation());
-                all.add(forecast.allot(
-                        tender,
-                        agent,
-                        present.stream()
-                                .filter(each -> each.agent().equals(agent)
-                                        && each.group().equals(tender.group()))
-                                .findFirst()
-                                .orElse(null)));
+                Address agent = Address.parse(name, deployment.id().owner());
+                byAgent.computeIfAbsent(agent, any -> new ArrayList<>()).add(auction(tender, agent, present));
+            }
+        }
+        List<Allotment> all = new ArrayList<>();
+        for (List<Auction> open : byAgent.values()) {
+            while (!open.isEmpty()) {
+                Auction next = Collections.min(open, Comparator.comparingLong(this::spareBidders));
+                open.remove(next);
+                all.add(allot(next));
             }
         }
         return all;
     }
 
-    private Allotment allot(Tender tender, Address agent, @Nullable Allotment present) throws RefusedException {
+    /** One lot on one agent, with how it is placed now. */
+    private record Auction(
+            Tender tender,
+            Address agent,
+            Predicate<Inventory.Item> matches,
+            @Nullable Allotment present) {}
+
+    private static Auction auction(Tender tender, Address agent, List<Allotment> present) throws RefusedException {
         Predicate<Inventory.Item> matches = any -> true;
         for (String selector : tender.selectors()) {
             matches = matches.and(Inventory.matching(selector));
         }
+        return new Auction(
+                tender,
+                agent,
+                matches,
+                present.stream()
+                        .filter(each ->
+                                each.agent().equals(agent) && each.group().equals(tender.group()))
+                        .findFirst()
+                        .orElse(null));
+    }
+
+    /** The lot with the fewest is awarded first, and one with no count before any. */
+    private long spareBidders(Auction auction) {
+        int count = auction.tender().count();
+        return count == 0
+                ? Long.MIN_VALUE
+                : bids(auction).stream()
+                                .filter(bid -> bid.part() == Part.HOLDS || (bid.part() == Part.BIDS && bid.online()))
+                                .count()
+                        - count;
+    }
+
+    private List<Allotment.Entry> bids(Auction auction) {
+        Allotment present = auction.present();
         Map<String, Allotment.Entry> holders = new HashMap<>();
         for (Allotment.Entry entry : present == null ? List.<Allotment.Entry>of() : present.entries()) {
             holders.compute(entry.instance(), (any, none) -> entry.part() == Part.HOLDS ? entry : null);
         }
-        List<Inventory.Item> items = inventory.stream()
+        return itemsOf(auction.agent()).stream()
+                .map(item -> bid(
+                        item,
+                        auction.tender(),
+                        auction.matches().test(item),
+                        holders.get(item.instance().name())))
+                .toList();
+    }
+
+    private List<Inventory.Item> itemsOf(Address agent) {
+        return inventory.stream()
                 .filter(item -> item.instance().address().equals(agent))
                 .toList();
-        List<Allotment.Entry> bids = new ArrayList<>();
-        for (Inventory.Item item : items) {
-            bids.add(bid(
-                    item,
-                    tender,
-                    matches.test(item),
-                    holders.get(item.instance().name())));
-        }
-        List<Allotment.Entry> entries = choose(tender, agent, bids);
+    }
+
+    private Allotment allot(Auction auction) {
+        Tender tender = auction.tender();
+        Address agent = auction.agent();
+        Allotment present = auction.present();
+        List<Allotment.Entry> entries = choose(tender, agent, bids(auction));
         boolean counted = tender.count() > 0;
         boolean goesOn = present != null && !present.coordinator().isEmpty();
         return new Allotment(
@@ -98,7 +134,11 @@ public final class Forecast {
                 tender.group(),
                 tender.count(),
                 tender.needs().describe(),
-                !counted ? "" : present != null && goesOn ? present.coordinator() : leastLoaded(items, matches),
+                !counted
+                        ? ""
+                        : present != null && goesOn
+                                ? present.coordinator()
+                                : leastLoaded(itemsOf(agent), auction.matches()),
                 !counted ? 0 : present != null && goesOn ? present.term() : 1,
                 entries,
                 counted

@@ -5,6 +5,7 @@ import static dev.tutti.client.summary.Shapes.object;
 import dev.tutti.client.deployment.DeploymentStatus;
 import dev.tutti.client.deployment.History;
 import dev.tutti.client.deployment.InstanceStatus;
+import dev.tutti.client.placement.Allotment;
 import dev.tutti.client.summary.Cohort;
 import dev.tutti.client.summary.Crew;
 import dev.tutti.client.summary.Shapes;
@@ -12,6 +13,7 @@ import dev.tutti.server.live.Picture;
 import dev.tutti.server.web.Refusal;
 import dev.tutti.server.web.Request;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -20,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** Deployments, summed up so that no answer grows with the number of replicas. */
 record Deployments(String organisation) {
     private static final int MOST_NAMED = 20;
+    private static final int MOST_OF_A_PART = 5;
 
     Object all(Picture picture) {
         List<Object> rows = new ArrayList<>();
@@ -36,6 +39,14 @@ record Deployments(String organisation) {
         Map<String, @Nullable Object> summary = headline(picture, status, tallies);
         summary.put("nodes", tallies.stream().map(Deployments::shapeOf).toList());
         summary.put("notes", notes(status));
+        summary.put(
+                "placements",
+                status.placements().stream()
+                        .sorted(Comparator.comparing(Allotment::isSettled))
+                        .limit(MOST_NAMED)
+                        .map(each -> each.shape(MOST_OF_A_PART))
+                        .toList());
+        summary.put("placementCount", status.placements().size());
         summary.put("rollout", Shapes.of(status.rollout()));
         return summary;
     }

@@ -4,6 +4,7 @@ import dev.tutti.client.Operator;
 import dev.tutti.client.RefusedException;
 import dev.tutti.client.deployment.Deployment;
 import dev.tutti.client.deployment.Proposal;
+import dev.tutti.client.placement.Outlook;
 import dev.tutti.client.policy.Finding;
 import dev.tutti.client.summary.Shapes;
 import dev.tutti.identity.DeploymentId;
@@ -14,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -30,7 +32,11 @@ public record Preview(String commit, List<Item> items) {
      * @param proposal null if it cannot be planned
      * @param problems why a server would refuse the commit
      */
-    public record Item(String id, @Nullable Proposal proposal, List<String> problems) {
+    public record Item(String id, @Nullable Proposal proposal, List<String> problems, Outlook outlook) {
+        public Item(String id, @Nullable Proposal proposal, List<String> problems) {
+            this(id, proposal, problems, Outlook.NONE);
+        }
+
         /** With what the policies deny among its problems. */
         public static Item of(String id, Proposal proposal, List<String> others) {
             Stream<String> denials = proposal.findings().stream()
@@ -66,6 +72,22 @@ public record Preview(String commit, List<Item> items) {
         }
     }
 
+    /** With where each deployment would run, for which the instances are asked. */
+    public Preview withOutlooks(Operator operator) throws IOException, InterruptedException {
+        Map<String, Proposal> proposals = new LinkedHashMap<>();
+        items.forEach(item -> proposals.compute(item.id(), (id, none) -> item.proposal()));
+        Map<String, Outlook> outlooks = Outlook.of(operator, proposals);
+        return new Preview(
+                commit,
+                items.stream()
+                        .map(item -> new Item(
+                                item.id(),
+                                item.proposal(),
+                                item.problems(),
+                                outlooks.getOrDefault(item.id(), Outlook.NONE)))
+                        .toList());
+    }
+
     /** For {@code --json}. */
     public Map<String, @Nullable Object> shape(String organisation) {
         return Shapes.object(
@@ -74,7 +96,7 @@ public record Preview(String commit, List<Item> items) {
                 "deployments",
                 items.stream()
                         .flatMap(item -> Stream.ofNullable(item.proposal())
-                                .map(proposal -> Shapes.of(item.id(), organisation, proposal)))
+                                .map(proposal -> item.outlook().addTo(Shapes.of(item.id(), organisation, proposal))))
                         .toList(),
                 "problems",
                 problems());
