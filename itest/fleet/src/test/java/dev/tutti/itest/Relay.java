@@ -19,6 +19,9 @@ final class Relay implements AutoCloseable {
     /** The link is cut once, when so much has gone to the agent. */
     final AtomicLong cutAt = new AtomicLong(Long.MAX_VALUE);
 
+    /** The same, for what has come from it. */
+    final AtomicLong cutReturnAt = new AtomicLong(Long.MAX_VALUE);
+
     /** While it is set, no new link is made. */
     final AtomicBoolean barred = new AtomicBoolean();
 
@@ -47,12 +50,12 @@ final class Relay implements AutoCloseable {
                 continue;
             }
             var broker = new Socket(InetAddress.getLoopbackAddress(), brokerPort);
-            background(() -> pass(agent, broker, fromAgent));
-            background(() -> pass(broker, agent, toAgent));
+            background(() -> pass(agent, broker, fromAgent, cutReturnAt));
+            background(() -> pass(broker, agent, toAgent, cutAt));
         }
     }
 
-    private void pass(Socket from, Socket to, AtomicLong count) throws IOException {
+    private void pass(Socket from, Socket to, AtomicLong count, AtomicLong cut) throws IOException {
         try (from;
                 to) {
             to.setTcpNoDelay(true);
@@ -62,8 +65,8 @@ final class Relay implements AutoCloseable {
                     size = from.getInputStream().read(buffer)) {
                 to.getOutputStream().write(buffer, 0, size);
                 count.addAndGet(size);
-                long limit = cutAt.get();
-                if (toAgent.get() >= limit && cutAt.compareAndSet(limit, Long.MAX_VALUE)) {
+                long limit = cut.get();
+                if (count.get() >= limit && cut.compareAndSet(limit, Long.MAX_VALUE)) {
                     return;
                 }
             }

@@ -7,7 +7,9 @@ import dev.tutti.client.job.Job;
 import dev.tutti.client.job.Submission;
 import dev.tutti.identity.Instance;
 import dev.tutti.protocol.document.JobReport.State;
+import dev.tutti.storage.Disk;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -135,6 +137,50 @@ class JobSimulationTest {
         assertThat(partOf(job).state()).isEqualTo(State.UNKNOWN);
         assertThat(partOf(job).report().standing().note()).isEqualTo("the gateway went down while it ran");
         assertThat(host.runs).containsExactly("crash");
+    }
+
+    @Test
+    void aCopyOfTheStateThatWasMadeWhileTheAgentRanDoesNotRunALaterJobAgain() throws Exception {
+        Path state = folder.resolve("gateway/state");
+        Path copy = folder.resolve("copy");
+        new ProcessBuilder("cp", "-a", state.toString(), copy.toString())
+                .start()
+                .waitFor();
+        String job = finished("once");
+
+        host.disconnect();
+        Disk.REAL.delete(state);
+        Files.move(copy, state);
+        host.boot();
+        host.disconnect();
+        host.connect();
+        finished("later");
+
+        assertThat(host.runs).containsExactly("once", "later");
+        assertThat(partOf(job).state()).isEqualTo(State.SUCCEEDED);
+    }
+
+    @Test
+    void aJobThatIsResentToAWipedBrokerRunsWhereItHasNotAndOneThatWasCancelledCannotBe() {
+        String done = finished("done");
+        host.disconnect();
+        String waiting = submit("waiting");
+        String cancelled = submit("cancelled");
+        atBoard(board -> {
+            board.job(cancelled).cancel();
+            return board;
+        });
+        network.crash(1_000, 2);
+        world.run(2_000);
+        host.connect();
+
+        assertThat(this.<List<String>>atBoard(Board::lost)).containsExactlyInAnyOrder(done, waiting);
+        atBoard(board -> List.of(Submission.resend(board, done), Submission.resend(board, waiting)));
+        world.run(MINUTE);
+
+        assertThat(host.runs).containsExactly("done", "waiting");
+        assertThat(partOf(done).state()).isEqualTo(State.SUCCEEDED);
+        assertThat(this.<List<String>>atBoard(Board::lost)).isEmpty();
     }
 
     @Test

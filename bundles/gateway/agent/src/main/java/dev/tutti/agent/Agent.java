@@ -13,6 +13,7 @@ import dev.tutti.agent.request.NodeHandlers;
 import dev.tutti.agent.request.Requests;
 import dev.tutti.agent.uplink.Attendance;
 import dev.tutti.agent.uplink.Factsheets;
+import dev.tutti.agent.uplink.Odometer;
 import dev.tutti.agent.uplink.Siblings;
 import dev.tutti.agent.uplink.Uplink;
 import dev.tutti.identity.Address;
@@ -38,6 +39,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.Executor;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -52,6 +54,7 @@ public final class Agent {
     private final Doorkeeper doorkeeper;
     private final Uplink uplink;
     private final Attendance attendance;
+    private final Odometer odometer;
     private final Factsheets factsheets;
     private final Access access;
     private final Trail trail;
@@ -59,7 +62,7 @@ public final class Agent {
     private final JobDoor jobs;
     private final Deployments deployments;
     private final List<BooleanSupplier> watchers = new ArrayList<>();
-    private Runnable redial = () -> {};
+    private Consumer<String> redial = reason -> {};
     private String linkState = "not connected yet";
     private long linkSince;
     private long relayAt = Platform.NEVER;
@@ -83,6 +86,7 @@ public final class Agent {
         doorkeeper = new Doorkeeper(keyring);
         uplink = new Uplink(keyring, Incarnation.next(platform));
         attendance = new Attendance(uplink, platform);
+        odometer = new Odometer(uplink, platform);
         factsheets = new Factsheets(uplink, platform, attendance);
         trail = new Trail(platform, uplink, attendance::isHeard);
         deployments = new Deployments(platform, uplink, trail);
@@ -101,7 +105,7 @@ public final class Agent {
         access = new Access(platform, keyring);
         requests = new Requests(
                 platform, uplink, access, trail, kind -> own.containsKey(kind) ? own.get(kind) : plugins.of(kind));
-        jobs = new JobDoor(platform, uplink, attendance, trail, owner);
+        jobs = new JobDoor(platform, uplink, attendance, odometer, trail, owner);
     }
 
     /** The will for the next connection. Safe to call from any thread. */
@@ -109,8 +113,8 @@ public final class Agent {
         return attendance.will();
     }
 
-    /** What is called when the connection is to be made again, with a new certificate. */
-    void onRenewal(Runnable action) {
+    /** What is called, with the reason, when the connection is to be made again. */
+    void onRenewal(Consumer<String> action) {
         redial = action;
     }
 
@@ -185,6 +189,9 @@ public final class Agent {
             relayAt = Platform.NEVER;
             keyring.unpublished().forEach(uplink::publish);
         }
+        if (attendance.isHeard()) {
+            odometer.turn();
+        }
         long due = Math.min(relayAt, factsheets.turn());
         due = Math.min(due, attendance.turn());
         due = Math.min(due, deployments.turn());
@@ -201,6 +208,7 @@ public final class Agent {
                 .toList());
         relayAt = platform.now() + Siblings.WINDOW + Siblings.delay(platform.random());
         trail.connected();
+        odometer.connected();
         attendance.connected();
         factsheets.connected();
         jobs.connected();
@@ -210,6 +218,11 @@ public final class Agent {
     private void receive(Message message) {
         // An empty message only clears a topic, and silence means nothing.
         if (attendance.overhear(message) || trail.overhear(message) || message.payload().length == 0) {
+            return;
+        } else if (odometer.concerns(message)) {
+            if (odometer.isBehind(message)) {
+                startAfresh();
+            }
             return;
         }
         try {
@@ -244,6 +257,15 @@ public final class Agent {
         }
     }
 
+    /** The will of this connection is the old life's. */
+    private void startAfresh() {
+        jobs.beginLife();
+        if (odometer.catchUp()) {
+            uplink.use(null);
+            redial.accept("it has begun a new life");
+        }
+    }
+
     /** Whoever has the answer to a roll call, which is the presence, has the facts and all of the trail. */
     private void answer(Letter beacon) throws IOException {
         Address from = beacon.topic().from().address();
@@ -261,7 +283,7 @@ public final class Agent {
     private void follow(Credentials before, Credentials now) {
         attendance.reconsider();
         if (!before.signing().equals(now.signing())) {
-            redial.run();
+            redial.accept("it has a new certificate");
         } else if (!before.shared().equals(now.shared())) {
             // Something may have been sealed to the new key before it was here.
             uplink.subscribe(doorkeeper.filters());

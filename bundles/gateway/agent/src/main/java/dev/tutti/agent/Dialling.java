@@ -54,7 +54,7 @@ final class Dialling implements AutoCloseable {
                     new Login(transport.service(), keyring, agent::will),
                     keyring.fleet().brokers(),
                     sink);
-            thread.post(() -> agent.onRenewal(() -> current.redial("it has a new certificate")));
+            thread.post(() -> agent.onRenewal(current::redial));
             link = current;
         }
     }

@@ -14,7 +14,7 @@ import java.util.List;
 
 /** What an agent listens to, and from whom. The broker's rules are only the first fence, so none is relied on. */
 record Doorkeeper(Keyring keyring) {
-    /** Verdicts come before heads, so that an eviction is known before what it evicts. */
+    /** Verdicts come before heads, so that an eviction is known before what it evicts; the mileage, a beacon, before jobs. */
     List<String> filters() {
         Address me = keyring.self().address();
         Address operators = me.operators();

@@ -8,6 +8,7 @@ import dev.tutti.client.job.Approval;
 import dev.tutti.client.job.Board;
 import dev.tutti.client.job.Job;
 import dev.tutti.client.job.Listening;
+import dev.tutti.client.job.Submission;
 import dev.tutti.client.summary.Shapes;
 import dev.tutti.identity.Instance;
 import dev.tutti.protocol.document.Demand;
@@ -33,6 +34,7 @@ import picocli.CommandLine.Parameters;
             JobCommand.Show.class,
             JobCommand.Status.class,
             JobCommand.Output.class,
+            JobCommand.Resend.class,
             JobCommand.Cancel.class,
             JobCommand.Clean.class,
             JobCommand.Approve.class,
@@ -48,7 +50,11 @@ final class JobCommand {
         String id;
 
         int told(Job job, String what) throws IOException {
-            return print(() -> Shapes.object("id", job.name()), () -> List.of(job.name() + " is " + what + "."));
+            return told(job.name(), what);
+        }
+
+        int told(String name, String what) throws IOException {
+            return print(() -> Shapes.object("id", name), () -> List.of(name + " is " + what + "."));
         }
     }
 
@@ -76,6 +82,13 @@ final class JobCommand {
         @Override
         int on(Board board) throws IOException, InterruptedException {
             List<Job> jobs = board.jobs();
+            List<String> lost = board.lost();
+            if (!lost.isEmpty()) {
+                terminal()
+                        .note(
+                                "warning: the broker no longer has " + String.join(", ", lost)
+                                        + ". If it has lost its store, `tutti job resend ID` puts one back; `tutti job clean ID` forgets one.");
+            }
             return print(() -> jobs.stream().map(JobText::summaryOf).toList(), () -> JobText.list(jobs));
         }
     }
@@ -147,6 +160,17 @@ final class JobCommand {
     }
 
     @Command(
+            name = "resend",
+            description = "Put a job back on a broker that has lost it, from the machine that submitted it.",
+            footer = "  tutti job resend 3f9c01ab42")
+    static final class Resend extends OnOne {
+        @Override
+        int on(Board board) throws IOException, InterruptedException {
+            return told(Submission.resend(board, id), "back on the broker");
+        }
+    }
+
+    @Command(
             name = "cancel",
             description = "End a job where it runs, and keep it from starting anywhere else.",
             footer = "  tutti job cancel 3f9c01ab42")
@@ -167,6 +191,9 @@ final class JobCommand {
     static final class Clean extends OnOne {
         @Override
         int on(Board board) throws IOException, InterruptedException {
+            if (board.forgetLost(id)) {
+                return told(id, "forgotten");
+            }
             Job job = board.job(id);
             job.clean();
             return told(job, "cleaned away");

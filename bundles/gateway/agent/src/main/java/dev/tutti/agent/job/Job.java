@@ -218,6 +218,7 @@ final class Job {
                 .record(
                         new Ledger.Entry(order.id(), order.expires(), true, null),
                         List.of(event().with(Event.APPROVERS, approvers)));
+        premises.odometer().advance();
         approach = null;
         started = true;
         dispatch.share(shared);

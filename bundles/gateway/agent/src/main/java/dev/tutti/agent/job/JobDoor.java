@@ -4,6 +4,7 @@ import dev.tutti.agent.audit.Trail;
 import dev.tutti.agent.consent.JobConsent;
 import dev.tutti.agent.platform.Platform;
 import dev.tutti.agent.uplink.Attendance;
+import dev.tutti.agent.uplink.Odometer;
 import dev.tutti.agent.uplink.Uplink;
 import dev.tutti.protocol.Letter;
 import dev.tutti.protocol.Topic;
@@ -26,6 +27,7 @@ public final class JobDoor {
     private final Platform platform;
     private final Uplink uplink;
     private final Attendance attendance;
+    private final Odometer odometer;
     private final Trail trail;
     private final Executor agentThread;
     private final Path folder;
@@ -39,10 +41,17 @@ public final class JobDoor {
     /** In milliseconds since the epoch. */
     public record Birth(long time) {}
 
-    public JobDoor(Platform platform, Uplink uplink, Attendance attendance, Trail trail, Executor agentThread) {
+    public JobDoor(
+            Platform platform,
+            Uplink uplink,
+            Attendance attendance,
+            Odometer odometer,
+            Trail trail,
+            Executor agentThread) {
         this.platform = platform;
         this.uplink = uplink;
         this.attendance = attendance;
+        this.odometer = odometer;
         this.trail = trail;
         this.agentThread = agentThread;
         folder = platform.state().resolve("jobs");
@@ -66,6 +75,12 @@ public final class JobDoor {
         if (jobs != null) {
             jobs.connected();
         }
+    }
+
+    /** The ledger may lack jobs that have run. */
+    public void beginLife() {
+        bornAt = Platform.NEVER;
+        bear(UNBORN);
     }
 
     /** Returns whether the letter is about a job. */
@@ -131,6 +146,7 @@ public final class JobDoor {
                             platform,
                             uplink,
                             attendance,
+                            odometer,
                             ledger,
                             new JobConsent(platform, uplink.keyring()),
                             agentThread),

@@ -202,7 +202,8 @@ final class Jobs {
                     forgetWhatExpiredBefore(job.order());
                 }
                 due = Math.min(due, job.turn(mayStart, !job.hasEnded() && hasPlaceFor(job)));
-                due = Math.min(due, isForsaken(job) ? Platform.NEVER : job.report());
+                // A state that proves to be an old copy must not have replaced a newer report by then.
+                due = Math.min(due, !heard || isForsaken(job) ? Platform.NEVER : job.report());
             } catch (IOException | RuntimeException e) {
                 due = Math.min(due, complain("job " + job.order().id() + ": " + e));
             }

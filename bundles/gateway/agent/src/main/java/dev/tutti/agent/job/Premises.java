@@ -4,6 +4,7 @@ import dev.tutti.agent.consent.JobConsent;
 import dev.tutti.agent.operation.JobTools;
 import dev.tutti.agent.platform.Platform;
 import dev.tutti.agent.uplink.Attendance;
+import dev.tutti.agent.uplink.Odometer;
 import dev.tutti.agent.uplink.Uplink;
 import dev.tutti.api.operation.OperationFailedException;
 import java.io.IOException;
@@ -17,6 +18,7 @@ record Premises(
         Platform platform,
         Uplink uplink,
         Attendance attendance,
+        Odometer odometer,
         Ledger ledger,
         JobConsent consent,
         Executor agentThread) {

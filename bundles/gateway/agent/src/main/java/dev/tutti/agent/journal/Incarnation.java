@@ -12,17 +12,18 @@ import java.nio.file.Path;
  * One life of an instance's state. Counting its starts orders its messages with no write for each.
  *
  * @param starts how often the agent has started in this life
+ * @param mileage counts, over all lives, the moments after which an earlier copy of the state is out of date
  */
-public record Incarnation(String name, int starts) {
+public record Incarnation(String name, int starts, long mileage) {
     /** Counts one more start. If the count cannot be kept, a new life begins, which is heard at once. */
     public static Incarnation next(Platform platform) throws UnknownFormatException {
-        Path file = platform.state().resolve("incarnation.json");
-        var fresh = new Incarnation(platform.newName(), 1);
-        Incarnation next = fresh;
+        Path file = fileOf(platform);
+        var next = new Incarnation(platform.newName(), 1, 0);
+        String fresh = next.name;
         try {
             if (Files.exists(file)) {
                 Incarnation last = Json.read(Incarnation.class, file);
-                next = new Incarnation(last.name, last.starts + 1);
+                next = new Incarnation(last.name, last.starts + 1, last.mileage);
             }
         } catch (UnknownFormatException e) {
             throw e;
@@ -30,12 +31,24 @@ public record Incarnation(String name, int starts) {
             platform.log(String.valueOf(e.getMessage()));
         }
         try {
-            platform.disk().replace(file, Json.write(next));
+            next.save(platform);
             return next;
         } catch (IOException e) {
             platform.log("cannot write " + file + ": " + e.getMessage());
-            return fresh;
+            return new Incarnation(fresh, 1, next.mileage);
         }
+    }
+
+    public Incarnation at(long reached) {
+        return new Incarnation(name, starts, reached);
+    }
+
+    public void save(Platform platform) throws IOException {
+        platform.disk().replace(fileOf(platform), Json.write(this));
+    }
+
+    private static Path fileOf(Platform platform) {
+        return platform.state().resolve("incarnation.json");
     }
 
     public Stamp stamp(long count) {

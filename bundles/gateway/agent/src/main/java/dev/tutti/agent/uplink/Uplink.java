@@ -24,9 +24,10 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("FutureReturnValueIgnored") // A failure ends the connection.
 public final class Uplink {
     private final Keyring keyring;
-    private final Incarnation incarnation;
+
     private final AtomicLong sent = new AtomicLong();
     private final Map<String, String> unsent = new TreeMap<>();
+    private volatile Incarnation incarnation;
     private @Nullable Connection connection;
 
     public Uplink(Keyring keyring, Incarnation incarnation) {
@@ -44,6 +45,14 @@ public final class Uplink {
 
     public String incarnation() {
         return incarnation.name();
+    }
+
+    Incarnation life() {
+        return incarnation;
+    }
+
+    void live(Incarnation next) {
+        incarnation = next;
     }
 
     public @Nullable Connection connection() {

@@ -95,7 +95,7 @@ class RequestsTest {
                 Directories.NONE,
                 any -> recording,
                 new Keyring.Store(Disk.REAL, state.resolve("directories"), state.resolve("grant"), line -> {}));
-        var uplink = new Uplink(keyring, new Incarnation("life", 1));
+        var uplink = new Uplink(keyring, new Incarnation("life", 1, 0));
         return new Requests(
                 platform,
                 uplink,

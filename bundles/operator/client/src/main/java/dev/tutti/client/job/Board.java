@@ -33,6 +33,7 @@ public final class Board {
     private final Operator operator;
     private final Session session;
     private final Path folder;
+    private final Receipts receipts;
     private final Map<Topic, Posted> notices = new HashMap<>();
     private final Map<Topic, JobVerdict> verdicts = new HashMap<>();
     private final Map<String, Job> opened = new HashMap<>();
@@ -43,6 +44,7 @@ public final class Board {
     public Board(Operator operator, Path folder) throws IOException, InterruptedException {
         this.operator = operator;
         this.folder = folder;
+        receipts = new Receipts(folder.resolveSibling("submitted"));
         session = operator.session();
         session.read(Topic.Kind.JOB, (topic, message) -> read(session.keyring().open(message)));
         session.subscribe(Topic.filter(session.self().address(), Instance.ALL, Topic.Kind.JOB, "#"));
@@ -65,7 +67,11 @@ public final class Board {
     public Job job(String name) throws IOException, InterruptedException {
         JobNotice notice =
                 noticeOf(DeploymentId.parse(name, operator.organisation()).toString());
-        if (notice == null || notice.cleaned()) {
+        if (notice == null && receiptOfLost(name) != null) {
+            throw new RefusedException("the broker no longer has the job " + name
+                    + ": it has lost its store, or the job was cleaned from another machine; `tutti job resend " + name
+                    + "` puts it back, and no instance runs it twice");
+        } else if (notice == null || notice.cleaned()) {
             throw new RefusedException(
                     "there is no job '" + name + "'; `tutti job list` shows those that the broker has");
         }
@@ -84,6 +90,50 @@ public final class Board {
         }
         session.sync();
         return jobs;
+    }
+
+    /** The names of those that were submitted from here, have not expired, and are not on the broker. */
+    public List<String> lost() throws IOException {
+        return receiptsOfLost().stream()
+                .map(Receipts.Receipt::order)
+                .filter(order -> session.line().date().toEpochMilli() <= order.expires())
+                .map(order -> order.name().id())
+                .toList();
+    }
+
+    /** Returns whether it was a lost one. */
+    public boolean forgetLost(String name) throws IOException {
+        Receipts.Receipt receipt = receiptOfLost(name);
+        if (receipt != null) {
+            receipts.drop(receipt.order());
+        }
+        return receipt != null;
+    }
+
+    Receipts.@Nullable Receipt receiptOfLost(String name) throws IOException {
+        DeploymentId id = DeploymentId.parse(name, operator.organisation());
+        return receiptsOfLost().stream()
+                .filter(each -> each.order().name().equals(id))
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** One that is seen to have been called off is forgotten, so that it is never sent again. */
+    private List<Receipts.Receipt> receiptsOfLost() throws IOException {
+        List<Receipts.Receipt> lost = new ArrayList<>();
+        for (Receipts.Receipt receipt : receipts.all(session.line().date().toEpochMilli())) {
+            JobNotice notice = noticeOf(receipt.order().id());
+            if (notice == null) {
+                lost.add(receipt);
+            } else if (notice.isWithdrawn()) {
+                receipts.drop(receipt.order());
+            }
+        }
+        return lost;
+    }
+
+    Receipts receipts() {
+        return receipts;
     }
 
     Job open(JobOrder order) throws IOException, InterruptedException {
@@ -227,6 +277,7 @@ public final class Board {
             }
         }
         session.publish(clearingVerdicts((job, verdict) -> now > verdict.until()));
+        receiptsOfLost();
         for (Path left : Disk.list(folder)) {
             if (now > left.toFile().lastModified() + JobOrder.KEPT_FOR.toMillis()) {
                 Disk.REAL.delete(left);

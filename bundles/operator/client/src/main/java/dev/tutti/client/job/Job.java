@@ -203,6 +203,7 @@ public final class Job {
     /** Ends it where it runs, and keeps it from starting anywhere else. */
     public void cancel() throws IOException, InterruptedException {
         requireOwn();
+        board.receipts().drop(order);
         var notice = new JobNotice(order, true, false);
         session.logbook().publish(List.of(event("cancel-job")), board.posting(notice, true));
     }
@@ -221,6 +222,7 @@ public final class Job {
 
     /** Removes it, with its results. An instance that runs it goes on unless it has been cancelled. */
     public void withdraw() throws IOException, InterruptedException {
+        board.receipts().drop(order);
         new Cleaning(board, this).run();
     }
 

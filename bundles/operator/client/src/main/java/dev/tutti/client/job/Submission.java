@@ -94,21 +94,61 @@ public record Submission(
         var store = new ChunkStore(Disk.REAL, board.folderOf(id));
         try {
             JobOrder order = draft(operator, id, agent, only == null ? Instance.ALL : only.name(), store);
-            var notice = new JobNotice(order, false, false);
-            int bytes = Json.write(notice).length;
-            if (bytes > JobOrder.LARGEST) {
-                throw new RefusedException(
-                        "the command and the list of its files are over the limit of 128 KiB; pass long texts with --put");
+            Job job = upload(board, order, store, abandoned);
+            if (!attended) {
+                board.receipts()
+                        .keep(new Receipts.Receipt(
+                                order,
+                                put.stream()
+                                        .map(path -> path.toAbsolutePath().toString())
+                                        .toList()));
             }
-            board.sweep();
-            board.checkRoomFor(order, bytes);
-            Job job = board.open(order);
-            upload(board, order, store, abandoned);
-            session.logbook().publish(List.of(job.event("submit-job")), board.posting(notice, true));
-            return job;
+            return post(board, job, "submit-job");
         } finally {
             Disk.REAL.delete(board.folderOf(id));
         }
+    }
+
+    /**
+     * Gives the broker a job again that it has lost. Its id stays, by which the instances know whether they have run it.
+     * It takes a user's word, since a cancel from another machine would have been lost with it.
+     */
+    public static Job resend(Board board, String name) throws IOException, InterruptedException {
+        Session session = board.operator().session();
+        session.require(Role.DEPLOY);
+        Receipts.Receipt receipt = board.receiptOfLost(name);
+        if (receipt == null || !receipt.order().writer().equals(session.self().name())) {
+            throw new RefusedException(
+                    "'" + name
+                            + "' is not a job that was submitted from here and that the broker has lost; `tutti job list` names those");
+        }
+        JobOrder order = receipt.order();
+        if (!order.demands().containsAll(demandsOn(board.operator(), order.address(), order.task()))) {
+            throw new RefusedException("the policies ask for more approvals than they did; submit a new job");
+        }
+        var store = new ChunkStore(Disk.REAL, board.folderOf(order.name()));
+        try {
+            Map<String, Path> files =
+                    gather(receipt.put().stream().map(Path::of).toList());
+            if (!Parcel.pack(files, store).equals(order.task().put())) {
+                throw new RefusedException(
+                        "the job's files have changed since it was submitted; put them back as they were, or submit a new job: "
+                                + String.join(", ", receipt.put()));
+            }
+            preview(order.task(), files, store);
+            Job job = upload(board, order, store, () -> false);
+            board.receipts().keep(receipt);
+            return post(board, job, "resend-job");
+        } finally {
+            Disk.REAL.delete(board.folderOf(order.name()));
+        }
+    }
+
+    private static Job post(Board board, Job job, String act) throws IOException, InterruptedException {
+        job.session()
+                .logbook()
+                .publish(List.of(job.event(act)), board.posting(new JobNotice(job.order(), false, false), true));
+        return job;
     }
 
     private void checkInstances(Roster roster, Address agent, @Nullable Instance only, boolean attended)
@@ -132,18 +172,13 @@ public record Submission(
         if (!selector.isEmpty()) {
             Filter.parse(selector);
         }
-        Map<String, Path> files = gather();
+        Map<String, Path> files = gather(put);
         List<String> wanted = get.stream()
                 .map(path -> path.replaceFirst("^(\\./)+", "").replaceFirst("(?<=.)/$", ""))
                 .toList();
         var task = new JobOrder.Task(
                 command, environment, secrets, Parcel.pack(files, store), wanted, timeout.toSeconds());
-        Policies policies = operator.gate().policies();
-        List<Demand> demands = policies == null
-                ? List.of()
-                : policies.enforce(Approval.question(policies, policies.self(), "submit", agent, task));
-        Map<String, Path> small = new LinkedHashMap<>();
-        task.previewed().forEach(item -> small.put(item.path(), requireNonNull(files.get(item.path()))));
+        List<Demand> demands = demandsOn(operator, agent, task);
         long now = session.line().date().toEpochMilli();
         return new JobOrder(
                 id.toString(),
@@ -156,11 +191,26 @@ public record Submission(
                 now + expiry.toMillis(),
                 session.newName() + session.newName(),
                 task,
-                Parcel.pack(small, store).content(),
+                preview(task, files, store),
                 demands);
     }
 
-    private Map<String, Path> gather() throws IOException {
+    /** Throws if the policies deny it. */
+    private static List<Demand> demandsOn(Operator operator, Address agent, JobOrder.Task task)
+            throws IOException, InterruptedException {
+        Policies policies = operator.gate().policies();
+        return policies == null
+                ? List.of()
+                : policies.enforce(Approval.question(policies, policies.self(), "submit", agent, task));
+    }
+
+    private static Content preview(JobOrder.Task task, Map<String, Path> files, ChunkStore store) throws IOException {
+        Map<String, Path> small = new LinkedHashMap<>();
+        task.previewed().forEach(item -> small.put(item.path(), requireNonNull(files.get(item.path()))));
+        return Parcel.pack(small, store).content();
+    }
+
+    private static Map<String, Path> gather(List<Path> put) throws IOException {
         Map<String, Path> files = new TreeMap<>();
         Set<String> names = new HashSet<>();
         for (Path given : put) {
@@ -180,9 +230,17 @@ public record Submission(
     }
 
     /** It is on record as cleaned until its order follows, so what an interrupted upload leaves is swept away. */
-    private static void upload(Board board, JobOrder order, ChunkStore store, BooleanSupplier abandoned)
+    private static Job upload(Board board, JobOrder order, ChunkStore store, BooleanSupplier abandoned)
             throws IOException, InterruptedException {
-        Session session = board.operator().session();
+        int bytes = Json.write(new JobNotice(order, false, false)).length;
+        if (bytes > JobOrder.LARGEST) {
+            throw new RefusedException(
+                    "the command and the list of its files are over the limit of 128 KiB; pass long texts with --put");
+        }
+        board.sweep();
+        board.checkRoomFor(order, bytes);
+        Job job = board.open(order);
+        Session session = job.session();
         Set<Topic> topics = new HashSet<>();
         List<Session.Outgoing> messages = new ArrayList<>();
         for (Load load : loadsOf(order)) {
@@ -203,5 +261,6 @@ public record Submission(
                     0, () -> session.retained(board.letter(order.owners(), order, new JobNotice(order, false, true))));
             session.publish(messages);
         }
+        return job;
     }
 }
