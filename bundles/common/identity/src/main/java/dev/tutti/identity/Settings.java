@@ -11,8 +11,14 @@ import org.jspecify.annotations.Nullable;
  * @param fourEyes whether two different people have to agree to whatever runs code
  * @param organisations the terms of those that have any
  * @param offer the facts that say what it offers to deployments, and how it weighs its price
+ * @param plugins what it says to plugins, by keys such as {@code twins.broker}
  */
-public record Settings(boolean fourEyes, Map<String, Terms> organisations, Site site, Map<String, String> offer) {
+public record Settings(
+        boolean fourEyes,
+        Map<String, Terms> organisations,
+        Site site,
+        Map<String, String> offer,
+        Map<String, String> plugins) {
     public static final Settings USUAL = new Settings(false, Map.of());
 
     /** What an agent's own organisation always has, and another only if it is granted. */
@@ -21,7 +27,8 @@ public record Settings(boolean fourEyes, Map<String, Terms> organisations, Site 
         BUNDLES,
         SECRETS,
         LOGS,
-        FACTS
+        FACTS,
+        DEVICES
     }
 
     /**
@@ -41,10 +48,11 @@ public record Settings(boolean fourEyes, Map<String, Terms> organisations, Site 
     public Settings {
         organisations = Map.copyOf(organisations);
         offer = Map.copyOf(offer);
+        plugins = Map.copyOf(plugins);
     }
 
     public Settings(boolean fourEyes, Map<String, Terms> organisations, Site site) {
-        this(fourEyes, organisations, site, Map.of());
+        this(fourEyes, organisations, site, Map.of(), Map.of());
     }
 
     public Settings(boolean fourEyes, Map<String, Terms> organisations) {
@@ -55,7 +63,7 @@ public record Settings(boolean fourEyes, Map<String, Terms> organisations, Site 
     public Settings strictest() {
         Map<String, Terms> users = new HashMap<>();
         organisations.forEach((name, terms) -> users.put(name, new Terms(false, terms.user(), Set.of())));
-        return new Settings(true, users, site, offer);
+        return new Settings(true, users, site, offer, plugins);
     }
 
     public Terms termsOf(String organisation) {

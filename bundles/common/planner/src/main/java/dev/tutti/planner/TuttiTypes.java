@@ -90,6 +90,11 @@ public final class TuttiTypes {
         return policy.isA(ROLLOUT_POLICY) || policy.isA(ALL_OR_NOTHING_POLICY);
     }
 
+    /** What follows the name of an artifact type that has no executor, if that ships with the CLI. */
+    public static String wayToGet(String artifactType) {
+        return artifactType.equals(TWIN_STEP) ? " (`tutti plugin install twins --to AGENT` installs it)" : "";
+    }
+
     /** Whether the artifact is a file in the model, which has to travel with it. */
     public static boolean isFile(Artifact artifact) {
         return !typeOf(artifact).isA(BUILTIN) && !artifact.isImage();

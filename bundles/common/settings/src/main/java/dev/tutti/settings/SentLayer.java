@@ -29,7 +29,12 @@ record SentLayer(Settings said, boolean decidesFourEyes, Site image, Set<String>
         terms.putAll(said.organisations());
         Map<String, String> offer = new HashMap<>(local.offer());
         offer.putAll(said.offer());
-        return new Settings(decidesFourEyes ? said.fourEyes() : local.fourEyes(), terms, under(local.site()), offer);
+        return new Settings(
+                decidesFourEyes ? said.fourEyes() : local.fourEyes(),
+                terms,
+                under(local.site()),
+                offer,
+                said.plugins().isEmpty() ? local.plugins() : said.plugins());
     }
 
     private Site under(Site local) {

@@ -65,15 +65,16 @@ public final class SettingsFile {
     }
 
     private static Settings settings(Yaml file, Settings below) {
-        file.allowOnly(
-                List.of("name", "labels", "proxy", "no_proxy", "four_eyes", "organisations", "capacity", "price"));
+        file.allowOnly(List.of(
+                "name", "labels", "proxy", "no_proxy", "four_eyes", "organisations", "capacity", "price", "twins"));
         return new Settings(
                 file.get("four_eyes").flag(below.fourEyes()),
                 organisations(file.get("organisations"), below.organisations()),
                 SiteKeys.read(file, below.site()),
                 file.get("capacity").exists() || file.get("price").exists()
                         ? OfferKeys.read(file, below.offer())
-                        : below.offer());
+                        : below.offer(),
+                file.get("twins").exists() ? TwinKeys.read(file.get("twins")) : below.plugins());
     }
 
     private static Map<String, Terms> organisations(Yaml section, Map<String, Terms> below) {

@@ -3,15 +3,18 @@ package dev.tutti.agent;
 import dev.tutti.agent.control.Control;
 import dev.tutti.agent.control.Inspection;
 import dev.tutti.agent.download.HttpsCourier;
+import dev.tutti.agent.feed.PluginSettings;
 import dev.tutti.agent.operation.Operations;
 import dev.tutti.agent.platform.Facts;
 import dev.tutti.agent.platform.Platform;
 import dev.tutti.agent.platform.Sensors;
 import dev.tutti.agent.plugin.PluginHandlers;
 import dev.tutti.agent.plugin.Switchboard;
+import dev.tutti.agent.secret.Supply;
 import dev.tutti.api.operation.Executor;
 import dev.tutti.api.process.Processes;
 import dev.tutti.api.request.RequestHandler;
+import dev.tutti.identity.LocalSecrets;
 import dev.tutti.identity.Settings;
 import dev.tutti.protocol.transport.Transport;
 import dev.tutti.protocol.trust.Keyring;
@@ -26,6 +29,7 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.osgi.framework.BundleContext;
@@ -71,7 +75,15 @@ public final class AgentComponent {
             Supplier<Settings> settings = enrolled.settings();
             String boot = Gateway.boot();
             operations = new Operations(
-                    keyring.self(), home, settings, boot, processes, switchboard, thread::post, WIND_DOWN);
+                    keyring.self(),
+                    home,
+                    settings,
+                    pluginSettings(keyring, home, settings),
+                    boot,
+                    processes,
+                    switchboard,
+                    thread::post,
+                    WIND_DOWN);
             labels = new OwnLabels(home, keyring.self().name(), settings, AgentComponent::log);
             var platform = new Platform(
                     Disk.REAL,
@@ -131,7 +143,15 @@ public final class AgentComponent {
         switchboard.remove(transport);
     }
 
+    private static Supplier<Map<String, String>> pluginSettings(
+            Keyring keyring, Path home, Supplier<Settings> settings) {
+        String own = keyring.self().address().organisation();
+        return () -> new PluginSettings(settings, new Supply(keyring, new LocalSecrets(home), settings, own, any -> {}))
+                .now();
+    }
+
     private void servicesChanged() {
+        thread.post(operations::executorsChanged);
         thread.post(agent::executorsChanged);
         dialling.follow(switchboard);
     }

@@ -14,9 +14,11 @@ import dev.tutti.client.session.TimeIsUpException;
 import dev.tutti.client.summary.Shapes;
 import dev.tutti.tosca.model.InvalidModelException;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -58,10 +60,12 @@ final class PluginCommand {
     @Command(
             name = "install",
             description = "Install a bundle, or swap it for another version. An agent that is offline gets it later.",
-            footer = "  tutti plugin install target/valve.jar --to pumps")
+            footer = {"  tutti plugin install target/valve.jar --to pumps", "  tutti plugin install twins --to boiler"})
     static final class Install extends Revising {
-        @Parameters(paramLabel = "JAR", description = "An OSGi bundle.")
-        Path jar;
+        @Parameters(
+                paramLabel = "JAR",
+                description = "An OSGi bundle, or the name of one that comes with Tutti: twins.")
+        Path given;
 
         @Option(names = "--to", paramLabel = "AGENT", required = true, description = "The agent.")
         String agent;
@@ -71,6 +75,10 @@ final class PluginCommand {
 
         @Override
         public Integer call() throws IOException, InterruptedException, InvalidModelException {
+            Path jar = tutti().home
+                    .optionalPlugin(given.toString())
+                    .filter(any -> !Files.isRegularFile(given))
+                    .orElse(given);
             PluginJar plugin = PluginJar.read(jar);
             plugin.checkTypes(jar, tutti().pluginFolders());
             try (Operator operator = dial()) {
@@ -147,14 +155,18 @@ final class PluginCommand {
                     "Undo an install. A bundle that took the place of one of the runtime's gives way to that again.",
             footer = "  tutti plugin remove com.example.valve --from pumps")
     static final class Remove extends Revising {
-        @Parameters(paramLabel = "NAME", description = "The bundle's symbolic name, as `plugin list` shows it.")
-        String name;
+        @Parameters(
+                paramLabel = "NAME",
+                description = "The bundle's symbolic name, as `plugin list` shows it, or twins.")
+        String given;
 
         @Option(names = "--from", paramLabel = "AGENT", required = true, description = "The agent.")
         String agent;
 
         @Override
         public Integer call() throws IOException, InterruptedException, InvalidModelException {
+            Optional<Path> shipped = tutti().home.optionalPlugin(given);
+            String name = shipped.isPresent() ? PluginJar.read(shipped.get()).name() : given;
             try (Operator operator = dial()) {
                 var model = new PluginModel(name, agentNamed(agent, operator));
                 if (!operator.deploymentIds().contains(model.deployment())) {

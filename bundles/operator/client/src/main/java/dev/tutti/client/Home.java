@@ -18,7 +18,10 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An operator's state folder: the fleet file, and a folder for each organisation that they act for. */
@@ -51,12 +54,28 @@ public record Home(Path folder) {
         return folder.resolve("plugins");
     }
 
-    /** Those, and the ones that every agent comes with. */
+    /** Those, the ones that every agent comes with, and the optional ones. */
     public List<Path> pluginFolders() {
-        String installation = System.getProperty("tutti.installation");
-        return installation == null
-                ? List.of(plugins())
-                : List.of(plugins(), Path.of(installation, "agent/plugins"), Path.of(installation, "plugins"));
+        return Stream.concat(
+                        Stream.of(plugins()),
+                        Stream.of("agent/plugins", "plugins").flatMap(Home::installed))
+                .toList();
+    }
+
+    /** The jar of one that comes with the CLI and with no agent, by its short name. */
+    public Optional<Path> optionalPlugin(String name) throws IOException {
+        for (Path shipped : installed("plugins").toList()) {
+            for (Path jar : Disk.list(shipped)) {
+                if (String.valueOf(jar.getFileName()).matches("tutti-" + Pattern.quote(name) + "-\\d.*\\.jar")) {
+                    return Optional.of(jar);
+                }
+            }
+        }
+        return Optional.empty();
+    }
+
+    private static Stream<Path> installed(String folder) {
+        return Stream.ofNullable(System.getProperty("tutti.installation")).map(root -> Path.of(root, folder));
     }
 
     public Path authorityOf(String organisation) {

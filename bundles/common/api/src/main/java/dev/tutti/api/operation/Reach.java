@@ -11,6 +11,9 @@ public enum Reach {
     /** The container engine, whose client runs as the agent. It needs the grant {@code containers}. */
     CONTAINERS,
 
+    /** The devices behind the gateway that are named after the model's organisation. It needs the grant {@code devices}. */
+    DEVICES,
+
     /** All that the agent can. It needs the grant {@code bundles}. */
     AGENT
 }

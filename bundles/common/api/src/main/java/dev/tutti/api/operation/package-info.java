@@ -1,6 +1,6 @@
 /** What a plugin implements to run operations, and what it is given. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 package dev.tutti.api.operation;
 
 import org.osgi.annotation.bundle.Export;

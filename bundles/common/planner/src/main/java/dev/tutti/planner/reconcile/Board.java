@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -71,6 +72,23 @@ final class Board {
 
     /** Replaces all that a unit gives. */
     void post(String unit, Map<String, Signal> signals) {
+        post(unit, signals, changed::add);
+    }
+
+    /** The same, but peers hear of it only after {@link #tell}, unless a signal is withdrawn. */
+    void postQuietly(String unit, Map<String, Signal> signals) {
+        post(unit, signals, key -> {
+            if (!signals.containsKey(key)) {
+                changed.add(key);
+            }
+        });
+    }
+
+    void tell(String unit) {
+        changed.addAll(byUnit.getOrDefault(unit, Map.of()).keySet());
+    }
+
+    private void post(String unit, Map<String, Signal> signals, Consumer<String> news) {
         Map<String, Signal> before = signals.isEmpty() ? byUnit.remove(unit) : byUnit.put(unit, signals);
         compare(before == null ? Map.of() : before, signals, any -> true, (key, signal) -> {
             Map<String, Signal> givers = local.computeIfAbsent(key, any -> new LinkedHashMap<>());
@@ -79,7 +97,7 @@ final class Board {
             } else if (givers.remove(unit) != null && givers.isEmpty()) {
                 local.remove(key);
             }
-            changed.add(key);
+            news.accept(key);
             // Thousands may make room while thousands wait, who care only for the last one to finish.
             if (!key.equals(MAKING_ROOM) || givers.isEmpty()) {
                 fire(key);

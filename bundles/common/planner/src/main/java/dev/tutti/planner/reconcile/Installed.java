@@ -113,7 +113,8 @@ record Installed(UnitState state, Unit unit, Blueprint blueprint) {
             signals.put(Signals.up(unit.id()), new Signal(state.revision(), ""));
         }
         unit.sets().forEach((attribute, steps) -> {
-            if (state.stage() == Stage.UP || (state.done().size() >= steps && state.stage() != Stage.DELETING)) {
+            if ((state.stage() == Stage.UP || (state.done().size() >= steps && state.stage() != Stage.DELETING))
+                    && !unit.isFed(attribute)) {
                 signals.put(attribute.signal(), new Signal(state.revision(), valueOf(attribute)));
             }
         });

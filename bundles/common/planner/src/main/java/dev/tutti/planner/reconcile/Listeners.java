@@ -66,6 +66,7 @@ final class Listeners {
         for (Step step : up ? now.unit().calls().values() : List.<Step>of()) {
             if (step.phase() != Phase.LISTEN
                     || step.isNothing()
+                    || step.feeds()
                     || byUnit.getOrDefault(id, Map.of()).containsKey(step.title())) {
                 continue;
             }

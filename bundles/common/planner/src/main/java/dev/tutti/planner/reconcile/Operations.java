@@ -24,6 +24,10 @@ final class Operations {
         this.alarms = alarms;
     }
 
+    Feeds newFeeds(Board board) {
+        return new Feeds(board, job -> started.add(job), job -> cancelled.add(job));
+    }
+
     /** Their jobs run beside the units' own, and take no turn. */
     Listeners newListeners() {
         return new Listeners(job -> started.add(job), job -> cancelled.add(job));

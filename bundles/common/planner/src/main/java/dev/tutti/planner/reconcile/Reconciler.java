@@ -46,7 +46,7 @@ public final class Reconciler {
         installation = new Installation(journal, blueprints);
         herald = new Herald(installation, board, journal);
         operations = new Operations(installation, executors, alarms);
-        sidelines = new Sidelines(installation, board, executors::missingFor, operations.newListeners());
+        sidelines = new Sidelines(installation, board, executors::missingFor, operations);
         installation.startAgain(Installed::supervisesWithSecret);
         reconsider();
     }

@@ -11,6 +11,7 @@ import dev.tutti.tosca.model.EvaluationException;
 import dev.tutti.tosca.model.Slot;
 import dev.tutti.tosca.model.Value;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Fires triggers. An event counts as seen to once its action has ended, so a crash has the action run again. Events
- * that come while it runs, or while the link is down, fire it once more between them.
+ * that come while it runs, or while the link is down, fire it once more between them. A feed has too
+ * many events for that, so there the journal says only whether the condition has held since the trigger last fired.
  */
 final class Reflexes {
     /** {@code seen} is what to note once it is over. */
@@ -34,6 +36,9 @@ final class Reflexes {
     private final Map<String, Firing> firing = new LinkedHashMap<>();
     private final Map<String, Census> seenThrough = new LinkedHashMap<>();
     private final List<Turn.Remark> remarks = new ArrayList<>();
+    private final Map<String, String> lastRemarks = new HashMap<>();
+    private @Nullable Rationing rationing;
+    private long time;
 
     /** {@code states} gives a node's by its name. */
     Reflexes(Installation installation, Board board, Consumer<Call> calls, Function<String, String> states) {
@@ -51,7 +56,11 @@ final class Reflexes {
             String peer = unit.blueprint().sourceOf(reflex.count().signal());
             Census census = peer == null ? null : board.census(peer);
             boolean first = !unit.state().values().containsKey(key(reflex));
-            if (first || census == null || !census.equals(seenThrough.get(key(reflex)))) {
+            if (sight.isLive(reflex.count())) {
+                countsOf(reflex, census, sight)
+                        .forEach((instance, event) ->
+                                watch(requireNonNull(installation.get(id)), reflex, instance, event, sight));
+            } else if (first || census == null || !census.equals(seenThrough.get(key(reflex)))) {
                 look(id, reflex, countsOf(reflex, census, sight), first, sight);
                 boolean through = census != null && unit.state().proven() && !firing.containsKey(key(reflex));
                 seenThrough.compute(key(reflex), (key, any) -> through ? census : null);
@@ -86,33 +95,78 @@ final class Reflexes {
 
     private void consider(Installed now, Reflex reflex, String instance, String count, Sight sight) {
         String key = key(reflex) + " at " + instance;
-        if (!now.state().proven()
-                || lacksProperty(now, sight)
-                || firing.containsKey(key(reflex))
-                || count.equals(now.state().values().getOrDefault(key, "0"))) {
+        if (!isReady(now, reflex, sight) || count.equals(now.state().values().getOrDefault(key, "0"))) {
             return;
         }
         var world = new Here(now, reflex, sight, instance);
         var run = new Run(now.blueprint().automation().repertoire(), reflex.workflow(), Map.of(), world);
         // A source that has been set up anew counts from nought again.
         if (!count.equals("0") && holds(run, reflex, now)) {
-            remark(now.unit(), "trigger " + reflex.name() + " fires");
-            firing.put(key(reflex), new Firing(now, reflex, Map.of(key, count), world, run));
+            fire(new Firing(now, reflex, Map.of(key, count), world, run));
         } else {
             note(now.state().id(), Map.of(key, count));
         }
     }
 
-    private boolean lacksProperty(Installed now, Sight sight) {
-        return now.blueprint().automation().attributes().values().stream()
-                .anyMatch(each -> Attribute.carriesProperty(each.slot()) && sight.valueFor(each, now.state()) == null);
+    /** Fires when the condition turns true, and once more in each revision. */
+    private void watch(Installed now, Reflex reflex, String instance, String event, Sight sight) {
+        if (!isReady(now, reflex, sight)) {
+            return;
+        }
+        String key = key(reflex) + " at " + instance;
+        String mark = "held in " + now.state().revision();
+        boolean held = mark.equals(now.state().values().get(key));
+        var world = new Here(now, reflex, sight, instance);
+        var run = new Run(now.blueprint().automation().repertoire(), reflex.workflow(), Map.of(), world);
+        if (!holds(run, reflex, now)) {
+            if (held) {
+                note(now.state().id(), Map.of(key, ""));
+            }
+        } else if ((!held || (reflex.passesOn() && !rationing().hasFiredFor(key, event)))
+                && rationing().admits(now.state().id(), key, event)) {
+            fire(new Firing(now, reflex, Map.of(key, mark), world, run));
+        }
+    }
+
+    private Rationing rationing() {
+        if (rationing == null) {
+            rationing = new Rationing();
+            rationing.ring(time, board::wake);
+        }
+        return rationing;
+    }
+
+    private void fire(Firing next) {
+        remark(next.acting().unit(), "trigger " + next.reflex().name() + " fires");
+        firing.put(key(next.reflex()), next);
+    }
+
+    private boolean isReady(Installed now, Reflex reflex, Sight sight) {
+        return now.state().proven()
+                && !firing.containsKey(key(reflex))
+                && now.blueprint().automation().properties().stream()
+                        .allMatch(each -> sight.valueFor(each, now.state()) != null);
+    }
+
+    void ring(long now) {
+        time = now;
+        if (rationing != null) {
+            rationing.ring(now, board::wake);
+        }
+    }
+
+    long nextAlarm() {
+        return canAdvance() ? 0 : rationing == null ? Long.MAX_VALUE : rationing.nextAlarm();
     }
 
     private boolean holds(Run run, Reflex reflex, Installed now) {
         try {
             return run.holds(reflex.condition());
         } catch (EvaluationException e) {
-            remark(now.unit(), "the condition of trigger " + reflex.name() + " cannot be tested: " + e.getMessage());
+            String remark = "the condition of trigger " + reflex.name() + " cannot be tested: ";
+            if (!remark.equals(lastRemarks.put(key(reflex), remark))) {
+                remark(now.unit(), remark + e.getMessage());
+            }
             return false;
         }
     }
@@ -140,7 +194,9 @@ final class Reflexes {
         if (failure != null) {
             remark(now.unit(), "trigger " + over.reflex().name() + " has failed: " + failure);
         }
-        if (failure == null
+        if (failure != null && over.world().sight.isLive(over.reflex().count())) {
+            over.seen().keySet().forEach(rationing()::failed);
+        } else if (failure == null
                 || !(over.world().cancelled
                         || !now.blueprint().equals(over.acting().blueprint()))) {
             note(now.state().id(), over.seen());
@@ -158,6 +214,13 @@ final class Reflexes {
 
     void remark(Unit unit, String text) {
         remarks.add(new Turn.Remark(unit, text));
+    }
+
+    /** For what could come with each reading. */
+    void remarkOnce(Unit unit, String text) {
+        if (!text.equals(lastRemarks.put(unit.id(), text))) {
+            remark(unit, text);
+        }
     }
 
     List<Turn.Remark> drainRemarks() {

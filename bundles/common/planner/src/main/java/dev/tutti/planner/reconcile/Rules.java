@@ -2,6 +2,7 @@ package dev.tutti.planner.reconcile;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tutti.planner.TuttiTypes;
 import dev.tutti.planner.unit.Attribute;
 import dev.tutti.planner.unit.Blueprint;
 import dev.tutti.planner.unit.Lane;
@@ -343,9 +344,10 @@ record Rules(
         Sight sight = new Sight(board, now.blueprint(), Sight.Freshness.ANY);
         Map<String, String> values = new HashMap<>();
         for (Attribute attribute : attributes) {
-            String value = now.unit().sets().containsKey(attribute)
-                    ? now.valueOf(attribute)
-                    : sightOf(now).valueFor(attribute, now.state());
+            String value =
+                    now.unit().sets().containsKey(attribute) && !now.unit().isFed(attribute)
+                            ? now.valueOf(attribute)
+                            : sightOf(now).valueFor(attribute, now.state());
             value = value != null ? value : sight.valueFor(attribute, now.state());
             if (value != null) {
                 values.put(attribute.name(), value);
@@ -361,6 +363,6 @@ record Rules(
     }
 
     static String executorFor(String artifactType) {
-        return "an executor for " + artifactType;
+        return "an executor for " + artifactType + TuttiTypes.wayToGet(artifactType);
     }
 }

@@ -15,7 +15,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What goes on beside the lives of the units: calls, notifications and triggers. */
+/** What goes on beside the lives of the units: calls, notifications, feeds and triggers. */
 public final class Sidelines {
     private final Installation installation;
     private final Board board;
@@ -23,6 +23,10 @@ public final class Sidelines {
     private final Calls calls;
     private final Listeners listeners;
     private final Reflexes reflexes;
+    private final Operations operations;
+
+    /** Made for the first node that has one. */
+    private @Nullable Feeds feeds;
 
     /**
      * A node as it is now.
@@ -35,11 +39,12 @@ public final class Sidelines {
             Installation installation,
             Board board,
             Function<Step, @Nullable String> missingExecutor,
-            Listeners listeners) {
+            Operations operations) {
         this.installation = installation;
         this.board = board;
         this.missingExecutor = missingExecutor;
-        this.listeners = listeners;
+        this.operations = operations;
+        listeners = operations.newListeners();
         calls = new Calls(installation);
         reflexes =
                 new Reflexes(installation, board, this::call, node -> read(node).state());
@@ -64,6 +69,9 @@ public final class Sidelines {
                     Calls.failed("it has no notification " + event.operation()
                             + " that sets an attribute or fires a trigger"));
             return;
+        } else if (step.feeds()) {
+            calls.answer(event, Calls.failed("only its plugin raises " + event.operation()));
+            return;
         }
         Map<String, String> outputs = new TreeMap<>();
         event.inputs().forEach((name, value) -> outputs.put(name, value.text()));
@@ -78,7 +86,30 @@ public final class Sidelines {
     }
 
     public Reading read(String node) {
-        return readingOf(installation.of(node));
+        List<Installed> units = installation.of(node);
+        Reading reading = readingOf(units);
+        units.stream()
+                .flatMap(now -> Stream.ofNullable(now.unit().feed()))
+                .flatMap(feed -> feed.outputs().values().stream())
+                .forEach(each -> Stream.ofNullable(board.outward(each.signal()))
+                        .forEach(live -> reading.attributes().put(each.slot(), live.value())));
+        return reading;
+    }
+
+    /** Takes what a feed has supplied. */
+    public void take(Job job, Readout readout, long time) {
+        try {
+            requireNonNull(feeds).take(job, readout, time);
+        } catch (EvaluationException e) {
+            reflexes.remarkOnce(job.unit(), job.step().title() + " is dropped: an output does not fit its attribute");
+        }
+    }
+
+    /** Has the next turn give peers the latest of all feeds. */
+    public void catchUp() {
+        if (feeds != null) {
+            feeds.tellAll();
+        }
     }
 
     /** Null unless the node of this id has started. */
@@ -97,8 +128,28 @@ public final class Sidelines {
     /** Returns what the unit's notifications wait for, or nothing. */
     String attend(Installed now, Rules rules) {
         reflexes.look(now);
+        String unfed = feed(now, rules);
         String missing = listeners.tend(now, rules, missingExecutor);
+        missing = missing != null ? missing : unfed;
         return missing == null ? "" : Rules.executorFor(missing);
+    }
+
+    private @Nullable String feed(Installed now, Rules rules) {
+        Step step = now.state().stage() == Stage.UP ? now.unit().feed() : null;
+        if (step == null) {
+            endFeed(now.state().id());
+            return null;
+        }
+        String missing = missingExecutor.apply(step);
+        feeds = feeds != null ? feeds : operations.newFeeds(board);
+        feeds.tend(now, step, rules, missing == null);
+        return missing;
+    }
+
+    private void endFeed(String unit) {
+        if (feeds != null) {
+            feeds.end(unit);
+        }
     }
 
     @Nullable
@@ -107,6 +158,12 @@ public final class Sidelines {
     }
 
     void finished(Job job, Outcome outcome, long time) {
+        if (job.step().feeds()) {
+            if (requireNonNull(feeds).finished(job, outcome, time) && outcome instanceof Outcome.Failed failed) {
+                reflexes.remarkOnce(job.unit(), job.step().title() + " failed: " + failed.message());
+            }
+            return;
+        }
         String id = job.unit().id();
         Installed now = installation.get(id);
         Outcome taken = now == null ? outcome : take(now, job.step(), outcome);
@@ -137,6 +194,7 @@ public final class Sidelines {
     void forget(String unit) {
         calls.refuseAll(unit, "the node has been deleted");
         listeners.end(unit, any -> true);
+        endFeed(unit);
     }
 
     Stream<Long> revisions() {
@@ -145,6 +203,10 @@ public final class Sidelines {
 
     void ring(long time) {
         listeners.ring(time, board::wake);
+        reflexes.ring(time);
+        if (feeds != null) {
+            feeds.ring(time);
+        }
     }
 
     /** Returns whether there was anything to do. */
@@ -157,7 +219,8 @@ public final class Sidelines {
     }
 
     long nextAlarm() {
-        return reflexes.canAdvance() ? 0 : listeners.nextAlarm();
+        long next = Math.min(listeners.nextAlarm(), reflexes.nextAlarm());
+        return feeds == null ? next : Math.min(next, feeds.nextAlarm());
     }
 
     List<Call.Answer> drainAnswers() {

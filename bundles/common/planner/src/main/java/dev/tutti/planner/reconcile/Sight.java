@@ -143,8 +143,17 @@ record Sight(Board board, Blueprint blueprint, Freshness freshness) {
     @Nullable
     String valueFor(Attribute attribute, UnitState state) {
         String value = state.readings().get(attribute.name());
-        value = value != null ? value : offered(attribute, state);
+        String offer = value == null || isLive(attribute) ? offered(attribute, state) : null;
+        value = offer != null ? offer : value;
         return value != null ? value : board.known().get(attribute.signal());
+    }
+
+    /** Whether a feed supplies it. Each step then gets the latest value, and no unit is restarted for a newer one. */
+    boolean isLive(Attribute attribute) {
+        String peer = blueprint.sourceOf(attribute.signal());
+        return peer == null
+                ? blueprint.isFed(attribute)
+                : board.remote(attribute.signal(), peer).newest(Signals.live(attribute)) != null;
     }
 
     /** The attributes that the unit has read, and that now have other values. An awaited owner must be up again. */
@@ -157,6 +166,7 @@ record Sight(Board board, Blueprint blueprint, Freshness freshness) {
                     && !offer.equals(read)
                     && (!blueprint.descriptions().containsKey(attribute)
                             || Likeness.differsFor(unit, attribute, requireNonNull(read), offer))
+                    && !isLive(attribute)
                     && !isByInstance(attribute, unit)
                     && (!unit.awaits().contains(attribute.owner()) || isUp(attribute.owner()))) {
                 changes.put(attribute, offer);
@@ -213,7 +223,13 @@ record Sight(Board board, Blueprint blueprint, Freshness freshness) {
                 Signal offer =
                         view.signals().containsKey(proof) ? view.signals().get(attribute.signal()) : null;
                 if (!view.standsBy(attribute.owner())) {
-                    rows.computeIfAbsent(instance, any -> offer != null ? offer.value() : before.get(instance));
+                    rows.computeIfAbsent(
+                            instance,
+                            any -> offer == null
+                                            || (before.containsKey(instance)
+                                                    && view.signals().containsKey(Signals.live(attribute)))
+                                    ? before.get(instance)
+                                    : offer.value());
                 }
             });
             return rows.equals(before) ? read : Table.write(rows);

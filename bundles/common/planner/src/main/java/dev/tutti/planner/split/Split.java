@@ -111,6 +111,7 @@ public final class Split {
                                 .forEach(read -> release(read, agent))));
         var borders = new Borders(written, placement, units, waits);
         placement.agents().forEach((node, agent) -> gauge(model.node(node), agent, borders));
+        placement.agents().forEach((node, agent) -> showTwin(model.node(node), agent, borders));
         var parts = new Subgraphs(this, duties, borders, waits.entangled());
         duties.ofOperators().forEach(workflow -> borders.checkWorkflow(workflow, duties.repertoire(), strategy));
         // These come first and alone, since a function that fails quotes what it was given.
@@ -240,6 +241,21 @@ public final class Split {
                                 shown ? attribute.signal() : ""));
             }
         });
+    }
+
+    /** An agent shows its own operators every twin. The owner's, in another organisation, need a policy. */
+    private void showTwin(Node node, String agent, Borders borders) {
+        var twin = new Reference.Read(
+                new Slot(Slot.Owner.NODE, node.name(), "", true, TuttiTypes.TWIN), List.of(), node.position());
+        if (agent.contains("@")
+                && node.type().isA(TuttiTypes.DEVICE)
+                && units.expansion().isDynamic(twin.slot())
+                && borders.shows(twin, Exchange.OPERATORS)) {
+            exchange(agent, Exchange.OPERATORS)
+                    .releases()
+                    .computeIfAbsent(twin.slot(), any -> new Parts())
+                    .add(List.of());
+        }
     }
 
     private void release(Reference.Read read, String reader) {

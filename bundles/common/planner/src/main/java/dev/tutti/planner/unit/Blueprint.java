@@ -127,6 +127,9 @@ public final class Blueprint {
             send(all.attribute(slot).signal(), peer);
             send(Signals.standsBy(all.attribute(slot).owner()), peer);
             released.put(List.of(all.attribute(slot).signal(), peer), parts);
+            if (!peer.equals(Exchange.OPERATORS) && isFed(all.attribute(slot))) {
+                send(Signals.live(all.attribute(slot)), peer);
+            }
         });
     }
 
@@ -145,6 +148,21 @@ public final class Blueprint {
 
     public Map<String, Unit> units() {
         return units;
+    }
+
+    /** Whether a feed of one of its own units supplies the attribute. */
+    public boolean isFed(Attribute attribute) {
+        Unit owner = units.get(attribute.owner());
+        return owner != null && owner.isFed(attribute);
+    }
+
+    /** The signals that carry the twins of its devices. */
+    public List<String> twins() {
+        return units.values().stream()
+                .flatMap(unit -> Stream.ofNullable(unit.feed()))
+                .flatMap(feed -> Stream.ofNullable(feed.outputs().get(TuttiTypes.TWIN)))
+                .map(Attribute::signal)
+                .toList();
     }
 
     /** The ids of the units that install plugins. */

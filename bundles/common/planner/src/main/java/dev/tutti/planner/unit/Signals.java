@@ -51,6 +51,11 @@ public final class Signals {
         return signal.startsWith(STANDS_BY);
     }
 
+    /** Goes to a peer with an attribute that a feed supplies, and that is therefore no reason to restart its readers. */
+    public static String live(Attribute attribute) {
+        return attribute.signal() + "/live";
+    }
+
     /** Whether it is the whole twin of a device. */
     public static boolean isTwin(String signal) {
         return isValue(signal) && signal.endsWith("//" + TuttiTypes.TWIN);

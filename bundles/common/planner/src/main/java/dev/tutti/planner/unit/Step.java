@@ -72,6 +72,11 @@ public record Step(
         return TuttiTypes.typeOf(operation.primary()).isA(TuttiTypes.INSTANCE_STEP);
     }
 
+    /** Whether it is a notification whose outputs a plugin keeps up to date. */
+    public boolean feeds() {
+        return phase == Phase.LISTEN && TuttiTypes.typeOf(operation.primary()).isA(TuttiTypes.FEED);
+    }
+
     boolean awaitsSecret() {
         return TuttiTypes.typeOf(operation.primary()).isA(TuttiTypes.SECRET_STEP);
     }

@@ -85,6 +85,19 @@ public record Unit(
                 .toList();
     }
 
+    /** A node has one feed at most. */
+    public @Nullable Step feed() {
+        return calls.isEmpty()
+                ? null
+                : calls.values().stream().filter(Step::feeds).findFirst().orElse(null);
+    }
+
+    /** Whether an attribute is one that its feed supplies. */
+    public boolean isFed(Attribute attribute) {
+        Step feed = feed();
+        return feed != null && feed.outputs().containsValue(attribute);
+    }
+
     /** The inputs that its steps read, and that have no value. */
     public Set<String> openInputs() {
         return steps().stream()

@@ -83,7 +83,10 @@ public final class Units {
     /** The values of a node's properties whose attributes of the same name an operation sets, by attribute. */
     public Map<Attribute, Value> wantedOf(Node node) {
         Map<Attribute, Value> all = new LinkedHashMap<>();
-        for (String name : node.values().properties().keySet()) {
+        // What is wanted of a device is not for the model alone to say.
+        for (String name : node.type().isA(TuttiTypes.DEVICE)
+                ? Set.<String>of()
+                : node.values().properties().keySet()) {
             var slot = new Slot(Slot.Owner.NODE, node.name(), "", true, name);
             if (expansion.isDynamic(slot)
                     && !isUndeclared(slot)

@@ -22,6 +22,7 @@ import dev.tutti.identity.LocalSecrets;
 import dev.tutti.planner.reconcile.Call;
 import dev.tutti.planner.reconcile.Course;
 import dev.tutti.planner.reconcile.Job;
+import dev.tutti.planner.reconcile.Outcome;
 import dev.tutti.planner.reconcile.PeerView;
 import dev.tutti.planner.reconcile.Reconciler;
 import dev.tutti.planner.reconcile.Sidelines;
@@ -45,6 +46,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -144,6 +146,7 @@ public final class Deployment {
         uptake.pause();
         timing.connected();
         reports.sendAgain();
+        sidelines().catchUp();
         heartbeats.connected();
         placing.connected();
         refill.connected();
@@ -376,7 +379,7 @@ public final class Deployment {
                 downloads.shelf(),
                 folders.of(job.unit()),
                 supply.secrets());
-        cancellers.put(job, platform.workshop().start(order, outcome -> {
+        Consumer<Outcome> done = outcome -> {
             cancellers.remove(job);
             witness.finished(job, outcome);
             try {
@@ -384,7 +387,13 @@ public final class Deployment {
             } catch (RuntimeException e) {
                 fault = e;
             }
-        }));
+        };
+        cancellers.put(
+                job,
+                job.step().feeds()
+                        ? platform.workshop()
+                                .feed(order, readout -> sidelines().take(job, readout, platform.now()), done)
+                        : platform.workshop().start(order, done));
     }
 
     private interface Chore {

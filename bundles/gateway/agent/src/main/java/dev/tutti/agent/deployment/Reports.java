@@ -125,6 +125,9 @@ final class Reports {
             if (isGuest() && revision == course.head()) {
                 gauges.putAll(gauges(blueprint));
             }
+            if (wanted) {
+                blueprint.twins().forEach(twin -> admit(hosts(), twin, UnaryOperator.identity(), weights));
+            }
             blueprint.peers().forEach(peer -> agentsOf.apply(peer).forEach(agent -> weights.putIfAbsent(agent, 0)));
             blueprint.audiences().forEach((signal, peers) -> {
                 for (String peer : wanted || !Signals.isValue(signal) ? peers : Set.<String>of()) {

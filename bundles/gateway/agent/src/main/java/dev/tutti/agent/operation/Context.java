@@ -80,11 +80,7 @@ record Context(
                 });
         InstanceFiles.write(job, self, folder, inputs, environment);
         Secrets.stamp(job, environment);
-        environment.put(
-                "TUTTI_DEPLOYMENT", order.deployment().nameIn(self.address().organisation()));
-        environment.put("TUTTI_NODE", job.unit().node());
-        environment.put("TUTTI_AGENT", self.address().toString());
-        environment.put("TUTTI_INSTANCE", self.name());
+        environment.putAll(order.names(self));
         environment.put(OPERATION, job.isCall() ? job.step().name() : job.step().title());
         environment.put(DATA, folder.data().toString());
         Artifact primary = job.step().operation().primary();

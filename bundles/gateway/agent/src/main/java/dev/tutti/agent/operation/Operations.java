@@ -1,5 +1,6 @@
 package dev.tutti.agent.operation;
 
+import dev.tutti.agent.feed.Feeders;
 import dev.tutti.agent.platform.NodeFolder;
 import dev.tutti.agent.platform.NotGrantedException;
 import dev.tutti.agent.platform.Workshop;
@@ -7,6 +8,7 @@ import dev.tutti.agent.plugin.Switchboard;
 import dev.tutti.agent.secret.Mask;
 import dev.tutti.agent.tenant.Grants;
 import dev.tutti.agent.tenant.Users;
+import dev.tutti.api.feed.Feeder;
 import dev.tutti.api.operation.Executor;
 import dev.tutti.api.operation.OperationFailedException;
 import dev.tutti.api.operation.Reach;
@@ -17,6 +19,7 @@ import dev.tutti.identity.Settings;
 import dev.tutti.planner.TuttiTypes;
 import dev.tutti.planner.reconcile.Job;
 import dev.tutti.planner.reconcile.Outcome;
+import dev.tutti.planner.reconcile.Readout;
 import dev.tutti.planner.unit.Blueprint;
 import dev.tutti.planner.unit.Phase;
 import dev.tutti.storage.Disk;
@@ -27,6 +30,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -62,12 +66,17 @@ public final class Operations implements Workshop, AutoCloseable {
     private final ExecutorService threads = Executors.newCachedThreadPool(daemons("tutti-operation"));
     private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, daemons("tutti-timer"));
     private final LogCap logCap = new LogCap(timer);
+    private final Supplier<Feeders> newFeeders;
+
+    /** Made for the first feed. */
+    private volatile @Nullable Feeders feeders;
 
     /** An executor has {@code windDown} to end its work, once its time is up or it has been told to. */
     public Operations(
             Instance self,
             Path home,
             Supplier<Settings> settings,
+            Supplier<Map<String, String>> pluginSettings,
             String boot,
             Processes processes,
             Switchboard switchboard,
@@ -82,6 +91,8 @@ public final class Operations implements Workshop, AutoCloseable {
         this.boot = boot;
         this.processes = processes;
         this.agentThread = agentThread;
+        newFeeders = () -> new Feeders(
+                new Feeders.Premises(self, home.resolve("state"), switchboard, grants, pluginSettings, agentThread));
         timer.setRemoveOnCancelPolicy(true);
         logCap.start();
     }
@@ -121,6 +132,20 @@ public final class Operations implements Workshop, AutoCloseable {
             traffic.admit(() -> launch(run, done, traffic::leave));
         }
         return () -> run.end(new Outcome.Cancelled());
+    }
+
+    @Override
+    public Runnable feed(Order order, Consumer<Readout> readouts, Consumer<Outcome> done) {
+        Feeders all = Objects.requireNonNullElseGet(feeders, newFeeders);
+        feeders = all;
+        return all.start(order, readouts, done);
+    }
+
+    /** Call on the agent's thread. */
+    public void executorsChanged() {
+        if (feeders != null) {
+            feeders.executorsChanged();
+        }
     }
 
     private void launch(Run run, Consumer<Outcome> done, Runnable afterwards) {
@@ -266,6 +291,9 @@ public final class Operations implements Workshop, AutoCloseable {
                     return new Outcome.Cancelled();
                 }
                 grants.check(order, executor.reach());
+                if (feeders != null && executor.service() instanceof Feeder) {
+                    feeders.catchUp();
+                }
                 Context given = executor.reach() == Reach.CONTAINERS ? context.asTheAgent() : context;
                 return new Outcome.Succeeded(
                         order.secrets().screen(order.job(), executor.service().execute(given)));
@@ -294,6 +322,9 @@ public final class Operations implements Workshop, AutoCloseable {
                 } else if (phase == Phase.DELETE && !order.job().unit().isLink()) {
                     endAll(Map.of(Context.DATA, data));
                     logCap.forget(log);
+                    if (feeders != null) {
+                        feeders.forget(order.folder().path());
+                    }
                 }
                 return result;
             } catch (IOException e) {
@@ -320,5 +351,8 @@ public final class Operations implements Workshop, AutoCloseable {
             Thread.currentThread().interrupt();
         }
         timer.shutdownNow();
+        if (feeders != null) {
+            feeders.close();
+        }
     }
 }

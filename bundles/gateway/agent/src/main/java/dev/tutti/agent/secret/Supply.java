@@ -88,6 +88,12 @@ public final class Supply {
                         : "add secrets to organisations." + owner + ".grant in the gateway's " + SettingsFile.NAME);
     }
 
+    /** One of the gateway's, for its own settings. */
+    public @Nullable String valueOf(String name) {
+        Found found = find(name);
+        return found == null ? null : found.value();
+    }
+
     /** One on the gateway that cannot be read does not give way to the admin's, which it was meant to replace. */
     private @Nullable Found find(String name) {
         try {

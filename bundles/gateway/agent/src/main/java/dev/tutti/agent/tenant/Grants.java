@@ -46,6 +46,7 @@ public record Grants(Address agent, Supplier<Settings> settings, Switchboard swi
                     throw new NotGrantedException(
                             reach.isEmpty()
                                     ? unit.node() + " needs an executor for " + type.name() + ", and there is none here"
+                                            + TuttiTypes.wayToGet(type.name())
                                     : refusal(unit, owner, lacking.get()));
                 }
             }
@@ -87,6 +88,7 @@ public record Grants(Address agent, Supplier<Settings> settings, Switchboard swi
         return switch (reach) {
             case USER -> Optional.empty();
             case CONTAINERS -> Optional.of(Privilege.CONTAINERS);
+            case DEVICES -> Optional.of(Privilege.DEVICES);
             case AGENT -> Optional.of(Privilege.BUNDLES);
         };
     }

@@ -80,6 +80,7 @@ class OperationsTest {
                 Instance.parse("a/1@org"),
                 folder,
                 () -> settings,
+                Map::of,
                 "boot",
                 null,
                 switchboard,

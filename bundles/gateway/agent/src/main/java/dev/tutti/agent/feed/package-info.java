@@ -1,0 +1,2 @@
+/** The agent's end of the plugins that keep attributes up to date. */
+package dev.tutti.agent.feed;
