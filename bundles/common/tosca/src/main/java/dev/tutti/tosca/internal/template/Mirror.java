@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tutti.tosca.internal.types.Features;
 import dev.tutti.tosca.internal.types.Property;
 import dev.tutti.tosca.internal.types.TypeDefinition;
+import dev.tutti.tosca.internal.yaml.Element;
 import dev.tutti.tosca.model.Expression;
 import dev.tutti.tosca.model.Interface;
 import dev.tutti.tosca.model.Kind;
@@ -57,6 +58,14 @@ record Mirror(Entity node, List<String> notification, List<String> names) {
                         .map(Map.Entry::getKey)
                         .distinct()
                         .toList());
+    }
+
+    /** Whether an activity would give a mirror's interface a value that its node cannot be given. */
+    static boolean misfits(Element activity, Entity node) {
+        Mirror mirror = activity.get("inputs").entries().isEmpty() ? null : of(node);
+        return mirror != null
+                && activity.get("operation").text().startsWith(mirror.notification.get(0) + ".")
+                && !activity.get("inputs").entries().stream().allMatch(input -> node.has(false, input.name()));
     }
 
     private static boolean isNew(String name, Property definition, Features inherited) {

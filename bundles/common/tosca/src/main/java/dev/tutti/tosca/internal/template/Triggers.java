@@ -199,10 +199,16 @@ record Triggers(
         var activities = new Activities(template.get("workflows"));
         List<Map.Entry<Entity, List<Workflow.Activity>>> chain = new ArrayList<>();
         for (Element activity : action) {
-            boolean own = !activities
+            boolean implemented = !activities
                     .of(List.of(activity), source, resolvers.apply(source))
                     .isEmpty();
-            for (Entity node : own ? List.of(source) : targets) {
+            // All devices have the same operation, so there it is the values that say which are meant.
+            List<Entity> fit = implemented && !Mirror.misfits(activity, source)
+                    ? List.of(source)
+                    : targets.stream()
+                            .filter(node -> !Mirror.misfits(activity, node) && Activities.appliesTo(activity, node))
+                            .toList();
+            for (Entity node : !fit.isEmpty() ? fit : implemented ? List.of(source) : targets) {
                 List<Workflow.Activity> done = activities.of(List.of(activity), node, resolvers.apply(source));
                 if (!done.isEmpty()) {
                     chain.add(Map.entry(node, done));

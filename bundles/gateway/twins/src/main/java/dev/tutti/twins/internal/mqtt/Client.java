@@ -62,8 +62,11 @@ public final class Client {
             }
         } catch (IOException | RuntimeException e) {
             if (!closed) {
-                listener.disconnected("the mappers' broker at " + chosen + " cannot be reached: "
-                        + (e instanceof EOFException ? "it has closed the connection" : e.getMessage()));
+                String why = e instanceof EOFException ? "it has closed the connection" : e.getMessage();
+                listener.disconnected(
+                        chosen.equals(endpoint.get())
+                                ? "the mappers' broker at " + chosen + " cannot be reached: " + why
+                                : "the settings for the mappers' broker have changed");
             }
         } finally {
             connection = null;
