@@ -245,7 +245,7 @@ class EventBusTest {
         }
         Await.until(() -> assertThat(
                         fleet.tutti("logs", "works", "display").out().lines().filter(line -> line.contains("shows")))
-                .containsExactly("shows 30.0", "shows 75.0"));
+                .containsExactly("shows 30.0", "shows 75.0", "shows 80.0"));
     }
 
     @Test

@@ -65,6 +65,19 @@ class SettingsTest {
     }
 
     @Test
+    void aLoginForTheMappersBrokerGoesToNoOtherBrokerAndIsNeverQuoted() throws Exception {
+        Settings image = SettingsFile.read("f", "twins: {user: agent, password_secret: bus}".getBytes(UTF_8));
+        assertThat(SettingsFile.read("f", new byte[0], image).plugins()).containsEntry("twins.user", "agent");
+        assertThat(SettingsFile.read("f", "twins: {broker: 'mqtt://example.org'}".getBytes(UTF_8), image)
+                        .plugins())
+                .doesNotContainKeys("twins.user", "twins.password_secret");
+        assertThatThrownBy(
+                        () -> SettingsFile.read("f", "twins: {broker: 'mqtt://me:sesame@example.org'}".getBytes(UTF_8)))
+                .hasMessageStartingWith("f:1:17: broker must be")
+                .hasMessageNotContaining("sesame");
+    }
+
+    @Test
     void aChangeIsTakenUpAndABrokenOneIsToldOnce() throws IOException {
         var live = new LiveSettings(home, log::add);
         assertThat(live.get()).isEqualTo(Settings.USUAL);
