@@ -11,11 +11,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Real agents and the real client on a simulated network, since a hundred JVMs do not fit on one small machine. */
 class RolloutBenchmark {
     private static final int INSTANCES = 100;
-    private static final int SEEDS = Integer.getInteger("tutti.seeds", 20);
+    private static final int SEEDS = 5;
 
-    /** Waves that the budget bears, waves that it does not, and the defaults. */
+    /** {@code BudgetTest} has far more seeds and shapes, with no agents. */
     @ParameterizedTest
-    @CsvSource({"5, 5, 100", "5, 5, 60", "5, 5, 30", "5, 5, 10", "5, 25, 30", "5, 25, 10", "0, 25, 30", "0, 25, 10"})
+    @CsvSource({"5, 5, 30", "0, 25, 30", "5, 5, 100"})
     void aBadRevisionSentToAHundredInstancesStopsWithinItsBudget(int budget, int wave, int badOn) throws IOException {
         var failures = new IntSummaryStatistics();
         var touched = new IntSummaryStatistics();

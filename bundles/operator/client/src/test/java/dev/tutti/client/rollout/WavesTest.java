@@ -32,7 +32,7 @@ class WavesTest {
             new Schedule.Stable(0, 0, Map.of(), Map.of()),
             Map.of());
 
-    private static Census census(List<Role> roles) {
+    static Census census(List<Role> roles) {
         return census(roles, place -> "store");
     }
 
