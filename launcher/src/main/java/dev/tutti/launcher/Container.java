@@ -1,5 +1,8 @@
 package dev.tutti.launcher;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+
 import dev.tutti.launcher.host.Guard;
 import dev.tutti.launcher.host.Host;
 import dev.tutti.launcher.host.Reasons;
@@ -7,8 +10,11 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.apache.felix.framework.FrameworkFactory;
+import org.jspecify.annotations.Nullable;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.BundleEvent;
@@ -16,19 +22,23 @@ import org.osgi.framework.BundleException;
 import org.osgi.framework.Constants;
 import org.osgi.framework.FrameworkEvent;
 import org.osgi.framework.InvalidSyntaxException;
+import org.osgi.framework.ServiceRegistration;
 import org.osgi.framework.SynchronousBundleListener;
 import org.osgi.framework.launch.Framework;
 import org.osgi.framework.wiring.FrameworkWiring;
 
-/** One life of Felix. */
+/** Felix, from its start to its stop. It may serve several lives. */
 final class Container {
     /** Longer than it takes to end an operation that ignores SIGTERM. */
     private static final Duration STOP_TIMEOUT = Duration.ofSeconds(30);
 
+    private static final String BY_REFERENCE = "reference:";
     private static final String AGENT = "dev.tutti.agent.control.Control";
 
     private final Framework framework;
     private final CompletableFuture<Void> stopping = new CompletableFuture<>();
+    private volatile Map<String, Bundle> stayed = Map.of();
+    private @Nullable ServiceRegistration<Host> registration;
 
     Container(Path home, Path cache) {
         Map<String, String> settings = new HashMap<>();
@@ -47,24 +57,53 @@ final class Container {
         framework = new FrameworkFactory().newFramework(settings);
     }
 
+    /** Begins a life. */
     void open(Host host) throws LaunchException {
         try {
-            framework.start();
-        } catch (BundleException e) {
+            if (registration == null) {
+                start();
+            }
+            registration = context().registerService(Host.class, host, null);
+        } catch (BundleException | IllegalStateException e) {
             throw new LaunchException("the framework cannot start: " + Reasons.of(e));
         }
-        BundleContext context = framework.getBundleContext();
-        context.registerService(Host.class, host, null);
-        context.addBundleListener((SynchronousBundleListener) event -> {
+    }
+
+    private void start() throws BundleException {
+        framework.start();
+        context().addBundleListener((SynchronousBundleListener) event -> {
             if (event.getType() == BundleEvent.STOPPING && event.getBundle().equals(framework)) {
                 stopping.complete(null);
             }
         });
     }
 
+    /** Ends a life, and leaves only the bundles that can stay at work in the next. Returns why it cannot, or null. */
+    @Nullable
+    String clearFor(Map<String, Path> jars, Set<String> core) throws InterruptedException {
+        return Guard.failureOf(STOP_TIMEOUT.multipliedBy(2), () -> {
+            requireNonNull(registration).unregister();
+            new Clearance(context(), jars, core).run();
+            stayed = Stream.of(context().getBundles())
+                    .filter(bundle -> !bundle.equals(framework))
+                    .collect(toMap(Bundle::getSymbolicName, bundle -> bundle));
+            return stopping.isDone() ? "the framework is stopping" : null;
+        });
+    }
+
+    static String locationOf(Path jar) {
+        return BY_REFERENCE + jar.toUri();
+    }
+
+    boolean hasLaunched(Bundle bundle) {
+        return bundle.getLocation().startsWith(BY_REFERENCE) || stayed.containsValue(bundle);
+    }
+
+    /** Returns the one that has stayed under this name, if any. */
     Bundle install(String name, Path jar) throws LaunchException {
         try {
-            return context().installBundle("reference:" + jar.toUri());
+            Bundle old = stayed.get(name);
+            return old != null ? old : context().installBundle(locationOf(jar));
         } catch (BundleException | IllegalStateException e) {
             throw new LaunchException("the bundle " + name + " cannot be installed: " + Reasons.of(e));
         }

@@ -2,7 +2,6 @@ package dev.tutti.launcher;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tutti.launcher.host.Claim;
 import dev.tutti.launcher.host.Guard;
 import dev.tutti.launcher.host.Host;
 import dev.tutti.launcher.host.Selection;
@@ -11,15 +10,14 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.Bundle;
 
-/** The agent from one start of the framework to its stop, and the host that its bundles see. */
+/** One line-up of bundles, from its launch to the next or to the end, and the host that they see. */
 final class Life implements Host {
     /** The core reads every deployment as it starts, which on a small gateway takes what it takes. */
     private static final Duration UNHURRIED = Duration.ofDays(1);
@@ -45,15 +43,16 @@ final class Life implements Host {
     void begin(Selection selection) throws LaunchException, InterruptedException {
         try {
             container.open(this);
+            Map<String, Path> jars = shipped.lineUp(selection, store.folder());
             Map<String, Bundle> bundles = new LinkedHashMap<>();
             for (String name : shipped.core().keySet()) {
-                bundles.put(name, container.install(name, requireNonNull(jarOf(name, selection))));
+                bundles.put(name, container.install(name, requireNonNull(jars.get(name))));
             }
-            Set<String> plugins = new LinkedHashSet<>(shipped.plugins().keySet());
-            selection.winners().keySet().stream().filter(name -> !isCore(name)).forEach(plugins::add);
+            List<String> plugins =
+                    jars.keySet().stream().filter(name -> !isCore(name)).toList();
             for (String name : plugins) {
                 container.resolve();
-                attempt(name, () -> bundles.put(name, container.install(name, requireNonNull(jarOf(name, selection)))));
+                attempt(name, () -> bundles.put(name, container.install(name, requireNonNull(jars.get(name)))));
             }
             for (String name : shipped.core().keySet()) {
                 container.start(requireNonNull(bundles.get(name)), isStrict() ? TRIAL : UNHURRIED);
@@ -62,7 +61,7 @@ final class Life implements Host {
                 throw new LaunchException("the agent does not start with it");
             }
             for (String name : plugins) {
-                startPlugin(name, bundles.get(name), !Objects.equals(jarOf(name, selection), shipped.jarOf(name)));
+                startPlugin(name, bundles.get(name), !Objects.equals(jars.get(name), shipped.jarOf(name)));
             }
         } finally {
             launched.complete(Map.copyOf(leftOut));
@@ -114,6 +113,11 @@ final class Life implements Host {
         return launched.join();
     }
 
+    @Override
+    public boolean hasLaunched(Bundle bundle) {
+        return container.hasLaunched(bundle);
+    }
+
     /** Throws unless the agent keeps what is on trial. */
     void awaitProof() throws LaunchException {
         trial.await(container.stopping());
@@ -137,10 +141,7 @@ final class Life implements Host {
 
     @Override
     public @Nullable Path jarOf(String name, Selection selection) {
-        Claim claim = selection.winners().get(name);
-        return claim == null || shipped.outranks(claim)
-                ? shipped.jarOf(name)
-                : store.folder().resolve(claim.jar());
+        return shipped.jarOf(name, selection, store.folder());
     }
 
     @Override

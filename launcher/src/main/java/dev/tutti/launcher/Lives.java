@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Runs one life after another in this JVM: a new one for each trial of a core bundle or of another runtime's bundles,
- * and for going back from it.
+ * and for going back from it. A trial keeps the bundles that it can; going back trusts none, and takes a new framework.
  */
 record Lives(Site site, Shutdown shutdown, Complaints complaints, FalseStarts falseStarts) {
     /** Returns once this JVM has no further life to run: whether another process is to go on. */
@@ -44,7 +44,7 @@ record Lives(Site site, Shutdown shutdown, Complaints complaints, FalseStarts fa
     /** Null if the next selection does not work. */
     private @Nullable Life triedBundles(Layout runtime) throws LaunchException, IOException, InterruptedException {
         Selection selection = store().read(Store.NEXT);
-        shutdown.replace(null);
+        makeRoom(runtime, selection);
         store().rename(Store.NEXT, Store.TRYING);
         try {
             return proven(runtime, Terms.SETTLED, selection);
@@ -56,13 +56,34 @@ record Lives(Site site, Shutdown shutdown, Complaints complaints, FalseStarts fa
 
     /** Null if that runtime's bundles do not work. */
     private @Nullable Life triedInPlace(Layout runtime) throws LaunchException, IOException, InterruptedException {
-        shutdown.replace(null);
+        Selection selection = keptSelection();
+        makeRoom(runtime, selection);
         site.slots().rename(Slots.NEXT, Slots.TRYING);
         try {
-            return proven(runtime, Terms.IN_PLACE, keptSelection());
+            return proven(runtime, Terms.IN_PLACE, selection);
         } catch (LaunchException e) {
             site.slots().fail(givenUp("runtime", e));
             return null;
+        }
+    }
+
+    /** It comes before the trial, so that an old bundle which does not stop is not held against the new ones. */
+    private void makeRoom(Layout runtime, Selection selection) throws LaunchException, InterruptedException {
+        Container container = shutdown.container();
+        if (container == null) {
+            return;
+        }
+        String failure;
+        try {
+            Shipped shipped = Shipped.in(runtime.root());
+            failure = container.clearFor(
+                    shipped.lineUp(selection, store().folder()), shipped.core().keySet());
+        } catch (LaunchException | IOException e) {
+            failure = e.getMessage();
+        }
+        if (failure != null) {
+            System.err.println("tutti-agent: restarting all its bundles: " + failure);
+            shutdown.replace(null);
         }
     }
 
@@ -102,6 +123,7 @@ record Lives(Site site, Shutdown shutdown, Complaints complaints, FalseStarts fa
         String why = "the agent kept ending within a minute of its start";
         while (true) {
             Selection choice = choices.next();
+            shutdown.replace(null);
             Life life = next(runtime, Terms.SETTLED);
             for (Claim claim : kept.claims()) {
                 if (!choice.claims().contains(claim)) {
@@ -134,8 +156,11 @@ record Lives(Site site, Shutdown shutdown, Complaints complaints, FalseStarts fa
     }
 
     private Life next(Layout runtime, Terms terms) throws LaunchException, IOException {
-        var container = new Container(site.home(), site.home().resolve("state/felix"));
-        shutdown.replace(container);
+        Container container = shutdown.container();
+        if (container == null) {
+            container = new Container(site.home(), site.home().resolve("state/felix"));
+            shutdown.replace(container);
+        }
         return new Life(site, runtime, terms, store(), container);
     }
 }

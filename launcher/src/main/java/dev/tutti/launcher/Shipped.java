@@ -1,7 +1,10 @@
 package dev.tutti.launcher;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tutti.launcher.host.Claim;
 import dev.tutti.launcher.host.Headers;
+import dev.tutti.launcher.host.Selection;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,8 +32,24 @@ record Shipped(Map<String, Path> core, Map<String, Path> plugins) {
         return core.containsKey(name) ? core.get(name) : plugins.get(name);
     }
 
-    /** Whether the runtime's own bundle of that name has a higher version. */
-    boolean outranks(Claim claim) {
+    /** The jar that is to run under a name, if any: a claim's in the store, unless the runtime's own is newer. */
+    @Nullable
+    Path jarOf(String name, Selection selection, Path store) {
+        Claim claim = selection.winners().get(name);
+        return claim == null || outranks(claim) ? jarOf(name) : store.resolve(claim.jar());
+    }
+
+    /** All the jars that are to run, by name and in the order in which they start. */
+    Map<String, Path> lineUp(Selection selection, Path store) {
+        Map<String, Path> jars = new LinkedHashMap<>(core);
+        jars.putAll(plugins);
+        for (String name : selection.winners().keySet()) {
+            jars.put(name, requireNonNull(jarOf(name, selection, store)));
+        }
+        return jars;
+    }
+
+    private boolean outranks(Claim claim) {
         Path own = jarOf(claim.name());
         try {
             return own != null && Headers.of(own).version().compareTo(claim.version()) > 0;

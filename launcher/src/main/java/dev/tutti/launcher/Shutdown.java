@@ -22,6 +22,11 @@ final class Shutdown {
         onRequest = action;
     }
 
+    @Nullable
+    Container container() {
+        return container;
+    }
+
     /** Stops the last container. From now on the JVM stops the next one as it exits. */
     void replace(@Nullable Container next) throws LaunchException {
         Container last = container;

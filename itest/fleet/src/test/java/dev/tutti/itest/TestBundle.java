@@ -66,12 +66,7 @@ final class TestBundle {
     /** One of the runtime's own, such as {@code bundles/tutti-agent}, as version 9. */
     static TestBundle copyOf(String shipped) throws IOException {
         var copy = new TestBundle();
-        Path prefix = RUNTIME.resolve(shipped + "-");
-        Path jar = Disk.list(prefix.getParent()).stream()
-                .filter(file -> file.toString().startsWith(prefix.toString()))
-                .findFirst()
-                .orElseThrow();
-        try (var in = new JarInputStream(Files.newInputStream(jar))) {
+        try (var in = new JarInputStream(Files.newInputStream(jarIn(RUNTIME, shipped)))) {
             copy.manifest.getMainAttributes().putAll(in.getManifest().getMainAttributes());
             for (JarEntry entry = in.getNextJarEntry(); entry != null; entry = in.getNextJarEntry()) {
                 copy.entries.put(entry.getName(), in.readAllBytes());

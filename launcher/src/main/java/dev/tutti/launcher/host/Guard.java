@@ -37,7 +37,9 @@ public final class Guard {
     public static void discard(Bundle bundle, Runnable afterwards) {
         detach(() -> {
             try {
-                bundle.uninstall();
+                if (bundle.getState() != Bundle.UNINSTALLED) {
+                    bundle.uninstall();
+                }
                 afterwards.run();
             } catch (BundleException | IllegalStateException e) {
                 System.err.println("tutti-agent: cannot remove " + bundle + ": " + Reasons.of(e));

@@ -6,8 +6,9 @@ import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
+import org.osgi.framework.Bundle;
 
-/** The launcher, as a service. It knows which bundles the agent is to run, and outlives the framework. */
+/** The launcher, as a service. It knows which bundles the agent is to run, and is registered anew for each swap. */
 @ProviderType
 public interface Host {
     /** How long a new transport or core has to reach the broker. */
@@ -15,6 +16,9 @@ public interface Host {
 
     /** Blocks until the launcher has started all that it will, and returns why it has left out others, by name. */
     Map<String, String> awaitLaunch();
+
+    /** Whether the launcher has installed this bundle, or has found it at work and let it stay. */
+    boolean hasLaunched(Bundle bundle);
 
     /** The selection that is on trial, or else the one that is kept. */
     Selection selection() throws IOException;
@@ -33,8 +37,8 @@ public interface Host {
     void keep(Selection selection) throws IOException;
 
     /**
-     * Notes a selection on disk, and begins to replace the framework with one that runs it. Unless that one calls
-     * {@link #keep} in time, it is replaced in turn by one that runs the kept selection.
+     * Notes a selection on disk, and begins to swap the bundles that it changes, with those that are wired to them.
+     * Unless {@link #keep} is then called in time, the framework is replaced by one that runs the kept selection.
      */
     void tryOut(Selection selection) throws IOException;
 

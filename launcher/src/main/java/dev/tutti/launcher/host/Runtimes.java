@@ -25,8 +25,8 @@ public interface Runtimes {
     void stage(String slot, Path files, Map<String, Long> dates) throws IOException;
 
     /**
-     * Notes a slot on disk, and begins to replace the agent with one that runs from it. Unless that one calls
-     * {@link #keep} in time, it is replaced in turn by one that runs as this one does.
+     * Notes a slot on disk, and begins to replace what differs in it: bundles, or the process. Unless {@link #keep} is
+     * then called in time, the agent is replaced by one that runs as this one does.
      */
     void tryOut(String slot) throws IOException;
 

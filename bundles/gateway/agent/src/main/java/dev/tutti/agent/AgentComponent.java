@@ -121,8 +121,9 @@ public final class AgentComponent {
         switchboard.add(reference.getBundle().getBundleId(), executor);
     }
 
-    void removeExecutor(Executor executor) {
+    void removeExecutor(Executor executor) throws InterruptedException {
         switchboard.remove(executor);
+        operations.withdraw(executor);
     }
 
     @Reference(cardinality = ReferenceCardinality.MULTIPLE, policy = ReferencePolicy.DYNAMIC)

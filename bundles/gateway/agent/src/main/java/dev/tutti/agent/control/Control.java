@@ -20,7 +20,8 @@ public interface Control {
 
     /**
      * Starts no more operations, but for those that install plugins, and waits until the others have ended and
-     * their results have been sent. Returns whether they ended within so long.
+     * their results have been sent. Returns whether they ended within so long. From then on, an operation whose executor
+     * goes is interrupted, and runs again after {@link #resume}.
      */
     boolean drain(Duration patience) throws IOException, InterruptedException;
 

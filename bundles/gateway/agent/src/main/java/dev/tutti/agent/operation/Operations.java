@@ -62,6 +62,7 @@ public final class Operations implements Workshop, AutoCloseable {
     private final Users users;
     private final Grants grants;
     private final Traffic traffic = new Traffic();
+    private final Shifts shifts = new Shifts();
     private final Set<String> listened = ConcurrentHashMap.newKeySet();
     private final ExecutorService threads = Executors.newCachedThreadPool(daemons("tutti-operation"));
     private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, daemons("tutti-timer"));
@@ -99,6 +100,13 @@ public final class Operations implements Workshop, AutoCloseable {
 
     public Traffic traffic() {
         return traffic;
+    }
+
+    /** An executor that goes while the agent is drained is being swapped. What still runs on it begins again later. */
+    public void withdraw(Executor executor) throws InterruptedException {
+        if (traffic.isStopped()) {
+            shifts.callOutOf(executor, windDown);
+        }
     }
 
     @Override
@@ -295,9 +303,13 @@ public final class Operations implements Workshop, AutoCloseable {
                     feeders.catchUp();
                 }
                 Context given = executor.reach() == Reach.CONTAINERS ? context.asTheAgent() : context;
-                return new Outcome.Succeeded(
-                        order.secrets().screen(order.job(), executor.service().execute(given)));
+                Map<String, String> outputs = shifts.work(executor.service(), given);
+                if (outputs != null) {
+                    return new Outcome.Succeeded(order.secrets().screen(order.job(), outputs));
+                }
             }
+            traffic.awaitResumption();
+            return handOver(context);
         }
 
         private Outcome failed(@Nullable String message, @Nullable Integer exitCode, long from) {

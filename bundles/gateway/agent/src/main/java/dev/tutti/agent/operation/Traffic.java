@@ -39,8 +39,15 @@ public final class Traffic {
         return stopped;
     }
 
+    synchronized void awaitResumption() throws InterruptedException {
+        while (stopped) {
+            wait();
+        }
+    }
+
     public synchronized void resume() {
         stopped = false;
+        notifyAll();
         held.forEach(this::admit);
         held.clear();
     }

@@ -10,9 +10,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.Bundle;
@@ -26,8 +26,6 @@ import org.osgi.service.component.runtime.ServiceComponentRuntime;
 
 /** Brings a bundle up beside those at work, where nothing is given to it until it has been found sound. */
 final class Bench {
-    private static final AtomicLong COUNT = new AtomicLong();
-
     private final BundleContext context;
     private final Control control;
     private final Inspector inspector;
@@ -70,7 +68,7 @@ final class Bench {
         Bundle bundle;
         // Felix makes a copy, so the jar may go while operations still run on this bundle.
         try (InputStream content = Files.newInputStream(jar)) {
-            bundle = context.installBundle("tutti:" + COUNT.incrementAndGet() + "/" + jar.getFileName(), content);
+            bundle = context.installBundle("tutti:" + UUID.randomUUID() + "/" + jar.getFileName(), content);
         } catch (BundleException e) {
             throw new OperationFailedException("the bundle cannot be installed: " + Reasons.of(e));
         }

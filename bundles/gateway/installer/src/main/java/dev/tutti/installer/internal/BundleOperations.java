@@ -88,7 +88,8 @@ public final class BundleOperations implements Executor {
     private Bundle started(Guest guest, OperationContext operation)
             throws OperationFailedException, IOException, InterruptedException {
         synchronized (guest) {
-            if (guest.bundle == null) {
+            // The launcher removes guests when it swaps other bundles.
+            if (guest.bundle == null || guest.bundle.getState() == Bundle.UNINSTALLED) {
                 headersOf(operation.artifact());
                 guest.bundle = bench.start(operation.artifact());
             }
@@ -117,7 +118,7 @@ public final class BundleOperations implements Executor {
         }
     }
 
-    /** The bundles go with the framework. */
+    /** The launcher removes the bundles. */
     @Deactivate
     synchronized void deactivate() {
         guests.clear();

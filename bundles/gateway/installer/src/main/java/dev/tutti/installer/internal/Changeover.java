@@ -117,7 +117,7 @@ record Changeover(Host host, Control control, Bench bench, Roll roll, OperationC
         }
     }
 
-    /** Never returns: the agent stops, and runs this operation again under the new core, or under the old one. */
+    /** Never returns: the installer stops, and this operation runs again under the new core, or under the old one. */
     private void refresh(Selection next, Swap swap) throws OperationFailedException, IOException, InterruptedException {
         String failure = host.takeFailureOf(next);
         if (failure != null) {
@@ -132,7 +132,7 @@ record Changeover(Host host, Control control, Bench bench, Roll roll, OperationC
         new Pause(control, operation)
                 .take(
                         "other bundles depend on " + swap.name()
-                                + ", so the agent lets its operations finish, and restarts its bundles",
+                                + ", so the agent lets its operations finish, and restarts those",
                         () -> host.tryOut(next));
     }
 }

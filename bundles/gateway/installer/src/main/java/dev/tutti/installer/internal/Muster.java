@@ -14,6 +14,8 @@ import org.osgi.framework.Bundle;
 record Muster(Host host, Control control, Bench bench, Roll roll) {
     void take() throws IOException, InterruptedException {
         host.awaitLaunch().forEach(roll::noteTrouble);
+        // An agent that has outlasted a swap of other bundles is still drained for it.
+        control.resume();
         Selection selection = host.selection();
         for (String name : selection.winners().keySet()) {
             Bundle bundle = roll.atWork().get(name);

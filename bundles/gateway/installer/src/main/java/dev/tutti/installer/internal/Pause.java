@@ -11,7 +11,7 @@ record Pause(Control control, OperationContext operation) {
         void begin() throws IOException;
     }
 
-    /** Never returns: the agent stops, and runs this operation again after the change, or after going back. */
+    /** Never returns: the installer stops, and this operation runs again after the change, or after going back. */
     void take(String why, Handover handover) throws OperationFailedException, IOException, InterruptedException {
         awaitConnection();
         try {

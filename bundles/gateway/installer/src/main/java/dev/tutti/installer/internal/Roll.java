@@ -29,14 +29,10 @@ final class Roll {
         this.control = control;
     }
 
-    private static boolean isLaunched(Bundle bundle) {
-        return bundle.getLocation().startsWith("reference:");
-    }
-
     synchronized Map<String, Bundle> atWork() {
         Map<String, Bundle> bundles = new HashMap<>();
         Stream.of(context.getBundles())
-                .filter(Roll::isLaunched)
+                .filter(host::hasLaunched)
                 .forEach(bundle -> bundles.put(bundle.getSymbolicName(), bundle));
         swapped.forEach((name, bundle) -> bundles.compute(name, (any, launched) -> bundle.orElse(null)));
         bundles.values().removeIf(bundle -> bundle.getState() == Bundle.UNINSTALLED);

@@ -21,7 +21,7 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * The operations of {@code tutti.nodes.Runtime}. Each trial stops the agent, so the operation runs again and again: in
+ * The operations of {@code tutti.nodes.Runtime}. Each trial stops the installer, so the operation runs again and again: in
  * the runtime on trial, and then in whichever has stayed.
  */
 record Upgrade(Runtimes runtimes, Control control, OperationContext operation) {
