@@ -3,6 +3,7 @@ package dev.tutti.launcher;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.tutti.launcher.descriptor.DescriptorLoader;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -30,6 +31,7 @@ public final class Launcher {
             System.getProperties().putIfAbsent(LAUNCH_MECHANISM, "VFORK");
         }
         WarmUp.begin();
+        Thread.currentThread().setContextClassLoader(new DescriptorLoader());
         Shutdown shutdown = new Shutdown();
         Supervisor supervisor = Supervisor.ofThisProcess();
         supervisor.shareFate();
