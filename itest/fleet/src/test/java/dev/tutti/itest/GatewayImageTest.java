@@ -140,6 +140,8 @@ class GatewayImageTest {
                         systemd-analyze verify ./tutti-agent.service
                         """, agent).result().ok();
         assertThat(verified.err()).doesNotContain("tutti-agent");
+        // Any other mode would end the workloads with the agent.
+        assertThat(Files.readAllLines(bench.path("tutti-agent.service"))).contains("KillMode=process");
 
         Command systemd = start("exec python3 \"$1\" notify", Bench.SCRIPTS.resolve("notify.py"));
         fleet.tutti("agent", "bootstrap", "watched", "--out", bench.path("seed"))

@@ -8,11 +8,22 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.AnnotatedElementContext;
+import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.io.TempDirFactory;
 
 /** What {@code runtime-assembly/package} makes. It downloads Debian's JDKs, and clones the last commit. */
 class PackagesInspection {
     private Bench bench;
+
+    /** Under qemu-user, a 32-bit Java cannot list a folder of ext4. */
+    static final class InMemory implements TempDirFactory {
+        @Override
+        public Path createTempDirectory(AnnotatedElementContext element, ExtensionContext context) throws IOException {
+            return Files.createTempDirectory(Path.of("/dev/shm"), "tutti");
+        }
+    }
 
     @BeforeEach
     void makeBench(@TempDir Path folder) {
@@ -20,17 +31,25 @@ class PackagesInspection {
     }
 
     @Test
-    void theArmRuntimesAreSmallAndTakeADeploymentUnderEmulation() throws IOException {
+    void theArmRuntimesAreSmallAndTakeADeploymentUnderEmulation(@TempDir(factory = InMemory.class) Path memory)
+            throws IOException {
         for (String architecture : List.of("arm64", "armhf")) {
-            // The class-data archive for armhf comes from a deployment that this very runtime has run.
             Path runtime = bench.packaged("--no-deb", architecture);
             assertThat(Files.size(runtime)).isLessThanOrEqualTo(35 << 20);
+            deployUnderEmulation(new Bench(Files.createDirectory(memory.resolve(architecture))), runtime, architecture);
         }
-        bench.sh("""
-                tar -xzf packages/*-arm64.tar.gz; java=$PWD/tutti-agent/jre/bin/java; mv "$java" "$java.real"
-                printf '#!/bin/sh\\nexec qemu-aarch64-static -L %q %q -Xshare:on "$@"' "$1" "$java.real" >"$java"
+    }
+
+    private static void deployUnderEmulation(Bench bench, Path runtime, String architecture) {
+        bench.sh(
+                """
+                tar -xzf "$1"; java=$PWD/tutti-agent/jre/bin/java; mv "$java" "$java.real"
+                printf '#!/bin/sh\\nexec qemu-%s-static -L %q %q -Xshare:on -XX:+VerifySharedSpaces "$@"' "$2" "$3" "$java.real" >"$java"
                 chmod +x "$java"
-                """, Command.CHECKOUT.resolve(".build/jdk/arm64"));
+                """,
+                runtime,
+                architecture.equals("arm64") ? "aarch64" : "arm",
+                Command.CHECKOUT.resolve(".build/jdk/" + architecture));
         try (var fleet = new LocalFleet("client")) {
             fleet.tutti("agent", "enroll", "server", "--out", bench.path("server"))
                     .ok();
@@ -38,7 +57,10 @@ class PackagesInspection {
             try {
                 fleet.tutti("deploy", Command.CHECKOUT.resolve("examples/hello"), "--name", "hello")
                         .ok();
-                assertThat(fleet.tutti("agents", "(arch=arm64)").ok().out()).contains("server");
+                assertThat(fleet.tutti("agents", "(arch=" + architecture.replace("hf", "") + ")")
+                                .ok()
+                                .out())
+                        .contains("server");
             } finally {
                 agent.process().destroy();
                 agent.result();
@@ -60,9 +82,12 @@ class PackagesInspection {
     void twoClonesGiveTheSameBytesAndTheirCliRunsTheDemoWithNeitherOfThem() {
         for (String umask : List.of("022", "077")) {
             bench.sh("umask $1; git clone -q \"file://$2\" clone$1; clone$1/tutti --version", umask, Command.CHECKOUT);
-            bench.sh("umask $1; clone$1/runtime-assembly/package --untrained --out $1", umask);
+            bench.sh("""
+                    umask $1; mkdir -p "$2/.build/jdk"; ln -s "$2/.build/jdk" clone$1/.build
+                    clone$1/runtime-assembly/package --out $1 amd64 arm64 armhf nojre cli
+                    """, umask, Command.CHECKOUT);
         }
-        assertThat(bench.sh("diff -r 022 077; ls 022").lines()).hasSize(9);
+        assertThat(bench.sh("diff -r 022 077; ls 022").lines()).hasSize(15);
 
         bench.sh("rm -rf clone*; tar -xzf 022/tutti-[0-9]*.tar.gz; dpkg-deb --extract 022/tutti_*.deb root");
         for (String tutti : List.of("tutti/bin/tutti", "root/usr/bin/tutti")) {
