@@ -10,6 +10,8 @@
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
+    <!-- The names of local variables would take up the agent's memory. -->
+    <maven.compiler.debuglevel>source,lines</maven.compiler.debuglevel>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <bnd.version>7.2.1</bnd.version>
