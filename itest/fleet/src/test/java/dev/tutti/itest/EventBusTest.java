@@ -221,7 +221,17 @@ class EventBusTest {
         String model = """
                 node_templates:
                   kiln: {type: Oven}
-                  display: {type: Display, properties: {shows: {get_attribute: [kiln, temperature]}}}
+                  display:
+                    type: Display
+                    properties: {shows: {get_attribute: [kiln, temperature]}}
+                    requirements:
+                      - dependency:
+                          node: kiln
+                          relationship:
+                            type: DependsOn
+                            interfaces:
+                              Configure:
+                                add_target: {implementation: add.sh, inputs: {AT: {get_attribute: [TARGET, temperature]}}}
                 groups:
                   office: {type: AgentGroupDefinition, members: [display]}
                 policies:
@@ -246,6 +256,9 @@ class EventBusTest {
         Await.until(() -> assertThat(
                         fleet.tutti("logs", "works", "display").out().lines().filter(line -> line.contains("shows")))
                 .containsExactly("shows 30.0", "shows 75.0", "shows 80.0"));
+        assertThat(fleet.tutti("logs", "works", "display").out())
+                .containsOnlyOnce("] start")
+                .containsOnlyOnce("added at");
     }
 
     @Test
@@ -253,6 +266,10 @@ class EventBusTest {
     void twinsOutlastASwapAndARemovalOfThePluginAndFollowTheSettingsToABrokerWithALogin() throws Exception {
         deploy("dev", "lasting", "node_templates: {grill: {type: Oven}}").ok();
         mapper.report("grill", "cycles", 7);
+        assertThat(deploy("dev", "borrower", "node_templates: {grill: {type: Oven, directives: [select]}}")
+                        .exits(1)
+                        .err())
+                .contains("a device's readings stay in its own deployment");
         fleet.tutti("invoke", "lasting", "grill", "Twin.set", "--input", "mode=full")
                 .ok();
 
@@ -309,6 +326,7 @@ class EventBusTest {
     private static Command.Result deploy(String owner, String id, String topology, String... options)
             throws IOException {
         Path model = Files.createDirectories(folder.resolve(id));
+        Files.writeString(model.resolve("add.sh"), "echo added at $AT\n");
         Files.writeString(model.resolve("show.sh"), "echo shows $SHOWS\n");
         Files.writeString(model.resolve("service.yaml"), TYPES + topology.indent(2));
         return fleet.tutti(Stream.concat(

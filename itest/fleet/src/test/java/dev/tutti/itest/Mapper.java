@@ -63,6 +63,10 @@ final class Mapper implements AutoCloseable {
         return this;
     }
 
+    void awaitAgent() {
+        Await.until(() -> assertThat(folder.resolve("log")).content().contains(" as tutti"));
+    }
+
     private void launch(String output, List<String> command) throws IOException {
         processes.add(new ProcessBuilder(command)
                 .redirectErrorStream(true)

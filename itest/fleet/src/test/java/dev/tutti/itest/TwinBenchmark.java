@@ -103,9 +103,7 @@ class TwinBenchmark {
             long begun = System.nanoTime();
             fleet.tutti("deploy", model, "--name", name, "--agent", name).ok();
             System.out.printf("%,d devices deployed in %.1f s.%n", DEVICES, (System.nanoTime() - begun) / 1e9);
-            Await.until(() -> assertThat(fleet.folderOf(name).resolve("output.log"))
-                    .content()
-                    .contains("broker has been reached"));
+            mapper.awaitAgent();
             socket = new Socket(InetAddress.getLoopbackAddress(), mapper.port);
             out = new DataOutputStream(new BufferedOutputStream(socket.getOutputStream()));
             out.write(new byte[] {0x10, 12, 0, 4, 'M', 'Q', 'T', 'T', 4, 2, 0, 0, 0, 0});

@@ -55,7 +55,9 @@ final class Tidings {
                 .filter(read -> peer.equals(link.blueprint().sourceOf(read.signal())))
                 .distinct()
                 .toList();
-        unit.reads().stream().filter(read -> !far.contains(read)).forEach(this::share);
+        unit.reads().stream()
+                .filter(read -> !far.contains(read) && !sight.isLive(read))
+                .forEach(this::share);
         Step notice = unit.step(Phase.CHANGE);
         if (notice != null) {
             shared.put(NOTICE, notice.fingerprint());
@@ -150,7 +152,10 @@ final class Tidings {
         values.putAll(shared);
         for (Attribute read : far) {
             Signal offer = sight.counted(view, read.signal());
-            if (offer != null) {
+            if (offer != null && view.signals().containsKey(Signals.live(read))) {
+                // A reading is no reason to remove an instance and add it again.
+                values.putIfAbsent(read.name(), offer.value());
+            } else if (offer != null) {
                 values.put(read.name(), offer.value());
             } else if (unit.reads().contains(read) && !values.containsKey(read.name())) {
                 return null;

@@ -61,7 +61,12 @@ public final class Selections {
             Offer offer = wish.selector() == null
                     ? null
                     : choose(wish, offers, earlier.get(wish.name()), expansion, problems);
-            if (offer != null) {
+            if (offer != null && wish.type().isA(TuttiTypes.DEVICE)) {
+                problems.add(new Problem(
+                        wish.position(),
+                        "cannot select '" + wish.name()
+                                + "': a device's readings stay in its own deployment; put their readers there"));
+            } else if (offer != null) {
                 nodes.put(wish.name(), StandIn.of(wish, offer));
                 var agent = new Parameter(Kind.STRING, new Value.Text(offer.agent()), wish.position());
                 String name = "selected " + wish.name();
