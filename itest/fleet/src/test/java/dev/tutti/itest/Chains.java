@@ -27,6 +27,15 @@ record Chains(List<String> agents, int length, Path folder) {
               node_templates:
             """;
 
+    /** Which node each one waits for. */
+    enum Shape {
+        /** The one before it on its agent. */
+        CHAINED,
+        /** The one before it in a single chain, which goes from agent to agent. */
+        ALTERNATING,
+        APART
+    }
+
     Path script() {
         return folder.resolve("step.sh");
     }
@@ -40,13 +49,22 @@ record Chains(List<String> agents, int length, Path folder) {
     }
 
     Path write() throws IOException {
+        return write(Shape.CHAINED);
+    }
+
+    Path write(Shape shape) throws IOException {
         Files.createDirectories(folder);
         Files.writeString(script(), "#!/bin/sh\necho \"$NAME\" >> '" + marks() + "'\n");
         var text = new StringBuilder(HEAD);
         for (String agent : agents) {
             for (int node = 0; node < length; node++) {
                 String label = node == length - 1 && agent.equals(agents.get(0)) ? "{get_input: last}" : agent + node;
-                String needs = node == 0 ? "" : ", requirements: [dependency: " + agent + (node - 1) + "]";
+                int turn = node * agents.size() + agents.indexOf(agent);
+                int before = shape == Shape.APART ? -1 : turn - (shape == Shape.CHAINED ? agents.size() : 1);
+                String needs = before < 0
+                        ? ""
+                        : ", requirements: [dependency: " + agents.get(before % agents.size()) + before / agents.size()
+                                + "]";
                 text.append("    %s%d: {type: Link, properties: {label: %s}%s}\n".formatted(agent, node, label, needs));
             }
         }
