@@ -21,8 +21,10 @@ import org.junit.jupiter.api.io.TempDir;
 /** Two gateways with 1,000 devices each, side by side, one of which gets a hundred times the readings of the other. */
 class TwinBenchmark {
     private static final int DEVICES = 1000;
-    private static final Duration WARM_UP = Duration.ofSeconds(Long.getLong("tutti.twins.warmUp", 900));
-    private static final Duration WATCHED_FOR = Duration.ofSeconds(Long.getLong("tutti.twins.seconds", 900));
+    private static final Duration WARM_UP = Duration.ofMinutes(2);
+
+    /** The pace of 1,000 devices, so that it holds one round of reports and one write. */
+    private static final Duration WATCHED_FOR = Duration.ofMinutes(5);
 
     private record Cost(long uplink, long flash, Duration cpu) {
         Cost since(Cost then) {
