@@ -16,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
@@ -36,6 +37,17 @@ public final class Yaml {
         T result = reader.apply(new Yaml(Composer.compose(source, stream).orElseGet(() -> Element.nothing(source))));
         source.problems().throwIfAny();
         return result;
+    }
+
+    /** The same for a stream of any number of documents. The reader is given each that is not empty. */
+    public static void readEach(String name, InputStream stream, Consumer<Yaml> reader)
+            throws IOException, InvalidModelException {
+        var source = new Source(name, new Problems());
+        Composer.composeAll(source, stream).stream()
+                .filter(document -> !document.isEmpty())
+                .map(Yaml::new)
+                .forEach(reader);
+        source.problems().throwIfAny();
     }
 
     /** The text of a file, in whichever encoding YAML allows. */
@@ -90,6 +102,15 @@ public final class Yaml {
 
     public boolean isList() {
         return element.isList();
+    }
+
+    public boolean isMap() {
+        return element.isMap();
+    }
+
+    /** Whether it is left out, or null. */
+    public boolean isEmpty() {
+        return element.isEmpty();
     }
 
     /** All that it holds, as data. A number that is spelled in a way of its own, such as 0142, is text. */

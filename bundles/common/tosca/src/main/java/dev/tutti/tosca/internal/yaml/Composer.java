@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Parse;
@@ -60,6 +61,17 @@ public final class Composer {
 
     /** The one document in a stream, which is closed; nothing, if a problem was recorded instead. */
     public static Optional<Element> compose(Source source, InputStream stream) throws IOException {
+        return textOf(source, stream).flatMap(text -> compose(source, text));
+    }
+
+    /** All the documents in a stream, which is closed; none, if a problem was recorded instead. */
+    public static List<Element> composeAll(Source source, InputStream stream) throws IOException {
+        return textOf(source, stream)
+                .flatMap(text -> parse(source, text, Composer::documents))
+                .orElse(List.of());
+    }
+
+    private static Optional<String> textOf(Source source, InputStream stream) throws IOException {
         try (stream) {
             if (source.problems().allowance.isSpent()) {
                 return Optional.empty();
@@ -80,15 +92,19 @@ public final class Composer {
                                 "this character is not " + Encoding.of(bytes)
                                         + ", so the file may be in Latin-1 or a Windows code page; save it as UTF-8");
             }
-            return compose(source, text);
+            return Optional.of(text);
         }
     }
 
     public static Optional<Element> compose(Source source, String text) {
+        return parse(source, text, Composer::document);
+    }
+
+    private static <T> Optional<T> parse(Source source, String text, Function<Composer, T> reader) {
         Composer composer = new Composer(source, text);
         try {
             source.problems().allowance.takeText(text);
-            return Optional.of(composer.document());
+            return Optional.of(reader.apply(composer));
         } catch (MarkedYamlEngineException e) {
             Syntax.explain(e, source, text);
         } catch (ReaderException e) {
@@ -123,6 +139,14 @@ public final class Composer {
             }
         }
         return root;
+    }
+
+    private List<Element> documents() {
+        List<Element> roots = new ArrayList<>();
+        for (next(); next().getEventId() != Event.ID.StreamEnd; next()) {
+            roots.add(element(next(), "the document", null, 0));
+        }
+        return roots;
     }
 
     private Element element(Event event, String name, @Nullable Element key, int depth) {
