@@ -120,7 +120,13 @@ final class Assignments {
         for (Element template : templates) {
             for (Element assignment : template.get(section).entries()) {
                 assigned.put(assignment.name(), assignment);
-                if (!definitions.containsKey(assignment.name())) {
+                if (!definitions.containsKey(assignment.name())
+                        && type.features().attributes().containsKey(assignment.name())) {
+                    assignment
+                            .key()
+                            .problem(assignment.name() + " is an attribute of " + type
+                                    + ", and so is read-only; remove this, or declare it under the type's properties");
+                } else if (!definitions.containsKey(assignment.name())) {
                     assignment
                             .key()
                             .problem(assignment.name() + " is not among the " + section + " of " + type + "; "

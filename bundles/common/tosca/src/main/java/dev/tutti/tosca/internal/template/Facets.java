@@ -39,6 +39,7 @@ final class Facets {
                 "type", new Value.Text(node.schemaOf(slot).kind().name().toLowerCase(Locale.ROOT)));
         found.facets.put("writable", new Value.Bool(node.has(false, name)));
         for (Property definition : definitions(node.type, name).toList()) {
+            checkAccess(definition.definition().get("metadata").get("access"), name, node.has(false, name));
             for (Expression test :
                     node.scope.blueprint.clauses().conditionsOn(found.subject, definition.schema(), Resolver.UNBOUND)) {
                 if (!found.take(test)) {
@@ -61,6 +62,17 @@ final class Facets {
                 .findFirst()
                 .ifPresent(unit -> found.facets.put("unit", new Value.Text(unit.text())));
         return (Value) Expression.map(found.facets);
+    }
+
+    /** Access goes by where a value is declared, so a remark that says otherwise must not pass for the truth. */
+    private static void checkAccess(Element remark, String name, boolean writable) {
+        if (remark.exists() && !remark.text().matches(writable ? "(?i)read.?write|rw" : "(?i)read.?only|ro?")) {
+            remark.cannotRun(
+                    writable
+                            ? name + " is a property, and so is read-write; declare a read-only value under attributes"
+                            : name
+                                    + " is an attribute, and so is read-only; declare a read-write value under properties");
+        }
     }
 
     private static Stream<TypeDefinition> lineage(@Nullable TypeDefinition type) {

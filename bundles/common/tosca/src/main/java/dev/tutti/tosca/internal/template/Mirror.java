@@ -83,6 +83,12 @@ record Mirror(Entity node, List<String> notification, List<String> names) {
         if (names.size() > MOST_VALUES) {
             node.at().key().cannotRun(node + " has over " + MOST_VALUES + " values; make several nodes of it");
         }
+        node.templates.stream()
+                .flatMap(template -> names.stream().map(template.get("attributes")::get))
+                .filter(Element::exists)
+                .forEach(given -> given.key()
+                        .cannotRun("only the device itself reports " + given.name()
+                                + "; write a wanted value under properties"));
         names.forEach(name -> requireNonNull(node.outputs.get(notification)).put(name, node.provide(true, name)));
     }
 
