@@ -63,6 +63,7 @@ public final class Tutti {
             InvokeCommand.class,
             WorkflowCommand.class,
             NotifyCommand.class,
+            TwinCommand.class,
             ShellCommand.class,
             RunCommand.class,
             JobCommand.class,

@@ -3,6 +3,7 @@ package dev.tutti.cli;
 import dev.tutti.cli.print.Texts;
 import dev.tutti.client.model.Source;
 import dev.tutti.client.summary.Shapes;
+import dev.tutti.client.twin.DeviceChecks;
 import dev.tutti.tosca.Model;
 import dev.tutti.tosca.model.InvalidModelException;
 import java.io.IOException;
@@ -23,6 +24,9 @@ final class ValidateCommand extends Action {
     public Integer call() throws IOException, InvalidModelException {
         try (Model valid =
                 Source.validate(model.path, model.profilePath(), tutti().published(), model.inputs(Map.of(), false))) {
+            if (valid.obstacles().isEmpty()) {
+                DeviceChecks.check(valid.topology(), agents(null));
+            }
             int nodes = valid.topology().nodes().size();
             terminal().warn(valid.obstacles());
             return print(

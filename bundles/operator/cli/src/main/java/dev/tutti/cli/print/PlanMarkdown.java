@@ -89,6 +89,11 @@ public final class PlanMarkdown {
                         .flatMap(item -> places(item.outlook()).map(text -> prefix(item) + text))
                         .toList(),
                 MOST_BYTES_EACH / 4);
+        section(
+                "Overrides, which hold in place of the model's values",
+                each(proposal -> proposal.details().devices().overrides().all().stream()
+                        .map(override -> code(withValues ? override.toString() : override.title()))),
+                MOST_BYTES_EACH / 8);
         section("Changes", items.stream().flatMap(this::changes).toList(), room - MOST_BYTES_EACH / 4);
         section("Shared between the agents of one organisation", disclosures(false), room);
     }

@@ -63,6 +63,7 @@ public final class PlanText {
                                 Objects.toString(difference.to(), "none")));
             }
         }
+        lines.addAll(TwinText.overrides(proposal.details()));
         Map<String, Set<String>> learned = new TreeMap<>();
         for (Proposal.Disclosure each : proposal.disclosures()) {
             String mark = each.crossesOrganisations() ? " (from another organisation)" : "";

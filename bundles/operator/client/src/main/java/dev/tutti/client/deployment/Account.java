@@ -85,6 +85,14 @@ record Account(
                 .toList();
     }
 
+    /** The JSON of each device that it tells of. */
+    List<String> twins() {
+        return facts.entrySet().stream()
+                .filter(fact -> Signals.isTwin(fact.getKey()))
+                .map(fact -> fact.getValue().value())
+                .toList();
+    }
+
     /** The instances of its peers that it does not count, and why. */
     Map<String, String> absences() {
         Map<String, String> absences = new LinkedHashMap<>();

@@ -59,6 +59,7 @@ record Adoption(DeploymentId deployment, Map<Instance, Account> accounts) {
                 recorded.workflows(),
                 recorded.gauges(),
                 recorded.tenders(),
+                recorded.devices(),
                 null);
     }
 

@@ -3,6 +3,7 @@ package dev.tutti.client.deployment;
 import dev.tutti.client.RefusedException;
 import dev.tutti.client.model.Source;
 import dev.tutti.client.session.Roster;
+import dev.tutti.client.twin.Overrides;
 import dev.tutti.identity.Address;
 import dev.tutti.identity.DeploymentId;
 import dev.tutti.identity.Instance;
@@ -23,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What each command makes the next revision of: a model that is read now, a recorded one, or none. */
 record Aims(Chronicle chronicle, Assessor assessor, Roster roster, Neighbours neighbours) {
+    private interface Draft {
+        Proposal of(Drafter.Aim aim) throws IOException, InterruptedException, InvalidModelException;
+    }
 
     Reviser.Drafting deploy(
             String commit, Deployment.ModelSupplier model, @Nullable String fallback, @Nullable Strategy strategy) {
@@ -70,11 +74,39 @@ record Aims(Chronicle chronicle, Assessor assessor, Roster roster, Neighbours ne
                 restore(drafter, "rollback", chronicle.history().earlier(to), Head.Urgency.NONE);
     }
 
+    /** The current model again. What is meant for one instance {@code alone} has no waves to go in. */
+    Reviser.Drafting override(Deployment.OverrideChange change, boolean alone) {
+        return (drafter, before) -> {
+            History.Entry current = chronicle.history().current();
+            boolean interrupts = drafter.interruptsRollout();
+            if (interrupts && !current.isOverride()) {
+                throw new RefusedException(
+                        "revision %d has not reached every instance, and an override would take it further; finish it with `tutti rollout resume %s`, or go back with `tutti rollback %2$s`"
+                                .formatted(
+                                        current.revision().number(),
+                                        chronicle.id().id()));
+            }
+            Overrides next = change.to(before.devices().overrides());
+            return restore(
+                    drafter,
+                    History.OVERRIDE,
+                    current,
+                    Head.Urgency.NONE,
+                    aim -> drafter.draft(aim, next, interrupts || !alone));
+        };
+    }
+
     private static Drafter.Aim nothing(String action, String commit, Head.Urgency urgency) {
         return new Drafter.Aim(action, commit, null, Map.of(), null, Strategy.DEFAULT, Ledger.EMPTY, urgency);
     }
 
     private Proposal restore(Drafter drafter, String action, History.@Nullable Entry entry, Head.Urgency urgency)
+            throws IOException, InterruptedException, InvalidModelException {
+        return restore(drafter, action, entry, urgency, drafter::draft);
+    }
+
+    private Proposal restore(
+            Drafter drafter, String action, History.@Nullable Entry entry, Head.Urgency urgency, Draft draft)
             throws IOException, InterruptedException, InvalidModelException {
         if (!drafter.adopts()) {
             chronicle.history();
@@ -82,7 +114,9 @@ record Aims(Chronicle chronicle, Assessor assessor, Roster roster, Neighbours ne
             throw new RefusedException(drafter.lostRecord() + "; deploy its current model first");
         }
         Content model = entry == null ? null : entry.model();
-        if (entry == null || model == null) {
+        if (model == null && action.equals(History.OVERRIDE)) {
+            throw new RefusedException(chronicle.id().id() + " has been undeployed");
+        } else if (entry == null || model == null) {
             return drafter.draft(nothing(action, "", urgency));
         }
         History history = chronicle.history();
@@ -94,9 +128,10 @@ record Aims(Chronicle chronicle, Assessor assessor, Roster roster, Neighbours ne
         return archive.inScratch(scratch -> {
             try (Source source = archive.source(history, model, scratch)) {
                 source.use(archive.tables(history, entry));
-                return drafter.draft(new Drafter.Aim(
+                return draft.of(new Drafter.Aim(
                         action,
-                        action.equals("deploy") ? entry.commit() : "",
+                        // These leave it at its commit, so no server takes them for a change by hand.
+                        List.of("deploy", History.OVERRIDE).contains(action) ? entry.commit() : "",
                         source,
                         then.inputs(),
                         then.fallback(),

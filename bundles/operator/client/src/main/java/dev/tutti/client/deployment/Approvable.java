@@ -4,6 +4,7 @@ import dev.tutti.client.model.Diagram;
 import dev.tutti.client.sites.Table;
 import dev.tutti.identity.Address;
 import dev.tutti.identity.DeploymentId;
+import dev.tutti.identity.Instance;
 import dev.tutti.protocol.document.Demand;
 import dev.tutti.protocol.document.Head;
 import java.io.Closeable;
@@ -38,6 +39,9 @@ public interface Approvable {
 
     /** The newest revision's nodes and relationships, as far as the caller may know them, with agents in full. */
     Diagram diagram() throws IOException, InterruptedException;
+
+    /** The JSON of each device, from an instance's last report. */
+    List<String> twinsToldBy(Instance instance);
 
     /** Grows whenever the broker tells of something that bears on the status. */
     long version();

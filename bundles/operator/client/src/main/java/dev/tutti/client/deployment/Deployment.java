@@ -11,8 +11,10 @@ import dev.tutti.client.policy.Resident;
 import dev.tutti.client.session.Roster;
 import dev.tutti.client.session.Session;
 import dev.tutti.client.sites.Table;
+import dev.tutti.client.twin.Overrides;
 import dev.tutti.identity.Address;
 import dev.tutti.identity.DeploymentId;
+import dev.tutti.identity.Instance;
 import dev.tutti.planner.split.Ledger;
 import dev.tutti.planner.split.Strategy;
 import dev.tutti.protocol.content.Content;
@@ -50,6 +52,11 @@ public final class Deployment implements Approvable {
     /** Says whether a proposal is to be published. */
     public interface Decision {
         boolean approves(Proposal proposal) throws IOException;
+    }
+
+    /** Gives the overrides that are to stand, from those that do. */
+    public interface OverrideChange {
+        Overrides to(Overrides standing) throws IOException;
     }
 
     private final DeploymentId id;
@@ -154,6 +161,22 @@ public final class Deployment implements Approvable {
     public Proposal rollback(@Nullable Integer to, Decision decision)
             throws IOException, InterruptedException, InvalidModelException {
         return reviser.revise(decision, aims.rollback(to));
+    }
+
+    /** Deploys the current model with other overrides, which are for one instance {@code alone} or for many. */
+    public Proposal override(OverrideChange change, boolean alone)
+            throws IOException, InterruptedException, InvalidModelException {
+        return reviser.revise(Proposal::isNew, aims.override(change, alone));
+    }
+
+    /** Those of the newest revision that has been heard of. */
+    public Details knownDetails() throws IOException, InterruptedException {
+        return details(history());
+    }
+
+    @Override
+    public List<String> twinsToldBy(Instance instance) {
+        return watch.accounts().getOrDefault(instance, Account.NONE).twins();
     }
 
     /** Removes what proposals that were not published have left on this machine, as the next revision would. */

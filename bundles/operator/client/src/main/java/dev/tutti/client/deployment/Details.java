@@ -1,6 +1,7 @@
 package dev.tutti.client.deployment;
 
 import dev.tutti.client.rollout.Schedule;
+import dev.tutti.client.twin.Devices;
 import dev.tutti.planner.bid.Tender;
 import dev.tutti.planner.split.Gauge;
 import dev.tutti.planner.split.Ledger;
@@ -30,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  * @param workflows the names of the model's
  * @param gauges by agent
  * @param tenders the nodes that have needs, or are placed by bids
+ * @param devices their models and overrides
  * @param schedule null unless the revision is staged
  */
 public record Details(
@@ -47,6 +49,7 @@ public record Details(
         List<String> workflows,
         Map<String, List<Gauge>> gauges,
         List<Tender> tenders,
+        Devices devices,
         @Nullable Schedule schedule) {
 
     public static final Details NONE = new Details(
@@ -64,6 +67,7 @@ public record Details(
             List.of(),
             Map.of(),
             List.of(),
+            Devices.NONE,
             null);
 
     /** The chunks that are to be on the broker: also those of the stable revision, for instances that are new. */

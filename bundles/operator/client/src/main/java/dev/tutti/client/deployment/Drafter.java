@@ -13,6 +13,9 @@ import dev.tutti.client.rollout.Schedule;
 import dev.tutti.client.rollout.Scheduler;
 import dev.tutti.client.session.Session;
 import dev.tutti.client.sites.Tables;
+import dev.tutti.client.twin.DevicePlan;
+import dev.tutti.client.twin.Devices;
+import dev.tutti.client.twin.Overrides;
 import dev.tutti.identity.Address;
 import dev.tutti.identity.DeploymentId;
 import dev.tutti.planner.bid.Tender;
@@ -117,7 +120,35 @@ final class Drafter {
         return archive.tables(history);
     }
 
+    /** Whether the last revision is staged, and has not reached every instance. */
+    boolean interruptsRollout() {
+        return !earlier.clearsAll();
+    }
+
     Proposal draft(Aim aim) throws IOException, InterruptedException, InvalidModelException {
+        return draft(aim, before.devices().overrides(), true);
+    }
+
+    /** Unless it is {@code staged}, no policy makes a rollout of it. */
+    Proposal draft(Aim aim, Overrides overrides, boolean staged)
+            throws IOException, InterruptedException, InvalidModelException {
+        Source source = aim.source();
+        if (source == null) {
+            return draft(aim, DevicePlan.NONE, staged);
+        }
+        var agents = new Placement.Agents(
+                aim.fallback(), new AgentNames(id.owner(), session.keyring().directories()));
+        DevicePlan devices = DevicePlan.of(id.id(), source.topology(), agents, overrides);
+        source.replace(devices.overridden());
+        try {
+            return draft(aim, devices, staged);
+        } finally {
+            source.replace(devices.written());
+        }
+    }
+
+    private Proposal draft(Aim aim, DevicePlan devices, boolean staged)
+            throws IOException, InterruptedException, InvalidModelException {
         Source source = aim.source();
         var names = new AgentNames(id.owner(), session.keyring().directories());
         Plan plan = Plan.of(
@@ -128,7 +159,8 @@ final class Drafter {
                 aim.strategy());
         Tables tables = source == null ? Tables.NONE : source.tables();
         var lineup = new Lineup(before, plan.ledger(), names, tables.byAgent().keySet());
-        List<Change> planned = lineup.changes(plan.changes());
+        List<Change> planned =
+                devices.explain(lineup.changes(plan.changes()), before.devices().overrides());
         List<String> protectedNodes = plan.protectedDeletions(planned);
         if (!protectedNodes.isEmpty()) {
             throw new RefusedException("this would delete " + String.join(", ", protectedNodes)
@@ -139,7 +171,7 @@ final class Drafter {
         List<Change> changes = source == null
                 ? planned
                 : tables.addTo(planned, former, source.topology(), new Placement.Agents(aim.fallback(), names));
-        Content model = source == null ? null : pack(source, source.topology());
+        Content model = source == null ? null : pack(source, devices.written());
         boolean same = history != null
                 && !adopts()
                 && !lineup.hasNewcomers()
@@ -148,7 +180,8 @@ final class Drafter {
                 && plan.ledger().nodes().equals(before.ledger().nodes())
                 && aim.strategy() == before.strategy()
                 && aim.inputs().equals(before.inputs());
-        if (same && aim.action().equals("deploy")) {
+        boolean overrides = aim.action().equals(History.OVERRIDE);
+        if (same && (overrides || aim.action().equals("deploy"))) {
             return new Proposal(
                     changes,
                     Proposal.Disclosure.in(plan.split()),
@@ -178,6 +211,8 @@ final class Drafter {
                 lineup,
                 scrutiny,
                 sheets,
+                devices.devices(),
+                staged,
                 Stream.of(
                                 kept.contents().stream(),
                                 Stream.ofNullable(model),
@@ -190,7 +225,11 @@ final class Drafter {
                 session.self().toString(),
                 aim.commit(),
                 session.line().date().getEpochSecond(),
-                summary(changes),
+                overrides
+                        ? devices.devices()
+                                .overrides()
+                                .summarySince(before.devices().overrides())
+                        : summary(changes),
                 model,
                 archive.add(details),
                 sheets);
@@ -200,7 +239,7 @@ final class Drafter {
                 true,
                 kept.with(entry),
                 details,
-                Stream.of(survey.caveat(), tables.caveat())
+                Stream.of(survey.caveat(), tables.caveat(), devices.caveat())
                         .filter(note -> !note.isEmpty())
                         .collect(joining("; ")),
                 scrutiny.findingsGiven(details),
@@ -233,6 +272,8 @@ final class Drafter {
             Lineup lineup,
             Scrutiny scrutiny,
             Map<String, Sheet> sheets,
+            Devices devices,
+            boolean staged,
             List<Content> keptForOperators)
             throws IOException {
         Map<String, Head> heads = new TreeMap<>();
@@ -275,7 +316,7 @@ final class Drafter {
         Topology model = aim.source() == null ? Topology.NOTHING : aim.source().topology();
         Topology outputs =
                 requireNonNull(plan.split().subgraphs().get(Exchange.OPERATORS)).topology();
-        Schedule schedule = new Scheduler(revision, before, earlier).stage(aim.action(), plan, heads);
+        Schedule schedule = staged ? new Scheduler(revision, before, earlier).stage(aim.action(), plan, heads) : null;
         return new Details(
                 plan.ledger(),
                 aim.inputs(),
@@ -291,6 +332,7 @@ final class Drafter {
                 List.copyOf(model.workflows().keySet()),
                 plan.split().gauges(),
                 Tender.in(plan.split()),
+                devices,
                 schedule);
     }
 

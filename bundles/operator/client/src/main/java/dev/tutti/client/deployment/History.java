@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
  * @param entries the newest last
  */
 public record History(String salt, List<Entry> entries) {
+    /** The action of a revision that changes nothing but the overrides of devices. */
+    static final String OVERRIDE = "override";
+
     private static final int MOST_ENTRIES = 100;
 
     /** So many models can be rolled back to. */
@@ -26,7 +29,7 @@ public record History(String salt, List<Entry> entries) {
     /**
      * One revision.
      *
-     * @param action deploy, retry, rollback or undeploy
+     * @param action deploy, retry, rollback, override or undeploy
      * @param commit the Git commit that a server has made it from; nothing if a person has made it
      * @param summary what it changed, in a few words
      * @param model a CSAR of the whole model, with its inputs filled in; null once dropped, and for an undeploy
@@ -53,6 +56,10 @@ public record History(String salt, List<Entry> entries) {
                 @Nullable Content model,
                 @Nullable Content details) {
             this(revision, action, author, commit, epochSecond, summary, model, details, Map.of());
+        }
+
+        boolean isOverride() {
+            return action.equals(OVERRIDE);
         }
 
         private Entry withoutContent() {
@@ -106,7 +113,8 @@ public record History(String salt, List<Entry> entries) {
     /** Whether the record of an earlier revision was lost, so that nobody has agreed to deleting its nodes. */
     boolean hasGapAt(int number) {
         boolean trimmed = entries.size() >= MOST_ENTRIES
-                && number < entries.get(0).revision().number();
+                && number
+                        < entries.get(entries.size() - MOST_ENTRIES).revision().number();
         return !trimmed
                 && number < current().revision().number()
                 && entries.stream().noneMatch(entry -> entry.revision().number() == number);
@@ -139,12 +147,18 @@ public record History(String salt, List<Entry> entries) {
                                                 .toList()));
     }
 
-    /** What stays when a revision is added. An undeploy leaves no model behind. */
+    /** What stays when a revision is added. An undeploy leaves no model behind, and overrides crowd none out. */
     History beforeAdding(boolean undeploy) {
         List<Entry> kept = new ArrayList<>();
-        for (int age = Math.min(entries.size(), MOST_ENTRIES - 1); age > 0; age--) {
+        int models = 0;
+        for (int age = 1; age <= entries.size(); age++) {
             Entry entry = entries.get(entries.size() - age);
-            kept.add(undeploy || age >= MOST_WITH_CONTENT ? entry.withoutContent() : entry);
+            boolean spared = !entry.isOverride() && ++models < MOST_WITH_CONTENT && entry.details() != null;
+            if (!undeploy && (spared || age < MOST_WITH_CONTENT)) {
+                kept.add(0, entry);
+            } else if (age < MOST_ENTRIES) {
+                kept.add(0, entry.withoutContent());
+            }
         }
         return new History(salt, kept);
     }

@@ -15,6 +15,7 @@ import dev.tutti.client.session.Roster;
 import dev.tutti.client.session.Session;
 import dev.tutti.client.sites.RowPost;
 import dev.tutti.client.sites.Table;
+import dev.tutti.client.twin.Overrides;
 import dev.tutti.identity.Address;
 import dev.tutti.identity.DeploymentId;
 import dev.tutti.identity.Instance;
@@ -115,6 +116,11 @@ public final class Hosted implements Approvable {
     }
 
     @Override
+    public List<String> twinsToldBy(Instance instance) {
+        return accounts.all().getOrDefault(instance, Account.NONE).twins();
+    }
+
+    @Override
     public String author() {
         return author;
     }
@@ -163,6 +169,7 @@ public final class Hosted implements Approvable {
         Table table = tableOf(head);
         return policies.enforce(nodes.values().stream()
                 .flatMap(node -> table.variantsOf(node).stream())
+                .flatMap(Overrides::variantsOf)
                 .map(node -> new Question(asker, deed, id.toString(), agent.name(), node.that("added")))
                 .toList());
     }

@@ -7,6 +7,7 @@ import dev.tutti.client.policy.Question;
 import dev.tutti.client.policy.Resident;
 import dev.tutti.client.policy.Scene;
 import dev.tutti.client.sites.Tables;
+import dev.tutti.client.twin.Overrides;
 import dev.tutti.identity.DeploymentId;
 import dev.tutti.planner.split.Change;
 import dev.tutti.protocol.document.Demand;
@@ -50,6 +51,7 @@ record Scrutiny(@Nullable Policies policies, List<Finding> findings) {
                     .getOrDefault(change.node(), Resident.unrecorded(change.node()));
             Tables tables = source == null || change.action() == Change.Action.DELETED ? formerTables : source.tables();
             tables.of(change.agent()).variantsOf(node.that(word(change))).stream()
+                    .flatMap(Overrides::variantsOf)
                     .flatMap(variant ->
                             policies.judge(new Question(asker, deed, id.id(), change.agent(), variant)).stream())
                     .distinct()

@@ -90,6 +90,11 @@ public final class Requester {
         return asking;
     }
 
+    /** Neither asks again nor listens any more. */
+    public void abandon(Asking asking) {
+        open.values().remove(asking);
+    }
+
     public void awaitAny(Collection<Asking> askings) throws IOException, InterruptedException {
         String awaited = askings.iterator().next().awaited();
         while (!session.await(

@@ -207,6 +207,10 @@ public final class Shapes {
                 proposal.changes().stream()
                         .map(change -> of(change, organisation))
                         .toList(),
+                "overrides",
+                proposal.details().devices().overrides().all().stream()
+                        .map(each -> each.shape(organisation))
+                        .toList(),
                 "policies",
                 proposal.findings().stream()
                         .map(each -> object(
