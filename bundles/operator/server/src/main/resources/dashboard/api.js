@@ -64,7 +64,7 @@ export async function follow(path, signal, onData) {
  * Gives the answer at `path()` now, and again whenever it has changed. Returns what asks at once, for when the path
  * has changed. One request is under way at a time, so answers never overtake each other.
  */
-export function watch(path, signal, onData, onError) {
+export function watch(path, signal, onData, onError, followsPulse = true) {
   let tag = null;
   let busy = false;
   let wanted = false;
@@ -82,7 +82,15 @@ export function watch(path, signal, onData, onError) {
       if (answer.failure && answer.failure.status) onError(answer.failure);
     }
   }
-  events.addEventListener('pulse', refresh, { signal });
+  if (followsPulse) events.addEventListener('pulse', refresh, { signal });
   refresh();
+  return refresh;
+}
+
+/** For what has to be asked of the fleet: asks again so often while the tab is in sight. Returns what asks at once. */
+export function poll(path, millis, signal, onData, onError) {
+  const refresh = watch(path, signal, onData, onError, false);
+  const timer = setInterval(() => document.hidden || refresh(), millis);
+  signal.addEventListener('abort', () => clearInterval(timer));
   return refresh;
 }

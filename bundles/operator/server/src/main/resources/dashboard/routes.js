@@ -1,6 +1,7 @@
 // A page is a function of its element and { parts, query, signal }. The signal fires when the reader leaves it.
 import { approvalsPage } from './pages/approvals.js';
 import { deploymentsPage } from './pages/deployments.js';
+import { devicePage, devicesPage } from './pages/devices.js';
 import { fleetPage } from './pages/fleet.js';
 import { historyPage } from './pages/history.js';
 import { nodesPage } from './pages/nodes.js';
@@ -12,6 +13,7 @@ import { topologyPage } from './pages/topology.js';
 export const SECTIONS = [
   { step: 'deployments', title: 'Deployments', count: overview => overview.deployments },
   { step: 'fleet', title: 'Fleet', count: overview => overview.instances },
+  { step: 'devices', title: 'Devices', count: () => 0 },
   { step: 'approvals', title: 'Approvals', count: overview => overview.approvals, urgent: true },
 ];
 
@@ -23,5 +25,7 @@ export const ROUTES = {
   'deployments/:id/history': historyPage,
   'deployments/:id/review': reviewPage,
   'fleet': fleetPage,
+  'devices': devicesPage,
+  'devices/:id/:device': devicePage,
   'approvals': approvalsPage,
 };

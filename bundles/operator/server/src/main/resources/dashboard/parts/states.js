@@ -9,6 +9,8 @@ const LOOKS = {
   'applied': ['good', 'check'],
   'incomplete': ['warn', 'alert'],
   'online': ['good', 'check'],
+  'ok': ['good', 'check'],
+  'unhealthy': ['bad', 'alert'],
   'deploying': ['busy', 'spin'],
   'undeploying': ['busy', 'spin'],
   'working': ['busy', 'spin'],

@@ -27,6 +27,7 @@ public final class Api {
         var views = new Views(web, lookout);
         var deployments = new Deployments(organisation);
         var nodes = new Nodes(organisation, lookout);
+        var twins = new TwinViews(lookout);
         var revisions = new Revisions(lookout);
         var approvals = new Approvals(organisation, lookout);
         views.add("/api/overview", (picture, request) -> overview(picture));
@@ -40,6 +41,8 @@ public final class Api {
         views.add("/api/deployments/{id}/nodes/{node}", nodes::replicas);
         views.addErrand("GET", "/api/deployments/{id}/nodes/{node}/values", nodes::values);
         views.addErrand("GET", "/api/deployments/{id}/nodes/{node}/logs", nodes::logs);
+        views.addErrand("GET", "/api/twins", twins::page);
+        views.addErrand("GET", "/api/deployments/{id}/twins/{device}", twins::closeUp);
         views.addErrand("GET", "/api/deployments/{id}/diff", revisions::difference);
         views.addErrand("GET", "/api/deployments/{id}/review", approvals::review);
         views.addErrand("POST", "/api/deployments/{id}/approve", approvals::approve);

@@ -9,6 +9,7 @@ import dev.tutti.server.web.Request;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** The fleet, searched and a page at a time. */
 final class Instances {
@@ -30,12 +31,20 @@ final class Instances {
                 "online", online,
                 "offline", found.size() - online,
                 "troubled", found.stream().filter(inState("troubled")).count(),
-                "instances",
-                        shown.stream()
-                                .skip(request.number("offset", 0, Integer.MAX_VALUE))
-                                .limit(request.number("limit", USUAL_PAGE, LARGEST_PAGE))
-                                .map(Shapes::of)
-                                .toList());
+                "instances", pageOf(shown, request).map(Shapes::of).toList());
+    }
+
+    static <T> Stream<T> pageOf(List<T> all, Request request) throws Refusal {
+        return all.stream()
+                .skip(request.number("offset", 0, Integer.MAX_VALUE))
+                .limit(request.number("limit", USUAL_PAGE, LARGEST_PAGE));
+    }
+
+    static List<String> wordsIn(String search) throws Refusal {
+        if (search.length() > LONGEST_SEARCH) {
+            throw new Refusal(400, "a search can have up to " + LONGEST_SEARCH + " characters");
+        }
+        return List.of(search.toLowerCase(Locale.ROOT).split("\\s+", -1));
     }
 
     private static Predicate<Inventory.Item> inState(String state) throws Refusal {
@@ -50,16 +59,14 @@ final class Instances {
 
     /** An LDAP filter, or words that must all occur. */
     private static Predicate<Inventory.Item> matching(String search) throws Refusal {
-        if (search.length() > LONGEST_SEARCH) {
-            throw new Refusal(400, "a search can have up to " + LONGEST_SEARCH + " characters");
-        } else if (search.startsWith("(")) {
+        List<String> words = wordsIn(search);
+        if (search.startsWith("(")) {
             try {
                 return Inventory.matching(search);
             } catch (RefusedException e) {
                 throw new Refusal(400, String.valueOf(e.getMessage()));
             }
         }
-        List<String> words = List.of(search.toLowerCase(Locale.ROOT).split("\\s+", -1));
         return item -> search.isEmpty() || words.stream().allMatch(textOf(item)::contains);
     }
 

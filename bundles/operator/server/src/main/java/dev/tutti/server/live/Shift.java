@@ -13,6 +13,7 @@ import dev.tutti.client.session.Inventory;
 import dev.tutti.client.session.Requester;
 import dev.tutti.client.session.Roster;
 import dev.tutti.client.session.Session;
+import dev.tutti.client.twin.Twins;
 import dev.tutti.identity.Role;
 import dev.tutti.server.Site;
 import java.io.IOException;
@@ -53,6 +54,7 @@ public final class Shift {
     private final Map<String, Approvable> followed = new TreeMap<>();
     private final Map<String, Failure> failures = new HashMap<>();
     private final Map<Approvable, Verdicts> verdicts = new HashMap<>();
+    private final Map<String, Twins> twins = new HashMap<>();
     private @Nullable Roster roster;
     private boolean rollCalled;
     private long news = -1;
@@ -102,6 +104,12 @@ public final class Shift {
             throw new RefusedException("there is no deployment '" + id + "'");
         }
         return deployment;
+    }
+
+    /** Made once, since each remembers what it has read. */
+    public Twins twinsOf(String id) throws RefusedException {
+        Approvable deployment = deployment(id);
+        return twins.computeIfAbsent(id, any -> new Twins(session, requester, deployment));
     }
 
     /** Made once, since each listens for the rest of the session. Throws unless the server's operator may approve. */
