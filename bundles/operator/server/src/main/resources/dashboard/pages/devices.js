@@ -28,12 +28,12 @@ function wantedOf(value) {
 }
 
 const reportedOf = value => [amount(value.reported, value), value.differs && badge('drifted', 'differs')];
-const cell = content => h('span', { class: 'side' }, content);
+const cell = content => h('span', { class: 'amount' }, content);
 
 function listRow(twin) {
   const urgency = value => Number(value.differs || value.pending);
   const values = twin.values.toSorted((one, other) => urgency(other) - urgency(one)).slice(0, MOST_IN_A_ROW);
-  const lines = draw => h('div', { class: 'sides' }, values.map(value => cell(draw(value))));
+  const lines = draw => h('div', { class: 'amounts' }, values.map(value => cell(draw(value))));
   const more = twin.values.length - values.length;
   const instance = twin.instance && gatewayOf(twin);
   return [

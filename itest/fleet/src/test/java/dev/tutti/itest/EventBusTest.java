@@ -198,7 +198,9 @@ class EventBusTest {
                 .contains("add devices to organisations.acme.grant");
 
         settle("devices, logs", mapper.setting());
-        assertThat(deploy("acme", "thief", model.formatted("device_id: plant/oven") + shown)
+        // Written out, this id would be refused before it reached the gateway.
+        String roundabout = "device_id: {get_property: [SELF, details, id]}, details: {id: plant/oven}";
+        assertThat(deploy("acme", "thief", model.formatted(roundabout) + shown)
                         .exits(1)
                         .err())
                 .contains("only the devices whose id begins with acme/");
