@@ -128,7 +128,7 @@ class TwinCommandsTest {
             browser.open(server.live().url + "#token=" + server.token);
             browser.click("a[href='#/devices']");
             browser.awaitText("tbody", "kitchen", "home on a/1@dev", "18 °C", "override");
-            browser.click("tbody a");
+            browser.click("tbody a[href*='/home/kitchen']");
             browser.awaitText(".device tbody", HOSTILE, "19.5 °C", "differs");
             browser.awaitText(".plot figcaption", "temperature in °C", "wanted now");
             assertThat(browser.value("document.querySelector('.plot .reported').getAttribute('d')"))
