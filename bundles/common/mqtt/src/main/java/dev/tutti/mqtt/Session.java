@@ -56,7 +56,7 @@ final class Session implements Connection {
     @Override
     public CompletableFuture<Void> subscribe(List<String> filters) {
         MqttSubscription[] subscriptions = new MqttSubscription[filters.size()];
-        Arrays.setAll(subscriptions, i -> new MqttSubscription(filters.get(i), QOS));
+        Arrays.setAll(subscriptions, i -> new MqttSubscription(filters.get(i), dial.acknowledges() ? QOS : 0));
         return request(new MqttSubscribe(subscriptions, null), "subscribe to ", filters);
     }
 

@@ -7,7 +7,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Remembers costly results for a bounded number of keys, which others choose. Safe to call from several threads. */
 final class Recent<T> {
-    private static final int MOST = 1024;
+    /** 1,024 on a gateway. An operator has the memory to keep those of a whole fleet. */
+    private static final long MOST =
+            Math.max(1024, Math.min(1 << 17, Runtime.getRuntime().maxMemory() >> 17));
 
     private final Map<String, T> results = new ConcurrentHashMap<>();
 

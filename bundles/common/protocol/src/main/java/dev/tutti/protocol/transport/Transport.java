@@ -12,8 +12,17 @@ public interface Transport {
      *
      * @param broker {@code mqtts://host:port} or {@code wss://host:port/path}; the broker's certificate must name the host
      * @param will what the broker publishes when the connection ends, however it ends
+     * @param acknowledges whether it subscribes with QoS 1, which lets the broker send only a few messages ahead
      */
-    record Dial(URI broker, SSLContext tls, @Nullable Message will) {}
+    record Dial(URI broker, SSLContext tls, @Nullable Message will, boolean acknowledges) {
+        public Dial(URI broker, SSLContext tls, @Nullable Message will) {
+            this(broker, tls, will, true);
+        }
+
+        public Dial withoutAcknowledging() {
+            return new Dial(broker, tls, will, false);
+        }
+    }
 
     /** Called on the transport's thread, one call at a time. Blocking here holds back what the broker sends. */
     interface Listener {

@@ -18,11 +18,11 @@ final class Accounts {
     private long version;
 
     Accounts(Session session, Roster roster, DeploymentId id) {
-        session.read(Topic.Kind.REPORT, (topic, message) -> {
-            if (topic.subject().equals(id.toString()) && topic.from().address().isAgent()) {
-                read(session.keyring().open(message), roster);
-            }
-        });
+        session.readLetters(
+                Topic.Kind.REPORT,
+                topic -> topic.subject().equals(id.toString())
+                        && topic.from().address().isAgent(),
+                letter -> read(letter, roster));
         session.subscribe(Topic.filter(session.self().address(), Instance.ALL, Topic.Kind.REPORT, id + "/#"));
     }
 

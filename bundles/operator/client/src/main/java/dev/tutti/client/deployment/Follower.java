@@ -28,6 +28,9 @@ record Follower(Deployment deployment, Session session, Roster roster, Watch wat
     /** A rollout also goes on when nothing has happened for a while. */
     private static final long STEP_EVERY = 1_000;
 
+    /** An assessment takes time for each instance, so among many the news is gathered: for a millisecond for each four. */
+    private static final int INSTANCES_PER_MILLISECOND = 4;
+
     DeploymentStatus follow(@Nullable Proposal own, Audience audience, Observer observer)
             throws IOException, InterruptedException {
         long wrongSince = -1;
@@ -61,9 +64,7 @@ record Follower(Deployment deployment, Session session, Roster roster, Watch wat
                             wrongSince + LONGEST_AFTER_FAILURE - now,
                             status.isBusy() ? LONGEST_AFTER_FAILURE : QUIET_FOR);
             try {
-                if (patience <= 0
-                        || !session.await(
-                                awaited(status), patience, () -> version() != version || !session.isSynced())) {
+                if (patience <= 0 || !awaitNews(status, version, patience)) {
                     if (wrongSince >= 0) {
                         return status;
                     } else if (!rolling) {
@@ -79,6 +80,13 @@ record Follower(Deployment deployment, Session session, Roster roster, Watch wat
                 throw e;
             }
         }
+    }
+
+    private boolean awaitNews(DeploymentStatus status, long version, long patience)
+            throws IOException, InterruptedException {
+        String awaited = awaited(status);
+        session.await(awaited, status.instances().size() / INSTANCES_PER_MILLISECOND, () -> false);
+        return session.await(awaited, patience, () -> version() != version || !session.isSynced());
     }
 
     private void checkStillCurrent(@Nullable Proposal own, History newest, Details details)

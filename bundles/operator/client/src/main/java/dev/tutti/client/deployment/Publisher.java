@@ -33,6 +33,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -155,6 +156,7 @@ final class Publisher {
         if (isOnlooker()) {
             return;
         }
+        Map<String, Set<String>> lacking = new TreeMap<>();
         for (Map.Entry<Instance, Account> report : List.copyOf(watch.accounts().entrySet())) {
             String wanted = report.getValue().note(Report.WANTED);
             String agent = id.nameOf(report.getKey().address());
@@ -163,14 +165,19 @@ final class Publisher {
             if (!wanted.isEmpty() && !question.equals(answered.put(report.getKey(), question))) {
                 Set<String> digests = Set.copyOf(List.of(wanted.split(" ", -1)));
                 session.publish(rows.answer(archive.handout(history), report.getKey(), digests));
-                restock(history, details);
-                Set<String> chunks = new LinkedHashSet<>(details.served().getOrDefault(agent, List.of()));
-                chunks.retainAll(digests);
-                session.publish(chunks.stream()
-                        .filter(archive.chunks()::has)
-                        .map(chunk -> chunk(history, agent, chunk))
-                        .toList());
+                lacking.computeIfAbsent(agent, any -> new HashSet<>()).addAll(digests);
             }
+        }
+        if (!lacking.isEmpty()) {
+            restock(history, details);
+        }
+        for (Map.Entry<String, Set<String>> agent : lacking.entrySet()) {
+            session.publish(details.served().getOrDefault(agent.getKey(), List.of()).stream()
+                    .distinct()
+                    .filter(chunk ->
+                            agent.getValue().contains(chunk) && archive.chunks().has(chunk))
+                    .map(chunk -> chunk(history, agent.getKey(), chunk))
+                    .toList());
         }
     }
 

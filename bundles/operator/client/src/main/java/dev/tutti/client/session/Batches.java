@@ -3,6 +3,7 @@ package dev.tutti.client.session;
 import dev.tutti.protocol.Letter;
 import dev.tutti.protocol.transport.Message;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -16,7 +17,39 @@ final class Batches {
     private static final int CROWD = 64;
     private static final AtomicBoolean QUICKENED = new AtomicBoolean();
 
-    private Batches() {}
+    private record Waiting(Message message, Session.LetterReader reader) {}
+
+    private final Session session;
+    private final List<Waiting> waiting = new ArrayList<>();
+
+    Batches(Session session) {
+        this.session = session;
+    }
+
+    void add(Message message, Session.LetterReader reader) {
+        waiting.add(new Waiting(message, reader));
+    }
+
+    /** Hands over those that have been added, in their order. */
+    void deliver() {
+        if (waiting.isEmpty()) {
+            return;
+        }
+        List<Waiting> batch = List.copyOf(waiting);
+        waiting.clear();
+        Map<Message, Letter> letters =
+                open(session, batch.stream().map(Waiting::message).toList());
+        for (Waiting each : batch) {
+            try {
+                Letter letter = letters.get(each.message());
+                if (letter != null) {
+                    each.reader().read(letter);
+                }
+            } catch (IOException | RuntimeException e) {
+                session.drop(each.message(), e);
+            }
+        }
+    }
 
     /** Leaves out those that are not sound. */
     static Map<Message, Letter> open(Session session, Collection<Message> messages) {

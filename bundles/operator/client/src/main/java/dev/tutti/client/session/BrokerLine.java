@@ -19,8 +19,10 @@ public final class BrokerLine implements Line {
     private final Link link;
 
     public BrokerLine(Transport transport, Keyring keyring) {
+        // Else its upload would grow with the fleet, and a round trip would bring only 32 instances' reports.
+        Transport quiet = (dial, listener) -> transport.connect(dial.withoutAcknowledging(), listener);
         link = new Link(
-                new Login(transport, keyring, () -> null),
+                new Login(quiet, keyring, () -> null),
                 keyring.fleet().brokers(),
                 event -> events.add(Optional.of(event)));
     }

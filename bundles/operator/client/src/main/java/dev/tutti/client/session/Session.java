@@ -33,6 +33,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,6 +52,11 @@ public final class Session implements AutoCloseable {
     /** Takes the messages of one kind. One that it throws on is dropped. */
     public interface Reader {
         void read(Topic topic, Message message) throws IOException;
+    }
+
+    /** The same for those that have been opened. */
+    public interface LetterReader {
+        void read(Letter letter) throws IOException;
     }
 
     /** Something to wait for. It is asked again after each message. */
@@ -73,6 +79,7 @@ public final class Session implements AutoCloseable {
     private final Map<String, String> marks = new HashMap<>();
     private final List<Runnable> onConnect = new ArrayList<>();
     private final List<Runnable> afterReading = new ArrayList<>();
+    private final Batches batches = new Batches(this);
     private final List<Runnable> onLoss = new ArrayList<>();
     private @Nullable Connection connection;
     private @Nullable Logbook logbook;
@@ -172,6 +179,15 @@ public final class Session implements AutoCloseable {
         List<Reader> ofKind = readers.computeIfAbsent(kind, any -> new ArrayList<>());
         ofKind.add(reader);
         return () -> ofKind.remove(reader);
+    }
+
+    /** For what every instance sends: those that have come together are opened together. */
+    public void readLetters(Topic.Kind kind, Predicate<Topic> wanted, LetterReader reader) {
+        read(kind, (topic, message) -> {
+            if (wanted.test(topic)) {
+                batches.add(message, reader);
+            }
+        });
     }
 
     /** Runs on each new connection, before the broker's retained messages come again. */
@@ -277,7 +293,7 @@ public final class Session implements AutoCloseable {
      */
     public boolean await(String what, long millis, Condition condition) throws IOException, InterruptedException {
         long until = line.millis() + millis;
-        while (!condition.holds()) {
+        for (finishReading(); !condition.holds(); finishReading()) {
             long now = line.millis();
             if (now >= deadline) {
                 throw new TimeIsUpException(
@@ -291,9 +307,14 @@ public final class Session implements AutoCloseable {
             for (LinkEvent event = line.next(wait); event != null; event = line.next(0)) {
                 handle(event);
             }
-            afterReading.forEach(Runnable::run);
         }
         return true;
+    }
+
+    /** Where threads take turns, another one may have left off in the middle. */
+    private void finishReading() {
+        afterReading.forEach(Runnable::run);
+        batches.deliver();
     }
 
     private void handle(LinkEvent event) {
