@@ -14,7 +14,7 @@ import dev.tutti.agent.request.Requests;
 import dev.tutti.agent.uplink.Attendance;
 import dev.tutti.agent.uplink.Factsheets;
 import dev.tutti.agent.uplink.Odometer;
-import dev.tutti.agent.uplink.Siblings;
+import dev.tutti.agent.uplink.Omission;
 import dev.tutti.agent.uplink.Uplink;
 import dev.tutti.identity.Address;
 import dev.tutti.identity.Credentials;
@@ -55,6 +55,7 @@ public final class Agent {
     private final Uplink uplink;
     private final Attendance attendance;
     private final Odometer odometer;
+    private final Omission directories;
     private final Factsheets factsheets;
     private final Access access;
     private final Trail trail;
@@ -65,7 +66,6 @@ public final class Agent {
     private Consumer<String> redial = reason -> {};
     private String linkState = "not connected yet";
     private long linkSince;
-    private long relayAt = Platform.NEVER;
     private long dropped;
     private long complainAt;
 
@@ -87,6 +87,7 @@ public final class Agent {
         uplink = new Uplink(keyring, Incarnation.next(platform));
         attendance = new Attendance(uplink, platform);
         odometer = new Odometer(uplink, platform);
+        directories = new Omission(platform, uplink);
         factsheets = new Factsheets(uplink, platform, attendance);
         trail = new Trail(platform, uplink, attendance::isHeard);
         deployments = new Deployments(platform, uplink, trail);
@@ -124,7 +125,7 @@ public final class Agent {
             logLink(CONNECTED);
         } else if (event instanceof LinkEvent.Down down) {
             uplink.use(null);
-            relayAt = Platform.NEVER;
+            directories.dismiss();
             attendance.disconnected();
             logLink("not connected: " + down.reason());
         } else if (event instanceof LinkEvent.Received received) {
@@ -185,14 +186,13 @@ public final class Agent {
 
     /** Does all that can be done now, and returns when there is next something to do. */
     public long turn() {
-        if (platform.now() >= relayAt) {
-            relayAt = Platform.NEVER;
+        if (directories.isToBeMended()) {
             keyring.unpublished().forEach(uplink::publish);
         }
         if (attendance.isHeard()) {
             odometer.turn();
         }
-        long due = Math.min(relayAt, factsheets.turn());
+        long due = Math.min(directories.nextDue(), factsheets.turn());
         due = Math.min(due, attendance.turn());
         due = Math.min(due, deployments.turn());
         due = Math.min(due, jobs.turn());
@@ -206,7 +206,7 @@ public final class Agent {
         uplink.use(connection);
         uplink.subscribe(Stream.concat(keyring.connected().stream(), doorkeeper.filters().stream())
                 .toList());
-        relayAt = platform.now() + Siblings.WINDOW + Siblings.delay(platform.random());
+        directories.suspect();
         trail.connected();
         odometer.connected();
         attendance.connected();

@@ -9,6 +9,7 @@ import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /** Fetches the chunks of some content that are not at hand, a few at a time so that memory stays flat. */
@@ -22,6 +23,7 @@ public final class Download {
     private final Deque<String> queued = new ArrayDeque<>();
     private final Set<String> requested = new LinkedHashSet<>();
     private final List<String> arrived = new ArrayList<>();
+    private @Nullable Future<Void> lastRequest;
 
     public Download(ChunkStore store, ChunkTopics topics, Content content) {
         this.store = store;
@@ -41,7 +43,7 @@ public final class Download {
                 more.add(topics.filter(queued.pop()));
             }
             if (!more.isEmpty()) {
-                connection.subscribe(more);
+                lastRequest = connection.subscribe(more);
             }
             unsubscribe(connection);
         }
@@ -74,6 +76,11 @@ public final class Download {
     /** The chunks that have been asked for, and have not come. */
     public List<String> awaited() {
         return List.copyOf(requested);
+    }
+
+    /** Whether the broker has yet to answer, so that nothing shows that it lacks a chunk. */
+    public boolean isUnanswered() {
+        return lastRequest != null && !lastRequest.isDone();
     }
 
     public int remaining() {

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param sheet null unless the subgraph leaves inputs open, of which each instance has its own values
  * @param selectors those of its subgraph, so that an instance which matches none need not fetch it; none if any may
  * @param made in seconds since the epoch; no right clock is earlier
+ * @param replicas how many instances of its own organisation the owner knew to get this subgraph; 0 for another's
  * @param staging null if every instance takes it up at once
  */
 public record Head(
@@ -36,6 +37,7 @@ public record Head(
         @Nullable Sheet sheet,
         List<String> selectors,
         long made,
+        int replicas,
         @Nullable Staging staging) {
     public Head {
         requireNonNull(revision);
@@ -67,13 +69,13 @@ public record Head(
             Urgency urgency) {
         this(
                 revision, parent, subgraph, salt, lineage, peers, author, commit, urgency, List.of(), null, List.of(),
-                0, null);
+                0, 0, null);
     }
 
     public Head demanding(List<Demand> approvals) {
         return new Head(
                 revision, parent, subgraph, salt, lineage, peers, author, commit, urgency, approvals, sheet, selectors,
-                made, staging);
+                made, replicas, staging);
     }
 
     public Head madeAt(long epochSecond) {
@@ -91,13 +93,20 @@ public record Head(
                 sheet,
                 selectors,
                 epochSecond,
+                replicas,
                 staging);
+    }
+
+    public Head among(int instances) {
+        return new Head(
+                revision, parent, subgraph, salt, lineage, peers, author, commit, urgency, demands, sheet, selectors,
+                made, instances, staging);
     }
 
     public Head staged(@Nullable Staging how) {
         return new Head(
                 revision, parent, subgraph, salt, lineage, peers, author, commit, urgency, demands, sheet, selectors,
-                made, how);
+                made, replicas, how);
     }
 
     /** What an instance runs until it may take this one up, if it has nothing newer. */
@@ -108,13 +117,13 @@ public record Head(
     public Head selecting(List<String> filters) {
         return new Head(
                 revision, parent, subgraph, salt, lineage, peers, author, commit, urgency, demands, sheet, filters,
-                made, staging);
+                made, replicas, staging);
     }
 
     public Head with(@Nullable Sheet inputs) {
         return new Head(
                 revision, parent, subgraph, salt, lineage, peers, author, commit, urgency, demands, inputs, selectors,
-                made, staging);
+                made, replicas, staging);
     }
 
     /** What its agent fetches from the broker, or parts of. */

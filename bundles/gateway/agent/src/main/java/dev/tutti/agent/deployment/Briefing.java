@@ -11,7 +11,9 @@ import dev.tutti.storage.Json;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Random;
 import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.ToIntFunction;
@@ -22,6 +24,12 @@ final class Briefing {
     /** News is gathered for so long, unless it is the last word. */
     private static final long GAP = 500;
 
+    /** Mere progress waits longer among many replicas, so that all together tell it about 100 times a second. */
+    private static final long GAP_PER_REPLICA = 10;
+
+    private static final long LONGEST_GAP = 30_000;
+
+    private final Random random;
     private final String secrecy;
     private final BooleanSupplier open;
     private final Map<String, Report.Fact> notes = new TreeMap<>();
@@ -29,10 +37,13 @@ final class Briefing {
     private ReportWriter writer;
     private long dueAt = Platform.NEVER;
     private int lastShards = 1;
+    private long progressGap;
     private boolean urgent;
+    private boolean moreThanProgress;
 
     /** Unless it is {@code open}, it leaves out all that the gateway or an operation has worded. */
-    Briefing(ReportWriter first, String organisation, BooleanSupplier open) {
+    Briefing(ReportWriter first, String organisation, BooleanSupplier open, Random random) {
+        this.random = random;
         writer = first;
         secrecy = "only " + organisation + " can see why";
         this.open = open;
@@ -40,6 +51,10 @@ final class Briefing {
 
     boolean isOpen() {
         return open.getAsBoolean();
+    }
+
+    void pace(int replicas) {
+        progressGap = Math.min(LONGEST_GAP, GAP_PER_REPLICA * replicas);
     }
 
     /** Starts afresh, with the notes that it has. */
@@ -52,6 +67,7 @@ final class Briefing {
     /** Null withdraws the unit. */
     void put(String unit, @Nullable Status status) {
         untold.put(unit, Optional.ofNullable(status));
+        moreThanProgress |= status != null && status.failure() != null;
     }
 
     void setback(@Nullable Failure failure) {
@@ -67,6 +83,7 @@ final class Briefing {
         Report.Fact fact = text.isEmpty() ? null : new Report.Fact(revision, text);
         Report.Fact before = fact == null ? notes.remove(name) : notes.put(name, fact);
         urgent |= isAlarm(name) && fact != null && !fact.equals(before);
+        moreThanProgress |= !name.equals(Report.FETCHING) && !Objects.equals(fact, before);
         writer.put(name, fact);
     }
 
@@ -89,10 +106,13 @@ final class Briefing {
                     status.map(each -> new Report.Fact(0, json(told(each)))).orElse(null)));
             untold.clear();
             urgent = false;
+            moreThanProgress = false;
             dueAt = Platform.NEVER;
             lastShards = Math.max(1, send.applyAsInt(writer));
-        } else {
+        } else if (moreThanProgress || progressGap <= GAP) {
             dueAt = Math.min(dueAt, now + GAP * lastShards);
+        } else if (dueAt == Platform.NEVER) {
+            dueAt = now + Math.max(GAP * lastShards, random.nextLong(2 * progressGap));
         }
         return dueAt;
     }

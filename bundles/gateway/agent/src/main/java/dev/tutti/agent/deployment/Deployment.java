@@ -97,7 +97,7 @@ public final class Deployment {
         revisions = memory.revisions();
         witness = new Witness(id, platform.clock(), notebook, reconciler.course());
         folders = new NodeFolders(platform, folder);
-        reports = new Reports(uplink, id, platform.settings());
+        reports = new Reports(uplink, id, platform);
         consent = new Consent(platform, uplink.keyring(), id, folder);
         admission = new Admission(consent, revisions, reconciler);
         heartbeats = new Heartbeats(uplink, id.toString(), reconciler, reports);
@@ -208,7 +208,11 @@ public final class Deployment {
                 }
             }
             case CHUNK -> uptake.receive(letter.body());
-            case WANT -> refill.hear(letter.topic().from(), letter.read(Want.class));
+            case WANT -> {
+                Want want = letter.read(Want.class);
+                refill.hear(letter.topic().from(), want);
+                uptake.overhear(want);
+            }
             default -> {
                 if (isPeer(letter.topic().from().address())) {
                     receiveReport(letter);
@@ -309,6 +313,7 @@ public final class Deployment {
         }
         timing.prepare(now);
         selection.judge(reconciler.target());
+        reports.pace(newest.head().replicas());
         reports.decline(selection.declined(), newest.head());
         reconciler.supply(stock());
         long placingDue = placing.turn(timing.standing(), now, reports, witness);

@@ -3,10 +3,10 @@ package dev.tutti.agent.deployment;
 import dev.tutti.agent.platform.Platform;
 import dev.tutti.agent.sites.OwnInputs;
 import dev.tutti.agent.sites.RowDownload;
+import dev.tutti.agent.uplink.Siblings;
 import dev.tutti.agent.uplink.Uplink;
 import dev.tutti.identity.DeploymentId;
 import dev.tutti.identity.Instance;
-import dev.tutti.protocol.Letter;
 import dev.tutti.protocol.Topic;
 import dev.tutti.protocol.content.ChunkStore;
 import dev.tutti.protocol.content.ChunkTopics;
@@ -19,7 +19,9 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Fetches the subgraph of a new head. If the broker has lost chunks, it asks siblings and operators for them. */
@@ -37,6 +39,9 @@ final class Intake {
     private @Nullable HeadStart headStart;
     private long askAt = Platform.NEVER;
     private List<String> wanted = List.of();
+    private List<String> askedOfSiblings = List.of();
+    /** Those that a sibling has asked for since this one last had to. The answer goes to all who wait. */
+    private final Set<String> askedByOthers = new HashSet<>();
 
     Intake(Platform platform, Uplink uplink, DeploymentId deployment, ChunkStore store, String salt, Content subgraph) {
         this.platform = platform;
@@ -67,19 +72,31 @@ final class Intake {
             headStart = null;
         }
         boolean complete = download.proceed(uplink.connection());
-        List<String> awaited = new ArrayList<>(download.awaited());
         if (row != null) {
             complete &= row.proceed(uplink.connection());
-            awaited.addAll(row.awaited());
         }
+        List<String> awaited = awaited();
         boolean answered = !wanted.isEmpty() && Collections.disjoint(wanted, awaited);
-        if (answered || platform.now() >= askAt) {
-            ask(awaited);
+        boolean stalled = platform.now() >= askAt && !download.isUnanswered();
+        askAt = answered || platform.now() >= askAt ? Platform.NEVER : askAt;
+        if (answered || stalled) {
+            wanted = awaited;
+            askSiblings(stalled);
         }
         if (askAt == Platform.NEVER && !awaited.isEmpty()) {
-            askAt = platform.now() + patience.next().toMillis();
+            askAt = platform.now() + patience.next().toMillis() + Siblings.delay(platform.random());
         }
         return complete;
+    }
+
+    private List<String> awaited() {
+        List<String> awaited = new ArrayList<>(download.awaited());
+        awaited.addAll(row == null ? List.of() : row.awaited());
+        return awaited;
+    }
+
+    void overhear(Want want) {
+        awaited().stream().filter(want.chunks()::contains).forEach(askedByOthers::add);
     }
 
     void receive(byte[] chunk) throws IOException {
@@ -98,6 +115,8 @@ final class Intake {
         patience.reset();
         askAt = Platform.NEVER;
         wanted = List.of();
+        askedOfSiblings = List.of();
+        askedByOthers.clear();
     }
 
     long nextDue() {
@@ -108,11 +127,14 @@ final class Intake {
         return wanted;
     }
 
-    private void ask(List<String> chunks) {
-        wanted = chunks;
-        askAt = Platform.NEVER;
-        Letter letter = uplink.letter(
-                uplink.self().address(), Instance.ALL, Topic.Kind.WANT, deployment.toString(), new Want(chunks));
-        uplink.tell(letter);
+    /** Every instance of the address hears it, so one asks for all, and goes on until it has nothing left to ask for. */
+    private void askSiblings(boolean stalled) {
+        List<String> chunks = row != null && row.lacksRow() ? download.awaited() : wanted;
+        if (!askedOfSiblings.isEmpty() || (stalled && !askedByOthers.containsAll(chunks))) {
+            askedOfSiblings = chunks;
+            uplink.tell(uplink.letter(
+                    uplink.self().address(), Instance.ALL, Topic.Kind.WANT, deployment.toString(), new Want(chunks)));
+        }
+        askedByOthers.clear();
     }
 }

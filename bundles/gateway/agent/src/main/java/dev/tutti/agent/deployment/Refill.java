@@ -2,6 +2,7 @@ package dev.tutti.agent.deployment;
 
 import dev.tutti.agent.consent.Consent;
 import dev.tutti.agent.platform.Platform;
+import dev.tutti.agent.uplink.Omission;
 import dev.tutti.agent.uplink.Siblings;
 import dev.tutti.agent.uplink.Uplink;
 import dev.tutti.identity.DeploymentId;
@@ -24,7 +25,7 @@ final class Refill {
     private final Revisions revisions;
     private final Consent consent;
     private final Map<Instance, List<String>> wants = new LinkedHashMap<>();
-    private long headAt = Platform.NEVER;
+    private final Omission head;
     private long chunksAt = Platform.NEVER;
 
     Refill(Platform platform, Uplink uplink, DeploymentId deployment, Revisions revisions, Consent consent) {
@@ -33,14 +34,15 @@ final class Refill {
         this.uplink = uplink;
         this.deployment = deployment;
         this.revisions = revisions;
+        head = new Omission(platform, uplink);
     }
 
     void connected() {
-        headAt = platform.now() + Siblings.WINDOW + Siblings.delay(platform.random());
+        head.suspect();
     }
 
     void brokerHasNewestHead() {
-        headAt = Platform.NEVER;
+        head.dismiss();
     }
 
     void hear(Instance sibling, Want want) {
@@ -51,8 +53,7 @@ final class Refill {
     /** Returns when it next has something to do. */
     long turn() {
         SignedHead newest = revisions.newest();
-        if (newest != null && platform.now() >= headAt) {
-            headAt = Platform.NEVER;
+        if (newest != null && head.isToBeMended()) {
             consent.messages().forEach(uplink::publish);
             if (!newest.isEviction()) {
                 uplink.publish(newest.message());
@@ -65,7 +66,7 @@ final class Refill {
             wants.values().stream().flatMap(List::stream).distinct().forEach(digest -> send(topics, digest));
             wants.clear();
         }
-        return Math.min(headAt, chunksAt);
+        return Math.min(head.nextDue(), chunksAt);
     }
 
     private void send(ChunkTopics topics, String digest) {

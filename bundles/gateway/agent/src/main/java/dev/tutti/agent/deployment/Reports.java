@@ -29,11 +29,11 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -49,6 +49,7 @@ final class Reports {
 
     private final Uplink uplink;
     private final DeploymentId id;
+    private final Random random;
     private final Map<String, ReportWriter> writers = new TreeMap<>();
     private final Map<String, Briefing> briefings = new TreeMap<>();
     private final Map<String, Map<String, UnaryOperator<String>>> audiences = new HashMap<>();
@@ -57,20 +58,28 @@ final class Reports {
     private List<Object> basis = List.of();
     private @Nullable Head declined;
 
-    Reports(Uplink uplink, DeploymentId id, Supplier<Settings> settings) {
+    Reports(Uplink uplink, DeploymentId id, Platform platform) {
+        random = platform.random();
         this.uplink = uplink;
         this.id = id;
         Address self = uplink.self().address();
         brief(hosts(), () -> true);
         if (isGuest()) {
-            brief(Exchange.OPERATORS, () -> settings.get().grants(self, id.owner(), Settings.Privilege.LOGS));
+            brief(
+                    Exchange.OPERATORS,
+                    () -> platform.settings().get().grants(self, id.owner(), Settings.Privilege.LOGS));
         }
     }
 
     private void brief(String operators, BooleanSupplier open) {
         ReportWriter first = writer(operators, 0, 0);
         writers.put(operators, first);
-        briefings.put(operators, new Briefing(first, uplink.self().address().organisation(), open));
+        briefings.put(operators, new Briefing(first, uplink.self().address().organisation(), open, random));
+    }
+
+    /** So many instances report what this one does. */
+    void pace(int replicas) {
+        briefings.values().forEach(briefing -> briefing.pace(replicas));
     }
 
     /** For a revision in which it takes no part, the instance says that it has done all, so that nobody waits for it. */

@@ -12,6 +12,7 @@ import dev.tutti.protocol.content.Content;
 import dev.tutti.protocol.document.Head;
 import dev.tutti.protocol.document.Report;
 import dev.tutti.protocol.document.Sheet;
+import dev.tutti.protocol.document.Want;
 import dev.tutti.protocol.transport.Backoff;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
@@ -153,6 +154,12 @@ final class Uptake {
             failed(e);
         }
         return false;
+    }
+
+    void overhear(Want want) {
+        if (intake != null) {
+            intake.overhear(want);
+        }
     }
 
     void receive(byte[] chunk) {

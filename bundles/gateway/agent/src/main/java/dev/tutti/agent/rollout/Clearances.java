@@ -1,7 +1,7 @@
 package dev.tutti.agent.rollout;
 
 import dev.tutti.agent.platform.Platform;
-import dev.tutti.agent.uplink.Siblings;
+import dev.tutti.agent.uplink.Omission;
 import dev.tutti.agent.uplink.Uplink;
 import dev.tutti.identity.Address;
 import dev.tutti.identity.DeploymentId;
@@ -27,16 +27,15 @@ public final class Clearances {
      */
     public record Signed(Clearance clearance, String topic, String envelope) {}
 
-    private final Platform platform;
     private final Uplink uplink;
     private final DeploymentId id;
     private final Staging staging;
     private Signed highest;
     private boolean current;
-    private long relayAt = Platform.NEVER;
+    private final Omission decision;
 
     Clearances(Platform platform, Uplink uplink, DeploymentId id, Staging staging, Signed known) {
-        this.platform = platform;
+        decision = new Omission(platform, uplink);
         this.uplink = uplink;
         this.id = id;
         this.staging = staging;
@@ -65,7 +64,7 @@ public final class Clearances {
 
     void connected() {
         current = false;
-        relayAt = platform.now() + Siblings.WINDOW + Siblings.delay(platform.random());
+        decision.suspect();
     }
 
     void hear(Letter letter, Message message) throws IOException {
@@ -81,10 +80,10 @@ public final class Clearances {
         if (own && !from.equals(uplink.self().address())) {
             return;
         } else if (heard.state().isDecided() && heard.state() == state()) {
-            relayAt = Platform.NEVER;
+            decision.dismiss();
         } else if (heard.compareTo(highest.clearance()) >= 0) {
             current = true;
-            relayAt = Platform.NEVER;
+            decision.dismiss();
             if (!heard.equals(highest.clearance())) {
                 highest = new Signed(heard, message.topic(), Base64.getEncoder().encodeToString(message.payload()));
             }
@@ -95,20 +94,19 @@ public final class Clearances {
     void abort() {
         Clearance last = highest.clearance();
         highest = new Signed(new Clearance(last.revision(), last.sequence(), State.ABORTED, Share.NOBODY), "", "");
-        relayAt = platform.now();
+        decision.mendNow();
     }
 
     /** Returns when it next has something to send. */
-    long relay(long now) {
-        if (now >= relayAt) {
-            relayAt = Platform.NEVER;
+    long relay() {
+        if (decision.isToBeMended()) {
             if (state() == State.ABORTED && staging.isAllOrNothing()) {
                 alarm();
             } else if (state().isDecided()) {
                 uplink.publish(new Message(highest.topic(), Base64.getDecoder().decode(highest.envelope()), true));
             }
         }
-        return relayAt;
+        return decision.nextDue();
     }
 
     /** Its own address comes last, so whoever finds that on the broker knows that all have been told. */

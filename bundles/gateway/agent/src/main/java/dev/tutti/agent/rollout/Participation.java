@@ -202,7 +202,7 @@ public final class Participation {
         }
         proven |= staging.isAllOrNothing() && course.good() == rank;
         remember();
-        return Math.min(Math.min(due, clearances.relay(now)), now < dropRetreatAt ? dropRetreatAt : Platform.NEVER);
+        return Math.min(Math.min(due, clearances.relay()), now < dropRetreatAt ? dropRetreatAt : Platform.NEVER);
     }
 
     /** While waves are under way, a check that fails after the update counts as a failure of the update. */

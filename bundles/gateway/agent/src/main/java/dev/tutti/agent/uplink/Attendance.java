@@ -118,6 +118,7 @@ public final class Attendance {
         } else if (Arrays.equals(presence.payload(), message.payload())) {
             // It may be a late repeat, and so does not show that a will before it has been replaced.
             heard = true;
+            uplink.catchUp();
         } else if (reassertAt == Platform.NEVER) {
             reassertAt = platform.now() + patience.next().toMillis();
         }

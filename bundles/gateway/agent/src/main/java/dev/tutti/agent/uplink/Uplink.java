@@ -29,6 +29,7 @@ public final class Uplink {
     private final Map<String, String> unsent = new TreeMap<>();
     private volatile Incarnation incarnation;
     private @Nullable Connection connection;
+    private boolean caughtUp;
 
     public Uplink(Keyring keyring, Incarnation incarnation) {
         this.keyring = keyring;
@@ -61,6 +62,16 @@ public final class Uplink {
 
     public void use(@Nullable Connection current) {
         connection = current;
+        caughtUp = false;
+    }
+
+    /** Whether the broker has sent all that it keeps for the subscriptions with which this connection began. */
+    boolean isCaughtUp() {
+        return caughtUp;
+    }
+
+    void catchUp() {
+        caughtUp = connection != null;
     }
 
     /** A letter that is newer than all before it. Safe to call from any thread. */

@@ -83,6 +83,11 @@ final class Survey {
         return history;
     }
 
+    /** Those of the own organisation, which alone show themselves here. */
+    int instancesOf(String agent) {
+        return roster.instancesOf(id.addressOf(agent)).size();
+    }
+
     /** What the next revision starts from. */
     Details before() {
         return before;
