@@ -6,11 +6,14 @@ import dev.tutti.protocol.transport.Message;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.LinkedHashMap;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.LongSummaryStatistics;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
@@ -21,12 +24,20 @@ final class Network {
 
     long messages;
 
+    /** To and from the broker, in messages and in the bytes of their topics and payloads. */
+    final LongSummaryStatistics traffic = new LongSummaryStatistics();
+
+    /** Until then the broker works nothing off. */
+    long busyUntil;
+
     private final World world;
-    private final List<Session> sessions = new ArrayList<>();
+    private final Set<Session> sessions = new LinkedHashSet<>();
+    private final TreeMap<String, Set<Session>> subscribers = new TreeMap<>();
     private final List<Message> past = new ArrayList<>();
     private TreeMap<String, Message> retained = new TreeMap<>();
     private TreeMap<String, Message> saved = new TreeMap<>();
     private boolean up = true;
+    private long connections;
 
     Network(World world) {
         this.world = world;
@@ -79,41 +90,40 @@ final class Network {
     void replay() {
         if (!past.isEmpty()) {
             Message old = world.pick(past);
-            sessions.stream().filter(session -> !session.ordered).forEach(session -> session.offer(old));
+            subscribersOf(old).stream().filter(session -> !session.ordered).forEach(session -> session.deliver(old));
         }
     }
 
     private void route(Message message) {
         messages++;
+        count(message);
         if (message.retained() && message.payload().length == 0) {
             retained.remove(message.topic());
         } else if (message.retained()) {
             retained.put(message.topic(), message);
         }
         past.add(message);
-        sessions.forEach(session -> session.offer(message));
+        subscribersOf(message).forEach(session -> session.deliver(message));
     }
 
-    private static boolean matches(String[] filter, String[] topic) {
-        for (int level = 0; level < filter.length; level++) {
-            if (filter[level].equals("#")) {
-                return true;
-            } else if (level >= topic.length || !(filter[level].equals("+") || filter[level].equals(topic[level]))) {
-                return false;
-            }
-        }
-        return filter.length == topic.length;
+    private void count(Message message) {
+        traffic.accept(message.topic().length() + message.payload().length);
     }
 
-    private static String[] levels(String topic) {
-        return topic.split("/", -1);
+    /** In the order in which they have connected. */
+    private Set<Session> subscribersOf(Message message) {
+        Set<Session> found = new TreeSet<>(Comparator.comparingLong(session -> session.number));
+        Levels.filtersOver(message.topic(), subscribers.navigableKeySet())
+                .forEach(filter -> found.addAll(subscribers.get(filter)));
+        return found;
     }
 
     final class Session implements Connection {
         private final Consumer<LinkEvent> client;
         private final Message will;
         private final boolean ordered;
-        private final Map<String, String[]> filters = new LinkedHashMap<>();
+        private final Set<String> filters = new HashSet<>();
+        private final long number = connections++;
         private boolean open = true;
         private long lastIn;
         private long lastOut;
@@ -133,18 +143,17 @@ final class Network {
         public CompletableFuture<Void> subscribe(List<String> wanted) {
             return send(() -> {
                 for (String filter : wanted) {
-                    String[] levels = levels(filter);
-                    filters.put(filter, levels);
-                    retained.values().stream()
-                            .filter(kept -> matches(levels, levels(kept.topic())))
-                            .forEach(this::deliver);
+                    filters.add(filter);
+                    subscribers.computeIfAbsent(filter, any -> new HashSet<>()).add(this);
+                    Levels.topicsUnder(filter, retained.navigableKeySet())
+                            .forEach(topic -> deliver(retained.get(topic)));
                 }
             });
         }
 
         @Override
         public CompletableFuture<Void> unsubscribe(List<String> unwanted) {
-            return send(() -> unwanted.forEach(filters::remove));
+            return send(() -> unwanted.forEach(this::leave));
         }
 
         @Override
@@ -157,6 +166,7 @@ final class Network {
             if (open) {
                 open = false;
                 sessions.remove(this);
+                List.copyOf(filters).forEach(this::leave);
                 world.after(1, () -> client.accept(new LinkEvent.Down("the link is down")));
                 if (withWill && will != null) {
                     world.after(world.delay(60_000), () -> {
@@ -170,7 +180,7 @@ final class Network {
 
         private CompletableFuture<Void> send(Runnable atBroker) {
             var agreed = new CompletableFuture<Void>();
-            lastIn = Math.max(lastIn, world.now() + world.delay(50));
+            lastIn = Math.max(lastIn, Math.max(busyUntil, world.now()) + world.delay(50));
             world.after(lastIn - world.now(), () -> {
                 if (open) {
                     atBroker.run();
@@ -182,14 +192,16 @@ final class Network {
             return agreed;
         }
 
-        private void offer(Message message) {
-            String[] topic = levels(message.topic());
-            if (filters.values().stream().anyMatch(filter -> matches(filter, topic))) {
-                deliver(message);
+        private void leave(String filter) {
+            if (filters.remove(filter)
+                    && subscribers.get(filter).remove(this)
+                    && subscribers.get(filter).isEmpty()) {
+                subscribers.remove(filter);
             }
         }
 
         private void deliver(Message message) {
+            count(message);
             lastOut = Math.max(lastOut, world.now() + world.delay(50));
             boolean disorder = unruly && !ordered && world.chance(0.1);
             Runnable arrive = () -> {

@@ -12,11 +12,12 @@ import java.util.function.BooleanSupplier;
 /** Time, chance and the order of events. All of a run follows from its seed. */
 final class World {
     private static final Instant EPOCH = Instant.parse("2027-06-01T00:00:00Z");
-    private static final long MOST_EVENTS = 2_000_000;
 
     private record Event(long at, long order, Runnable action) {}
 
     final Random random;
+
+    long mostEvents = 2_000_000;
 
     private final PriorityQueue<Event> events =
             new PriorityQueue<>(Comparator.comparingLong(Event::at).thenComparingLong(Event::order));
@@ -51,7 +52,7 @@ final class World {
     }
 
     void after(long millis, Runnable action) {
-        if (++scheduled > MOST_EVENTS) {
+        if (++scheduled > mostEvents) {
             throw new Violation("the fleet never comes to rest");
         }
         events.add(new Event(now + millis, scheduled, action));
