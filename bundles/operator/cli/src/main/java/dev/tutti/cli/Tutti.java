@@ -1,33 +1,20 @@
 package dev.tutti.cli;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
-import dev.tutti.cli.print.Diagnostics;
 import dev.tutti.cli.print.Terminal;
 import dev.tutti.client.Home;
 import dev.tutti.client.Operator;
 import dev.tutti.client.model.Published;
-import dev.tutti.client.session.TimeIsUpException;
 import dev.tutti.mqtt.PahoTransport;
-import dev.tutti.tosca.model.EvaluationException;
-import dev.tutti.tosca.model.InvalidModelException;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
 
 /** The {@code tutti} command, with the options that all its subcommands share. */
@@ -153,8 +140,8 @@ public final class Tutti {
                 .setOverwrittenOptionsAllowed(true)
                 .setOut(terminal.out())
                 .setErr(terminal.err())
-                .setParameterExceptionHandler((wrong, any) -> explainUsage(wrong, terminal))
-                .setExecutionExceptionHandler((failure, command, any) -> explain(failure, terminal))
+                .setParameterExceptionHandler(new Explanations(terminal))
+                .setExecutionExceptionHandler(new Explanations(terminal))
                 .execute(arguments);
     }
 
@@ -174,15 +161,17 @@ public final class Tutti {
         };
     }
 
-    /** Reading a command's annotations takes time, so the first word decides which are read. */
+    /**
+     * Reading a command's annotations takes time, so the first word decides which are read. A lambda that held
+     * {@code line} would keep picocli out of the class archive.
+     */
     private static void addCommands(CommandLine line, String first) {
         List<Class<?>> named = COMMANDS.stream()
                 .filter(command -> command.getSimpleName().equalsIgnoreCase(first + "Command"))
                 .toList();
-        if (List.of("--help", "-h", "--version").contains(first)) {
-            COMMANDS.forEach(command -> line.addSubcommand(outlineOf(command)));
-        } else {
-            (named.isEmpty() ? COMMANDS : named).forEach(line::addSubcommand);
+        boolean outlines = List.of("--help", "-h", "--version").contains(first);
+        for (Class<?> command : named.isEmpty() ? COMMANDS : named) {
+            line.addSubcommand(outlines ? outlineOf(command) : command);
         }
     }
 
@@ -195,44 +184,6 @@ public final class Tutti {
 
     static Path installation() {
         return Path.of(System.getProperty("tutti.installation"));
-    }
-
-    private static int explainUsage(ParameterException wrong, Terminal terminal) {
-        CommandSpec command = wrong.getCommandLine().getCommandSpec();
-        if (command.subcommands().isEmpty() || wrong instanceof CommandLine.UnmatchedArgumentException) {
-            terminal.note("tutti: " + wrong.getMessage());
-            CommandLine.UnmatchedArgumentException.printSuggestions(wrong, terminal.err());
-            terminal.note("See `" + command.qualifiedName() + " --help`.");
-        } else {
-            wrong.getCommandLine().usage(terminal.err());
-        }
-        return WRONG_USAGE;
-    }
-
-    private static int explain(Exception failure, Terminal terminal) {
-        Throwable cause =
-                failure instanceof UncheckedIOException wrapped ? requireNonNull(wrapped.getCause()) : failure;
-        if (cause instanceof InvalidModelException invalid) {
-            terminal.note(Diagnostics.errors(invalid.problems()));
-        } else if (cause instanceof NoSuchFileException missing) {
-            terminal.note("tutti: " + missing.getFile() + ": "
-                    + Objects.requireNonNullElse(missing.getReason(), "no such file or folder"));
-        } else if (cause instanceof AccessDeniedException denied) {
-            terminal.note("tutti: " + denied.getFile() + ": permission denied");
-        } else if (cause instanceof FileAlreadyExistsException taken) {
-            terminal.note("tutti: " + taken.getFile() + ": a file is in the way");
-        } else if (cause instanceof IOException
-                || cause instanceof IllegalArgumentException
-                || cause instanceof EvaluationException) {
-            terminal.note("tutti: " + cause.getMessage());
-        } else {
-            terminal.note("tutti: a fault in Tutti itself: " + cause
-                    + Stream.of(cause.getStackTrace())
-                            .limit(1)
-                            .map(frame -> ", in " + frame)
-                            .collect(joining()));
-        }
-        return cause instanceof TimeIsUpException ? TIMED_OUT : FAILED;
     }
 
     static final class Seconds implements CommandLine.ITypeConverter<Duration> {

@@ -12,16 +12,16 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.FileSystem;
-import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.ProviderNotFoundException;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.spi.FileSystemProvider;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.ServiceLoader;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.jar.Attributes;
@@ -42,12 +42,20 @@ public record PluginJar(String name, String version, SortedMap<String, byte[]> t
     private static final Pattern TYPES = Pattern.compile("TOSCA-INF/[^/]+\\.ya?ml");
     private static final int LARGEST_FILE = 16 << 20;
 
+    /** The usual search for it would open every jar on the class path. */
+    private static final FileSystemProvider ZIP =
+            ServiceLoader.load(ModuleLayer.boot(), FileSystemProvider.class).stream()
+                    .map(ServiceLoader.Provider::get)
+                    .filter(provider -> provider.getScheme().equals("jar"))
+                    .findFirst()
+                    .orElseThrow();
+
     /** Throws {@link RefusedException} unless it is a bundle. The file may be inside an archive. */
     public static PluginJar read(Path file) throws IOException {
         if (!Files.isRegularFile(file)) {
             throw new NoSuchFileException(file.toString());
         }
-        try (FileSystem jar = FileSystems.newFileSystem(file)) {
+        try (FileSystem jar = ZIP.newFileSystem(file, Map.of())) {
             Attributes headers = headersIn(jar.getPath(JarFile.MANIFEST_NAME));
             String name = headers.getValue("Bundle-SymbolicName");
             if (name == null) {
@@ -65,7 +73,7 @@ public record PluginJar(String name, String version, SortedMap<String, byte[]> t
             }
             String version = Objects.requireNonNullElse(headers.getValue("Bundle-Version"), "0.0.0");
             return new PluginJar(name.split(";", 2)[0].strip(), version.strip(), types);
-        } catch (ZipException | ProviderNotFoundException e) {
+        } catch (ZipException | UnsupportedOperationException e) {
             throw new RefusedException(file + " is not a jar, or is damaged; build it again");
         }
     }
@@ -87,7 +95,7 @@ public record PluginJar(String name, String version, SortedMap<String, byte[]> t
     public void checkTypes(Path jar, List<Path> profilePath) throws InvalidModelException, IOException {
         KnownTypes known = KnownTypes.along(
                 Stream.concat(Stream.of(jar), profilePath.stream()).toList());
-        try (FileSystem files = FileSystems.newFileSystem(jar)) {
+        try (FileSystem files = ZIP.newFileSystem(jar, Map.of())) {
             for (String entry : types.keySet()) {
                 new ModelReader(known, List.of())
                         .read(files.getPath(entry), Inputs.NONE)
