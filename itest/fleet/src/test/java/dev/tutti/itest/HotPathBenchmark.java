@@ -161,9 +161,11 @@ class HotPathBenchmark {
                 .hasSize((RUNS + 1) * Chains.OPERATIONS.size());
     }
 
-    private static double change(Chains model) {
-        String input = "last=" + System.nanoTime();
-        return Chains.seconds(() -> fleet.tutti("deploy", model.folder(), "--name", lastName(), "--input", input));
+    /** Of a node in the middle. */
+    private static double change(Chains model) throws IOException {
+        Path file = model.folder().resolve("service.yaml");
+        Files.writeString(file, Files.readString(file).replace("label: a500", "label: a500+"));
+        return Chains.seconds(() -> fleet.tutti("deploy", file, "--name", lastName()));
     }
 
     private static void printBytes(String work, Relay link, Chains model) throws IOException {

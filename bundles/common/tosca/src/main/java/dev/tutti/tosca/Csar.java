@@ -41,6 +41,12 @@ public final class Csar {
     /** A local time, which a zip file stores the same in every zone. */
     private static final LocalDateTime FIXED_TIME = LocalDateTime.of(2000, 1, 1, 0, 0);
 
+    /**
+     * The checksum of a template stands before it and at the archive's end, so any change alters both places. Beyond this
+     * size the stream is flushed beside them, which lets it be cut there.
+     */
+    private static final int LARGE_TEMPLATE = 48 << 10;
+
     private static final String SIMPLE_META = "TOSCA-Metadata/" + Origin.META;
     private static final Pattern TOSCA_2 = Pattern.compile("tosca_definitions_version\\W+tosca_2_0");
 
@@ -90,7 +96,11 @@ public final class Csar {
         byte[] meta = meta("CSAR-Version: 2.0", entry);
         try (ZipOutputStream zip = new ZipOutputStream(new BufferedOutputStream(leftOpen(out)))) {
             add(zip, Origin.META, compress, () -> new ByteArrayInputStream(meta));
-            add(zip, entry, compress, () -> new ByteArrayInputStream(template));
+            boolean apart = !compress && template.length > LARGE_TEMPLATE;
+            Content text = () -> new ByteArrayInputStream(template);
+            begin(zip, entry, compress, text);
+            flushIf(apart, zip);
+            fill(zip, text);
             for (String name : files) {
                 Path file = finder.find(name);
                 if (!Files.isRegularFile(file)) {
@@ -98,6 +108,7 @@ public final class Csar {
                 }
                 add(zip, name, compress, () -> Files.newInputStream(file));
             }
+            flushIf(apart, zip);
         }
     }
 
@@ -196,7 +207,18 @@ public final class Csar {
         }
     }
 
+    private static void flushIf(boolean wanted, OutputStream out) throws IOException {
+        if (wanted) {
+            out.flush();
+        }
+    }
+
     private static void add(ZipOutputStream zip, String name, boolean compress, Content content) throws IOException {
+        begin(zip, name, compress, content);
+        fill(zip, content);
+    }
+
+    private static void begin(ZipOutputStream zip, String name, boolean compress, Content content) throws IOException {
         ZipEntry entry = new ZipEntry(name);
         entry.setTimeLocal(FIXED_TIME);
         if (!compress) {
@@ -207,6 +229,9 @@ public final class Csar {
             }
         }
         zip.putNextEntry(entry);
+    }
+
+    private static void fill(ZipOutputStream zip, Content content) throws IOException {
         try (InputStream in = content.open()) {
             in.transferTo(zip);
         }

@@ -31,6 +31,12 @@ public record Status(
         Stream.of(name, node, state, running, waitingFor).forEach(Objects::requireNonNull);
     }
 
+    /** That of a node which is up as wanted, under its first name. Most are, so a report says it with no text. */
+    public static Status usual(String id) {
+        String name = id.substring(0, Math.max(0, id.lastIndexOf('#')));
+        return new Status(name, name, false, "started", "", "", null, true);
+    }
+
     /** Whether this instance does not take part in it. */
     public boolean standsBy() {
         return settled && !waitingFor.isEmpty();

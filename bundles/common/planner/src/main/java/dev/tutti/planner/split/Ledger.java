@@ -4,6 +4,7 @@ import dev.tutti.planner.unit.AgentPattern;
 import dev.tutti.planner.unit.Lane;
 import dev.tutti.planner.unit.Lineage;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -53,7 +54,35 @@ public record Ledger(
             return heir == null
                     || (heir.name().equals(node.name()) ? heir.id().equals(node.id()) : names.contains(heir.name()));
         });
-        return new Ledger(birth, undone, units, releases, moves, departed, removals, peers);
+        return having(undone, units);
+    }
+
+    /** With only the nodes and units that differ from an earlier one's. Null unless both have the same, in one order. */
+    public @Nullable Ledger newsSince(Ledger earlier) {
+        boolean alike = List.copyOf(nodes.keySet()).equals(List.copyOf(earlier.nodes.keySet()))
+                && List.copyOf(units.keySet()).equals(List.copyOf(earlier.units.keySet()));
+        return alike ? having(differing(nodes, earlier.nodes), differing(units, earlier.units)) : null;
+    }
+
+    /** Undoes {@link #newsSince}. */
+    public Ledger filledFrom(Ledger earlier) {
+        return having(overlaid(earlier.nodes, nodes), overlaid(earlier.units, units));
+    }
+
+    private Ledger having(Map<String, Entry> otherNodes, Map<String, Mark> otherUnits) {
+        return new Ledger(birth, otherNodes, otherUnits, releases, moves, departed, removals, peers);
+    }
+
+    private static <T> Map<String, T> differing(Map<String, T> now, Map<String, T> earlier) {
+        Map<String, T> differing = new LinkedHashMap<>(now);
+        differing.entrySet().removeIf(each -> each.getValue().equals(earlier.get(each.getKey())));
+        return differing;
+    }
+
+    private static <T> Map<String, T> overlaid(Map<String, T> earlier, Map<String, T> news) {
+        Map<String, T> all = new LinkedHashMap<>(earlier);
+        all.putAll(news);
+        return all;
     }
 
     /** The name under which an agent has its nodes, or else has had them: a pattern, or its own. */

@@ -55,10 +55,16 @@ final class Chunker extends OutputStream {
         }
     }
 
-    List<String> finish() throws IOException {
+    /** Ends the chunk, for a writer who knows that what follows changes apart from what came before. */
+    @Override
+    public void flush() throws IOException {
         if (size > 0) {
             cut();
         }
+    }
+
+    List<String> finish() throws IOException {
+        flush();
         return digests;
     }
 

@@ -16,7 +16,7 @@ public record Report(long revision, int shard, int shards, String instanceKey, M
     /** Room for two million small facts. */
     private static final int MOST_SHARDS = 4096;
 
-    /** Begins the name of a fact for operators that holds a unit's status. */
+    /** Begins the name of a fact for operators that holds a unit's status, or no text for the usual one. */
     public static final String UNIT = "unit ";
 
     /** For operators: the failure that made the instance go back to its last good revision. */

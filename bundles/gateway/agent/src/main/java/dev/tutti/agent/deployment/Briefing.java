@@ -103,7 +103,8 @@ final class Briefing {
         } else if (now >= dueAt || urgent || (settled && !notes.containsKey(Report.FETCHING))) {
             untold.forEach((unit, status) -> writer.put(
                     Report.UNIT + unit,
-                    status.map(each -> new Report.Fact(0, json(told(each)))).orElse(null)));
+                    status.map(each -> new Report.Fact(0, each.equals(Status.usual(unit)) ? "" : json(told(each))))
+                            .orElse(null)));
             untold.clear();
             urgent = false;
             moreThanProgress = false;

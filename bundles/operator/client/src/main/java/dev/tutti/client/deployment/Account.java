@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One instance's report to its operators, read.
  *
- * @param units by their JSON, so that the next report need not read again those that are the same
+ * @param units by the names of their facts
  */
 record Account(
         long revision, Map<String, Status> units, @Nullable Failure setback, Map<String, Report.Fact> facts) {
@@ -33,9 +33,14 @@ record Account(
         Map<String, Status> units = new LinkedHashMap<>();
         for (Map.Entry<String, Report.Fact> fact : report.facts().entrySet()) {
             if (fact.getKey().startsWith(Report.UNIT)) {
-                String json = fact.getValue().value();
-                Status known = before.units.get(json);
-                units.put(json, known != null ? known : printable(Json.read(Status.class, json.getBytes(UTF_8))));
+                Status known = fact.getValue().equals(before.facts.get(fact.getKey()))
+                        ? before.units.get(fact.getKey())
+                        : null;
+                units.put(
+                        fact.getKey(),
+                        known != null
+                                ? known
+                                : statusIn(fact.getKey(), fact.getValue().value()));
             }
         }
         Report.Fact setback = report.facts().get(Report.SETBACK);
@@ -43,6 +48,12 @@ record Account(
                 ? null
                 : printable(Json.read(Failure.class, setback.value().getBytes(UTF_8)));
         return new Account(report.revision(), units, failure, report.facts());
+    }
+
+    private static Status statusIn(String fact, String json) throws IOException {
+        return json.isEmpty()
+                ? Status.usual(printable(fact.substring(Report.UNIT.length())))
+                : printable(Json.read(Status.class, json.getBytes(UTF_8)));
     }
 
     /** Trouble with an earlier revision says nothing of this one, which may be what mends it. */

@@ -110,7 +110,7 @@ record Adoption(DeploymentId deployment, Map<Instance, Account> accounts) {
         List<Reported> all = new ArrayList<>();
         accounts.forEach((instance, account) -> account.facts().forEach((name, fact) -> {
             Matcher id = NODE.matcher(name);
-            Status unit = id.matches() ? account.units().get(fact.value()) : null;
+            Status unit = id.matches() ? account.units().get(name) : null;
             if (unit != null && !unit.link() && unit.node() != null) {
                 all.add(new Reported(
                         id.group(1),

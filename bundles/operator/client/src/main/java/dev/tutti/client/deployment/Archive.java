@@ -47,7 +47,7 @@ final class Archive {
     private final Disk disk;
     private final Path folder;
     private final ChunkStore chunks;
-    private final Map<Content, Details> read = new HashMap<>();
+    private final Map<Content, RecordedDetails> read = new HashMap<>();
     private final Map<Sheet, Table> tables = new HashMap<>();
 
     Archive(Session session, DeploymentId id, Disk disk, Path folder) {
@@ -89,11 +89,15 @@ final class Archive {
     }
 
     Details details(History history, History.Entry entry) throws IOException, InterruptedException {
+        return recorded(history, entry).details();
+    }
+
+    private RecordedDetails recorded(History history, History.Entry entry) throws IOException, InterruptedException {
         Content content = requireNonNull(entry.details());
-        Details details = read.get(content);
+        RecordedDetails details = read.get(content);
         if (details == null) {
             try (InputStream json = open(history.salt(), content)) {
-                details = Json.read(Details.class, json.readAllBytes());
+                details = RecordedDetails.read(json.readAllBytes());
             }
             remember(content, details);
         }
@@ -142,13 +146,17 @@ final class Archive {
         tables.clear();
     }
 
-    Content add(Details details) throws IOException {
-        Content content = chunks.add(out -> out.write(Json.write(details)));
-        remember(content, details);
+    /** They share what they can with those of the newest revision of {@code earlier}. */
+    Content add(Details details, @Nullable History earlier) throws IOException, InterruptedException {
+        RecordedDetails next = earlier == null
+                ? RecordedDetails.of(details)
+                : recorded(earlier, earlier.current()).followedBy(details);
+        Content content = next.addTo(chunks);
+        remember(content, next);
         return content;
     }
 
-    private void remember(Content content, Details details) {
+    private void remember(Content content, RecordedDetails details) {
         if (read.size() >= MOST_REMEMBERED) {
             read.clear();
         }

@@ -70,6 +70,26 @@ public record Details(
             Devices.NONE,
             null);
 
+    Details with(Ledger other) {
+        return new Details(
+                other,
+                inputs,
+                fallback,
+                strategy,
+                heads,
+                owed,
+                outputs,
+                outputsLineage,
+                stock,
+                garbage,
+                uses,
+                workflows,
+                gauges,
+                tenders,
+                devices,
+                schedule);
+    }
+
     /** The chunks that are to be on the broker: also those of the stable revision, for instances that are new. */
     Map<String, List<String>> served() {
         Map<String, List<String>> all = new TreeMap<>(stock);

@@ -31,6 +31,7 @@ import dev.tutti.planner.unit.AgentPattern;
 import dev.tutti.planner.unit.ConditionalGroup;
 import dev.tutti.planner.unit.Exchange;
 import dev.tutti.planner.unit.Lineage;
+import dev.tutti.protocol.content.ChunkStore;
 import dev.tutti.protocol.content.Content;
 import dev.tutti.protocol.document.Clearance;
 import dev.tutti.protocol.document.Head;
@@ -151,6 +152,7 @@ final class Drafter {
     private Proposal draft(Aim aim, DevicePlan devices, boolean staged)
             throws IOException, InterruptedException, InvalidModelException {
         Source source = aim.source();
+        ChunkStore.Source whole = source == null ? null : source.packAhead(devices.written());
         var names = new AgentNames(id.owner(), session.keyring().directories());
         Plan plan = Plan.of(
                 new Plan.Basis(before.ledger(), restored(aim), revision.number(), revision.rank()),
@@ -172,7 +174,7 @@ final class Drafter {
         List<Change> changes = source == null
                 ? planned
                 : tables.addTo(planned, former, source.topology(), new Placement.Agents(aim.fallback(), names));
-        Content model = source == null ? null : pack(source, devices.written());
+        Content model = whole == null ? null : archive.chunks().add(whole);
         boolean same = history != null
                 && !adopts()
                 && !lineup.hasNewcomers()
@@ -232,7 +234,7 @@ final class Drafter {
                                 .summarySince(before.devices().overrides())
                         : summary(changes),
                 model,
-                archive.add(details),
+                archive.add(details, source == null ? null : history),
                 sheets);
         return new Proposal(
                 changes,

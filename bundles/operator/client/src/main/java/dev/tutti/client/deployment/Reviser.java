@@ -61,6 +61,7 @@ final class Reviser {
     Proposal revise(Deployment.Decision decision, Drafting drafting)
             throws IOException, InterruptedException, InvalidModelException {
         watch.watchHeads();
+        session.logbook().listen();
         Closeable lock = archive.lock();
         try (lock) {
             Survey survey = survey();

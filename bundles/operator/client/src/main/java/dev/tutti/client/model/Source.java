@@ -12,6 +12,7 @@ import dev.tutti.planner.split.Split;
 import dev.tutti.planner.split.Strategy;
 import dev.tutti.planner.split.Subgraph;
 import dev.tutti.planner.unit.Companion;
+import dev.tutti.protocol.content.ChunkStore;
 import dev.tutti.storage.Digests;
 import dev.tutti.tosca.Csar;
 import dev.tutti.tosca.Fetcher;
@@ -43,6 +44,7 @@ import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.concurrent.ForkJoinTask;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -288,9 +290,20 @@ public final class Source implements AutoCloseable {
 
     /** Writes this topology, or a part of it, as a CSAR with just the files that it uses. */
     public void pack(Topology part, boolean compress, OutputStream out) throws IOException {
+        pack(part, TemplateWriter.write(part), compress, out);
+    }
+
+    /** Begins to write a topology on another core. Returns what packs it, uncompressed. */
+    public ChunkStore.Source packAhead(Topology whole) {
+        ForkJoinTask<byte[]> template =
+                ForkJoinTask.adapt(() -> TemplateWriter.write(whole)).fork();
+        return out -> pack(whole, template.join(), false, out);
+    }
+
+    private void pack(Topology part, byte[] template, boolean compress, OutputStream out) throws IOException {
         SortedSet<String> used = new TreeSet<>();
         Split.artifactsOf(part).forEach(artifact -> used.addAll(requireNonNull(files.get(artifact.file()))));
-        Csar.write(TemplateWriter.write(part), model, used, compress, out);
+        Csar.write(template, model, used, compress, out);
     }
 
     /**

@@ -44,11 +44,18 @@ public final class Logbook {
 
     /** Learns how far the broker has the chain. Call it before writing: a copy of this home may have gone on with it. */
     public void catchUp() throws IOException, InterruptedException {
+        if (listen()) {
+            session.sync();
+        }
+    }
+
+    /** Asks without waiting, so that {@link #catchUp} takes no round trip of its own. Returns whether there is a chain. */
+    public boolean listen() throws IOException {
         Chronicle chronicle = use(current -> current);
         if (chronicle.last() > 0) {
             listenFor(chronicle.name());
-            session.sync();
         }
+        return chronicle.last() > 0;
     }
 
     /** Returns once they are safe. It needs no broker. */

@@ -45,6 +45,7 @@ final class Emitter {
     private final Spelling spelling;
     private final Set<Expression> shareable;
     private final Map<String, Anchor> anchors = new HashMap<>();
+    private final Map<String, Boolean> plainness = new HashMap<>();
     private long written;
     private long aliased;
 
@@ -154,7 +155,9 @@ final class Emitter {
 
     /** Section 10.1: a dollar at the start is doubled, or it would call a function. */
     private void text(String text) {
-        scalar(text.startsWith("$") ? "$" + text : text, PLAIN.matcher(text).matches());
+        scalar(
+                text.startsWith("$") ? "$" + text : text,
+                plainness.computeIfAbsent(text, any -> PLAIN.matcher(text).matches()));
     }
 
     private void scalar(String text, boolean plain) {
