@@ -118,6 +118,10 @@ public final class LiveSettings implements Supplier<Settings> {
     }
 
     private String stamp() {
+        // Many gateways have none, and an exception for each operation would cost more than the look.
+        if (!file.toFile().exists()) {
+            return "";
+        }
         try {
             BasicFileAttributes now = Files.readAttributes(file, BasicFileAttributes.class);
             return List.of(now.fileKey(), now.lastModifiedTime(), now.size(), Files.isReadable(file))

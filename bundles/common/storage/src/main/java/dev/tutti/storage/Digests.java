@@ -14,6 +14,9 @@ import java.util.HexFormat;
 
 /** SHA-256, in hexadecimal so that a digest is safe as a file name and as a topic level. */
 public final class Digests {
+    /** A copy costs less than a search among the providers. */
+    private static final MessageDigest UNUSED = lookUp();
+
     private Digests() {}
 
     public static String of(byte[] bytes) {
@@ -33,6 +36,14 @@ public final class Digests {
     }
 
     public static MessageDigest sha256() {
+        try {
+            return (MessageDigest) UNUSED.clone();
+        } catch (CloneNotSupportedException e) {
+            return lookUp();
+        }
+    }
+
+    private static MessageDigest lookUp() {
         try {
             return MessageDigest.getInstance("SHA-256");
         } catch (NoSuchAlgorithmException e) {

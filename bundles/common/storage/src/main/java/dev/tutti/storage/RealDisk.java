@@ -12,6 +12,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -25,6 +26,8 @@ import java.util.stream.Stream;
 /** A POSIX file system, where a new name is safe only once its folder has been synced too. */
 final class RealDisk implements Disk {
     private static final long ABANDONED_AFTER = 3_600_000;
+    private static final Set<StandardOpenOption> REWRITING = Set.of(CREATE, WRITE, TRUNCATE_EXISTING);
+    private static final Set<StandardOpenOption> APPENDING = Set.of(CREATE, WRITE, APPEND);
     private static final FileAttribute<?> OWN_FILE =
             PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
     private static final FileAttribute<?> OWN_FOLDER =
@@ -32,25 +35,29 @@ final class RealDisk implements Disk {
 
     @Override
     public void write(Path file, byte[] bytes) throws IOException {
-        write(file, bytes, TRUNCATE_EXISTING, false);
+        try (FileChannel channel = open(file, REWRITING)) {
+            Channels.newOutputStream(channel).write(bytes);
+        }
     }
 
-    private static void write(Path file, byte[] bytes, StandardOpenOption mode, boolean sync) throws IOException {
-        makeFolder(parent(file));
-        try (FileChannel channel = FileChannel.open(file, Set.of(CREATE, WRITE, mode), OWN_FILE)) {
-            Channels.newOutputStream(channel).write(bytes);
-            if (sync) {
-                channel.force(false);
-            }
+    private static FileChannel open(Path file, Set<StandardOpenOption> options) throws IOException {
+        try {
+            return FileChannel.open(file, options, OWN_FILE);
+        } catch (FileSystemException maybeNoFolder) {
+            makeFolder(parent(file));
+            return FileChannel.open(file, options, OWN_FILE);
         }
     }
 
     @Override
     public void append(Path file, byte[] bytes) throws IOException {
-        boolean isNew = !Files.exists(file) || Files.size(file) == 0;
-        write(file, bytes, APPEND, true);
-        if (isNew) {
-            sync(parent(file));
+        try (FileChannel channel = open(file, APPENDING)) {
+            boolean isNew = channel.size() == 0;
+            Channels.newOutputStream(channel).write(bytes);
+            channel.force(false);
+            if (isNew) {
+                sync(parent(file));
+            }
         }
     }
 

@@ -28,12 +28,17 @@ final class Deployments {
     private static final int MOST_UNAPPROVED = 64;
     private static final long MOST_UNAPPROVED_BYTES = 1 << 20;
 
+    /** While some are at work, the others' turns may be so late. Else each operation would pay for all deployments. */
+    private static final long OTHERS_WITHIN = 100;
+
     private final Platform platform;
     private final Uplink uplink;
     private final Trail trail;
     private final String organisation;
     private final Allowance allowance;
     private final Map<DeploymentId, Deployment> byId = new TreeMap<>(Comparator.comparing(DeploymentId::toString));
+
+    private long allAt;
 
     Deployments(Platform platform, Uplink uplink, Trail trail) {
         this.trail = trail;
@@ -75,9 +80,11 @@ final class Deployments {
     /** Returns when there is next something to do. A fault in one deployment is not the end of the others. */
     long turn() {
         long due = Platform.NEVER;
+        boolean all = platform.now() >= allAt || byId.values().stream().noneMatch(Deployment::isStirred);
+        allAt = all ? platform.now() + OTHERS_WITHIN : allAt;
         for (Deployment deployment : List.copyOf(byId.values())) {
             try {
-                due = Math.min(due, deployment.turn());
+                due = Math.min(due, all || deployment.isStirred() ? deployment.turn() : allAt);
             } catch (RuntimeException | StackOverflowError fault) {
                 suspend(deployment, fault);
                 due = platform.now();

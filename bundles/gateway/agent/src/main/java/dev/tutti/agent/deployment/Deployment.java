@@ -82,6 +82,7 @@ public final class Deployment {
     private final IdentityHashMap<Job, Runnable> cancellers = new IdentityHashMap<>();
     private Directories directories = Directories.NONE;
     private @Nullable Turn unsaved;
+    private boolean stirred;
     private long sweepAt;
     private long suspendedUntil = Long.MIN_VALUE;
     private @Nullable RuntimeException fault;
@@ -197,6 +198,7 @@ public final class Deployment {
 
     /** Throws if the letter is not what its topic says. */
     public void receive(Letter letter, Message message) throws IOException {
+        stirred = true;
         switch (letter.topic().kind()) {
             case HEAD -> receive(new SignedHead(letter.read(Head.class), message), letter.signer());
             case CLEARANCE -> timing.hear(letter, message);
@@ -283,8 +285,14 @@ public final class Deployment {
         }
     }
 
+    /** Whether a letter or the end of an operation has come since its last turn. */
+    public boolean isStirred() {
+        return stirred;
+    }
+
     /** Does all that can be done now, and returns when it next has something to do. */
     public long turn() {
+        stirred = false;
         long now = platform.now();
         if (fault != null) {
             throw fault;
@@ -385,6 +393,7 @@ public final class Deployment {
                 folders.of(job.unit()),
                 supply.secrets());
         Consumer<Outcome> done = outcome -> {
+            stirred = true;
             cancellers.remove(job);
             witness.finished(job, outcome);
             try {

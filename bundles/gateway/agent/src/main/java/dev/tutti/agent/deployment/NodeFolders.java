@@ -19,11 +19,13 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** The folders of one deployment's nodes. A deleted node's is kept for seven days. */
 public final class NodeFolders {
     private static final Duration KEPT_FOR = Duration.ofDays(7);
+    private static final Pattern UNFIT = Pattern.compile("[^A-Za-z0-9_-]");
 
     /** No right clock is earlier than this release. */
     private static final Instant PLAUSIBLE = Instant.parse("2027-01-01T00:00:00Z");
@@ -42,7 +44,7 @@ public final class NodeFolders {
     }
 
     NodeFolder of(Unit unit) {
-        String readable = Lineage.firstName(unit.nodeId()).replaceAll("[^A-Za-z0-9_-]", "_");
+        String readable = UNFIT.matcher(Lineage.firstName(unit.nodeId())).replaceAll("_");
         String name = readable.substring(0, Math.min(40, readable.length()));
         return new NodeFolder(
                 living.resolve(name + "-" + Digests.of(unit.nodeId()).substring(0, 10)));

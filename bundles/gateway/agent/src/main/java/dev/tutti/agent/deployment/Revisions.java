@@ -42,6 +42,7 @@ final class Revisions {
     private final ChunkStore chunks;
     private final TreeMap<Long, SignedHead> heads = new TreeMap<>();
     private final Map<Long, Blueprint> blueprints = new HashMap<>();
+    private final Map<Long, Path> places = new HashMap<>();
 
     Revisions(Disk disk, Path folder) {
         this.disk = disk;
@@ -116,7 +117,10 @@ final class Revisions {
     }
 
     Path treeOf(long revision) {
-        return treeOf(requireNonNull(requireNonNull(heads.get(revision)).head().subgraph()));
+        return places.computeIfAbsent(
+                revision,
+                any -> treeOf(requireNonNull(
+                        requireNonNull(heads.get(revision)).head().subgraph())));
     }
 
     /** Needs all the chunks of the revision's subgraph, unless that has been unpacked before. */
@@ -178,6 +182,7 @@ final class Revisions {
         long spare = stable == null ? newest : stable.revision().rank();
         heads.keySet().removeIf(rank -> rank != newest && rank != spare && !revisions.contains(rank));
         blueprints.keySet().retainAll(heads.keySet());
+        places.keySet().retainAll(heads.keySet());
     }
 
     void sweep() throws IOException {

@@ -31,6 +31,9 @@ final class Outputs {
     }
 
     private static String read(Path file) throws OperationFailedException, IOException {
+        if (file.toFile().length() == 0) {
+            return "";
+        }
         try (InputStream in = Files.newInputStream(file)) {
             byte[] bytes = in.readNBytes(MAX_BYTES + 1);
             if (bytes.length > MAX_BYTES) {
