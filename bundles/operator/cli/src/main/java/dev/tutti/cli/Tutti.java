@@ -126,7 +126,7 @@ public final class Tutti {
 
     static CommandLine withEveryCommand() {
         var line = new CommandLine(new Tutti(Home.fromEnvironment(System.getenv()), Terminal.ofProcess()));
-        COMMANDS.forEach(line::addSubcommand);
+        addCommands(line, "");
         return line;
     }
 
@@ -162,8 +162,8 @@ public final class Tutti {
     }
 
     /**
-     * Reading a command's annotations takes time, so the first word decides which are read. A lambda that held
-     * {@code line} would keep picocli out of the class archive.
+     * Reading a command's annotations takes time, so the first word decides which are read. A method reference to
+ * picocli in this class would keep it out of the class archive.
      */
     private static void addCommands(CommandLine line, String first) {
         List<Class<?>> named = COMMANDS.stream()

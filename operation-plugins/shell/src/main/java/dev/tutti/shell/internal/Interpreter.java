@@ -1,6 +1,5 @@
 package dev.tutti.shell.internal;
 
-import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -9,11 +8,12 @@ import java.util.stream.Stream;
 /** The program that reads a script, and the argument that goes before the script's name. */
 record Interpreter(List<String> words) {
     private static final Set<String> SHELLS = Set.of("sh", "ash", "dash", "bash", "ksh", "mksh");
+    private static final Pattern BLANKS = Pattern.compile("[ \t]+");
     private static final Pattern LEADS_TO_ANOTHER_PROGRAM = Pattern.compile("env|busybox|-.*|.*=.*");
 
     /** Reads what follows {@code #!} as Linux does: a program, then all the rest as one argument. */
     static Interpreter parse(String line) {
-        List<String> words = List.of(line.strip().split("[ \t]+", 2));
+        List<String> words = List.of(BLANKS.split(line.strip(), 2));
         if (words.size() == 1) {
             return new Interpreter(words);
         }
@@ -29,7 +29,7 @@ record Interpreter(List<String> words) {
 
     boolean isShell() {
         return words.stream()
-                .flatMap(word -> Arrays.stream(word.split("[ \t]+")))
+                .flatMap(BLANKS::splitAsStream)
                 .map(word -> word.contains("=") ? word : word.substring(word.lastIndexOf('/') + 1))
                 .filter(name -> !LEADS_TO_ANOTHER_PROGRAM.matcher(name).matches())
                 .limit(1)

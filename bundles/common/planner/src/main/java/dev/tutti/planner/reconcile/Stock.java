@@ -19,7 +19,7 @@ public record Stock(
         Map<String, String> versions,
         String remedy,
         @Nullable Likeness likeness) {
-    static final Stock NONE = new Stock(Map.of(), "");
+    public static final Stock NONE = new Stock(Map.of(), "");
 
     public Stock(Map<String, String> versions, String remedy) {
         this(versions, remedy, null);

@@ -35,7 +35,8 @@ public record Step(
         Map<String, Attribute> outputs) {
     /** The operation's name within its interface. */
     public String name() {
-        String own = title.split(" of ", 2)[0];
+        int of = title.indexOf(" of ");
+        String own = of < 0 ? title : title.substring(0, of);
         return own.substring(own.lastIndexOf('.') + 1);
     }
 

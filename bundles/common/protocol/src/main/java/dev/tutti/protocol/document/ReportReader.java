@@ -27,7 +27,12 @@ public final class ReportReader {
 
     /** Returns null unless this shard is news and makes a whole: a missing fact must mean that it does not hold. */
     public @Nullable Whole read(Letter letter) throws IOException {
-        var shard = new Shard(letter.stamp(), letter.read(Report.class));
+        return read(letter.stamp(), letter.read(Report.class));
+    }
+
+    /** The same for one that has been taken out of its letter. */
+    public @Nullable Whole read(Stamp stamp, Report report) {
+        var shard = new Shard(stamp, report);
         Shard before = shards.get(shard.report().shard());
         if (shard.stamp().sequence()
                         <= seenInEarlierLives.getOrDefault(shard.stamp().incarnation(), -1L)

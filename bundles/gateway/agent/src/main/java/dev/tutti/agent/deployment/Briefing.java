@@ -82,8 +82,11 @@ final class Briefing {
     void note(String name, String text, long revision) {
         Report.Fact fact = text.isEmpty() ? null : new Report.Fact(revision, text);
         Report.Fact before = fact == null ? notes.remove(name) : notes.put(name, fact);
-        urgent |= isAlarm(name) && fact != null && !fact.equals(before);
-        moreThanProgress |= !name.equals(Report.FETCHING) && !Objects.equals(fact, before);
+        if (Objects.equals(fact, before)) {
+            return;
+        }
+        urgent |= isAlarm(name) && fact != null;
+        moreThanProgress |= !name.equals(Report.FETCHING);
         writer.put(name, fact);
     }
 

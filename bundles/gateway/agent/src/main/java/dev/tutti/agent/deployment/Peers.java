@@ -58,9 +58,10 @@ final class Peers {
     @Nullable
     PeerView read(Letter letter) throws IOException {
         Instance from = letter.topic().from();
-        check(from, letter.read(Report.class));
+        Report shard = letter.read(Report.class);
+        check(from, shard);
         ReportReader.Whole whole =
-                readers.computeIfAbsent(from, any -> new ReportReader()).read(letter);
+                readers.computeIfAbsent(from, any -> new ReportReader()).read(letter.stamp(), shard);
         if (whole == null || whole.stamp().isOlderThan(stamps.get(from.toString()))) {
             return null;
         }

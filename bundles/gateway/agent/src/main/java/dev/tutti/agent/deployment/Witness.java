@@ -12,6 +12,8 @@ import dev.tutti.protocol.document.Event;
 import dev.tutti.storage.Digests;
 import java.time.InstantSource;
 import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Objects;
 
 /** Puts what happens to a deployment into the words of the audit trail. */
@@ -47,7 +49,7 @@ final class Witness {
         }
         for (Job job : turn.jobs()) {
             if (!job.routine()) {
-                notebook.add(run(job, course.head()));
+                notebook.add(run(job, new HashMap<>()));
             }
         }
         if (course.good() != before.good() && setback == null) {
@@ -59,12 +61,16 @@ final class Witness {
         if (job.routine()) {
             return;
         }
-        Event end = run(job, course.head());
-        notebook.add(
-                outcome instanceof Outcome.Failed failed
-                        ? end.with(Event.RESULT, "failed")
-                                .with(Event.EXIT_CODE, Objects.toString(failed.exitCode(), ""))
-                        : end.with(Event.RESULT, outcome instanceof Outcome.Succeeded ? "succeeded" : "cancelled"));
+        Map<String, String> facts = new HashMap<>();
+        facts.put(
+                Event.RESULT,
+                outcome instanceof Outcome.Succeeded
+                        ? "succeeded"
+                        : outcome instanceof Outcome.Failed ? "failed" : "cancelled");
+        if (outcome instanceof Outcome.Failed failed && failed.exitCode() != null) {
+            facts.put(Event.EXIT_CODE, failed.exitCode().toString());
+        }
+        notebook.add(run(job, facts));
     }
 
     /** This instance has won a group, or no longer holds it. */
@@ -74,10 +80,12 @@ final class Witness {
                 .with("term", Long.toString(award.term())));
     }
 
-    private Event run(Job job, long revision) {
-        return event("run", revision, job.unit().name())
-                .with(Event.OPERATION, job.step().title())
-                .with(Event.RUN, Digests.of(job.unit().id()).substring(0, 12));
+    /** Made in one go, since there are two for each operation. It adds to the facts. */
+    private Event run(Job job, Map<String, String> facts) {
+        facts.put(Event.OPERATION, job.step().title());
+        facts.put(Event.RUN, Digests.of(job.unit().id()).substring(0, 12));
+        return new Event(
+                clock.millis(), "run", id.toString(), course.head(), job.unit().name(), facts);
     }
 
     private Event event(String act, long revision, String subject) {

@@ -60,7 +60,7 @@ record Context(
         long begun = System.nanoTime();
         Job job = order.job();
         NodeFolder folder = order.folder();
-        for (Path each : List.of(folder.data(), folder.work(), folder.notes())) {
+        for (Path each : List.of(folder.path(), folder.data(), folder.work(), folder.notes())) {
             if (!Files.isDirectory(each)) {
                 Files.createDirectories(each);
             }

@@ -65,8 +65,12 @@ public final class Supply {
 
     public Stock lookFor(Set<String> names) {
         inUse = !names.isEmpty();
+        if (!inUse) {
+            values = Map.of();
+            return Stock.NONE;
+        }
         Address agent = keyring.self().address();
-        boolean granted = !inUse || settings.get().grants(agent, owner, Settings.Privilege.SECRETS);
+        boolean granted = settings.get().grants(agent, owner, Settings.Privilege.SECRETS);
         Map<String, String> versions = new HashMap<>();
         Map<String, String> current = new HashMap<>();
         for (String name : granted ? names : Set.<String>of()) {
