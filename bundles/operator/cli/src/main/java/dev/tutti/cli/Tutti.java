@@ -163,7 +163,7 @@ public final class Tutti {
 
     /**
      * Reading a command's annotations takes time, so the first word decides which are read. A method reference to
- * picocli in this class would keep it out of the class archive.
+     * picocli in this class would keep it out of the class archive.
      */
     private static void addCommands(CommandLine line, String first) {
         List<Class<?>> named = COMMANDS.stream()
