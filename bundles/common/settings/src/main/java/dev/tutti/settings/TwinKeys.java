@@ -1,6 +1,8 @@
 package dev.tutti.settings;
 
 import dev.tutti.tosca.Yaml;
+import java.net.URI;
+import java.net.URISyntaxException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,6 +46,12 @@ final class TwinKeys {
 
     private static boolean isBroker(String text) {
         Matcher url = BROKER.matcher(text);
-        return url.matches() && (url.group("port") == null || Integer.parseInt(url.group("port")) <= LAST_PORT);
+        try {
+            return url.matches()
+                    && (url.group("port") == null || Integer.parseInt(url.group("port")) <= LAST_PORT)
+                    && new URI(text).getHost() != null;
+        } catch (URISyntaxException e) {
+            return false;
+        }
     }
 }

@@ -78,6 +78,14 @@ class SettingsTest {
     }
 
     @Test
+    void aMappersBrokerWithAMalformedAddressIsRefused() {
+        for (String host : List.of("[1:2]", "192.0.2.300")) {
+            assertThatThrownBy(() -> SettingsFile.read("f", ("twins: {broker: 'mqtt://" + host + "'}").getBytes(UTF_8)))
+                    .hasMessageStartingWith("f:1:17: broker must be");
+        }
+    }
+
+    @Test
     void aChangeIsTakenUpAndABrokenOneIsToldOnce() throws IOException {
         var live = new LiveSettings(home, log::add);
         assertThat(live.get()).isEqualTo(Settings.USUAL);
