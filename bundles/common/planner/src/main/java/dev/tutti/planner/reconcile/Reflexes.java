@@ -110,10 +110,15 @@ final class Reflexes {
 
     /** Fires when the condition turns true, and once more in each revision. */
     private void watch(Installed now, Reflex reflex, String instance, String event, Sight sight) {
+        String key = key(reflex) + " at " + instance;
+        Firing running = firing.get(key(reflex));
+        if (running != null && running.seen().containsKey(key) && !holds(running.run(), reflex, now)) {
+            // Should it be true again by the end of the action, it has turned true once more.
+            running.seen().put(key, "");
+        }
         if (!isReady(now, reflex, sight)) {
             return;
         }
-        String key = key(reflex) + " at " + instance;
         String mark = "held in " + now.state().revision();
         boolean held = mark.equals(now.state().values().get(key));
         var world = new Here(now, reflex, sight, instance);
@@ -124,7 +129,7 @@ final class Reflexes {
             }
         } else if ((!held || (reflex.passesOn() && !rationing().hasFiredFor(key, event)))
                 && rationing().admits(now.state().id(), key, event)) {
-            fire(new Firing(now, reflex, Map.of(key, mark), world, run));
+            fire(new Firing(now, reflex, new HashMap<>(Map.of(key, mark)), world, run));
         }
     }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tutti.planner.Topologies;
 import dev.tutti.planner.unit.Blueprint;
 import dev.tutti.planner.unit.Lineage;
+import dev.tutti.planner.unit.Signals;
 import dev.tutti.tosca.model.Topology;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -14,6 +15,8 @@ import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The agent of a fan, which hears the events of a boiler's replicas. */
 class ReflexesTest {
@@ -37,9 +40,18 @@ class ReflexesTest {
     private Reconciler reconciler;
     private long time;
 
+    private boolean fed;
+
+    @TempDir
+    Path folder;
+
     @BeforeEach
-    void deploy(@TempDir Path folder) throws Exception {
-        Topology subgraph = Topologies.split(Topologies.of(folder, MODEL))
+    void deploy() throws Exception {
+        deploy(MODEL);
+    }
+
+    private void deploy(String model) throws Exception {
+        Topology subgraph = Topologies.split(Topologies.of(folder, model))
                 .subgraphs()
                 .get("b")
                 .topology();
@@ -61,9 +73,12 @@ class ReflexesTest {
                 .attributes()
                 .values()
                 .forEach(each -> signals.put(each.signal(), new Signal(1, String.valueOf(degrees))));
-        automation.reflexes().values().stream()
-                .flatMap(List::stream)
-                .forEach(reflex -> signals.put(reflex.count().signal(), new Signal(1, String.valueOf(events))));
+        automation.reflexes().values().stream().flatMap(List::stream).forEach(reflex -> {
+            signals.put(reflex.count().signal(), new Signal(1, String.valueOf(events)));
+            if (fed) {
+                signals.put(Signals.live(reflex.count()), new Signal(1, "true"));
+            }
+        });
         reconciler.hear(new PeerView(instance, "a", 1, signals));
     }
 
@@ -97,6 +112,55 @@ class ReflexesTest {
 
         hear("a/1", 1, 91);
         assertThat(coolings()).isEmpty();
+    }
+
+    @Test
+    void aConditionOnAFeedThatTurnsTrueAgainDuringTheActionFiresAgain() throws Exception {
+        fed = true;
+        deploy(MODEL.replace("action:", "condition: [degrees: [greater_than: 80]], action:")
+                .replace("{get_attribute: [boiler, degrees]}", "full"));
+        hear("a/1", 1, 91);
+        Job running = turn().jobs().get(0);
+        hear("a/1", 2, 20);
+        turn();
+        hear("a/1", 3, 92);
+        turn();
+        reconciler.finished(running, DONE, 0);
+        assertThat(coolings()).containsExactly("full");
+
+        hear("a/1", 4, 93);
+        assertThat(coolings()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            start | create: cool.sh                                                                      | b
+            stop  | create: cool.sh                                                                      | b
+            start | stop: cool.sh                                                                        | b
+            stop  | start: cool.sh                                                                       | a
+            start | create: {implementation: {primary: {type: tosca.artifacts.Deployment.Image.Container.Docker, file: boiler}}} | a
+            """)
+    void aStartOrStopIsForTheEventsNodeOnlyIfItWouldDoSomethingThere(String called, String ofBoiler, String agent)
+            throws Exception {
+        Topology model = Topologies.of(folder, """
+                node_templates:
+                  boiler: {type: Tended, interfaces: {Standard: {operations: {%s}}}}
+                  fan: {type: Tended, interfaces: {Standard: {operations: {start: cool.sh}}}}
+                groups:
+                  a: {type: AgentGroupDefinition, members: [boiler]}
+                  b: {type: AgentGroupDefinition, members: [fan]}
+                policies:
+                  - cooling:
+                      type: tosca.policies.Root
+                      targets: [boiler, fan]
+                      triggers:
+                        hot: {event: Care.reading, target_filter: {node: boiler}, action: [call_operation: Standard.%s]}
+                """.formatted(ofBoiler, called));
+
+        Topologies.split(model)
+                .subgraphs()
+                .forEach((name, subgraph) ->
+                        assertThat(subgraph.topology().workflows()).hasSize(name.equals(agent) ? 1 : 0));
     }
 
     @Test

@@ -20,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads artifact definitions (TOSCA 2.0 section 12.2; Simple Profile 1.3 section 3.6.7). */
@@ -67,6 +68,14 @@ final class Artifacts {
             images.get(1).key().problem(entity + " has several images; name one as the implementation of create");
         }
         return images.isEmpty() ? null : images.get(0);
+    }
+
+    boolean isCreatedFromAnImage(Entity entity) {
+        return entity.interfaces.values().stream()
+                .flatMap(each -> Stream.ofNullable(each.operations().get("create")))
+                .map(create -> create.primary() != null ? create.primary() : onlyImageOf(entity))
+                .anyMatch(primary ->
+                        primary != null && implementing(entity, primary).isImage());
     }
 
     /** What an implementation hands to its executor: its properties (section 12.1), and an image's credential. */

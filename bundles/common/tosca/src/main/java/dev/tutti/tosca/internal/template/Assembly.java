@@ -55,7 +55,7 @@ final class Assembly {
         List<Policy> policies = groupings.policies(
                 template.get("policies"),
                 template.get("groups"),
-                new Triggers(graph, template, this::queries, workflows));
+                new Triggers(artifacts, graph, template, this::queries, workflows));
 
         Map<String, Node> nodes = new LinkedHashMap<>();
         graph.nodes.forEach((name, node) -> nodes.put(name, node(node)));

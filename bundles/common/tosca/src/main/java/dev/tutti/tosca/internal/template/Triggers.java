@@ -31,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  * event gets a trigger of its own, and each action becomes a workflow.
  */
 record Triggers(
+        Artifacts artifacts,
         Graph graph,
         Element template,
         Function<@Nullable Entity, Resolver> resolvers,
@@ -189,6 +190,18 @@ record Triggers(
         return new Operation(new Artifact(null, "", at), List.of(), null, Map.of(), outputs, at);
     }
 
+    /** Only a container has a start that is not written, and only what has a start has such a stop. */
+    private boolean isIdle(List<Workflow.Activity> activities, Entity node) {
+        return activities.stream().allMatch(each -> {
+            int dot = each.subject().lastIndexOf('.');
+            String owner = each.subject().substring(0, Math.max(dot, 0));
+            return each.verb() == Workflow.Verb.CALL_OPERATION
+                    && !node.outputs.containsKey(List.of(owner, each.subject().substring(dot + 1)))
+                    && !node.outputs.containsKey(List.of(owner, "start"))
+                    && !artifacts.isCreatedFromAnImage(node);
+        });
+    }
+
     /** An operation is called on the event's node if that implements it, and else on each target that does. */
     private String workflowFor(String wanted, List<Element> action, Entity source, List<Entity> targets, Element at) {
         if (action.size() == 1
@@ -199,9 +212,7 @@ record Triggers(
         var activities = new Activities(template.get("workflows"));
         List<Map.Entry<Entity, List<Workflow.Activity>>> chain = new ArrayList<>();
         for (Element activity : action) {
-            boolean implemented = !activities
-                    .of(List.of(activity), source, resolvers.apply(source))
-                    .isEmpty();
+            boolean implemented = !isIdle(activities.of(List.of(activity), source, resolvers.apply(source)), source);
             // All devices have the same operation, so there it is the values that say which are meant.
             List<Entity> fit = implemented && !Mirror.misfits(activity, source)
                     ? List.of(source)
@@ -210,7 +221,7 @@ record Triggers(
                             .toList();
             for (Entity node : !fit.isEmpty() ? fit : implemented ? List.of(source) : targets) {
                 List<Workflow.Activity> done = activities.of(List.of(activity), node, resolvers.apply(source));
-                if (!done.isEmpty()) {
+                if (!isIdle(done, node)) {
                     chain.add(Map.entry(node, done));
                 }
             }
