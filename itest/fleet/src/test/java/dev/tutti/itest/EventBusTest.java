@@ -110,6 +110,10 @@ class EventBusTest {
                         .text("state"))
                 .isEqualTo("ok"));
 
+        mapper.publish(oven + "/state/update", "{\"state\": \"DISCONNECTED\"}");
+        Await.until(() -> assertThat(mapper.heard(oven + "/state/update/result"))
+                .anyMatch(answer -> answer.get("device").text("state").equals("offline")));
+
         assertRefused(DEVICE + "stove/twin/update", update("target", "actual", 1), 404, "no device");
         assertRefused(DEVICE + "stove/twin/get", "", 404, "no device");
         assertRefused(oven + "/state/update", "\"state\": \"sleepy\"", 400, "state must be");
@@ -156,7 +160,7 @@ class EventBusTest {
                                 .toList());
         Await.until(() -> assertThat(
                         fleet.tutti("shell", "g", "-c", "twins oven").ok().out())
-                .containsPattern("bakery +plant/oven +ok +temperature +- +- +45 +C"));
+                .containsPattern("bakery +plant/oven +offline +temperature +- +- +45 +C"));
         assertThat(mapper.heard(oven + "/twin/update/result"))
                 .hasSizeLessThan(900)
                 .anyMatch(answer -> answer.text("code").equals("429"));
@@ -166,6 +170,15 @@ class EventBusTest {
         fleet.tutti("invoke", "bakery", "oven", "Twin.set", "--input", "target=60")
                 .ok();
         mapper.awaitDelta("plant/oven", "target", 60);
+
+        // An override comes before that, and no mapper can write over it.
+        fleet.tutti("twin", "set", "bakery", "oven", "target=5").ok();
+        mapper.awaitDelta("plant/oven", "target", 5);
+        assertRefused(oven + "/twin/update", update("target", "expected", 70), 409, "has overridden target");
+        mapper.forget();
+        fleet.tutti("twin", "clear", "bakery", "oven", "target").ok();
+        mapper.awaitDelta("plant/oven", "target", 60);
+
         mapper.ask(oven + "/twin/update", update("mode", "expected", "eco"));
         mapper.forget();
         deploy("dev", "bakery", model.formatted(25.5)).ok();
@@ -178,6 +191,39 @@ class EventBusTest {
 
         fleet.tutti("undeploy", "bakery", "--yes").ok();
         Await.until(() -> assertThat(members("removed_devices")).containsExactly("plant/oven"));
+    }
+
+    @Test
+    @Tag("slow")
+    void aDeviceThatIsStartedAgainIsAMemberAgainAndOperatorsSeeWhatIsWantedAfterAReading() throws Exception {
+        deploy("dev", "line", """
+                node_templates:
+                  probe: {type: Oven}
+                  belt:
+                    type: Oven
+                    properties: {target: {get_attribute: [probe, cycles]}}
+                  press: {type: Oven, interfaces: {Standard: {operations: {start: add.sh}}}}
+                outputs:
+                  twin: {value: {get_attribute: [belt, twin]}}
+                """, "--no-wait").ok();
+        mapper.report("probe", "cycles", 30);
+        fleet.tutti("wait", "line").ok();
+        mapper.report("probe", "cycles", 77);
+        mapper.awaitDelta("belt", "target", 77);
+        Await.until(() -> assertThat(fleet.tutti("outputs", "line").out()).contains("77.0"));
+        mapper.report("probe", "cycles", 99);
+        Await.until(() -> assertThat(fleet.tutti("outputs", "line").out()).contains("a wanted value is left out"));
+        mapper.report("belt", "cycles", 1);
+        assertThat(fleet.tutti("shell", "g", "-c", "twins belt").ok().out()).contains("a wanted value is left out");
+
+        mapper.report("press", "cycles", 3);
+        mapper.forget();
+        fleet.tutti("invoke", "line", "press", "Standard.stop").ok();
+        Await.until(() -> assertThat(members("removed_devices")).containsExactly("press"));
+        fleet.tutti("invoke", "line", "press", "Standard.start").ok();
+        Await.until(() -> assertThat(members("added_devices")).containsExactly("press"));
+        assertThat(mapper.twin("press").get("cycles").get("actual").text("value"))
+                .isEqualTo("3");
     }
 
     @Test
@@ -291,9 +337,17 @@ class EventBusTest {
             settle("", guarded.setting().replace("}", ", user: agent, password_secret: bus}"));
             Await.until(() ->
                     assertThat(fleet.tutti("shell", "g", "-c", "twins").out()).contains("tutti secret set bus"));
+            long sent = System.currentTimeMillis();
+            guarded.publish(
+                    DEVICE + "grill/twin/update",
+                    "{\"timestamp\": " + sent + ", " + update("cycles", "actual", 8) + "}",
+                    "-r");
             new Bench(folder)
                     .sh("printf 'open sesame' | \"$1\" secret set bus --dir \"$2\"", OwnAgent.PROGRAM, gateway);
             guarded.awaitDelta("grill", "mode", "full");
+            Tree retained = guarded.twin("grill").get("cycles").get("actual");
+            assertThat(retained.text("value")).isEqualTo("8");
+            assertThat(retained.get("metadata").text("timestamp")).isEqualTo("" + sent);
         } finally {
             settle("", mapper.setting());
         }

@@ -44,9 +44,19 @@ class ThermostatTest {
 
             fleet.kill("home");
             mapper.stop();
+            // What the broker has retained is older than what the twins have stored.
+            mapper.start()
+                    .publish(
+                            Mapper.DEVICE + "sensor/twin/update",
+                            "{" + Mapper.update("temperature", "actual", 30) + "}",
+                            "-r");
+            mapper.publish(
+                    Mapper.DEVICE + "heater/twin/update",
+                    "{" + Mapper.update("heating", "expected", false) + "}",
+                    "-r");
             OwnAgent agent = rebootedADayAgo(gateway);
             try (agent) {
-                Tree heating = mapper.start().twin("heater").get("heating");
+                Tree heating = mapper.twin("heater").get("heating");
                 assertThat(heating.get("expected").text("value")).isEqualTo("true");
                 assertThat(heating.get("actual").text("value")).isEqualTo("false");
                 assertThat(mapper.twin("sensor")

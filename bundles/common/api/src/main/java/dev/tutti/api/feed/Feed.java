@@ -8,6 +8,9 @@ import org.osgi.annotation.versioning.ProviderType;
 /** One node's line to its {@link Feeder}. Safe to use from any thread; once it is detached, nothing has an effect. */
 @ProviderType
 public interface Feed {
+    /** A key that {@link #last} has if the node has been stopped since, and not just the agent or the plugin. */
+    String STOPPED = "$stopped";
+
     /** Why a feed is to be read again. */
     enum News {
         /** The notification has happened, with new values. */

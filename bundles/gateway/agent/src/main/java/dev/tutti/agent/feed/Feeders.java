@@ -4,6 +4,7 @@ import dev.tutti.agent.operation.Operations;
 import dev.tutti.agent.platform.Workshop;
 import dev.tutti.agent.plugin.Switchboard;
 import dev.tutti.agent.tenant.Grants;
+import dev.tutti.api.feed.Feed;
 import dev.tutti.api.feed.Feed.News;
 import dev.tutti.api.feed.Feeder;
 import dev.tutti.api.operation.Executor;
@@ -104,6 +105,9 @@ public final class Feeders implements AutoCloseable {
             return;
         }
         taps.put(tap.node(), tap);
+        if (keepsakes.of(tap.node()).containsKey(Feed.STOPPED)) {
+            scribe.note(true);
+        }
         keepsakes.remove(tap.node());
         Stream.ofNullable(former).forEach(each -> release(each, new Outcome.Cancelled()));
         hear(tap, null);
@@ -135,7 +139,12 @@ public final class Feeders implements AutoCloseable {
         taps.remove(tap.node());
         try {
             try {
-                keepsakes.put(tap.node(), tap.read());
+                Map<String, String> outputs = new HashMap<>(tap.read());
+                if (stopped) {
+                    outputs.put(Feed.STOPPED, "true");
+                    scribe.note(true);
+                }
+                keepsakes.put(tap.node(), outputs);
             } finally {
                 tap.feeder().detach(tap, stopped);
             }

@@ -3,6 +3,7 @@ package dev.tutti.twins.internal;
 import dev.tutti.twins.internal.mqtt.Client;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -26,6 +27,10 @@ final class Answers {
     private static final Pattern TOPIC = Pattern.compile(
             "\\$hw/events/(?:device|node)/(.{0,512})/(" + String.join("|", UPDATE, GET, STATE, MEMBERS) + ")");
     private static final Set<String> STATES = Set.of("online", "offline", "ok", "unhealthy", "unknown");
+
+    /** Mappers send these too. KubeEdge drops them, and goes on showing such a device as it last was. */
+    private static final Map<String, String> MAPPERS_STATES = Map.of("disconnected", "offline", "error", "unhealthy");
+
     private static final int LONGEST_EVENT_ID = 256;
 
     /** A message, parsed before the lock is taken. {@code flaw} says why it has no body. */
@@ -67,7 +72,7 @@ final class Answers {
         this.bus = bus;
     }
 
-    void answer(Question question) {
+    void answer(Question question, boolean replayed) {
         Twin twin = registry.withId(question.id);
         boolean census = question.kind.equals(MEMBERS);
         boolean answered = isAnswered(question, census ? censuses : twin == null ? strangers : twin.meter);
@@ -81,9 +86,12 @@ final class Answers {
             } else if (twin == null) {
                 throw new Refusal(Refusal.NOT_FOUND, "no device with this id is deployed on this gateway");
             } else if (question.kind.equals(UPDATE)) {
-                update(question, Update.of(twin, question.body), answered);
+                update(
+                        question,
+                        replayed ? Update.replayed(twin, question.body) : Update.of(twin, question.body),
+                        answered);
             } else if (question.kind.equals(STATE)) {
-                enter(question, twin, answered);
+                enter(question, twin, answered, replayed);
             } else if (answered) {
                 reply(question, Messages.twin(question.event(), twin));
             }
@@ -108,7 +116,7 @@ final class Answers {
 
     private void update(Question question, Update update, boolean answered) {
         Fields before = answered ? Messages.valuesOf(update.channels()) : new Fields();
-        update.apply(System.currentTimeMillis());
+        update.apply();
         update.twin().noteRefusal(null);
         if (answered) {
             reply(question, Messages.base(question.event()).with("twin", update.result()));
@@ -120,12 +128,15 @@ final class Answers {
         }
     }
 
-    private void enter(Question question, Twin twin, boolean answered) throws Refusal {
-        String state = question.body.text("state", "").toLowerCase(Locale.ROOT);
+    private void enter(Question question, Twin twin, boolean answered, boolean replayed) throws Refusal {
+        String said = question.body.text("state", "").toLowerCase(Locale.ROOT);
+        String state = MAPPERS_STATES.getOrDefault(said, said);
         if (!STATES.contains(state)) {
             throw new Refusal("state must be online, offline, ok, unhealthy or unknown");
         }
-        twin.enter(state, System.currentTimeMillis());
+        if (!(replayed && state.equals(twin.state()))) {
+            twin.enter(state, System.currentTimeMillis());
+        }
         if (answered) {
             reply(question, Messages.state(twin));
         }

@@ -45,7 +45,7 @@ final class Bus implements Client.Listener {
 
     void attached(@Nullable Twin former, Twin twin) {
         gateway = twin.feed;
-        if (twin.isNew()) {
+        if (twin.isNew() || twin.feed.last().containsKey(Feed.STOPPED)) {
             if (former != null) {
                 removed(former);
             }
@@ -167,20 +167,20 @@ final class Bus implements Client.Listener {
     }
 
     @Override
-    public void received(String topic, byte[] payload) {
-        answer(topic, payload);
+    public void received(String topic, byte[] payload, boolean replayed) {
+        answer(topic, payload, replayed);
     }
 
     @Override
     public void oversized(String topic) {
-        answer(topic, null);
+        answer(topic, null, false);
     }
 
-    private void answer(String topic, byte @Nullable [] payload) {
+    private void answer(String topic, byte @Nullable [] payload, boolean replayed) {
         Answers.Question question = Answers.Question.of(topic, payload);
         synchronized (registry) {
             if (question != null && !closed) {
-                answers.answer(question);
+                answers.answer(question, replayed);
             }
         }
     }

@@ -26,6 +26,7 @@ final class Twin {
     private String state;
     private long lastOnline;
     private @Nullable String refused;
+    private @Nullable String misfit;
 
     /** {@code former} is the node's twin before this one. Without it, the agent says how that was. */
     Twin(Feed feed, @Nullable Twin former, long now) throws OperationFailedException {
@@ -71,7 +72,7 @@ final class Twin {
         try {
             return given == null || !definition.isWritable() ? null : definition.parse(given);
         } catch (Refusal e) {
-            refused = "a wanted value is left out: " + e.reason();
+            misfit = "a wanted value is left out: " + e.reason();
             return null;
         }
     }
@@ -140,7 +141,7 @@ final class Twin {
                 .with("id", id)
                 .with("state", state)
                 .with("last_online", lastOnline == 0 ? null : lastOnline)
-                .with("trouble", outage != null ? outage : refused)
+                .with("trouble", outage != null ? outage : refused != null ? refused : misfit)
                 .with("values", values);
     }
 

@@ -90,6 +90,9 @@ public final class Twins implements Feeder {
             registry.add(twin);
             bus = bus != null ? bus : new Bus(registry, feed);
             bus.attached(former, twin);
+            if (former != null && !former.describe(null).equals(twin.describe(null))) {
+                feed.tell(Feed.News.CHANGE);
+            }
         }
     }
 

@@ -7,7 +7,10 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A mapper's {@code twin/update} that has been found sound. It is taken whole, or not at all. */
-record Update(Twin twin, List<Part> parts) {
+record Update(Twin twin, List<Part> parts, long time) {
+    /** In 2001. An earlier one is from a clock that is not set, or is not in milliseconds. */
+    private static final long EARLIEST_TIMESTAMP = 1_000_000_000_000L;
+
     record Part(
             Channel channel,
             @Nullable Object expected,
@@ -31,7 +34,21 @@ record Update(Twin twin, List<Part> parts) {
             }
             parts.add(new Part(channel, wish, actual == null ? null : channel.definition.parse(actual)));
         }
-        return new Update(twin, parts);
+        return new Update(twin, parts, System.currentTimeMillis());
+    }
+
+    /** Of one that the broker has retained, and that may be of any age, only the readings that are news. */
+    static Update replayed(Twin twin, Fields message) throws Refusal {
+        Update whole = of(twin, message);
+        long sent = message.number("timestamp");
+        boolean dated = sent >= EARLIEST_TIMESTAMP && sent <= whole.time;
+        return new Update(
+                twin,
+                whole.parts.stream()
+                        .filter(part -> part.channel.reported() == null || (dated && sent > part.channel.reportedAt()))
+                        .map(part -> new Part(part.channel, null, part.actual))
+                        .toList(),
+                dated ? sent : whole.time);
     }
 
     private static @Nullable String side(Fields value, String name, String side) throws Refusal {
@@ -47,16 +64,16 @@ record Update(Twin twin, List<Part> parts) {
         return parts.stream().map(Part::channel).toList();
     }
 
-    void apply(long now) {
+    void apply() {
         for (Part part : parts) {
             // Some mappers repeat what they were told, which is no wish of their own.
             if (part.expected != null
                     && !part.expected.equals(part.channel.wanted())
-                    && part.channel.set(part.expected, now)) {
+                    && part.channel.set(part.expected, time)) {
                 twin.feed.tell(Feed.News.CHANGE);
             }
             if (part.actual != null) {
-                twin.feed.tell(part.channel.report(part.actual, now) ? Feed.News.EVENT : Feed.News.REPEAT);
+                twin.feed.tell(part.channel.report(part.actual, time) ? Feed.News.EVENT : Feed.News.REPEAT);
             }
         }
     }

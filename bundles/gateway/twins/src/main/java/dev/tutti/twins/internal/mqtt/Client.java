@@ -24,7 +24,8 @@ public final class Client {
 
         void disconnected(String why);
 
-        void received(String topic, byte[] payload);
+        /** One that is {@code replayed} was retained by the broker, and comes again with each connection. */
+        void received(String topic, byte[] payload, boolean replayed);
 
         void oversized(String topic);
     }

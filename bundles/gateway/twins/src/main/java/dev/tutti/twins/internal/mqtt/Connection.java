@@ -84,7 +84,7 @@ final class Connection implements Closeable {
             } else {
                 byte[] payload = new byte[size];
                 in.readFully(payload);
-                listener.received(new String(topic, UTF_8), payload);
+                listener.received(new String(topic, UTF_8), payload, (header & Packets.RETAIN) != 0);
             }
         } else if (header >> 4 == Packets.SUBACK) {
             in.readUnsignedShort();

@@ -13,6 +13,7 @@ final class Packets {
     static final int CONNACK = 2;
     static final int PUBLISH = 3;
     static final int SUBACK = 9;
+    static final int RETAIN = 0x01;
     static final byte[] PING = {(byte) 0xc0, 0};
     static final byte[] DISCONNECT = {(byte) 0xe0, 0};
 
