@@ -16,7 +16,7 @@ items:
       nodeName: a
       properties:
         - desired:
-            value: "true"
+            value: "T"
           name: running
           reportToCloud: true
           visitors:
@@ -29,6 +29,8 @@ items:
       protocol:
         configData:
           password: not-for-the-model
+          proxy: socks5://plc:not-for-the-model@example.org
+          token: {value: not-for-the-model}
           url: opc.tcp://plc.example.org:4840
         protocolName: opcua
     status: {}

@@ -108,19 +108,27 @@ record DeviceResource(
     }
 
     private static void flatten(String key, Yaml part, Map<String, String> details, Losses losses) {
-        if (part.isMap()) {
+        if (Losses.says(part) && mayBeSecret(part)) {
+            losses.add(
+                    part,
+                    part.name()
+                            + " is left out: it may be a secret, and all mappers get a device's details; use `tutti secret set`");
+        } else if (part.isMap()) {
             part.entries().forEach(entry -> flatten(key + "." + entry.name(), entry, details, losses));
         } else if (part.isList()) {
             for (int index = 0; index < part.items().size(); index++) {
                 flatten(key + "." + index, part.items().get(index), details, losses);
             }
-        } else if (!part.isEmpty() && !Yaml.unlessSecret(key, "").isEmpty()) {
-            losses.add(
-                    part.key(),
-                    part.name()
-                            + " is left out: it may be a secret, and all mappers get a device's details; use `tutti secret set`");
         } else if (!part.isEmpty()) {
             details.put(key, Given.of(part).text());
         }
+    }
+
+    /** All under a key that is named like one, and an address with a password in it. */
+    private static boolean mayBeSecret(Yaml part) {
+        return !Yaml.unlessSecret(part.name(), "").isEmpty()
+                || (!part.isMap()
+                        && !part.isList()
+                        && Given.of(part).text().matches("(?s)[\\w.+-]+://[^/@:]*:[^/]*@.*"));
     }
 }

@@ -24,9 +24,9 @@ record Given(String text, Position position) {
         return switch (declared.type()) {
             // Kubernetes reads YAML 1.1, and mappers read as Go does.
             case "boolean" ->
-                word.matches("(?i)true|yes|on|1")
+                word.matches("(?i)true|t|yes|on|1")
                         ? new Value.Bool(true)
-                        : word.matches("(?i)false|no|off|0") ? new Value.Bool(false) : new Value.Text(text);
+                        : word.matches("(?i)false|f|no|off|0") ? new Value.Bool(false) : new Value.Text(text);
             case "integer" -> declared.read(word.replaceFirst("\\.0*$", ""));
             case "float" ->
                 word.matches("[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?")
