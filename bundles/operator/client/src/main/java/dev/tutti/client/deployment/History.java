@@ -58,7 +58,7 @@ public record History(String salt, List<Entry> entries) {
             this(revision, action, author, commit, epochSecond, summary, model, details, Map.of());
         }
 
-        boolean isOverride() {
+        public boolean isOverride() {
             return action.equals(OVERRIDE);
         }
 

@@ -5,6 +5,7 @@ import dev.tutti.server.git.Bookmarks.Bookmark;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * What has become of one deployment, as far as a commit has to respect it.
@@ -41,7 +42,7 @@ record Past(String id, List<History.Entry> revisions, List<Bookmark> bookmarks) 
     /** Whether someone has changed it by hand since a commit was applied. */
     boolean isHeldAgainst(String commit) {
         return isMadeFrom("")
-                && (rank() > rankFoundBy(commit)
+                && (ofModels().anyMatch(entry -> entry.revision().rank() > rankFoundBy(commit))
                         || (bookmarks.isEmpty()
                                 && lastFromGit()
                                         .filter(entry -> entry.commit().equals(commit))
@@ -79,6 +80,11 @@ record Past(String id, List<History.Entry> revisions, List<Bookmark> bookmarks) 
     }
 
     private Optional<History.Entry> lastFromGit() {
-        return revisions.stream().filter(entry -> !entry.commit().isEmpty()).reduce((older, newer) -> newer);
+        return ofModels().filter(entry -> !entry.commit().isEmpty()).reduce((older, newer) -> newer);
+    }
+
+    /** An override of a device is neither a change by hand nor one by a commit. */
+    private Stream<History.Entry> ofModels() {
+        return revisions.stream().filter(entry -> !entry.isOverride());
     }
 }
