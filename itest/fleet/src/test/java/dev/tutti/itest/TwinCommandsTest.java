@@ -1,8 +1,10 @@
 package dev.tutti.itest;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -320,6 +322,135 @@ class TwinCommandsTest {
         deploy("guest", room + shown, "--no-wait").ok();
         approveGuest();
         Await.until(() -> assertThat(twin("get", "guest", "lobby").ok().out()).contains("23.5 °C"));
+    }
+
+    @Test
+    @Tag("slow")
+    void anOverrideFollowsARenameThatIsRolledBackAndNoPasswordIsRecorded() throws IOException {
+        String room = ROOM.replace("    attributes:", "      token: {type: string, default: first}\n    attributes:");
+        deploy("barn", room.formatted("a", "stall")).ok();
+        deploy(
+                        "barn",
+                        room.formatted("a", "box")
+                                + FleetTest.UPDATE
+                                        .formatted("box", "renamed_from: stall")
+                                        .indent(2))
+                .ok();
+        twin("set", "barn", "box", "target=12", "token=second").ok();
+        assertThat(twin("set", "barn", "box", "token=third").ok().out()).contains("\"third\" (override)");
+        Command.Result back = fleet.tutti("rollback", "barn").ok();
+        assertThat(targets("barn", "stall")).containsExactly("12.0 override");
+
+        Path model = model(room.formatted("a", "stall"));
+        assertThat(back.out()
+                        + back.err()
+                        + fleet.tutti("plan", model, "--name", "barn").ok().out()
+                        + fleet.tutti("plan", model, "--name", "barn", "--json")
+                                .ok()
+                                .out()
+                        + fleet.tutti("history", "barn").ok().out()
+                        + fleet.tutti("audit", "barn").ok().out())
+                .contains("stall.token = *** on all instances")
+                .doesNotContain("second", "third");
+
+        String bare = room.formatted("a", "stall").replace("{type: Room}", "{type: tutti.nodes.Device}");
+        deploy("barn", bare, "--yes").ok();
+        assertThat(twin("get", "barn", "stall").ok().out()).containsPattern("a/1@dev +unknown");
+    }
+
+    @Test
+    @Tag("slow")
+    void anOverrideGoesInWavesAndSaysWhatBecomesOfAFailedUpdate() throws IOException {
+        fleet.dev("add", "shed");
+        fleet.dev("add", "shed");
+        equip("shed/1");
+        equip("shed/2");
+        fleet.tutti("plugin", "install", "twins", "--to", "shed").ok();
+        Files.writeString(folder.resolve("start.sh"), "case $BROKEN in *$TUTTI_INSTANCE*) exit 1;; esac");
+        String shed = ROOM.formatted("shed", "bay") + """
+                    app:
+                      type: tosca.nodes.Root
+                      interfaces: {Standard: {operations: {start: {implementation: start.sh, inputs: {BROKEN: none}}}}}
+                """;
+        deploy("farm", shed, "--agent", "shed").ok();
+        deploy("farm", shed.replace("none", "on-1-and-2")).exits(1);
+        Await.until(
+                () -> assertThat(twin("set", "farm", "bay", "target=9").exits(1).err())
+                        .contains("first run `tutti rollback farm`"));
+        fleet.tutti("rollback", "farm").ok();
+        deploy("farm", shed.replace("none", "on-2")).exits(1);
+        Command.Result beside =
+                twin("set", "farm", "bay", "target=10", "--instance", "shed/1").ok();
+        assertThat(beside.err()).contains("shed/2@dev had gone back after a failed update");
+        fleet.tutti("wait", "farm").exits(1);
+
+        String waves = "  policies:\n    - slowly: {type: tutti.policies.Rollout, properties: {healthy_for: 1}}\n";
+        deploy("farm", shed + waves, "--no-wait").ok();
+        assertThat(twin("set", "farm", "bay", "target=11").exits(1).err()).contains("has not reached every instance");
+        fleet.tutti("wait", "farm").ok();
+        assertThat(twin("clear", "farm", "bay").ok().err()).contains("canary", "Rollout: complete");
+        assertThat(twin("set", "farm", "bay", "target=12", "--instance", "shed/2")
+                        .ok()
+                        .err())
+                .doesNotContain("canary");
+        twin("set", "farm", "bay", "target=13", "--no-wait").ok();
+        fleet.tutti("rollout", "abort", "farm").ok();
+        assertThat(targets("farm", "bay")).containsExactly("13.0 override pending", "12.0 override");
+
+        fleet.dev("stop", "shed");
+        Await.until(
+                () -> assertThat(twin("list", "farm").out()).contains("shed/1@dev (offline)", "shed/2@dev (offline)"));
+        assertThat(twin("set", "farm", "bay", "target=14").ok().err())
+                .contains("The rollout waits for them", "tutti wait farm")
+                .doesNotContain("Each gets this");
+    }
+
+    @Test
+    @Tag("slow")
+    void aColleagueCanApproveAnOverrideAndNeitherOperatorUndoesTheOthers() throws IOException {
+        fleet.dev("add", "vault");
+        equip("vault");
+        fleet.tutti("plugin", "install", "twins", "--to", "vault").ok();
+        String one = ROOM.formatted("vault", "safe");
+        deploy("bank", one + "    cellar: {type: Room}\n", "--agent", "vault").ok();
+        Path colleague = folder.resolve("colleague");
+        fleet.tutti("org", "add", "deployer", "--role", "deploy,approve", "--out", folder.resolve("card"))
+                .ok();
+        Command.tutti(colleague, "org", "join", folder.resolve("card")).result().ok();
+
+        Path settings = fleet.folderOf("vault").resolve("agent.yaml");
+        String usual = Files.readString(settings);
+        Files.writeString(settings, usual + "\nfour_eyes: true\n");
+        twin("set", "bank", "safe", "target=6", "--no-wait").ok();
+        Await.until(() -> assertThat(fleet.tutti("status", "bank").out()).contains("awaiting-approval"));
+        Command.tutti(colleague, "approve", "bank", "--yes").result().ok();
+        fleet.tutti("wait", "bank").ok();
+        Files.writeString(settings, usual);
+
+        List.of(
+                        Command.tutti(colleague, "twin", "set", "bank", "cellar", "target=7"),
+                        fleet.begin("twin", "set", "bank", "safe", "target=8"))
+                .forEach(each -> each.result().ok());
+        assertThat(List.of(targets("bank", "cellar"), targets("bank", "safe")))
+                .containsExactly(List.of("7.0 override"), List.of("8.0 override"));
+
+        // The deploy has been planned by the time that it asks.
+        Path screen = folder.resolve("screen");
+        String deploy = "'%s' deploy '%s' --name bank".formatted(Command.CHECKOUT.resolve("tutti"), model(one));
+        var builder = new ProcessBuilder("script", "-qec", deploy, "/dev/null").redirectOutput(screen.toFile());
+        builder.environment().put("TUTTI_HOME", fleet.home().toString());
+        Process asking = builder.start();
+        try (OutputStream keys = asking.getOutputStream()) {
+            Await.until(() -> assertThat(screen).content().contains("Delete? [y/N]"));
+            Command.tutti(colleague, "twin", "set", "bank", "safe", "target=9")
+                    .result()
+                    .ok();
+            keys.write("y\n".getBytes(UTF_8));
+            keys.flush();
+            assertThat(asking.onExit().join().exitValue()).isEqualTo(1);
+        }
+        assertThat(screen).content().contains("nothing was changed", "safe.target = 9.0");
+        assertThat(targets("bank", "safe")).containsExactly("9.0 override");
     }
 
     /** Returns the review. */

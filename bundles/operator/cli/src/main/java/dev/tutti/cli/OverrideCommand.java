@@ -7,6 +7,7 @@ import dev.tutti.client.Operator;
 import dev.tutti.client.deployment.Audience;
 import dev.tutti.client.deployment.Deployment;
 import dev.tutti.client.deployment.DeploymentStatus;
+import dev.tutti.client.deployment.OvertakenException;
 import dev.tutti.client.deployment.Proposal;
 import dev.tutti.client.session.TimeIsUpException;
 import dev.tutti.client.twin.DeviceTwin;
@@ -27,6 +28,8 @@ import picocli.CommandLine.Parameters;
 
 /** Publishes a revision with other overrides, follows it to the device's gateways, and shows the values concerned. */
 abstract class OverrideCommand extends Action {
+    private static final int MOST_ATTEMPTS = 5;
+
     @Parameters(index = "0", paramLabel = "ID", description = "The deployment.")
     String id;
 
@@ -56,37 +59,72 @@ abstract class OverrideCommand extends Action {
         List<String> names = names();
         try (Operator operator = dial()) {
             Deployment deployment = operator.deployment(id);
-            var overrider = new Overrider(operator.session(), deployment, device, instance);
-            Proposal proposal = change(overrider);
-            terminal()
-                    .note(
-                            proposal.isNew()
-                                    ? id + ", revision " + proposal.revision() + ": "
-                                            + proposal.history().current().summary()
-                                    : "That changes no override.");
-            Stream.concat(Stream.of(proposal.caveat()), overrider.exceptionsIn(proposal, names).stream())
-                    .filter(caveat -> !caveat.isEmpty())
-                    .forEach(caveat -> terminal().note("warning: " + caveat));
-            boolean waits = !noWait && (requireAll || overrider.isWithinReach());
-            int code =
-                    waits ? follow(deployment, proposal, new Audience(overrider.audience(), requireAll)) : Tutti.DONE;
-            if (!waits && proposal.isNew()) {
-                RolloutText.advice(deployment.status(Audience.USUAL)).forEach(terminal()::note);
-                if (!noWait && !overrider.concerned().isEmpty()) {
-                    terminal().note("No gateway of the device is online. Each gets this when it is back.");
+            for (int attempt = 1; ; attempt++) {
+                try {
+                    return attempt(operator, deployment, names);
+                } catch (OvertakenException e) {
+                    if (!e.isLost() || attempt == MOST_ATTEMPTS) {
+                        throw e;
+                    }
+                    terminal().note("Another revision was made at the same time, so this is made again on top of it.");
                 }
             }
-            var twins = new Twins(operator.session(), operator.requester(), deployment);
-            var audience = new Audience(instance, false);
-            List<DeviceTwin> shown = overrider.concerned().isEmpty()
-                    ? List.of()
-                    : waits && code == Tutti.DONE ? twins.settled(device, audience) : twins.reported(device, audience);
-            TwinCommand.show(this, Twins.only(names, shown));
-            return code;
         }
     }
 
-    private int follow(Deployment deployment, Proposal proposal, Audience audience)
+    private int attempt(Operator operator, Deployment deployment, List<String> names)
+            throws IOException, InterruptedException, InvalidModelException {
+        var overrider = new Overrider(operator.session(), deployment, device, instance);
+        Proposal proposal = change(overrider);
+        terminal()
+                .note(
+                        proposal.isNew()
+                                ? id + ", revision " + proposal.revision() + ": "
+                                        + proposal.history().current().summary()
+                                : "That changes no override.");
+        Stream.concat(
+                        Stream.of(proposal.caveat(), overrider.retriesIn(proposal)),
+                        overrider.exceptionsIn(proposal, names).stream())
+                .filter(caveat -> !caveat.isEmpty())
+                .forEach(caveat -> terminal().note("warning: " + caveat));
+
+        boolean waits = !noWait && (requireAll || overrider.isWithinReach());
+        var awaited = new Audience(overrider.audience(), requireAll);
+        int code = Tutti.DONE;
+        try {
+            if (waits) {
+                code = follow(deployment, proposal, awaited);
+            } else {
+                deployment.checkCurrent(proposal);
+            }
+        } catch (OvertakenException e) {
+            if (e.isLost() || !overrider.stands(proposal, names)) {
+                throw e;
+            }
+            code = waits ? follow(deployment, null, awaited) : code;
+        }
+        if (!waits && proposal.isNew()) {
+            List<String> advice = RolloutText.advice(deployment.status(Audience.USUAL));
+            if (!noWait && !overrider.concerned().isEmpty()) {
+                terminal()
+                        .note("No gateway of the device is online. "
+                                + (advice.isEmpty()
+                                        ? "Each gets this when it is back."
+                                        : "The rollout waits for them."));
+            }
+            advice.forEach(terminal()::note);
+        }
+
+        var twins = new Twins(operator.session(), operator.requester(), deployment);
+        var audience = new Audience(instance, false);
+        List<DeviceTwin> shown = overrider.concerned().isEmpty()
+                ? List.of()
+                : waits && code == Tutti.DONE ? twins.settled(device, audience) : twins.reported(device, audience);
+        TwinCommand.show(this, Twins.only(names, shown));
+        return code;
+    }
+
+    private int follow(Deployment deployment, @Nullable Proposal proposal, Audience audience)
             throws IOException, InterruptedException {
         try {
             DeploymentStatus status = deployment.follow(proposal, audience, new PlainProgress(terminal()));

@@ -48,15 +48,17 @@ public final class TwinText {
         return table(
                 List.of("GATEWAY", "STATE", "VALUE", "WANTED", "REPORTED", "AGE", "ACCESS"),
                 twins.stream()
-                        .flatMap(twin -> twin.values().stream()
-                                .map(value -> List.of(
-                                        gatewayOf(twin),
-                                        twin.state(),
-                                        value.name(),
-                                        wantedOf(value),
-                                        withUnit(value.reported(), value),
-                                        ageOf(value.reportedAt(), now),
-                                        accessOf(value)))));
+                        .flatMap(twin -> twin.values().isEmpty()
+                                ? Stream.of(List.of(gatewayOf(twin), twin.state(), NONE, NONE, NONE, NONE, NONE))
+                                : twin.values().stream()
+                                        .map(value -> List.of(
+                                                gatewayOf(twin),
+                                                twin.state(),
+                                                value.name(),
+                                                wantedOf(value),
+                                                withUnit(value.reported(), value),
+                                                ageOf(value.reportedAt(), now),
+                                                accessOf(value)))));
     }
 
     /** For a watch: one line, with the values that the twin has been left with. */
@@ -105,7 +107,7 @@ public final class TwinText {
             lines.add("  %s (model: %s; set by %s, %s)"
                     .formatted(
                             each,
-                            node.values().getOrDefault(each.name(), "none"),
+                            each.shown(node.values().getOrDefault(each.name(), "none")),
                             each.author(),
                             Instant.ofEpochSecond(each.epochSecond())));
         }

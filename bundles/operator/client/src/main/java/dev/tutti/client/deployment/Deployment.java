@@ -207,6 +207,12 @@ public final class Deployment implements Approvable {
         return new Follower(this, session, roster, watch, publisher).follow(own, audience, observer);
     }
 
+    /** For one that is not followed. Throws an {@link OvertakenException} if another has taken its place. */
+    public void checkCurrent(Proposal own) throws IOException, InterruptedException {
+        watch.catchUp();
+        new Follower(this, session, roster, watch, publisher).checkStillCurrent(own, history(), knownDetails());
+    }
+
     @Override
     public DeploymentStatus status(Audience audience) throws IOException, InterruptedException {
         session.sync();

@@ -140,7 +140,8 @@ final class Drafter {
         }
         var agents = new Placement.Agents(
                 aim.fallback(), new AgentNames(id.owner(), session.keyring().directories()));
-        DevicePlan devices = DevicePlan.of(id.id(), source.topology(), agents, overrides);
+        DevicePlan devices =
+                DevicePlan.of(id.id(), source.topology(), agents, overrides, before.ledger(), restored(aim));
         source.replace(devices.overridden());
         try {
             return draft(aim, devices, staged);
@@ -181,6 +182,7 @@ final class Drafter {
                 && Objects.equals(model, history.current().model())
                 && sheets.equals(history.current().sheets())
                 && plan.ledger().nodes().equals(before.ledger().nodes())
+                && devices.devices().overrides().equals(before.devices().overrides())
                 && aim.strategy() == before.strategy()
                 && aim.inputs().equals(before.inputs());
         boolean overrides = aim.action().equals(History.OVERRIDE);

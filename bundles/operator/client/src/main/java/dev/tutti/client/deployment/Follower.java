@@ -2,7 +2,6 @@ package dev.tutti.client.deployment;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.tutti.client.RefusedException;
 import dev.tutti.client.session.Roster;
 import dev.tutti.client.session.Session;
 import dev.tutti.client.session.TimeIsUpException;
@@ -89,7 +88,7 @@ record Follower(Deployment deployment, Session session, Roster roster, Watch wat
         return session.await(awaited, patience, () -> version() != version || !session.isSynced());
     }
 
-    private void checkStillCurrent(@Nullable Proposal own, History newest, Details details)
+    void checkStillCurrent(@Nullable Proposal own, History newest, Details details)
             throws IOException, InterruptedException {
         if (own == null || own.history().rank() == newest.rank()) {
             return;
@@ -97,11 +96,13 @@ record Follower(Deployment deployment, Session session, Roster roster, Watch wat
         History.Entry winner = newest.current();
         String other = "revision " + winner.revision().number() + " by " + winner.author();
         if (newest.includes(own.history().current().revision())) {
-            throw new RefusedException("revision " + own.revision() + " has been superseded by " + other);
+            throw new OvertakenException("revision " + own.revision() + " has been superseded by " + other, false);
         }
         publisher.withdraw(own.history(), own.details(), newest, details);
-        throw new RefusedException("revision " + own.revision() + " lost to " + other
-                + ", which was made at the same time and runs instead; look at it, then deploy again");
+        throw new OvertakenException(
+                "revision " + own.revision() + " lost to " + other
+                        + ", which was made at the same time and runs instead; look at it, then deploy again",
+                true);
     }
 
     private long version() {

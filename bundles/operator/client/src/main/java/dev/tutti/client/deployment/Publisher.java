@@ -236,6 +236,7 @@ final class Publisher {
         archive.tables(history, entry).store(archive.chunks());
         archive.inScratch(scratch -> {
             try (Source source = archive.source(history, model, scratch)) {
+                source.replace(details.devices().overrides().upon(source.topology()));
                 var agents = new Placement.Agents(details.fallback(), new AgentNames(id.owner()));
                 for (Subgraph subgraph : Split.of(source.topology(), agents, source.digests(), details.strategy())
                         .subgraphs()

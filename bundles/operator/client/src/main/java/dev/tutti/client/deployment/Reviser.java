@@ -81,6 +81,9 @@ final class Reviser {
                     throw new RefusedException("the credentials of " + session.self() + " do not allow deploying "
                             + id.id() + (id.holdsSettings() ? ", which needs the role admin" : ""));
                 }
+                if (proposal.isNew() && !before.devices().models().isEmpty()) {
+                    checkNothingCameBefore(proposal);
+                }
                 // The last revision may not have been followed to its end, where this is done. No later one lists them.
                 publisher.clear(proposal.history(), before.garbage(), stock);
                 session.logbook().catchUp();
@@ -94,6 +97,19 @@ final class Reviser {
                 session.logbook().send();
             }
             return proposal;
+        }
+    }
+
+    /** Overrides are carried from one revision to the next, so one that came while this was drafted would be undone. */
+    private void checkNothingCameBefore(Proposal proposal) throws IOException, InterruptedException {
+        watch.catchUp();
+        History newest = watch.newest();
+        if (newest != null && newest.rank() != proposal.history().parentRank()) {
+            History.Entry other = newest.current();
+            throw new OvertakenException(
+                    "nothing was changed: %s has made revision %d meanwhile (%s); run this again"
+                            .formatted(other.author(), other.revision().number(), other.summary()),
+                    true);
         }
     }
 

@@ -26,7 +26,6 @@ final class Watch {
     Watch(Session session, Roster roster, DeploymentId id) {
         this.session = session;
         this.id = id;
-        Address operators = session.self().address();
         session.read(Topic.Kind.RECORD, this::readRecord);
 
         session.read(Topic.Kind.HEAD, (topic, message) -> notePublished(topic));
@@ -34,8 +33,18 @@ final class Watch {
             published.clear();
             version++;
         });
-        session.subscribe(Topic.filter(operators, Instance.ALL, operators, Topic.Kind.RECORD, id + "/#"));
+        session.subscribe(records());
         accounts = new Accounts(session, roster, id);
+    }
+
+    private String records() {
+        Address operators = session.self().address();
+        return Topic.filter(operators, Instance.ALL, operators, Topic.Kind.RECORD, id + "/#");
+    }
+
+    /** Takes a round trip, after which each record is known that the broker had. */
+    void catchUp() throws IOException, InterruptedException {
+        session.readBack(records());
     }
 
     /** Only those who may have to publish need to know. */

@@ -5,13 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.tutti.client.RefusedException;
 import dev.tutti.planner.Care;
 import dev.tutti.planner.split.Change;
+import dev.tutti.planner.split.Ledger;
 import dev.tutti.planner.split.Placement;
+import dev.tutti.planner.unit.Lineage;
 import dev.tutti.tosca.model.InvalidModelException;
-import dev.tutti.tosca.model.Node;
 import dev.tutti.tosca.model.Topology;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -31,8 +31,9 @@ public record DevicePlan(Topology written, Topology overridden, Devices devices,
 
     private static final int MOST_NAMED = 5;
 
-    /** Refuses a model in which a value is still read-write, and no longer takes its override. */
-    public static DevicePlan of(String id, Topology written, Placement.Agents agents, Overrides standing)
+    /** Refuses a model in which a value is still read-write, and no longer takes its override. The ledgers are those of a plan's basis. */
+    public static DevicePlan of(
+            String id, Topology written, Placement.Agents agents, Overrides standing, Ledger before, Ledger restored)
             throws InvalidModelException, RefusedException {
         Map<String, Device> devices = Device.in(written);
         if (devices.isEmpty()) {
@@ -40,11 +41,11 @@ public record DevicePlan(Topology written, Topology overridden, Devices devices,
         }
         Placement placement = Placement.of(written, agents, new ArrayList<>());
         DeviceChecks.check(written, devices, placement);
-        Map<String, String> heirs = heirsIn(written);
+        Map<String, String> heirs = heirsIn(written, before, restored);
         List<Overriding> kept = new ArrayList<>();
         List<Overriding> lapsed = new ArrayList<>();
         for (Overriding each : standing.all()) {
-            String name = devices.containsKey(each.device()) ? each.device() : heirs.getOrDefault(each.device(), "");
+            String name = heirs.getOrDefault(each.device(), heirs.containsValue(each.device()) ? "" : each.device());
             Device device = devices.get(name);
             DeviceValue value = device == null ? null : device.values().get(each.name());
             if (value == null
@@ -57,23 +58,33 @@ public record DevicePlan(Topology written, Topology overridden, Devices devices,
             }
         }
         var overrides = new Overrides(kept);
-        Map<String, Node> nodes = new LinkedHashMap<>(written.nodes());
-        overrides
-                .byDevice()
-                .forEach((name, its) ->
-                        nodes.put(name, requireNonNull(devices.get(name)).overriddenBy(its.asProperty())));
         Map<String, String> models = new TreeMap<>();
         devices.values()
                 .forEach(each -> models.computeIfAbsent(
                         each.node().type().name(), any -> each.described().json()));
-        return new DevicePlan(
-                written, written.with(nodes, written.relationships()), new Devices(models, overrides), lapsed);
+        return new DevicePlan(written, overrides.upon(written), new Devices(models, overrides), lapsed);
     }
 
-    /** The present names of nodes that have been renamed. */
-    private static Map<String, String> heirsIn(Topology model) {
+    /** The coming names of the nodes that are renamed, by a policy or by going back. */
+    private static Map<String, String> heirsIn(Topology model, Ledger before, Ledger restored) {
         Map<String, String> heirs = new HashMap<>();
-        Care.of(model).forEach((name, care) -> heirs.put(care.renamedFrom(), name));
+        Care.of(model).forEach((name, care) -> {
+            // Once a rename is done its policy may stay, and another node may take the old name.
+            String former = care.renamedFrom();
+            if (former != null
+                    && before.nodes().containsKey(former)
+                    && !(before.nodes().containsKey(name) && model.nodes().containsKey(former))) {
+                heirs.put(former, name);
+            }
+        });
+        Map<String, String> byFirstName = new HashMap<>();
+        restored.nodes().forEach((name, node) -> byFirstName.put(Lineage.firstName(node.id()), name));
+        before.nodes().forEach((former, node) -> {
+            String name = byFirstName.get(Lineage.firstName(node.id()));
+            if (name != null) {
+                heirs.put(former, name);
+            }
+        });
         return heirs;
     }
 
@@ -114,8 +125,8 @@ public record DevicePlan(Topology written, Topology overridden, Devices devices,
                     .getOrDefault(either.device(), new ArrayList<>())
                     .add(new Change.Difference(
                             either.name() + " (override on " + either.extent() + ")",
-                            old == null ? null : old.json(),
-                            next == null ? null : next.json()));
+                            old == null ? null : old.shown(old.json()),
+                            next == null ? null : next.shown(next.json())));
         });
         return changes.stream()
                 .map(change -> change.action() == Change.Action.DELETED || !differences.containsKey(change.node())

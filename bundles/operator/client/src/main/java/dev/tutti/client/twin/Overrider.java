@@ -30,6 +30,7 @@ public final class Overrider {
     private final String device;
     private final Map<String, DeviceValue> values;
     private final Extent extent;
+    private final List<InstanceStatus> holders;
     private final List<InstanceStatus> concerned;
 
     /** {@code only} names an agent or an instance, as typed; null stands for all. */
@@ -43,8 +44,11 @@ public final class Overrider {
         Map<String, Map<String, DeviceValue>> devices = details.devices().among(details.ledger());
         Twins.checkAmong(deployment.id().id(), device, devices.keySet());
         values = requireNonNull(devices.get(device));
-        concerned = deployment.status(Audience.USUAL).instances().stream()
-                .filter(each -> each.holds(device) && new Audience(only, false).includes(each.agent(), each.instance()))
+        holders = deployment.status(Audience.USUAL).instances().stream()
+                .filter(each -> each.holds(device))
+                .toList();
+        concerned = holders.stream()
+                .filter(each -> new Audience(only, false).includes(each.agent(), each.instance()))
                 .toList();
         extent = only == null ? Extent.ALL : extentOf(only, details);
     }
@@ -103,6 +107,33 @@ public final class Overrider {
                 .toList();
     }
 
+    /** Nothing, unless instances have gone back from the newest model, which a revision of overrides brings too. */
+    public String retriesIn(Proposal proposal) {
+        List<InstanceStatus> back =
+                holders.stream().filter(each -> each.setback() != null).toList();
+        return back.isEmpty() || !proposal.isNew()
+                ? ""
+                : "%s%s had gone back after a failed update, which this revision tries again; `tutti rollback %s` ends that"
+                        .formatted(
+                                back.get(0).name(),
+                                back.size() > 1 ? " and " + (back.size() - 1) + " more" : "",
+                                deployment.id().id());
+    }
+
+    /** Whether the newest revision has the same overrides of these values, or of all, as a proposal. */
+    public boolean stands(Proposal proposal, List<String> names) throws IOException, InterruptedException {
+        Predicate<Overriding> its = named(names).and(each -> each.extent().equals(extent));
+        Devices newest = deployment.knownDetails().devices();
+        return !newest.models().isEmpty()
+                && newest.overrides()
+                        .only(its)
+                        .equals(proposal.details().devices().overrides().only(its));
+    }
+
+    private Predicate<Overriding> named(List<String> names) {
+        return each -> each.device().equals(device) && (names.isEmpty() || names.contains(each.name()));
+    }
+
     /** The instances that have the device, as they stood before. */
     public List<InstanceStatus> concerned() {
         return concerned;
@@ -138,8 +169,7 @@ public final class Overrider {
         for (String name : names) {
             writable(name);
         }
-        Predicate<Overriding> named =
-                each -> each.device().equals(device) && (names.isEmpty() || names.contains(each.name()));
+        Predicate<Overriding> named = named(names);
         return deployment.override(
                 standing -> {
                     Overrides rest = standing.only(each -> !named.test(each) || !extent.includes(each.extent()));

@@ -6,6 +6,8 @@ import dev.tutti.client.RefusedException;
 import dev.tutti.client.policy.Resident;
 import dev.tutti.planner.TuttiTypes;
 import dev.tutti.tosca.model.Expression;
+import dev.tutti.tosca.model.Node;
+import dev.tutti.tosca.model.Topology;
 import dev.tutti.tosca.model.Value;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -73,8 +75,21 @@ public record Overrides(List<Overriding> all) {
                 .reduce((wider, narrower) -> narrower);
     }
 
+    /** The model as agents get it. */
+    public Topology upon(Topology written) {
+        if (all.isEmpty()) {
+            return written;
+        }
+        Map<String, Device> devices = Device.in(written);
+        Map<String, Node> nodes = new LinkedHashMap<>(written.nodes());
+        byDevice()
+                .forEach((name, its) ->
+                        nodes.put(name, requireNonNull(devices.get(name)).overriddenBy(its.asProperty())));
+        return written.with(nodes, written.relationships());
+    }
+
     /** Those of one device, as its property has them. */
-    Value asProperty() {
+    private Value asProperty() {
         Map<String, Map<String, Value>> byKey = new TreeMap<>();
         all.forEach(each -> byKey.computeIfAbsent(each.extent().key(), any -> new TreeMap<>())
                 .put(each.name(), each.value()));

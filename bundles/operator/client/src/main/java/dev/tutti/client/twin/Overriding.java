@@ -2,6 +2,7 @@ package dev.tutti.client.twin;
 
 import dev.tutti.client.summary.Shapes;
 import dev.tutti.identity.Address;
+import dev.tutti.tosca.Yaml;
 import dev.tutti.tosca.model.Value;
 import java.time.Instant;
 import java.util.List;
@@ -33,6 +34,11 @@ public record Overriding(String device, String name, Extent extent, String json,
         return device + "." + name + " on " + extent;
     }
 
+    /** Plans end up in logs, and the audit trail is for good, so neither has what may be a password. */
+    public String shown(String text) {
+        return Yaml.unlessSecret(name, text);
+    }
+
     /** For a plan. The agent and the instance are null where it is for all. */
     public Map<String, @Nullable Object> shape(String organisation) {
         return Shapes.object(
@@ -41,7 +47,7 @@ public record Overriding(String device, String name, Extent extent, String json,
                 "name",
                 name,
                 "value",
-                value().plain(),
+                shown("").isEmpty() ? value().plain() : shown(json),
                 "agent",
                 extent.agent().isEmpty()
                         ? null
@@ -56,6 +62,6 @@ public record Overriding(String device, String name, Extent extent, String json,
 
     @Override
     public String toString() {
-        return device + "." + name + " = " + value().brief() + " on " + extent;
+        return device + "." + name + " = " + shown(value().brief()) + " on " + extent;
     }
 }
