@@ -353,6 +353,27 @@ class EventBusTest {
         }
     }
 
+    @Test
+    @Tag("slow")
+    void whatHasChangedWhileTheLocalBrokerWasAwayIsAnnouncedOnceItIsBack() throws Exception {
+        String model = "node_templates: {lamp: {type: Oven, properties: {details: {pin: '%s'}}}%s}";
+        deploy("dev", "hall", model.formatted(1, ", bell: {type: Oven}")).ok();
+        mapper.twin("bell");
+        try (var absent = new Mapper(folder)) {
+            settle("", absent.setting());
+            Await.until(() ->
+                    assertThat(fleet.tutti("shell", "g", "-c", "twins").out()).contains("cannot be reached"));
+            deploy("dev", "hall", model.formatted(2, ""), "--yes").ok();
+            mapper.forget();
+        } finally {
+            settle("", mapper.setting());
+        }
+        Await.until(() -> assertThat(members("removed_devices")).containsExactly("bell"));
+        Await.until(() -> assertThat(mapper.heard(DEVICE + "lamp/updated"))
+                .anyMatch(
+                        news -> news.get("attributes").get("pin").text("value").equals("2")));
+    }
+
     private static void assertRefused(String topic, String fields, int code, String reason) {
         Await.until(() -> {
             Tree answer = mapper.ask(topic, fields);

@@ -240,9 +240,12 @@ public final class Feeders implements AutoCloseable {
         return keepsakes.save(attached);
     }
 
-    void keep() throws IOException, InterruptedException {
-        thread.execute(() -> scribe.note(false));
-        await(scribe::catchUp);
+    void keep(Path node) throws IOException, InterruptedException {
+        await(() -> {
+            Tap tap = taps.get(node);
+            keepsakes.amend(node, tap != null ? tap.read() : keepsakes.of(node));
+            return 1;
+        });
     }
 
     /** Returns once the plugins have been told of all that has been started or ended so far. */

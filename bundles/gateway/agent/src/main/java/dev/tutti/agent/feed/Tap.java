@@ -100,6 +100,6 @@ final class Tap implements Feed {
 
     @Override
     public void keep() throws IOException, InterruptedException {
-        owner.keep();
+        owner.keep(node());
     }
 }

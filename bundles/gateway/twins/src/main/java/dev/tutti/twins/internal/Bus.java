@@ -7,8 +7,10 @@ import dev.tutti.twins.internal.mqtt.Client;
 import dev.tutti.twins.internal.mqtt.Endpoint;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +25,9 @@ final class Bus implements Client.Listener {
     private final Client client;
     private final Answers answers;
     private final Set<String> unannounced = new LinkedHashSet<>();
+    /** Those that have gone or changed their details during an outage, as mappers last heard of them. */
+    private final Map<String, Twin> outdated = new LinkedHashMap<>();
+
     private volatile Feed gateway;
     private @Nullable String outage;
     private boolean up;
@@ -46,14 +51,14 @@ final class Bus implements Client.Listener {
     void attached(@Nullable Twin former, Twin twin) {
         gateway = twin.feed;
         if (twin.isNew() || twin.feed.last().containsKey(Feed.STOPPED)) {
-            if (former != null) {
-                removed(former);
+            if (former != null && !unannounced.remove(former.id)) {
+                outdated.putIfAbsent(former.id, former);
             }
             unannounced.add(twin.id);
             announce();
         } else if (former != null) {
-            if (!former.details().equals(twin.details())) {
-                tell(twin, "/updated", Messages.details(former, twin));
+            if (!unannounced.contains(twin.id) && !former.details().equals(twin.details())) {
+                outdate(former);
             }
             wantedChanged(twin, Messages.valuesOf(former.channels()));
         } else {
@@ -63,8 +68,13 @@ final class Bus implements Client.Listener {
 
     void removed(Twin twin) {
         if (!unannounced.remove(twin.id)) {
-            tellMembership(twin, false);
+            outdate(twin);
         }
+    }
+
+    private void outdate(Twin former) {
+        outdated.putIfAbsent(former.id, former);
+        announce();
     }
 
     /** {@code before} is what {@link Messages#valuesOf} gave then. */
@@ -85,6 +95,15 @@ final class Bus implements Client.Listener {
 
     private void announce() {
         if (up) {
+            for (Twin former : outdated.values()) {
+                Twin twin = registry.withId(former.id);
+                if (twin == null || unannounced.contains(former.id)) {
+                    tellMembership(former, false);
+                } else {
+                    tell(twin, "/updated", Messages.details(former, twin));
+                }
+            }
+            outdated.clear();
             for (String id : unannounced) {
                 Twin twin = registry.withId(id);
                 if (twin != null) {

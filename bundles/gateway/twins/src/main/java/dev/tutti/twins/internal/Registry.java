@@ -17,6 +17,7 @@ final class Registry {
     private final Map<String, Twin> byId = new TreeMap<>();
     private final Map<Path, Twin> byFolder = new HashMap<>();
     private final Map<String, Claim> claims = new HashMap<>();
+    private int values;
 
     /** Within a deployment an id may be on its way from one node to another, so only another's stands in the way. */
     void claim(String id, Naming by, Path stateFolder) throws OperationFailedException {
@@ -40,6 +41,7 @@ final class Registry {
         byId.put(twin.id, twin);
         byFolder.put(twin.feed.stateFolder(), twin);
         claims.remove(twin.id);
+        values += twin.channels().size();
     }
 
     private static OperationFailedException taken(String id, Naming holder, Naming asker) {
@@ -54,6 +56,7 @@ final class Registry {
         Twin twin = byFolder.remove(stateFolder);
         if (twin != null) {
             byId.remove(twin.id);
+            values -= twin.channels().size();
         }
         return twin;
     }
@@ -66,6 +69,11 @@ final class Registry {
     @Nullable
     Twin of(Path stateFolder) {
         return byFolder.get(stateFolder);
+    }
+
+    /** How many all twins have together. */
+    int values() {
+        return values;
     }
 
     /** By id. */

@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** One device under one revision of its node. Its {@link Registry} guards it. */
@@ -29,7 +30,7 @@ final class Twin {
     private @Nullable String misfit;
 
     /** {@code former} is the node's twin before this one. Without it, the agent says how that was. */
-    Twin(Feed feed, @Nullable Twin former, long now) throws OperationFailedException {
+    Twin(Feed feed, @Nullable Twin former, IntSupplier allValues, long now) throws OperationFailedException {
         this.feed = feed;
         var naming = new Naming(feed.environment());
         Fields inputs = Fields.of(feed.inputs());
@@ -53,7 +54,7 @@ final class Twin {
                     definition,
                     wanted(definition, inputs.at("wanted").get(name)),
                     wanted(definition, override),
-                    before == null ? new History() : before.history);
+                    before == null ? new History(allValues) : before.history);
             channel.restore(earlier.at("values").at(name), now);
             channels.put(name, channel);
         }

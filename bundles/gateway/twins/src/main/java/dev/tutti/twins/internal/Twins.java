@@ -86,7 +86,7 @@ public final class Twins implements Feeder {
     public void attach(Feed feed) throws OperationFailedException {
         synchronized (registry) {
             Twin former = registry.of(feed.stateFolder());
-            var twin = new Twin(feed, former, System.currentTimeMillis());
+            var twin = new Twin(feed, former, registry::values, System.currentTimeMillis());
             registry.add(twin);
             bus = bus != null ? bus : new Bus(registry, feed);
             bus.attached(former, twin);

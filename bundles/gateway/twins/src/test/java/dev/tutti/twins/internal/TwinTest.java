@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
 class TwinTest {
@@ -15,7 +16,7 @@ class TwinTest {
 
     @Test
     void anOverrideComesBeforeTheGatewayWhichComesBeforeTheModelUntilThatChanges() throws Refusal {
-        Channel channel = next(new Channel(TARGET, 20.0, null, new History()), 20.0, 5.0);
+        Channel channel = next(new Channel(TARGET, 20.0, null, new History(() -> 1)), 20.0, 5.0);
         channel.set(25.0, 0);
         assertThat(channel.wanted()).isEqualTo(5.0);
 
@@ -38,7 +39,7 @@ class TwinTest {
 
     @Test
     void aHistoryIsBoundedAndNeverGoesBackInTime() {
-        var history = new History();
+        var history = new History(() -> 1);
         for (int second = 0; second < 1000; second++) {
             history.add(second * 1000L, -second);
         }
@@ -51,9 +52,21 @@ class TwinTest {
         assertThat(history.points()).containsExactly(List.of(1000L, 7f));
     }
 
+    @Test
+    void manyValuesShareTheRoomForHistories() {
+        var values = new AtomicInteger(1);
+        var history = new History(values::get);
+        for (int second = 0; second < 1000; second++) {
+            history.add(second * 1000L, second);
+        }
+        values.set(100_000);
+        history.add(1_000_000, 1000);
+        assertThat(history.points()).hasSize(10).endsWith(List.of(1_000_000L, 1000f));
+    }
+
     /** Under the next revision, after a restart. */
     private static Channel next(Channel former, Double modelled, Double override) throws Refusal {
-        var channel = new Channel(TARGET, modelled, override, new History());
+        var channel = new Channel(TARGET, modelled, override, new History(() -> 1));
         channel.restore(Fields.parse(former.describe().json().getBytes(UTF_8)), 0);
         return channel;
     }
