@@ -22,7 +22,10 @@ import java.util.function.BooleanSupplier;
  * absence fits the store.
  */
 public final class Trail {
+    /** Events are gathered until none has come for so long, so that a deployment's share a segment. */
     private static final long GATHER_FOR = 5_000;
+
+    private static final long GATHER_AT_MOST = 30_000;
 
     /** After a burst of so many segments there is one in a while, or a node that keeps failing would use up the store. */
     private static final int BURST = 16;
@@ -41,6 +44,7 @@ public final class Trail {
     private final Map<String, Outlet> outlets = new TreeMap<>();
     private long serial;
     private long signAt = Platform.NEVER;
+    private long gatherUntil;
     private long creditAt = Long.MIN_VALUE;
 
     /** {@code heard} says whether this connection has carried something to the broker and back, and so the bookmarks too. */
@@ -94,8 +98,9 @@ public final class Trail {
         } catch (IOException e) {
             cannotOpen(e);
         }
-        if (signAt == Platform.NEVER && isWaiting(noted)) {
-            signAt = Math.max(platform.now() + GATHER_FOR, creditAt);
+        if (isWaiting(noted)) {
+            gatherUntil = signAt == Platform.NEVER ? platform.now() + GATHER_AT_MOST : gatherUntil;
+            signAt = Math.max(Math.min(platform.now() + GATHER_FOR, gatherUntil), creditAt);
         }
     }
 
