@@ -53,7 +53,10 @@ final class Growth {
         Edition first = fleet.edition("Part", "one", "one");
         measure("they deploy", () -> deploy(first));
         measure("the broker is wiped", () -> fleet.network.crash(1_000, KEEPS_NOTHING));
-        measure("the rest join, and ask siblings for the subgraph", () -> fleet.gateways.forEach(Gateway::start));
+        fleet.network.chunkDelay = 2_500;
+        measure(
+                "the rest join, and get the subgraph from siblings over slow links",
+                () -> fleet.gateways.forEach(Gateway::start));
         fleet.judge.checkConverged(first);
 
         Edition second = fleet.edition("Part", "one", "two");

@@ -12,8 +12,8 @@ import org.junit.jupiter.api.Test;
 class GrowthBenchmark {
     private static final int MOST = Integer.getInteger("tutti.simulated", 10_000);
 
-    /** With a hundred times the instances, the square would be 100. */
-    private static final double LINEAR = 1.5;
+    /** Chance decides whether one sibling answers or three. With a hundred times the instances, the square would be 100. */
+    private static final double LINEAR = 2;
 
     @Test
     void messagesAndBytesGrowLinearlyToTenThousandInstances() throws IOException {

@@ -12,6 +12,6 @@ class GrowthTest {
         Map<String, Growth.Cost> few = Growth.costsAmong(20);
         Map<String, Growth.Cost> many = Growth.costsAmong(160);
 
-        assertThat(Growth.between(few, many)).as("%s, then %s", few, many).isLessThan(1.5);
+        assertThat(Growth.between(few, many)).as("%s, then %s", few, many).isLessThan(2);
     }
 }

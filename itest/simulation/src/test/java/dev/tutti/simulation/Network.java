@@ -30,6 +30,9 @@ final class Network {
     /** Until then the broker works nothing off. */
     long busyUntil;
 
+    /** How many milliseconds a sibling's chunk takes to arrive. */
+    long chunkDelay;
+
     private final World world;
     private final Set<Session> sessions = new LinkedHashSet<>();
     private final TreeMap<String, Set<Session>> subscribers = new TreeMap<>();
@@ -202,7 +205,11 @@ final class Network {
 
         private void deliver(Message message) {
             count(message);
-            lastOut = Math.max(lastOut, world.now() + world.delay(50));
+            lastOut = Math.max(
+                    lastOut,
+                    world.now()
+                            + world.delay(50)
+                            + (!message.retained() && message.topic().contains("/chunk/") ? chunkDelay : 0));
             boolean disorder = unruly && !ordered && world.chance(0.1);
             Runnable arrive = () -> {
                 if (open) {

@@ -23,7 +23,6 @@ public final class Download {
     private final Deque<String> queued = new ArrayDeque<>();
     private final Set<String> requested = new LinkedHashSet<>();
     private final List<String> arrived = new ArrayList<>();
-    private @Nullable Future<Void> lastRequest;
 
     public Download(ChunkStore store, ChunkTopics topics, Content content) {
         this.store = store;
@@ -43,7 +42,7 @@ public final class Download {
                 more.add(topics.filter(queued.pop()));
             }
             if (!more.isEmpty()) {
-                lastRequest = connection.subscribe(more);
+                connection.subscribe(more);
             }
             unsubscribe(connection);
         }
@@ -78,9 +77,9 @@ public final class Download {
         return List.copyOf(requested);
     }
 
-    /** Whether the broker has yet to answer, so that nothing shows that it lacks a chunk. */
-    public boolean isUnanswered() {
-        return lastRequest != null && !lastRequest.isDone();
+    /** Changes nothing, and is answered after the chunks that the broker has. It tells a slow link from a lost chunk. */
+    public Future<Void> probe(Connection connection) {
+        return connection.unsubscribe(List.of(topics.filter(Digests.of(""))));
     }
 
     public int remaining() {

@@ -15,6 +15,7 @@ import dev.tutti.protocol.content.Download;
 import dev.tutti.protocol.document.Sheet;
 import dev.tutti.protocol.document.Want;
 import dev.tutti.protocol.transport.Backoff;
+import dev.tutti.protocol.transport.Connection;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -22,11 +23,13 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /** Fetches the subgraph of a new head. If the broker has lost chunks, it asks siblings and operators for them. */
 final class Intake {
     private static final Duration STALLED_AFTER = Duration.ofSeconds(6);
+    private static final long LOOK_EVERY = 500;
 
     private final Platform platform;
     private final Uplink uplink;
@@ -37,6 +40,8 @@ final class Intake {
     private final Backoff patience;
     private @Nullable RowDownload row;
     private @Nullable HeadStart headStart;
+    private @Nullable Future<Void> probe;
+    private boolean probed;
     private long askAt = Platform.NEVER;
     private List<String> wanted = List.of();
     private List<String> askedOfSiblings = List.of();
@@ -77,16 +82,31 @@ final class Intake {
         }
         List<String> awaited = awaited();
         boolean answered = !wanted.isEmpty() && Collections.disjoint(wanted, awaited);
-        boolean stalled = platform.now() >= askAt && !download.isUnanswered();
-        askAt = answered || platform.now() >= askAt ? Platform.NEVER : askAt;
+        boolean stalled = isStalled();
         if (answered || stalled) {
+            stopWaiting();
             wanted = awaited;
             askSiblings(stalled);
         }
         if (askAt == Platform.NEVER && !awaited.isEmpty()) {
-            askAt = platform.now() + patience.next().toMillis() + Siblings.delay(platform.random());
+            askAt = platform.now() + patience.next().toMillis();
         }
         return complete;
+    }
+
+    /** Not while the broker or the link is only slow. */
+    private boolean isStalled() {
+        Connection connection = uplink.connection();
+        if (platform.now() < askAt) {
+            return false;
+        } else if (connection == null || probed) {
+            return true;
+        }
+        probe = probe != null ? probe : download.probe(connection);
+        // What came before the answer may still be waiting to be read, so it is the next look that decides.
+        probed = probe.isDone();
+        askAt = platform.now() + (probed ? 1 + Siblings.delay(platform.random()) : LOOK_EVERY);
+        return false;
     }
 
     private List<String> awaited() {
@@ -96,13 +116,14 @@ final class Intake {
     }
 
     void overhear(Want want) {
-        awaited().stream().filter(want.chunks()::contains).forEach(askedByOthers::add);
+        if (!want.met()) {
+            awaited().stream().filter(want.chunks()::contains).forEach(askedByOthers::add);
+        }
     }
 
     void receive(byte[] chunk) throws IOException {
         if (download.receive(chunk) || (row != null && row.receive(chunk))) {
-            patience.reset();
-            askAt = Platform.NEVER;
+            bePatient();
         }
     }
 
@@ -112,11 +133,21 @@ final class Intake {
         if (row != null) {
             row.pause(uplink.connection());
         }
-        patience.reset();
-        askAt = Platform.NEVER;
+        bePatient();
         wanted = List.of();
         askedOfSiblings = List.of();
         askedByOthers.clear();
+    }
+
+    private void bePatient() {
+        patience.reset();
+        stopWaiting();
+    }
+
+    private void stopWaiting() {
+        askAt = Platform.NEVER;
+        probe = null;
+        probed = false;
     }
 
     long nextDue() {

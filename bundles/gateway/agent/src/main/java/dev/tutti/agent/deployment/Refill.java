@@ -9,9 +9,11 @@ import dev.tutti.identity.DeploymentId;
 import dev.tutti.identity.Instance;
 import dev.tutti.protocol.Letter;
 import dev.tutti.protocol.Stamp;
+import dev.tutti.protocol.Topic;
 import dev.tutti.protocol.content.ChunkTopics;
 import dev.tutti.protocol.document.Want;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,8 +48,12 @@ final class Refill {
     }
 
     void hear(Instance sibling, Want want) {
-        wants.put(sibling, want.chunks());
-        chunksAt = platform.now() + Siblings.delay(platform.random());
+        if (want.met()) {
+            wants.values().forEach(chunks -> chunks.removeAll(want.chunks()));
+        } else {
+            wants.put(sibling, new ArrayList<>(want.chunks()));
+            chunksAt = platform.now() + Siblings.delay(platform.random());
+        }
     }
 
     /** Returns when it next has something to do. */
@@ -63,21 +69,30 @@ final class Refill {
             chunksAt = Platform.NEVER;
             var topics = new ChunkTopics(
                     uplink.self().address(), deployment, newest.head().salt());
-            wants.values().stream().flatMap(List::stream).distinct().forEach(digest -> send(topics, digest));
+            List<String> atHand = wants.values().stream()
+                    .flatMap(List::stream)
+                    .distinct()
+                    .filter(revisions.chunks()::has)
+                    .toList();
             wants.clear();
+            if (!atHand.isEmpty()) {
+                // The one who asks may be on a link so slow that every sibling would have answered before it has the
+                // first.
+                var met = new Want(atHand.subList(0, Math.min(atHand.size(), Want.MOST)), true);
+                uplink.tell(uplink.letter(
+                        uplink.self().address(), Instance.ALL, Topic.Kind.WANT, deployment.toString(), met));
+            }
+            atHand.forEach(digest -> send(topics, digest));
         }
         return Math.min(head.nextDue(), chunksAt);
     }
 
     private void send(ChunkTopics topics, String digest) {
         try {
-            if (revisions.chunks().has(digest)) {
-                var letter = new Letter(
-                        topics.topic(uplink.self(), digest),
-                        Stamp.NONE,
-                        revisions.chunks().read(digest));
-                uplink.tell(letter);
-            }
+            uplink.tell(new Letter(
+                    topics.topic(uplink.self(), digest),
+                    Stamp.NONE,
+                    revisions.chunks().read(digest)));
         } catch (IOException e) {
             platform.log(deployment + ": " + e.getMessage());
         }
