@@ -20,6 +20,7 @@
     <module>felix</module>
     <module>simulation</module>
     <module>fuzz</module>
+    <module>crowd</module>
     <module>fleet</module>
   </modules>
 </project>

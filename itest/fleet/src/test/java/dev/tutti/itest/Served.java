@@ -48,6 +48,10 @@ final class Served implements AutoCloseable {
         }
     }
 
+    long pid() {
+        return command.process().pid();
+    }
+
     /** What it has written to standard error. */
     String log() {
         try {
