@@ -54,7 +54,8 @@ final class Crowd implements AutoCloseable {
                         "-XX:TieredStopAtLevel=1",
                         // Among a thousand busy threads, a compiler in the background would never get its turn.
                         "-Xbatch",
-                        "-Xmn512m",
+                        "-Xmn1g",
+                        "-XX:+UseTransparentHugePages",
                         // Each agent would collect the heap of all.
                         "-XX:+DisableExplicitGC",
                         "-cp",
