@@ -154,6 +154,7 @@ class TwinCommandsTest {
                 .contains(
                         "v1beta1.yaml:27:20: warning: the desired value is left out: flow must be at least 0.0 and at most 120.5",
                         "camera is left out",
+                        "defaultValue is left out",
                         "password is left out",
                         "reportToCloud is left out");
         assertThat(imported.out() + imported.err()).doesNotContain("not-for-the-model");
@@ -163,11 +164,8 @@ class TwinCommandsTest {
         report("a", "cold-room-01", "air-temperature", "-18");
         Await.until(() -> assertThat(twin("list", "plant").ok().out())
                 .contains(
-                        "air-temperature=-18.0 °C",
-                        "fan.speed=- wanted 4",
-                        "wanted \"OFF\"",
-                        "flow=80.0 l/min",
-                        "running=- wanted true"));
+                        "air-temperature=-18.0 °C", "fan.speed=- wanted 4", "flow=80.0 l/min", "running=- wanted true")
+                .doesNotContain("OFF"));
     }
 
     @Test

@@ -11,12 +11,8 @@ import java.util.Optional;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
-/**
- * One property of a DeviceModel.
- *
- * @param preset unset if it has no default
- */
-record Property(DeviceValue declared, String description, Value preset) {
+/** One property of a DeviceModel. Its defaultValue is left out: wanted of every device, it would move actuators. */
+record Property(DeviceValue declared, String description) {
     private static final Map<String, String> TYPES = Map.of(
             "int", "integer",
             "float", "float",
@@ -25,7 +21,7 @@ record Property(DeviceValue declared, String description, Value preset) {
             "string", "string",
             "bytes", "string");
     private static final String STREAM = "stream";
-    private static final List<String> FACETS = List.of("accessMode", "defaultValue", "minimum", "maximum", "unit");
+    private static final List<String> FACETS = List.of("accessMode", "minimum", "maximum", "unit");
 
     /** Empty for one that cannot be carried over. */
     static Optional<Property> read(Yaml property, Losses losses) {
@@ -56,10 +52,7 @@ record Property(DeviceValue declared, String description, Value preset) {
             return Optional.empty();
         }
         DeviceValue declared = declaration(name, known, facets, losses);
-        return Optional.of(new Property(
-                declared,
-                ResourceName.optional(property.get("description"), ""),
-                wanted(declared, Given.of(facets.get("defaultValue")), "the default of " + name, losses)));
+        return Optional.of(new Property(declared, ResourceName.optional(property.get("description"), "")));
     }
 
     private static DeviceValue declaration(String name, String type, Yaml facets, Losses losses) {
@@ -101,12 +94,13 @@ record Property(DeviceValue declared, String description, Value preset) {
     }
 
     /** Unset unless it is given, and can be wanted. */
-    static Value wanted(DeviceValue declared, Given given, String what, Losses losses) {
+    static Value wanted(DeviceValue declared, Given given, Losses losses) {
         Value value = given.as(declared);
         Optional<String> objection = value.equals(Value.NULL)
                 ? Optional.empty()
                 : declared.isWritable() ? declared.objectionTo(value) : Optional.of("is read-only");
-        objection.ifPresent(why -> losses.add(given.position(), what + " is left out: " + declared.name() + " " + why));
+        objection.ifPresent(
+                why -> losses.add(given.position(), "the desired value is left out: " + declared.name() + " " + why));
         return objection.isPresent() ? Value.NULL : value;
     }
 }

@@ -88,7 +88,7 @@ final class Translation {
             line(4, "description: " + quoted(property.description()));
         }
         if (value.isWritable()) {
-            line(4, property.preset().equals(Value.NULL) ? "required: false" : "default: " + scalar(property.preset()));
+            line(4, "required: false");
         }
         Value min = value.facets().get("min");
         Value max = value.facets().get("max");
@@ -113,9 +113,7 @@ final class Translation {
         line(4, "device_id: " + quoted(device.id()));
         device.desired().forEach((key, given) -> {
             Property property = model.properties().get(key);
-            Value wanted = property == null
-                    ? Value.NULL
-                    : Property.wanted(property.declared(), given, "the desired value", losses);
+            Value wanted = property == null ? Value.NULL : Property.wanted(property.declared(), given, losses);
             if (!wanted.equals(Value.NULL)) {
                 line(4, quoted(key) + ": " + scalar(wanted));
             } else if (property == null && !given.text().isBlank()) {
