@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -184,6 +185,37 @@ class PlacementTest {
             assertThat(placementIn(web.run("wait", "--json")).get("holders").value())
                     .isEqualTo(List.of("1"));
             assertThat(data.resolve("starts")).exists();
+        }
+    }
+
+    @Test
+    @Tag("slow")
+    void anInstanceRefusesWorkThatNeedsMoreCpuOrDiskAnotherStorageOrANearerPeer() throws IOException {
+        try (var fleet = new LocalFleet("edge,db")) {
+            boolean onEmmc = fleet.tutti("agents", "(disk.kind=emmc)", "--json")
+                    .ok()
+                    .out()
+                    .contains("edge@dev");
+            Map<String, String> refusals = Map.of(
+                    "num_cpus: 4096",
+                    "too little CPU",
+                    "disk_size: 900 TB",
+                    "too little disk",
+                    "storage: [" + (onEmmc ? "hdd" : "emmc") + "]",
+                    "the wrong kind of storage",
+                    "peer: db, max_latency: 1 ms",
+                    "too far from db");
+            for (Map.Entry<String, String> refusal : refusals.entrySet()) {
+                App web = new App(fleet, Files.createTempDirectory(folder, "web"))
+                        .file(
+                                "service.yaml",
+                                WEB.formatted("").replace("peer: db, max_latency: 30 s", refusal.getKey()));
+                fleet.tutti("deploy", web.model.resolve("service.yaml"), "--name", web.id, "--no-wait")
+                        .ok();
+                Await.until(() ->
+                        assertThat(web.run("status").out()).containsPattern("edge/1 +refuses +" + refusal.getValue()));
+                assertThat(web.operationsOf("site")).isEmpty();
+            }
         }
     }
 }
