@@ -47,11 +47,11 @@ class SwapInPlaceTest {
                     .ok();
             long listener = awaitOneListenerOtherThan(0);
 
+            Path output = fleet.folderOf("p").resolve("output.log");
+            String connected = Files.readString(output);
             change("bundles/tutti-installer", "plugins/tutti-shell");
             assertThat(restartedByAnUpgrade()).containsExactlyInAnyOrder("dev.tutti.installer", "dev.tutti.shell");
-            assertThat(Files.readAllLines(fleet.folderOf("p").resolve("output.log")))
-                    .singleElement()
-                    .matches(line -> line.endsWith("Z connected"));
+            assertThat(output).content().endsWith("Z connected\n").isEqualTo(connected);
             assertThat(app.events()).containsExactly("bystander 1 starts");
             listener = awaitOneListenerOtherThan(listener);
 
