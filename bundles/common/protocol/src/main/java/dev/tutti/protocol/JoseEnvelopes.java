@@ -1,8 +1,6 @@
 package dev.tutti.protocol;
 
 import com.nimbusds.jose.JOSEException;
-import com.nimbusds.jose.JWSAlgorithm;
-import com.nimbusds.jose.JWSHeader;
 import com.nimbusds.jose.crypto.ECDSASigner;
 import dev.tutti.identity.Certified;
 import dev.tutti.identity.Credentials;
@@ -15,7 +13,6 @@ import dev.tutti.storage.UnknownFormatException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
-import java.text.ParseException;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -75,22 +72,15 @@ public final class JoseEnvelopes implements Envelopes {
     }
 
     private byte[] sign(Letter letter) throws JOSEException {
-        JWSHeader header = new JWSHeader.Builder(JWSAlgorithm.ES256)
-                .x509CertChain(
-                        chain.stream().map(com.nimbusds.jose.util.Base64::new).toList())
-                .customParam("topic", letter.topic().toString())
-                .customParam("incarnation", letter.stamp().incarnation())
-                .customParam("sequence", Long.toString(letter.stamp().sequence()))
-                .build();
-        String json = header.toString();
-        return Frames.join(letter.body(), json, signer.sign(header, Signatures.signingInput(json, letter.body())));
+        return Jws.sign(Jws.Header.of(chain).about(letter), letter.body(), signer)
+                .frame();
     }
 
     @Override
     public Letter open(Message message) throws IOException {
         try {
             return signatures.verify(Topic.parse(message.topic()), frameIn(message));
-        } catch (JOSEException | GeneralSecurityException | ParseException | RuntimeException e) {
+        } catch (JOSEException | GeneralSecurityException | RuntimeException e) {
             throw new IOException(e.getMessage(), e);
         }
     }
@@ -107,7 +97,7 @@ public final class JoseEnvelopes implements Envelopes {
             // The postmark is for its sender's colleagues.
             Frames.line(envelope);
             return Frames.inflate(seals.open(envelope));
-        } catch (JOSEException | ParseException | RuntimeException e) {
+        } catch (JOSEException | RuntimeException e) {
             throw new IOException(e.getMessage(), e);
         }
     }

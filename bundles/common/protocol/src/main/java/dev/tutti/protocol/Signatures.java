@@ -1,22 +1,16 @@
 package dev.tutti.protocol;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.nimbusds.jose.JOSEException;
-import com.nimbusds.jose.JWSHeader;
 import com.nimbusds.jose.crypto.ECDSAVerifier;
-import com.nimbusds.jose.util.Base64URL;
 import dev.tutti.identity.Certified;
 import dev.tutti.identity.Fleet;
 import dev.tutti.identity.Identity;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.security.cert.X509Certificate;
 import java.security.interfaces.ECPublicKey;
-import java.text.ParseException;
 import java.util.List;
 
 /** Checks signatures against a fleet's roots, which takes no key of one's own. Safe to call from several threads. */
@@ -37,33 +31,28 @@ public final class Signatures {
     public Identity signerOf(Signed signed) throws IOException {
         try {
             return verify(Topic.parse(signed.topic()), signed.frame()).signer();
-        } catch (JOSEException | GeneralSecurityException | ParseException | RuntimeException e) {
+        } catch (JOSEException | GeneralSecurityException | RuntimeException e) {
             throw new IOException(e.getMessage(), e);
         }
     }
 
-    Letter verify(Topic topic, byte[] signed)
-            throws IOException, ParseException, JOSEException, GeneralSecurityException {
-        var frame = new ByteArrayInputStream(signed);
-        String json = Frames.line(frame);
-        JWSHeader header = JWSHeader.parse(json);
-        var signature = new Base64URL(Frames.line(frame));
-        byte[] body = frame.readAllBytes();
-        List<String> certificates =
-                header.getX509CertChain().stream().map(Object::toString).toList();
+    Letter verify(Topic topic, byte[] signed) throws IOException, JOSEException, GeneralSecurityException {
+        Jws jws = Jws.ofFrame(signed);
+        Jws.Header header = jws.header();
+        List<String> certificates = List.copyOf(requireNonNull(header.x5c(), "it has no certificate"));
         Sender sender = sender(certificates);
-        if (!sender.verifier().verify(header, signingInput(json, body), signature)) {
+        if (!jws.isSignedBy(sender.verifier())) {
             throw new IOException("its signature is wrong");
         } else if (!sender.identity().instance().equals(topic.from())) {
             throw new IOException("it is signed by " + sender.identity().name());
-        } else if (!topic.toString().equals(header.getCustomParam("topic"))) {
+        } else if (!topic.toString().equals(header.topic())) {
             throw new IOException("it is signed for another topic");
         }
-        String incarnation = requireNonNull((String) header.getCustomParam("incarnation"));
+        String incarnation = requireNonNull(header.incarnation());
         return new Letter(
                 topic,
-                new Stamp(incarnation, Long.parseLong((String) header.getCustomParam("sequence"))),
-                body,
+                new Stamp(incarnation, Long.parseLong(header.sequence())),
+                jws.payload(),
                 sender.identity(),
                 certificates);
     }
@@ -80,9 +69,5 @@ public final class Signatures {
             }
         }
         return sender;
-    }
-
-    static byte[] signingInput(String header, byte[] body) {
-        return (Frames.base64(header.getBytes(UTF_8)) + "." + Frames.base64(body)).getBytes(US_ASCII);
     }
 }

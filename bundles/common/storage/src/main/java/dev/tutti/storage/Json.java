@@ -58,6 +58,22 @@ public final class Json {
         return bytes.toByteArray();
     }
 
+    /** With no format version, for what a standard lays out. */
+    public static byte[] writeBare(Record value) {
+        try {
+            return WRITER.asBytes(value);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** The same way back, as warily as {@link #readReceived}. */
+    public static <T extends Record> T readBare(Class<T> type, byte[] json) throws IOException {
+        try (JsonParser data = WARY.createParser(json)) {
+            return recordAt(data, type);
+        }
+    }
+
     /** Throws {@link UnknownFormatException} if a release with another format wrote it. */
     public static <T extends Record> T read(Class<T> type, byte[] json) throws IOException {
         return read(type, json, TRUSTING);
@@ -73,7 +89,13 @@ public final class Json {
         try (JsonParser format = reader.createParser(json);
                 JsonParser data = reader.createParser(json)) {
             UnknownFormatException.check(seek(format, "format").nextIntValue(-1));
-            seek(data, "data").nextToken();
+            return recordAt(seek(data, "data"), type);
+        }
+    }
+
+    private static <T extends Record> T recordAt(JsonParser data, Class<T> type) throws IOException {
+        try {
+            data.nextToken();
             return requireNonNull(JSON.std.beanFrom(type, data));
         } catch (JSONObjectException e) {
             // What a record's constructor has to say is hidden two levels down.

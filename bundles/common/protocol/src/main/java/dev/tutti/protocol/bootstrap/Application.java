@@ -3,10 +3,6 @@ package dev.tutti.protocol.bootstrap;
 import static java.util.Objects.requireNonNull;
 
 import com.nimbusds.jose.JOSEException;
-import com.nimbusds.jose.JWSAlgorithm;
-import com.nimbusds.jose.JWSHeader;
-import com.nimbusds.jose.JWSObject;
-import com.nimbusds.jose.Payload;
 import com.nimbusds.jose.crypto.ECDSASigner;
 import com.nimbusds.jose.crypto.ECDSAVerifier;
 import com.nimbusds.jose.crypto.utils.ECChecks;
@@ -15,13 +11,13 @@ import dev.tutti.identity.Address;
 import dev.tutti.identity.Instance;
 import dev.tutti.identity.Keys;
 import dev.tutti.identity.Names;
+import dev.tutti.protocol.Jws;
 import dev.tutti.protocol.Letter;
 import dev.tutti.protocol.Topic;
 import dev.tutti.storage.Json;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.security.interfaces.ECPublicKey;
-import java.text.ParseException;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -77,9 +73,9 @@ public record Application(
 
     public Signed signedWith(Keys signing) throws IOException {
         try {
-            var jws = new JWSObject(new JWSHeader(JWSAlgorithm.ES256), new Payload(Json.write(this)));
-            jws.sign(new ECDSASigner(Keys.decodePrivate(signing.privateKey())));
-            return new Signed(checkSize(jws.serialize()));
+            Jws jws = Jws.sign(
+                    Jws.Header.of(null), Json.write(this), new ECDSASigner(Keys.decodePrivate(signing.privateKey())));
+            return new Signed(checkSize(jws.compact()));
         } catch (JOSEException | GeneralSecurityException e) {
             throw new IOException("cannot sign the application: " + e.getMessage(), e);
         }
@@ -88,17 +84,16 @@ public record Application(
     /** Throws unless it is signed by the key in it, and for the letter's topic. */
     public static Application in(Letter letter) throws IOException {
         try {
-            JWSObject jws = JWSObject.parse(checkSize(letter.read(Signed.class).jws()));
-            Application application =
-                    Json.read(Application.class, jws.getPayload().toBytes());
+            Jws jws = Jws.ofCompact(checkSize(letter.read(Signed.class).jws()));
+            Application application = Json.read(Application.class, jws.payload());
             // One key that nothing can be sealed to would keep admins from publishing any grant.
             usable(application.ownKey());
-            if (!jws.verify(new ECDSAVerifier(usable(application.signingKey())))
+            if (!jws.isSignedBy(new ECDSAVerifier(usable(application.signingKey())))
                     || !application.topic().equals(letter.topic())) {
                 throw new IOException("the application is not signed by its own key, for this topic");
             }
             return application;
-        } catch (ParseException | JOSEException | GeneralSecurityException | RuntimeException e) {
+        } catch (JOSEException | GeneralSecurityException | RuntimeException e) {
             throw new IOException("not a valid application: " + e.getMessage(), e);
         }
     }

@@ -1,19 +1,16 @@
 package dev.tutti.protocol.trust;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.util.Objects.requireNonNull;
 
 import com.nimbusds.jose.JOSEException;
-import com.nimbusds.jose.JWSAlgorithm;
-import com.nimbusds.jose.JWSHeader;
-import com.nimbusds.jose.JWSObject;
-import com.nimbusds.jose.Payload;
 import com.nimbusds.jose.crypto.ECDSASigner;
 import com.nimbusds.jose.crypto.ECDSAVerifier;
-import com.nimbusds.jose.util.Base64;
 import dev.tutti.identity.Address;
 import dev.tutti.identity.Certified;
 import dev.tutti.identity.Fleet;
 import dev.tutti.identity.Keys;
+import dev.tutti.protocol.Jws;
 import dev.tutti.protocol.Topic;
 import dev.tutti.protocol.transport.Message;
 import dev.tutti.storage.Json;
@@ -21,8 +18,6 @@ import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.security.cert.X509Certificate;
 import java.security.interfaces.ECPublicKey;
-import java.text.ParseException;
-import java.util.List;
 import java.util.stream.Stream;
 
 /**
@@ -43,14 +38,12 @@ public record SignedDirectory(String signer, String jws, Directory directory) {
         try {
             X509Certificate certificate =
                     Keys.decodeCertificate(authority.chain().get(0));
-            var jws = new JWSObject(
-                    new JWSHeader.Builder(JWSAlgorithm.ES256)
-                            .x509CertChain(List.of(new Base64(authority.chain().get(0))))
-                            .build(),
-                    new Payload(Json.write(directory)));
-            jws.sign(new ECDSASigner(Keys.decodePrivate(authority.keys().privateKey())));
+            Jws jws = Jws.sign(
+                    Jws.Header.of(authority.chain().subList(0, 1)),
+                    Json.write(directory),
+                    new ECDSASigner(Keys.decodePrivate(authority.keys().privateKey())));
             boolean isRoot = certificate.getSubjectX500Principal().equals(certificate.getIssuerX500Principal());
-            return new SignedDirectory(isRoot ? ROOT : Keys.idOf(certificate), checkSize(jws.serialize()), directory);
+            return new SignedDirectory(isRoot ? ROOT : Keys.idOf(certificate), checkSize(jws.compact()), directory);
         } catch (JOSEException | GeneralSecurityException e) {
             throw new IOException("cannot sign the directory: " + e.getMessage(), e);
         }
@@ -59,20 +52,19 @@ public record SignedDirectory(String signer, String jws, Directory directory) {
     /** Throws unless it is signed by its organisation's root in the fleet file, or by an issuer under that. */
     public static SignedDirectory verify(String text, Fleet fleet) throws IOException {
         try {
-            JWSObject jws = JWSObject.parse(checkSize(text));
+            Jws jws = Jws.ofCompact(checkSize(text));
             X509Certificate signer = Keys.decodeCertificate(
-                    jws.getHeader().getX509CertChain().get(0).toString());
-            Directory directory =
-                    Json.readReceived(Directory.class, jws.getPayload().toBytes());
+                    requireNonNull(jws.header().x5c(), "it has no certificate").get(0));
+            Directory directory = Json.readReceived(Directory.class, jws.payload());
             X509Certificate root = fleet.rootOf(directory.organisation());
             signer.verify(root.getPublicKey());
             if (signer.getBasicConstraints() < 0
-                    || !jws.verify(new ECDSAVerifier((ECPublicKey) signer.getPublicKey()))) {
+                    || !jws.isSignedBy(new ECDSAVerifier((ECPublicKey) signer.getPublicKey()))) {
                 throw new IOException("the directory is not signed by an issuer");
             }
             checkEntries(directory);
             return new SignedDirectory(signer.equals(root) ? ROOT : Keys.idOf(signer), text, directory);
-        } catch (ParseException | JOSEException | GeneralSecurityException | RuntimeException e) {
+        } catch (JOSEException | GeneralSecurityException | RuntimeException e) {
             throw new IOException("not a valid directory: " + e.getMessage(), e);
         }
     }
