@@ -2,7 +2,6 @@ package dev.tutti.agent;
 
 import dev.tutti.agent.control.Control;
 import dev.tutti.agent.control.Inspection;
-import dev.tutti.agent.operation.NodeLog;
 import dev.tutti.agent.operation.Traffic;
 import dev.tutti.agent.plugin.Switchboard;
 import java.io.IOException;
@@ -11,7 +10,6 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
-import org.jspecify.annotations.Nullable;
 
 /** The agent, as the gateway's other bundles reach it from their own threads. */
 record Controls(Agent agent, AgentThread thread, Switchboard switchboard, Traffic traffic)
@@ -76,15 +74,10 @@ record Controls(Agent agent, AgentThread thread, Switchboard switchboard, Traffi
     }
 
     @Override
-    public SortedMap<String, String> logs(String deployment, @Nullable String node, int lines)
-            throws IOException, InterruptedException {
-        SortedMap<String, String> logs = new TreeMap<>();
-        for (Map.Entry<String, NodeLog> log :
-                thread.ask(() -> agent.logsOf(deployment)).entrySet()) {
-            if (node == null || node.equals(log.getKey())) {
-                logs.put(log.getKey(), log.getValue().tail(0, LOG_BYTES, lines));
-            }
-        }
+    public SortedMap<String, Log> logs(String deployment) throws IOException, InterruptedException {
+        SortedMap<String, Log> logs = new TreeMap<>();
+        thread.ask(() -> agent.logsOf(deployment))
+                .forEach((node, log) -> logs.put(node, lines -> log.tail(0, LOG_BYTES, lines)));
         return logs;
     }
 }

@@ -42,7 +42,12 @@ public interface Inspection {
 
     View view() throws IOException, InterruptedException;
 
-    /** The last lines of each node's log, by node; only one node's, if one is given. */
-    SortedMap<String, String> logs(String deployment, @Nullable String node, int lines)
-            throws IOException, InterruptedException;
+    /** One node's log, which is read only when it is asked for. */
+    @ProviderType
+    interface Log {
+        String tail(int lines) throws IOException;
+    }
+
+    /** By node. */
+    SortedMap<String, Log> logs(String deployment) throws IOException, InterruptedException;
 }

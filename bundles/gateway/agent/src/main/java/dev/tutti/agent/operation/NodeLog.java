@@ -25,13 +25,20 @@ import java.util.function.UnaryOperator;
 public record NodeLog(Path file, Mask mask) {
     static final int CAP = 512 << 10;
     private static final String DROPPED = "[earlier output was dropped]\n";
+    private static final int USUAL_LINE = 128;
     private static final int CATCH_UPS = 8;
     private static final int LATE_BYTES = 4 << 10;
 
     /** The last lines from an offset on, within so many bytes. */
     public String tail(long from, int bytes, int lines) throws IOException {
-        List<String> all = new String(end(from, bytes), UTF_8).lines().toList();
-        return String.join("\n", all.subList(Math.max(0, all.size() - lines), all.size()));
+        for (long guess = USUAL_LINE * (lines + 1L); ; guess *= 4) {
+            byte[] end = end(from, (int) Math.min(guess, bytes));
+            List<String> all = new String(end, UTF_8).lines().toList();
+            // The first may be the rest of a line.
+            if (all.size() > lines || end.length < guess || guess >= bytes) {
+                return String.join("\n", all.subList(Math.max(0, all.size() - lines), all.size()));
+            }
+        }
     }
 
     long size() {

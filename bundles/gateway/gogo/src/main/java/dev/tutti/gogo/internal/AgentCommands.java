@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.apache.felix.service.command.Descriptor;
 import org.apache.felix.service.command.Parameter;
@@ -134,10 +135,12 @@ public final class AgentCommands {
         }
         Deployment found = named(deployment).get(0);
         List<String> wanted = nodes.length > 0 ? List.of(nodes) : nodesOf(found);
+        Set<String> held = Set.copyOf(nodesOf(found));
+        Map<String, Inspection.Log> logs = agent.get().logs(found.id());
         // One at a time, since all together might not fit the heap.
         for (String node : wanted) {
-            String log = agent.get().logs(found.id(), node, lines).get(node);
-            if (log == null && !nodesOf(found).contains(node)) {
+            String log = logs.containsKey(node) ? logs.get(node).tail(lines) : null;
+            if (log == null && !held.contains(node)) {
                 throw new IOException(deployment + " has no node '" + node + "' here; `nodes` lists them");
             } else if (log != null && !log.isEmpty()) {
                 System.out.println((wanted.size() > 1 ? "== " + node + "\n" : "") + log.stripTrailing());
