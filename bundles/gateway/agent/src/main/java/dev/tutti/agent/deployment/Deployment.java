@@ -115,7 +115,7 @@ public final class Deployment {
     }
 
     private Stock stock() {
-        Stock secrets = supply.lookFor(revisions.secrets());
+        Stock secrets = supply.lookFor(revisions.secrets(), platform.now());
         return revisions.describeInstance()
                 ? secrets.with(SelfPortrait.of(
                         platform,

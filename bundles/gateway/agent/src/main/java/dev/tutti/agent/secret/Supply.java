@@ -30,6 +30,10 @@ public final class Supply {
     private final Set<String> complaints = new HashSet<>();
     private Map<String, String> values = Map.of();
     private boolean inUse;
+    private Set<String> sought = Set.of();
+    private Stock stock = Stock.NONE;
+    private long restUntil;
+    private boolean putOff;
 
     private record Found(String version, String value) {}
 
@@ -60,7 +64,18 @@ public final class Supply {
     }
 
     public long nextLook(long now) {
-        return inUse ? now + LOOK_EVERY : Long.MAX_VALUE;
+        return !inUse ? Long.MAX_VALUE : putOff ? restUntil : now + LOOK_EVERY;
+    }
+
+    /** For each turn. A look reads a file for each secret, so after it the last word stands for a millisecond each. */
+    public Stock lookFor(Set<String> names, long now) {
+        putOff = now < restUntil && names.equals(sought);
+        if (!putOff) {
+            sought = names;
+            stock = lookFor(names);
+            restUntil = now + Math.min(names.size(), LOOK_EVERY);
+        }
+        return stock;
     }
 
     public Stock lookFor(Set<String> names) {
@@ -73,8 +88,9 @@ public final class Supply {
         boolean granted = settings.get().grants(agent, owner, Settings.Privilege.SECRETS);
         Map<String, String> versions = new HashMap<>();
         Map<String, String> current = new HashMap<>();
+        Map<String, Grant.Secret> fromAdmins = keyring.secrets();
         for (String name : granted ? names : Set.<String>of()) {
-            Found found = find(name);
+            Found found = find(name, fromAdmins);
             if (found != null) {
                 versions.put(name, found.version());
                 current.put(name, found.value());
@@ -94,15 +110,15 @@ public final class Supply {
 
     /** One of the gateway's, for its own settings. */
     public @Nullable String valueOf(String name) {
-        Found found = find(name);
+        Found found = find(name, keyring.secrets());
         return found == null ? null : found.value();
     }
 
     /** One on the gateway that cannot be read does not give way to the admin's, which it was meant to replace. */
-    private @Nullable Found find(String name) {
+    private @Nullable Found find(String name, Map<String, Grant.Secret> fromAdmins) {
         try {
             LocalSecrets.Secret own = local.get(name);
-            Grant.Secret given = keyring.secrets().get(name);
+            Grant.Secret given = fromAdmins.get(name);
             return own != null
                     ? new Found(own.version(), own.value())
                     : given != null ? new Found(Long.toString(given.version()), given.value()) : null;
