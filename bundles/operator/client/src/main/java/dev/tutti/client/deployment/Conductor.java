@@ -3,9 +3,7 @@ package dev.tutti.client.deployment;
 import static java.util.Objects.requireNonNull;
 
 import dev.tutti.client.RefusedException;
-import dev.tutti.client.session.Asking;
 import dev.tutti.planner.unit.Attribute;
-import dev.tutti.planner.unit.Unit;
 import dev.tutti.planner.unit.Units;
 import dev.tutti.planner.workflow.Repertoire;
 import dev.tutti.planner.workflow.Run;
@@ -21,7 +19,6 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -41,7 +38,8 @@ public final class Conductor {
     private final Topology model;
     private final Units units;
     private final Listener listener;
-    private final Map<Asking, Consumer<@Nullable String>> underWay = new LinkedHashMap<>();
+    private final Calls calls;
+    private final Map<Attribute, String> setters = new HashMap<>();
 
     /** What has been read of nodes since an operation last ended. */
     private final Map<String, Map<String, String>> readings = new HashMap<>();
@@ -51,6 +49,10 @@ public final class Conductor {
         this.model = model;
         this.listener = listener;
         units = Units.ofAll(model);
+        calls = new Calls(nodes);
+        units.byId()
+                .values()
+                .forEach(unit -> unit.sets().keySet().forEach(each -> setters.putIfAbsent(each, unit.node())));
     }
 
     /** Nothing is run while one of its nodes cannot be reached. {@code typed} is read by the types of its inputs. */
@@ -72,12 +74,8 @@ public final class Conductor {
         var run = new Run(repertoire, name, inputsOf(workflow, typed), new Afar());
         try {
             while (!run.advance()) {
-                nodes.requester().awaitAny(underWay.keySet());
+                calls.awaitAny();
                 readings.clear();
-                underWay.keySet().stream()
-                        .filter(Asking::isOver)
-                        .toList()
-                        .forEach(over -> requireNonNull(underWay.remove(over)).accept(failureOf(over)));
             }
             return new Result(run.failure(), run.failure() == null ? run.outputs() : Map.of());
         } catch (UncheckedIOException e) {
@@ -106,14 +104,6 @@ public final class Conductor {
         return names.isEmpty() ? "none" : String.join(", ", names);
     }
 
-    private static @Nullable String failureOf(Asking over) {
-        return Invocation.of(over).stream()
-                .filter(each -> each.failure() != null)
-                .map(each -> "on " + each.instance() + ", " + each.failure())
-                .findFirst()
-                .orElse(null);
-    }
-
     private interface Errand<T> {
         T run() throws IOException, InterruptedException;
     }
@@ -121,12 +111,8 @@ public final class Conductor {
     private final class Afar implements World {
         @Override
         public Value valueOf(Slot slot) {
-            Attribute attribute = units.attribute(slot);
-            Unit setter = units.byId().values().stream()
-                    .filter(unit -> unit.sets().containsKey(attribute))
-                    .findFirst()
-                    .orElseThrow();
-            return Value.fromJson(reading(setter.node()).getOrDefault(slot.toString(), Value.NULL.json()));
+            String setter = requireNonNull(setters.get(units.attribute(slot)));
+            return Value.fromJson(reading(setter).getOrDefault(slot.toString(), Value.NULL.json()));
         }
 
         @Override
@@ -140,7 +126,10 @@ public final class Conductor {
 
         @Override
         public void call(String node, String operation, Map<String, Value> inputs, Consumer<@Nullable String> done) {
-            underWay.put(attempt(() -> nodes.begin(Request.INVOKE, node, operation, inputs)), done);
+            attempt(() -> {
+                calls.add(new Calls.Call(node, operation, inputs, done));
+                return node;
+            });
         }
 
         @Override

@@ -4,15 +4,47 @@ import dev.tutti.client.RefusedException;
 import dev.tutti.client.session.Asking;
 import dev.tutti.client.session.Requester;
 import dev.tutti.identity.Instance;
+import dev.tutti.planner.reconcile.Status;
 import dev.tutti.protocol.document.Request;
 import dev.tutti.tosca.model.Value;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /** A deployment's nodes, as requests reach them: on every instance that holds one, at once. */
-public record Nodes(Requester requester, DeploymentStatus status) {
+public final class Nodes {
+    private record Holding(InstanceStatus instance, boolean standsBy) {}
+
+    private final Requester requester;
+    private final DeploymentStatus status;
+    private final Map<String, List<Holding>> holdings = new HashMap<>();
+
+    public Nodes(Requester requester, DeploymentStatus status) {
+        this.requester = requester;
+        this.status = status;
+        status.instances().stream()
+                .filter(instance -> !instance.instance().isEmpty())
+                .forEach(this::index);
+    }
+
+    private void index(InstanceStatus instance) {
+        instance.units().stream()
+                .collect(Collectors.toMap(Status::node, unit -> !unit.link() && unit.standsBy(), Boolean::logicalOr))
+                .forEach((node, standsBy) ->
+                        holdings.computeIfAbsent(node, any -> new ArrayList<>()).add(new Holding(instance, standsBy)));
+    }
+
+    public Requester requester() {
+        return requester;
+    }
+
+    public DeploymentStatus status() {
+        return status;
+    }
+
     /** {@code kind} is {@link Request#INVOKE} or {@link Request#NOTIFY}, and {@code member} is {@code Interface.name}. */
     public List<Invocation> ask(String kind, String node, String member, Map<String, Value> values)
             throws IOException, InterruptedException {
@@ -40,16 +72,14 @@ public record Nodes(Requester requester, DeploymentStatus status) {
     }
 
     List<InstanceStatus> holdersOf(String node) throws RefusedException {
-        List<InstanceStatus> holders = status.instances().stream()
-                .filter(holder -> !holder.instance().isEmpty() && holder.holds(node))
-                .toList();
+        List<Holding> holders = holdings.getOrDefault(node, List.of());
         if (holders.isEmpty()) {
             throw new RefusedException(
                     status.id() + " has no node '" + node + "'; `tutti status " + status.id() + "` lists them");
         }
         List<InstanceStatus> active = holders.stream()
-                .filter(holder -> holder.units().stream()
-                        .noneMatch(unit -> !unit.link() && unit.node().equals(node) && unit.standsBy()))
+                .filter(holder -> !holder.standsBy())
+                .map(Holding::instance)
                 .toList();
         if (active.isEmpty()) {
             throw new RefusedException(

@@ -26,6 +26,9 @@ public final class Requester {
     private static final Duration VALID_FOR = Duration.ofMinutes(10);
     private static final long ASK_AGAIN_AFTER = 10_000;
 
+    /** An agent remembers twice as many, and refuses all from the second of one that it has had to forget. */
+    private static final int MOST_IN_A_SECOND = 250;
+
     /** Throws if the organisation's policies deny a request, and else says whose approval it needs. */
     public interface Screen {
         List<Demand> demandsOn(Address agent, String kind, Map<String, String> arguments)
@@ -37,6 +40,8 @@ public final class Requester {
     private final Roster roster;
     private final Map<String, Asking> open = new HashMap<>();
     private long askAgainAt;
+    private int begun;
+    private long paceSecond;
 
     public Requester(Session session, Roster roster, Screen screen) {
         this.screen = screen;
@@ -78,6 +83,7 @@ public final class Requester {
                 instances.stream().map(Instance::address).distinct().toList()) {
             demands.put(agent, screen.demandsOn(agent, kind, arguments));
         }
+        keepPace();
         String id = session.newName();
         noteIfAbroad(instances, kind, arguments);
         var asking = new Asking();
@@ -88,6 +94,15 @@ public final class Requester {
         open.put(id, asking);
         asking.unanswered(now()).forEach(session::tell);
         return asking;
+    }
+
+    private void keepPace() throws IOException, InterruptedException {
+        if (begun++ % MOST_IN_A_SECOND == 0) {
+            while (session.line().date().getEpochSecond() == paceSecond) {
+                session.await("the next second", 50, () -> false);
+            }
+            paceSecond = session.line().date().getEpochSecond();
+        }
     }
 
     /** Neither asks again nor listens any more. */
