@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -85,6 +86,21 @@ class JobSimulationTest {
             job.clean();
             return name;
         });
+    }
+
+    @Test
+    void aCommandAboutOneJobFetchesNothingOfTheOthers() {
+        String first = finished("first");
+        finished("second");
+        List<String> topics = new ArrayList<>();
+        network.toOperators = message -> topics.add(message.topic());
+
+        assertThat(partOf(first).state()).isEqualTo(State.SUCCEEDED);
+
+        assertThat(topics)
+                .filteredOn(topic -> topic.contains("/job/") || topic.contains("/outcome/"))
+                .isNotEmpty()
+                .allMatch(topic -> topic.contains(first));
     }
 
     @Test

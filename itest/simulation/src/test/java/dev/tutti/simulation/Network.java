@@ -23,9 +23,13 @@ final class Network {
     boolean unruly;
 
     long messages;
+    long subscriptions;
 
     /** To and from the broker, in messages and in the bytes of their topics and payloads. */
     final LongSummaryStatistics traffic = new LongSummaryStatistics();
+
+    /** Is shown each message on its way to one. */
+    Consumer<Message> toOperators = any -> {};
 
     /** Until then the broker works nothing off. */
     long busyUntil;
@@ -146,6 +150,7 @@ final class Network {
         public CompletableFuture<Void> subscribe(List<String> wanted) {
             return send(() -> {
                 for (String filter : wanted) {
+                    subscriptions++;
                     filters.add(filter);
                     subscribers.computeIfAbsent(filter, any -> new HashSet<>()).add(this);
                     Levels.topicsUnder(filter, retained.navigableKeySet())
@@ -205,6 +210,9 @@ final class Network {
 
         private void deliver(Message message) {
             count(message);
+            if (ordered) {
+                toOperators.accept(message);
+            }
             lastOut = Math.max(
                     lastOut,
                     world.now()

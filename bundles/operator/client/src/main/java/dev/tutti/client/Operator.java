@@ -186,6 +186,12 @@ public final class Operator implements AutoCloseable {
             throw new RefusedException(
                     name + " belongs to another organisation than '" + organisation() + "'; pass --as " + id.owner());
         }
+        Deployment deployment = open(id);
+        deployment.watchReports();
+        return deployment;
+    }
+
+    private Deployment open(DeploymentId id) throws IOException {
         Deployment deployment = opened.get(id.id());
         if (deployment == null) {
             var doubts = new Doubts(Restoration.timeOf(folder), overwritten);
@@ -240,14 +246,17 @@ public final class Operator implements AutoCloseable {
     }
 
     private List<Deployment> deploymentsBut(String id) throws IOException, InterruptedException {
-        List<Deployment> others = new ArrayList<>();
-        for (String other : deploymentIds()) {
-            if (!other.equals(id)) {
-                others.add(deployment(other));
-            }
+        return records().stream().filter(other -> !other.id().id().equals(id)).toList();
+    }
+
+    /** The organisation's deployments, for their records alone: what agents report is not fetched. */
+    public List<Deployment> records() throws IOException, InterruptedException {
+        List<Deployment> all = new ArrayList<>();
+        for (String id : deploymentIds()) {
+            all.add(open(DeploymentId.parse(id, organisation())));
         }
         session.sync();
-        return others;
+        return all;
     }
 
     /** All that are recorded on the broker or on this machine. */
@@ -269,10 +278,14 @@ public final class Operator implements AutoCloseable {
     public Runnable watchRecorded(Consumer<String> found) {
         Address operators = session.self().address();
         session.subscribe(Topic.filter(operators, Instance.ALL, operators, Topic.Kind.RECORD, "#"));
-        return session.read(
-                Topic.Kind.RECORD,
-                (topic, message) -> found.accept(
-                        session.keyring().open(message).topic().deployment().id()));
+        return session.read(Topic.Kind.RECORD, (topic, message) -> {
+            String id = topic.deployment().id();
+            // One that this machine knows of needs no proof.
+            if (!Deployment.isRecordedIn(deployments.resolve(id))) {
+                session.keyring().open(message);
+            }
+            found.accept(id);
+        });
     }
 
     @Override

@@ -4,6 +4,7 @@ import dev.tutti.client.Home;
 import dev.tutti.client.Locks;
 import dev.tutti.client.Operator;
 import dev.tutti.client.RefusedException;
+import dev.tutti.client.deployment.Deployment;
 import dev.tutti.client.enrolment.Administration;
 import dev.tutti.client.enrolment.Authority;
 import dev.tutti.client.session.TimeIsUpException;
@@ -66,11 +67,11 @@ public record Backup(Home home) {
                 } catch (RefusedException | NoSuchFileException e) {
                     lacking.add("the policies or profiles of " + organisation + ": " + e.getMessage());
                 }
-                for (String id : operator.deploymentIds()) {
+                for (Deployment deployment : operator.records()) {
                     try {
-                        operator.deployment(id).keepRecord();
+                        deployment.keepRecord();
                     } catch (RefusedException e) {
-                        lacking.add("all of " + id + "@" + organisation + ": " + e.getMessage());
+                        lacking.add("all of " + deployment.id() + ": " + e.getMessage());
                     }
                 }
                 if (Authority.isIn(home.authorityOf(organisation))) {

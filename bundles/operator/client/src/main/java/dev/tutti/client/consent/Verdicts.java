@@ -39,8 +39,8 @@ public final class Verdicts {
         this.deployment = deployment;
         id = deployment.id();
         Address operators = session.self().address();
-        session.read(Topic.Kind.VERDICT, (topic, message) -> {
-            if (topic.subject().equals(id.toString()) && topic.to().equals(operators)) {
+        session.read(Topic.Kind.VERDICT, id, (topic, message) -> {
+            if (topic.to().equals(operators)) {
                 Letter letter = session.keyring().open(message);
                 if (letter.signer().has(Role.APPROVE)) {
                     given.put(topic, letter.read(Verdict.Copy.class).verdict());

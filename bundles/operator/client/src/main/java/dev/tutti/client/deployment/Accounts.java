@@ -19,10 +19,7 @@ final class Accounts {
 
     Accounts(Session session, Roster roster, DeploymentId id) {
         session.readLetters(
-                Topic.Kind.REPORT,
-                topic -> topic.subject().equals(id.toString())
-                        && topic.from().address().isAgent(),
-                letter -> read(letter, roster));
+                Topic.Kind.REPORT, id, topic -> topic.from().address().isAgent(), letter -> read(letter, roster));
         session.subscribe(Topic.filter(session.self().address(), Instance.ALL, Topic.Kind.REPORT, id + "/#"));
     }
 

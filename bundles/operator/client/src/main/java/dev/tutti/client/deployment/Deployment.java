@@ -97,6 +97,11 @@ public final class Deployment implements Approvable {
         watch.know(archive.history());
     }
 
+    /** Until this is called, only its record can be read. */
+    public void watchReports() {
+        watch.watchReports();
+    }
+
     public static boolean isRecordedIn(Path folder) {
         return Files.exists(Archive.historyIn(folder));
     }

@@ -237,7 +237,8 @@ final class Drafter {
                         : summary(changes),
                 model,
                 archive.add(details, source == null ? null : history),
-                sheets);
+                sheets,
+                !details.uses().isEmpty());
         return new Proposal(
                 changes,
                 Proposal.Disclosure.in(plan.split()),

@@ -35,6 +35,7 @@ public record History(String salt, List<Entry> entries) {
      * @param model a CSAR of the whole model, with its inputs filled in; null once dropped, and for an undeploy
      * @param details JSON of its {@link Details}; null once dropped
      * @param sheets by agent, the inputs that differ by instance, which the model leaves open
+     * @param selects whether it uses nodes of other deployments, which so need not fetch its details to find out
      */
     public record Entry(
             Revision revision,
@@ -45,7 +46,8 @@ public record History(String salt, List<Entry> entries) {
             String summary,
             @Nullable Content model,
             @Nullable Content details,
-            Map<String, Sheet> sheets) {
+            Map<String, Sheet> sheets,
+            boolean selects) {
         public Entry(
                 Revision revision,
                 String action,
@@ -55,7 +57,7 @@ public record History(String salt, List<Entry> entries) {
                 String summary,
                 @Nullable Content model,
                 @Nullable Content details) {
-            this(revision, action, author, commit, epochSecond, summary, model, details, Map.of());
+            this(revision, action, author, commit, epochSecond, summary, model, details, Map.of(), false);
         }
 
         public boolean isOverride() {

@@ -70,13 +70,12 @@ public final class Hosted implements Approvable {
         archive = new Archive(session, id, disk, folder);
         accounts = new Accounts(session, roster, id);
         absences = new Absences(roster, disk, folder);
-        session.read(Topic.Kind.HEAD, this::read);
+        session.read(Topic.Kind.HEAD, id, this::read);
         session.subscribe(Topic.filter(session.self().address(), Instance.ALL, Topic.Kind.HEAD, id + "/#"));
     }
 
     private void read(Topic topic, Message message) throws IOException {
-        if (topic.subject().equals(id.toString())
-                && topic.to().equals(session.self().address())) {
+        if (topic.to().equals(session.self().address())) {
             Letter letter = session.keyring().open(message);
             Copies copies = letter.read(Copies.class);
             if (letter.signer().mayDeploy(id)

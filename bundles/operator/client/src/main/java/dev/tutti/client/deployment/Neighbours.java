@@ -52,8 +52,10 @@ public interface Neighbours {
         before.nodes().forEach((name, node) -> doomed.put(Offer.key(deployment, node.id()), name));
         after.nodes().values().forEach(node -> doomed.remove(Offer.key(deployment, node.id())));
         for (Deployment other : doomed.isEmpty() ? List.<Deployment>of() : all()) {
-            for (Map.Entry<String, String> use :
-                    other.details(other.history()).uses().entrySet()) {
+            History history = other.history();
+            Map<String, String> uses =
+                    history.current().selects() ? other.details(history).uses() : Map.of();
+            for (Map.Entry<String, String> use : uses.entrySet()) {
                 if (doomed.containsKey(use.getValue())) {
                     throw new RefusedException(
                             "this would delete %s, which %s uses as its node %s; first undeploy %2$s, or have it select another"

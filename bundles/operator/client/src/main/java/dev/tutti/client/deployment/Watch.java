@@ -1,5 +1,7 @@
 package dev.tutti.client.deployment;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tutti.client.session.Roster;
 import dev.tutti.client.session.Session;
 import dev.tutti.identity.Address;
@@ -18,23 +20,29 @@ import org.jspecify.annotations.Nullable;
 final class Watch {
     private final Session session;
     private final DeploymentId id;
-    private final Accounts accounts;
+    private final Roster roster;
     private final Map<Topic, Long> published = new LinkedHashMap<>();
+    private @Nullable Accounts accounts;
     private @Nullable History newest;
     private long version;
 
     Watch(Session session, Roster roster, DeploymentId id) {
         this.session = session;
+        this.roster = roster;
         this.id = id;
-        session.read(Topic.Kind.RECORD, this::readRecord);
+        session.read(Topic.Kind.RECORD, id, this::readRecord);
 
-        session.read(Topic.Kind.HEAD, (topic, message) -> notePublished(topic));
+        session.read(Topic.Kind.HEAD, id, (topic, message) -> notePublished(topic));
         session.onConnect(() -> {
             published.clear();
             version++;
         });
         session.subscribe(records());
-        accounts = new Accounts(session, roster, id);
+    }
+
+    /** Those who need the record alone are spared them. */
+    void watchReports() {
+        accounts = accounts != null ? accounts : new Accounts(session, roster, id);
     }
 
     private String records() {
@@ -53,16 +61,14 @@ final class Watch {
     }
 
     private void readRecord(Topic topic, Message message) throws IOException {
-        if (topic.subject().equals(id.toString())) {
-            if (newest == null || Revision.ofKey(topic.key()).rank() > newest.rank()) {
-                Letter record = session.keyring().open(message);
-                if (!record.signer().mayDeploy(id)) {
-                    throw new IOException(record.signer().name() + " may not deploy that");
-                }
-                know(record.read(History.class));
+        if (newest == null || Revision.ofKey(topic.key()).rank() > newest.rank()) {
+            Letter record = session.keyring().open(message);
+            if (!record.signer().mayDeploy(id)) {
+                throw new IOException(record.signer().name() + " may not deploy that");
             }
-            notePublished(topic);
+            know(record.read(History.class));
         }
+        notePublished(topic);
     }
 
     void know(@Nullable History history) {
@@ -91,11 +97,11 @@ final class Watch {
     }
 
     Map<Instance, Account> accounts() {
-        return accounts.all();
+        return requireNonNull(accounts).all();
     }
 
     /** Changes whenever anything here does. */
     long version() {
-        return version + accounts.version();
+        return version + (accounts == null ? 0 : accounts.version());
     }
 }

@@ -1,7 +1,5 @@
 package dev.tutti.client.job;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tutti.client.Operator;
 import dev.tutti.client.RefusedException;
 import dev.tutti.client.session.Session;
@@ -18,7 +16,6 @@ import dev.tutti.storage.Disk;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.IntSummaryStatistics;
 import java.util.LinkedHashSet;
@@ -34,39 +31,23 @@ public final class Board {
     private final Session session;
     private final Path folder;
     private final Receipts receipts;
-    private final Map<Topic, Posted> notices = new HashMap<>();
-    private final Map<Topic, JobVerdict> verdicts = new HashMap<>();
+    private final Postings postings;
     private final Map<String, Job> opened = new HashMap<>();
 
-    private record Posted(JobNotice notice, int bytes) {}
-
     /** {@code folder} holds the chunks of transfers that are under way. */
-    public Board(Operator operator, Path folder) throws IOException, InterruptedException {
+    public Board(Operator operator, Path folder) {
         this.operator = operator;
         this.folder = folder;
         receipts = new Receipts(folder.resolveSibling("submitted"));
         session = operator.session();
-        session.read(Topic.Kind.JOB, (topic, message) -> read(session.keyring().open(message)));
-        session.subscribe(Topic.filter(session.self().address(), Instance.ALL, Topic.Kind.JOB, "#"));
-        session.sync();
-    }
-
-    private void read(Letter letter) throws IOException {
-        Topic topic = letter.topic();
-        if (!topic.key().endsWith(JobVerdict.KEY)) {
-            JobNotice notice = JobNotice.in(letter);
-            if (notice.order().readers().contains(topic.to())) {
-                notices.put(topic, new Posted(notice, letter.body().length));
-            }
-        } else if (topic.from().address().equals(topic.to())) {
-            verdicts.put(topic, letter.read(JobVerdict.class));
-        }
+        postings = new Postings(session);
     }
 
     /** By {@code id} or {@code id@owner}, once all that its instances have reported has been read. */
     public Job job(String name) throws IOException, InterruptedException {
-        JobNotice notice =
-                noticeOf(DeploymentId.parse(name, operator.organisation()).toString());
+        String id = DeploymentId.parse(name, operator.organisation()).toString();
+        postings.listenTo(id);
+        JobNotice notice = postings.noticeOf(id);
         if (notice == null && receiptOfLost(name) != null) {
             throw new RefusedException("the broker no longer has the job " + name
                     + ": it has lost its store, or the job was cleaned from another machine; `tutti job resend " + name
@@ -82,8 +63,9 @@ public final class Board {
 
     /** The oldest first. */
     public List<Job> jobs() throws IOException, InterruptedException {
+        postings.listenToAll();
         List<Job> jobs = new ArrayList<>();
-        for (JobNotice notice : all()) {
+        for (JobNotice notice : postings.all()) {
             if (!notice.cleaned()) {
                 jobs.add(open(notice.order()));
             }
@@ -93,7 +75,7 @@ public final class Board {
     }
 
     /** The names of those that were submitted from here, have not expired, and are not on the broker. */
-    public List<String> lost() throws IOException {
+    public List<String> lost() throws IOException, InterruptedException {
         return receiptsOfLost().stream()
                 .map(Receipts.Receipt::order)
                 .filter(order -> session.line().date().toEpochMilli() <= order.expires())
@@ -102,7 +84,7 @@ public final class Board {
     }
 
     /** Returns whether it was a lost one. */
-    public boolean forgetLost(String name) throws IOException {
+    public boolean forgetLost(String name) throws IOException, InterruptedException {
         Receipts.Receipt receipt = receiptOfLost(name);
         if (receipt != null) {
             receipts.drop(receipt.order());
@@ -110,26 +92,31 @@ public final class Board {
         return receipt != null;
     }
 
-    Receipts.@Nullable Receipt receiptOfLost(String name) throws IOException {
-        DeploymentId id = DeploymentId.parse(name, operator.organisation());
-        return receiptsOfLost().stream()
-                .filter(each -> each.order().name().equals(id))
-                .findFirst()
-                .orElse(null);
+    Receipts.@Nullable Receipt receiptOfLost(String name) throws IOException, InterruptedException {
+        String id = DeploymentId.parse(name, operator.organisation()).toString();
+        postings.listenTo(id);
+        Receipts.Receipt receipt = receipts.of(id, session.line().date().toEpochMilli());
+        return receipt != null && isLost(receipt) ? receipt : null;
     }
 
-    /** One that is seen to have been called off is forgotten, so that it is never sent again. */
-    private List<Receipts.Receipt> receiptsOfLost() throws IOException {
+    private List<Receipts.Receipt> receiptsOfLost() throws IOException, InterruptedException {
+        postings.listenToAll();
         List<Receipts.Receipt> lost = new ArrayList<>();
         for (Receipts.Receipt receipt : receipts.all(session.line().date().toEpochMilli())) {
-            JobNotice notice = noticeOf(receipt.order().id());
-            if (notice == null) {
+            if (isLost(receipt)) {
                 lost.add(receipt);
-            } else if (notice.isWithdrawn()) {
-                receipts.drop(receipt.order());
             }
         }
         return lost;
+    }
+
+    /** One that is seen to have been called off is forgotten, so that it is never sent again. */
+    private boolean isLost(Receipts.Receipt receipt) throws IOException {
+        JobNotice notice = postings.noticeOf(receipt.order().id());
+        if (notice != null && notice.isWithdrawn()) {
+            receipts.drop(receipt.order());
+        }
+        return notice == null;
     }
 
     Receipts receipts() {
@@ -153,35 +140,17 @@ public final class Board {
         return folder.resolve(job.toString());
     }
 
-    private List<JobNotice> all() {
-        return notices.keySet().stream()
-                .map(Topic::key)
-                .distinct()
-                .map(id -> requireNonNull(noticeOf(id)))
-                .sorted(Comparator.comparingLong(notice -> notice.order().issued()))
-                .toList();
-    }
-
-    /** Each writer has a topic, and what any of them has called off stays so. */
-    @Nullable
-    JobNotice noticeOf(String id) {
-        return notices.entrySet().stream()
-                .filter(each -> each.getKey().key().equals(id))
-                .map(each -> each.getValue().notice())
-                .reduce((one, other) -> new JobNotice(
-                        (one.isWithdrawn() ? other : one).order(),
-                        one.cancelled() || other.cancelled(),
-                        one.cleaned() || other.cleaned()))
-                .orElse(null);
+    Postings postings() {
+        return postings;
     }
 
     /** Throws if its agent would hold too many of this organisation's. */
     void checkRoomFor(JobOrder order, int bytes) throws RefusedException {
-        IntSummaryStatistics open = notices.values().stream()
+        IntSummaryStatistics open = postings.posted()
                 .filter(each -> !each.notice().cleaned()
                         && each.notice().order().agent().equals(order.agent())
                         && each.notice().order().owners().equals(order.owners()))
-                .mapToInt(Posted::bytes)
+                .mapToInt(Postings.Posted::bytes)
                 .summaryStatistics();
         if (open.getCount() >= JobOrder.MOST_OPEN || open.getSum() + bytes > JobOrder.MOST_OPEN_BYTES) {
             throw new RefusedException(order.agent() + " has " + open.getCount()
@@ -221,9 +190,7 @@ public final class Board {
 
     private Set<Instance> writersOf(JobOrder order) {
         Set<Instance> writers = new LinkedHashSet<>(List.of(new Instance(order.owners(), order.writer())));
-        notices.keySet().stream()
-                .filter(topic -> topic.key().equals(order.id()))
-                .forEach(topic -> writers.add(topic.from()));
+        postings.writersOf(order.id()).forEach(writers::add);
         return writers;
     }
 
@@ -243,7 +210,7 @@ public final class Board {
 
     List<Session.Outgoing> clearingVerdicts(BiPredicate<String, JobVerdict> which) {
         List<Session.Outgoing> messages = new ArrayList<>();
-        verdicts.forEach((topic, verdict) -> {
+        postings.forEachVerdict((topic, verdict) -> {
             Address agent = Address.parse(verdict.agent());
             if (which.test(topic.subject(), verdict) && agent.operators().equals(topic.to())) {
                 messages.add(clearing(new Topic(agent, Instance.ALL, topic.from(), Topic.Kind.JOB, topic.key())));
@@ -253,27 +220,21 @@ public final class Board {
         return messages;
     }
 
-    boolean isRejected(JobOrder order) {
-        return verdicts.entrySet().stream()
-                .anyMatch(each -> each.getKey().subject().equals(order.id())
-                        && !each.getValue().approved());
-    }
-
     static Session.Outgoing clearing(Topic topic) {
         return () -> Message.clearing(topic.toString());
     }
 
     /** Clears away what is past its time. Whoever adds to the broker does this, since nobody else may be about. */
     void sweep() throws IOException, InterruptedException {
+        postings.listenToAll();
         long now = session.line().date().toEpochMilli();
-        for (JobNotice notice : all()) {
+        for (JobNotice notice : postings.all()) {
             if (now > notice.order().over() + (notice.cleaned() ? 0 : JobOrder.KEPT_FOR.toMillis())) {
                 Job job = open(notice.order());
                 session.sync();
                 new Cleaning(this, job).clearContent();
                 session.publish(clearingNoticesOf(notice.order()));
-                notices.keySet()
-                        .removeIf(topic -> topic.key().equals(notice.order().id()));
+                postings.forget(notice.order().id());
             }
         }
         session.publish(clearingVerdicts((job, verdict) -> now > verdict.until()));

@@ -61,7 +61,7 @@ public final class Job {
         this.roster = roster;
         this.order = order;
         this.folder = folder;
-        session.read(Topic.Kind.OUTCOME, (topic, message) -> {
+        session.read(Topic.Kind.OUTCOME, order.name(), (topic, message) -> {
             if (topic.key().startsWith(order.id() + JobReport.KEY) && isFor(topic.from())) {
                 hear(session.keyring().open(message));
             }
@@ -172,17 +172,17 @@ public final class Job {
     /** Why no instance starts it any more; null if one may. */
     @Nullable
     State barred() {
-        JobNotice notice = board.noticeOf(order.id());
+        JobNotice notice = board.postings().noticeOf(order.id());
         if (notice != null && notice.isWithdrawn()) {
             return State.CANCELLED;
-        } else if (board.isRejected(order)) {
+        } else if (board.postings().isRejected(order.id())) {
             return State.REJECTED;
         }
         return session.line().date().toEpochMilli() > order.expires() ? State.EXPIRED : null;
     }
 
     boolean isCancelled() {
-        JobNotice notice = board.noticeOf(order.id());
+        JobNotice notice = board.postings().noticeOf(order.id());
         return notice != null && notice.cancelled();
     }
 

@@ -66,7 +66,7 @@ public final class Listening {
         this.observer = observer;
         session = job.session();
         session.onConnect(() -> reconnected = true);
-        session.read(Topic.Kind.OUTCOME, (topic, message) -> {
+        session.read(Topic.Kind.OUTCOME, job.order().name(), (topic, message) -> {
             if (topic.key().equals(job.order().id() + JobOutput.KEY)
                     && job.isFor(topic.from())
                     && wanted.test(topic.from())) {

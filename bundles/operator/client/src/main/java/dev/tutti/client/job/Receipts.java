@@ -17,25 +17,37 @@ public record Receipts(Path folder) {
 
     void keep(Receipt receipt) throws IOException {
         Files.createDirectories(folder);
-        Disk.REAL.replace(fileOf(receipt.order()), Json.write(receipt));
+        Disk.REAL.replace(fileOf(receipt.order().id()), Json.write(receipt));
     }
 
     void drop(JobOrder order) throws IOException {
-        Disk.REAL.delete(fileOf(order));
+        Disk.REAL.delete(fileOf(order.id()));
     }
 
-    /** Drops those whose jobs the broker would have had swept away by this date. */
     List<Receipt> all(long now) throws IOException {
         List<Receipt> all = new ArrayList<>();
         for (Path file : Disk.list(folder)) {
-            Receipt receipt = file.toString().endsWith(".json") ? read(file) : null;
-            if (receipt != null && now > receipt.order().over() + JobOrder.KEPT_FOR.toMillis()) {
-                drop(receipt.order());
-            } else if (receipt != null) {
+            Receipt receipt = file.toString().endsWith(".json") ? current(file, now) : null;
+            if (receipt != null) {
                 all.add(receipt);
             }
         }
         return all;
+    }
+
+    @Nullable
+    Receipt of(String id, long now) throws IOException {
+        return current(fileOf(id), now);
+    }
+
+    /** Drops one whose job the broker would have had swept away by this date. */
+    private @Nullable Receipt current(Path file, long now) throws IOException {
+        Receipt receipt = read(file);
+        if (receipt != null && now > receipt.order().over() + JobOrder.KEPT_FOR.toMillis()) {
+            drop(receipt.order());
+            return null;
+        }
+        return receipt;
     }
 
     private static @Nullable Receipt read(Path file) {
@@ -46,7 +58,7 @@ public record Receipts(Path folder) {
         }
     }
 
-    private Path fileOf(JobOrder order) {
-        return folder.resolve(order.id() + ".json");
+    private Path fileOf(String id) {
+        return folder.resolve(id + ".json");
     }
 }

@@ -81,6 +81,7 @@ public record Submission(
     public Job to(Board board, boolean attended, BooleanSupplier abandoned) throws IOException, InterruptedException {
         Operator operator = board.operator();
         Session session = operator.session();
+        board.postings().listenToAll();
         session.require(Role.DEPLOY);
         Instance only = target.contains("/")
                 ? Instance.parse(target.contains("@") ? target : target + "@" + operator.organisation())
@@ -115,8 +116,8 @@ public record Submission(
      */
     public static Job resend(Board board, String name) throws IOException, InterruptedException {
         Session session = board.operator().session();
-        session.require(Role.DEPLOY);
         Receipts.Receipt receipt = board.receiptOfLost(name);
+        session.require(Role.DEPLOY);
         if (receipt == null || !receipt.order().writer().equals(session.self().name())) {
             throw new RefusedException(
                     "'" + name

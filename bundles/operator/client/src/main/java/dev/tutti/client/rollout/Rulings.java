@@ -40,7 +40,7 @@ final class Rulings {
         this.disk = disk;
         file = folder.resolve("rollout.json");
         know(onDisk());
-        session.read(Topic.Kind.CLEARANCE, this::read);
+        session.read(Topic.Kind.CLEARANCE, id, this::read);
         session.onConnect(published::clear);
         session.subscribe(Topic.filterOfSent(session.self().address(), Topic.Kind.CLEARANCE, id + "/#"));
     }
@@ -50,16 +50,15 @@ final class Rulings {
     }
 
     private void read(Topic topic, Message message) throws IOException {
-        if (topic.subject().equals(id.toString())) {
-            if (topic.to().equals(session.self().address())) {
-                Letter letter = session.keyring().open(message);
-                if (!letter.signer().mayDeploy(id)) {
-                    throw new IOException(letter.signer().name() + " may not deploy that");
-                }
-                know(letter.read(Ruling.class));
+
+        if (topic.to().equals(session.self().address())) {
+            Letter letter = session.keyring().open(message);
+            if (!letter.signer().mayDeploy(id)) {
+                throw new IOException(letter.signer().name() + " may not deploy that");
             }
-            published.put(topic, Clearance.ofKey(topic.key()));
+            know(letter.read(Ruling.class));
         }
+        published.put(topic, Clearance.ofKey(topic.key()));
     }
 
     void know(@Nullable Ruling ruling) {

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.tutti.client.RefusedException;
 import dev.tutti.identity.Address;
+import dev.tutti.identity.DeploymentId;
 import dev.tutti.identity.Identity;
 import dev.tutti.identity.Instance;
 import dev.tutti.identity.Role;
@@ -23,7 +24,6 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.LinkedHashSet;
@@ -73,7 +73,8 @@ public final class Session implements AutoCloseable {
     private final Keyring keyring;
     private final Random random;
     private final long deadline;
-    private final Map<Topic.Kind, List<Reader>> readers = new EnumMap<>(Topic.Kind.class);
+    private final Readers readers = new Readers();
+    private final Widening widening = new Widening();
     private final Set<String> filters = new LinkedHashSet<>();
     private final Set<String> unsynced = new LinkedHashSet<>();
     private final Map<String, String> marks = new HashMap<>();
@@ -176,14 +177,17 @@ public final class Session implements AutoCloseable {
 
     /** Returns what stops the reader again. */
     public Runnable read(Topic.Kind kind, Reader reader) {
-        List<Reader> ofKind = readers.computeIfAbsent(kind, any -> new ArrayList<>());
-        ofKind.add(reader);
-        return () -> ofKind.remove(reader);
+        return readers.add(kind, null, reader);
     }
 
-    /** For what every instance sends: those that have come together are opened together. */
-    public void readLetters(Topic.Kind kind, Predicate<Topic> wanted, LetterReader reader) {
-        read(kind, (topic, message) -> {
+    /** For the rest of the session, and only what is about one deployment or job. */
+    public void read(Topic.Kind kind, DeploymentId id, Reader reader) {
+        readers.add(kind, id, reader);
+    }
+
+    /** For what comes in crowds: those that have come together are opened together. With no id, of all. */
+    public void readLetters(Topic.Kind kind, @Nullable DeploymentId id, Predicate<Topic> wanted, LetterReader reader) {
+        readers.add(kind, id, (topic, message) -> {
             if (wanted.test(topic)) {
                 batches.add(message, reader);
             }
@@ -206,9 +210,13 @@ public final class Session implements AutoCloseable {
     }
 
     /** Subscribes for the rest of the session. The filter ends in '#', and matches something that this may write. */
-    public void subscribe(String filter) {
-        if (filters.add(filter)) {
+    public void subscribe(String wanted) {
+        String filter = widening.filterFor(wanted);
+        if (filter != null) {
+            filters.add(filter);
             unsynced.add(filter);
+            // An earlier mark would come ahead of what the broker is about to send again.
+            marks.values().removeIf(filter::equals);
             if (connection != null) {
                 connection.subscribe(List.of(filter));
                 mark(connection, filter);
@@ -335,6 +343,7 @@ public final class Session implements AutoCloseable {
             lastLoss = down.reason();
             onLoss.forEach(Runnable::run);
         } else if (event instanceof LinkEvent.Received received) {
+            widening.messageHasCome();
             receive(received.message());
         }
     }
@@ -378,8 +387,7 @@ public final class Session implements AutoCloseable {
             case PRESENCE -> from.isAgent() && from.operators().equals(self().address());
             default -> from.equals(self().address());
         };
-        for (Reader reader :
-                entitled ? List.copyOf(readers.getOrDefault(topic.kind(), List.of())) : List.<Reader>of()) {
+        for (Reader reader : entitled ? readers.of(topic) : List.<Reader>of()) {
             reader.read(topic, message);
         }
     }
