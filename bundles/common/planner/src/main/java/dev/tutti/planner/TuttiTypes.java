@@ -72,9 +72,13 @@ public final class TuttiTypes {
 
     /** Whether a type has this last name, or derives from one that has: models and 2.0 profiles declare their own. */
     public static boolean isCalled(Type type, String name) {
-        return type.lineage().stream()
-                .anyMatch(each -> each.endsWith(name)
-                        && (each.equals(name) || ".:".indexOf(each.charAt(each.length() - name.length() - 1)) >= 0));
+        for (String each : type.lineage()) {
+            if (each.endsWith(name)
+                    && (each.equals(name) || ".:".indexOf(each.charAt(each.length() - name.length() - 1)) >= 0)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Before Simple Profile 1.1, a Container had the sizes that a Compute has now. */

@@ -55,6 +55,13 @@ public final class Expansion {
 
     /** The assigned value of a slot. Chains of references can be long, so this keeps a stack of its own. */
     public Expression valueOf(Slot first) {
+        Expression known = expanded.get(first);
+        if (known != null) {
+            return known;
+        } else if (topology.parameter(first).value() instanceof Value fixed) {
+            expanded.put(first, fixed);
+            return fixed;
+        }
         Deque<Slot> pending = new ArrayDeque<>(List.of(first));
         Set<Slot> entered = new HashSet<>();
         while (!pending.isEmpty()) {
@@ -78,17 +85,24 @@ public final class Expansion {
     }
 
     private List<Slot> staticReads(Expression expression) {
-        return reads(expression).stream()
-                .map(Reference.Read::slot)
-                .filter(slot -> !isDynamic(slot))
-                .toList();
+        List<Slot> slots = new ArrayList<>();
+        for (Reference.Read read : reads(expression)) {
+            if (!isDynamic(read.slot())) {
+                slots.add(read.slot());
+            }
+        }
+        return slots;
     }
 
+    /** It is asked of every input several times, which is why it has no stream. */
     public static List<Reference.Read> reads(Expression expression) {
-        return expression.references().stream()
-                .filter(Reference.Read.class::isInstance)
-                .map(Reference.Read.class::cast)
-                .toList();
+        List<Reference.Read> reads = new ArrayList<>();
+        for (Reference reference : expression.references()) {
+            if (reference instanceof Reference.Read read) {
+                reads.add(read);
+            }
+        }
+        return reads;
     }
 
     private Expression substitute(Expression expression, Position position) {

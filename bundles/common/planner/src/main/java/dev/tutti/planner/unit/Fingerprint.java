@@ -14,7 +14,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A short digest of what a step would do, blind to positions and to the current names of nodes. */
 public final class Fingerprint {
-    private final StringBuilder text = new StringBuilder();
+    /** Finding one among the providers costs more than using it. */
+    private static final ThreadLocal<MessageDigest> DIGESTS = ThreadLocal.withInitial(Fingerprint::lookUp);
+
+    private final StringBuilder text = new StringBuilder(256);
 
     public Fingerprint add(@Nullable Object part) {
         String value = String.valueOf(part);
@@ -44,10 +47,12 @@ public final class Fingerprint {
     }
 
     public String finish() {
+        return HexFormat.of().formatHex(DIGESTS.get().digest(text.toString().getBytes(UTF_8)), 0, 12);
+    }
+
+    private static MessageDigest lookUp() {
         try {
-            byte[] digest =
-                    MessageDigest.getInstance("SHA-256").digest(text.toString().getBytes(UTF_8));
-            return HexFormat.of().formatHex(digest, 0, 12);
+            return MessageDigest.getInstance("SHA-256");
         } catch (NoSuchAlgorithmException e) {
             throw new IllegalStateException(e);
         }

@@ -3,7 +3,7 @@ package dev.tutti.planner.unit;
 import dev.tutti.planner.Care;
 import dev.tutti.tosca.model.Position;
 import dev.tutti.tosca.model.Reference;
-import java.util.Collection;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -80,9 +80,10 @@ public record Unit(
     }
 
     public List<Step> steps() {
-        return Stream.of(lane, others.values(), calls.values())
-                .flatMap(Collection::stream)
-                .toList();
+        List<Step> steps = new ArrayList<>(lane);
+        steps.addAll(others.values());
+        steps.addAll(calls.values());
+        return steps;
     }
 
     /** A node has one feed at most. */
@@ -137,8 +138,10 @@ public record Unit(
 
     /** What a step reads from other units. */
     public List<Attribute> foreignReads(Step step) {
-        return step.reads().values().stream()
-                .filter(read -> !sets.containsKey(read))
-                .toList();
+        return step.reads().isEmpty()
+                ? List.of()
+                : step.reads().values().stream()
+                        .filter(read -> !sets.containsKey(read))
+                        .toList();
     }
 }

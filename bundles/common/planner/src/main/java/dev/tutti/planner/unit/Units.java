@@ -142,9 +142,11 @@ public final class Units {
                 settledBy(step).forEach(output -> sets.merge(output, settled, Math::max));
             }
             // A property has to be at hand for whichever operation runs later.
-            step.reads().values().stream()
-                    .filter(read -> step.phase().compareTo(Phase.STOP) < 0 || Attribute.carriesProperty(read.slot()))
-                    .forEach(reads::add);
+            for (Attribute read : step.reads().values()) {
+                if (step.phase().compareTo(Phase.STOP) < 0 || Attribute.carriesProperty(read.slot())) {
+                    reads.add(read);
+                }
+            }
         }
         reads.removeAll(sets.keySet());
         return new Unit(
@@ -157,19 +159,21 @@ public final class Units {
                 List.copyOf(draft.awaits),
                 List.copyOf(lane),
                 others,
-                calls.isEmpty() ? Map.of() : calls,
+                kept(calls),
                 List.copyOf(reads),
-                sets,
+                kept(sets),
                 care,
                 draft.position);
     }
 
     /** Readers of an attribute that some operation maps do not wait for each later playbook that might change it. */
     private List<Attribute> settledBy(Step step) {
-        return step.outputs().values().stream()
-                .filter(output -> isUndeclared(output.slot())
-                        || step.operation().outputs().containsValue(output.slot()))
-                .toList();
+        return step.outputs().isEmpty()
+                ? List.of()
+                : step.outputs().values().stream()
+                        .filter(output -> isUndeclared(output.slot())
+                                || step.operation().outputs().containsValue(output.slot()))
+                        .toList();
     }
 
     private Step step(Draft.Entry entry, WorkFolder folder, boolean woven) {
@@ -189,9 +193,11 @@ public final class Units {
         var fingerprint = new Fingerprint().add(entry.key()).add(digest(written.primary()));
         fingerprint.add(TuttiTypes.typeOf(written.primary()).name());
         files.forEach((place, file) -> fingerprint.add("file").add(place).add(digest(file)));
-        written.dependencies().stream()
-                .filter(Companion::is)
-                .forEach(file -> fingerprint.add("companion").add(file.file()).add(digest(file)));
+        for (Artifact file : written.dependencies()) {
+            if (Companion.is(file)) {
+                fingerprint.add("companion").add(file.file()).add(digest(file));
+            }
+        }
         inputs.forEach((name, input) -> fingerprint.add("input").add(name).add(input, this::attribute));
         outputs.forEach((name, output) -> fingerprint
                 .add("output")
@@ -207,11 +213,16 @@ public final class Units {
                 entry.phase(),
                 woven,
                 lineage.fingerprintFor(fingerprint.finish()),
-                written.with(inputs),
-                files,
+                written.with(kept(inputs)),
+                kept(files),
                 folder.places(),
-                reads,
-                outputs);
+                kept(reads),
+                kept(outputs));
+    }
+
+    /** An agent keeps every step, and most of their maps are empty. */
+    private static <K, V> Map<K, V> kept(Map<K, V> map) {
+        return map.isEmpty() ? Map.of() : map;
     }
 
     private String digest(Artifact artifact) {

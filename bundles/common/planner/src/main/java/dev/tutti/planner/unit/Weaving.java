@@ -6,6 +6,7 @@ import static dev.tutti.planner.unit.Lifecycle.STANDARD;
 
 import dev.tutti.planner.TuttiTypes;
 import dev.tutti.tosca.model.Artifact;
+import dev.tutti.tosca.model.Interface;
 import dev.tutti.tosca.model.Node;
 import dev.tutti.tosca.model.Operation;
 import dev.tutti.tosca.model.Relationship;
@@ -13,11 +14,11 @@ import dev.tutti.tosca.model.Slot;
 import dev.tutti.tosca.model.Topology;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /** Weaves the operations of nodes and relationships into units, after TOSCA 1.3 sections 5.8.5 and 7.2. */
 final class Weaving {
@@ -38,9 +39,11 @@ final class Weaving {
             weaving.outgoing
                     .computeIfAbsent(each.source(), any -> new ArrayList<>())
                     .add(each);
-            weaving.incoming
-                    .computeIfAbsent(each.target(), any -> new ArrayList<>())
-                    .add(each);
+            if (hasOperations(each)) {
+                weaving.incoming
+                        .computeIfAbsent(each.target(), any -> new ArrayList<>())
+                        .add(each);
+            }
         }
         for (Node node : topology.nodes().values()) {
             if (scope.own().contains(node.name())) {
@@ -48,6 +51,16 @@ final class Weaving {
             }
         }
         return weaving.drafts;
+    }
+
+    /** Most have none, and only say who waits for whom. */
+    private static boolean hasOperations(Relationship relationship) {
+        for (Interface each : relationship.interfaces().values()) {
+            if (!each.operations().isEmpty()) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private void weave(Node node) {
@@ -105,7 +118,8 @@ final class Weaving {
     }
 
     private static void completeEndings(Draft node) {
-        Set<Phase> phases = node.entries.stream().map(Draft.Entry::phase).collect(Collectors.toSet());
+        Set<Phase> phases = EnumSet.noneOf(Phase.class);
+        node.entries.forEach(entry -> phases.add(entry.phase()));
         var artifact = new Artifact(TuttiTypes.NO_SCRIPT, "none", node.position);
         var nothing = new Operation(artifact, List.of(), null, Map.of(), Map.of(), node.position);
         if (phases.contains(Phase.START) && !phases.contains(Phase.STOP)) {
@@ -121,7 +135,7 @@ final class Weaving {
                 && !scope.cyclic().contains(relationship.name())) {
             await(source, relationship.target());
         }
-        if (relationship.interfaces().isEmpty()) {
+        if (!hasOperations(relationship)) {
             return;
         }
         Draft own = link(relationship, "", relationship.source());

@@ -12,7 +12,6 @@ import dev.tutti.tosca.model.Value;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -28,17 +27,17 @@ final class WorkFolder {
 
     WorkFolder(Node node) {
         this(node, null);
-        for (Operation operation : operations()) {
+        forEachOperation(operation -> {
             operation.dependencies().forEach(this::register);
             operation.dependencies().forEach(dependency -> ofOperations.add(dependency.file()));
-        }
+        });
     }
 
     private WorkFolder(Node node, @Nullable Artifact playbook) {
         this.node = node;
         this.playbook = playbook;
         node.artifacts().values().forEach(this::register);
-        operations().forEach(operation -> ofOperations.add(operation.primary().file()));
+        forEachOperation(operation -> ofOperations.add(operation.primary().file()));
     }
 
     /** A playbook lies side by side with its files, as in xOpera, whatever other operations call theirs. */
@@ -57,6 +56,11 @@ final class WorkFolder {
      * another operation is left out, or a change to it would run this one again.
      */
     Map<String, Artifact> filesFor(Draft.Entry entry, Map<String, Expression> inputs) {
+        if (playbook == null
+                && node.artifacts().isEmpty()
+                && entry.operation().dependencies().isEmpty()) {
+            return Map.of();
+        }
         Map<String, Artifact> files = new TreeMap<>();
         Consumer<Artifact> include = artifact -> {
             files.put(placeOf(artifact), artifact);
@@ -101,6 +105,9 @@ final class WorkFolder {
     }
 
     Map<String, String> places() {
+        if (node.artifacts().isEmpty()) {
+            return Map.of();
+        }
         Map<String, String> places = new HashMap<>();
         node.artifacts()
                 .forEach((name, artifact) ->
@@ -108,10 +115,8 @@ final class WorkFolder {
         return Map.copyOf(places);
     }
 
-    private List<Operation> operations() {
-        return node.interfaces().values().stream()
-                .flatMap(each -> each.operations().values().stream())
-                .toList();
+    private void forEachOperation(Consumer<Operation> action) {
+        node.interfaces().values().forEach(each -> each.operations().values().forEach(action));
     }
 
     private @Nullable Artifact artifactOf(Reference reference) {

@@ -77,6 +77,9 @@ public sealed interface Expression permits Value, Reference, Expression.ListOf, 
 
     /** Every reference in this expression, in order. */
     default List<Reference> references() {
+        if (this instanceof Value) {
+            return List.of();
+        }
         List<Reference> found = new ArrayList<>();
         Reduction.collect(this, found);
         return found;

@@ -25,11 +25,25 @@ final class Json {
     private Json() {}
 
     static String write(Value value) {
+        if (value instanceof Value.Text text && needsNoEscape(text.value())) {
+            return '"' + text.value() + '"';
+        }
         try {
             return WRITER.asString(value.plain());
         } catch (IOException e) {
             throw new EvaluationException("cannot be written as JSON: " + e.getMessage());
         }
+    }
+
+    /** Most values are such, and a generator costs many times what they do. */
+    private static boolean needsNoEscape(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            char next = text.charAt(i);
+            if (next < ' ' || next == '"' || next == '\\') {
+                return false;
+            }
+        }
+        return true;
     }
 
     static Value read(String json) {

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A service template. Every map keeps the order in which the model lists its entries. */
@@ -36,16 +35,21 @@ public record Topology(
 
     /** The same for any slot; null if there is none. */
     public @Nullable Parameter find(Slot slot) {
-        Optional<Node> node = Optional.ofNullable(nodes.get(slot.entity()));
-        Optional<Values> values = switch (slot.owner()) {
-            case NODE -> node.map(Node::values);
-            case CAPABILITY ->
-                node.map(each -> each.capabilities().get(slot.capability())).map(Capability::values);
-            case RELATIONSHIP ->
-                Optional.ofNullable(relationships.get(slot.entity())).map(Relationship::values);
-        };
-        return values.map(each -> (slot.attribute() ? each.attributes() : each.properties()).get(slot.name()))
-                .orElse(null);
+        Values values = valuesOf(slot);
+        return values == null ? null : (slot.attribute() ? values.attributes() : values.properties()).get(slot.name());
+    }
+
+    private @Nullable Values valuesOf(Slot slot) {
+        if (slot.owner() == Slot.Owner.RELATIONSHIP) {
+            Relationship relationship = relationships.get(slot.entity());
+            return relationship == null ? null : relationship.values();
+        }
+        Node node = nodes.get(slot.entity());
+        if (node == null || slot.owner() == Slot.Owner.NODE) {
+            return node == null ? null : node.values();
+        }
+        Capability capability = node.capabilities().get(slot.capability());
+        return capability == null ? null : capability.values();
     }
 
     public Node node(String name) {

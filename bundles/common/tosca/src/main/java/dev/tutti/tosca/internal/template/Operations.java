@@ -1,10 +1,12 @@
 package dev.tutti.tosca.internal.template;
 
 import dev.tutti.tosca.internal.types.OperationDefinition;
+import dev.tutti.tosca.internal.types.Property;
 import dev.tutti.tosca.internal.values.Expressions;
 import dev.tutti.tosca.internal.values.Typing;
 import dev.tutti.tosca.internal.yaml.Element;
 import dev.tutti.tosca.internal.yaml.Problems;
+import dev.tutti.tosca.model.Artifact;
 import dev.tutti.tosca.model.Expression;
 import dev.tutti.tosca.model.Interface;
 import dev.tutti.tosca.model.Operation;
@@ -13,6 +15,7 @@ import dev.tutti.tosca.model.Slot;
 import dev.tutti.tosca.model.Value;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -49,6 +52,8 @@ record Operations(Artifacts artifacts) {
 
     Map<String, Interface> interfaces(Entity entity, Typing typing) {
         Map<String, Interface> interfaces = new LinkedHashMap<>();
+        // Each operation has a definition of its own for an input of its interface.
+        Map<Property, Expression> known = new HashMap<>();
         entity.interfaces.forEach((name, definition) -> {
             Map<String, Operation> operations = new LinkedHashMap<>();
             Set<String> notifications = new HashSet<>();
@@ -67,16 +72,13 @@ record Operations(Artifacts artifacts) {
                             operationName,
                             new Operation(
                                     artifacts.implementing(entity, primary),
-                                    operation.setting("dependencies").map(Element::items).orElse(List.of()).stream()
-                                            .map(dependency -> artifacts.implementing(entity, dependency))
-                                            .toList(),
+                                    dependencies(operation, entity),
                                     operation
                                             .setting("timeout")
                                             .map(Operations::timeout)
                                             .orElse(null),
-                                    inputs(operation, artifacts.inputs(entity, primary, typing), typing),
-                                    Collections.unmodifiableMap(
-                                            entity.outputs.getOrDefault(List.of(name, operationName), Map.of())),
+                                    inputs(operation, artifacts.inputs(entity, primary, typing), typing, known),
+                                    outputs == null ? Map.of() : Collections.unmodifiableMap(outputs),
                                     host(operation, entity),
                                     primary.position()));
                 }
@@ -92,22 +94,37 @@ record Operations(Artifacts artifacts) {
         return Collections.unmodifiableMap(interfaces);
     }
 
+    private List<Artifact> dependencies(OperationDefinition operation, Entity entity) {
+        return operation
+                .setting("dependencies")
+                .map(written -> written.items().stream()
+                        .map(each -> artifacts.implementing(entity, each))
+                        .toList())
+                .orElse(List.of());
+    }
+
     /** An input that is defined and never assigned is left out: whoever invokes the operation may supply it. */
     private static Map<String, Expression> inputs(
-            OperationDefinition operation, Map<String, Expression> ofArtifact, Typing typing) {
+            OperationDefinition operation,
+            Map<String, Expression> ofArtifact,
+            Typing typing,
+            Map<Property, Expression> known) {
         Map<String, Expression> inputs = new LinkedHashMap<>(ofArtifact);
         operation.inputs().forEach((name, input) -> {
             if (input.value().exists()) {
-                Expression value = typing.value(input, input.value(), "input " + name);
-                Element preset = input.definition().get("default");
-                boolean unset = value instanceof Value.Null
-                        && input.schema().type() != null
-                        && !input.value().isEmpty();
-                inputs.put(name, (unset && preset.exists()) ? typing.value(input, preset, "input " + name) : value);
+                inputs.put(name, known.computeIfAbsent(input, first -> valueOf(first, "input " + name, typing)));
             }
         });
-
         return Collections.unmodifiableMap(inputs);
+    }
+
+    private static Expression valueOf(Property input, String what, Typing typing) {
+        Expression value = typing.value(input, input.value(), what);
+        Element preset = input.definition().get("default");
+        boolean unset = value instanceof Value.Null
+                && input.schema().type() != null
+                && !input.value().isEmpty();
+        return (unset && preset.exists()) ? typing.value(input, preset, what) : value;
     }
 
     /** Simple Profile 1.3 section 3.6.16. A node and its hosts are on one agent, which is also their orchestrator. */

@@ -14,18 +14,16 @@ import dev.tutti.tosca.model.Parameter;
 import dev.tutti.tosca.model.Relationship;
 import dev.tutti.tosca.model.Topology;
 import dev.tutti.tosca.model.Type;
-import dev.tutti.tosca.model.Value;
-import dev.tutti.tosca.model.Values;
 import dev.tutti.tosca.model.Workflow;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
@@ -34,9 +32,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The least that has to be declared for a topology's templates to be valid. */
 final class Declarations {
-    /** A data type with nothing in it, for the values that have no kind. */
-    private static final Type ANY = Type.of("any");
-
     /** The types that all the assignments of a requirement have in common, as lineages, which may be empty. */
     record Requirement(List<String> capability, List<String> relationship) {
         @Nullable
@@ -50,9 +45,15 @@ final class Declarations {
         }
 
         Requirement widen(Requirement other) {
-            return new Requirement(
-                    capability.stream().filter(other.capability::contains).toList(),
-                    relationship.stream().filter(other.relationship::contains).toList());
+            return equals(other)
+                    ? this
+                    : new Requirement(
+                            capability.stream()
+                                    .filter(other.capability::contains)
+                                    .toList(),
+                            relationship.stream()
+                                    .filter(other.relationship::contains)
+                                    .toList());
         }
     }
 
@@ -61,7 +62,8 @@ final class Declarations {
     /** By interface type, and then by "operations" or "notifications". */
     private final Map<String, SortedMap<String, SortedSet<String>>> operations = new HashMap<>();
 
-    private final Map<String, String> nodeTypes = new HashMap<>();
+    private final Map<String, Skeleton.Variant> nodeTypes = new HashMap<>();
+    private final Map<String, Skeleton.Variant> relationshipTypes = new HashMap<>();
 
     /** By the type that is written for the source. Templates leave out what they do not assign, so it is a union. */
     private final Map<String, SortedMap<String, Requirement>> requirements = new HashMap<>();
@@ -69,27 +71,44 @@ final class Declarations {
     Declarations(Topology topology) {
         // A node's members name its capabilities' types, so those have to be settled first.
         Collection<Node> nodes = topology.nodes().values();
-        nodes.forEach(node -> node.capabilities()
-                .values()
-                .forEach(each -> skeleton(Family.CAPABILITY).use(each.type(), members(each.values()))));
+        var capabilityTypes = new IdentityHashMap<Capability, Skeleton.Variant>();
+        for (Node node : nodes) {
+            for (Capability each : node.capabilities().values()) {
+                capabilityTypes.put(
+                        each,
+                        skeleton(Family.CAPABILITY).use(each.type(), Members.of(each.values(), Map.of(), Map.of())));
+            }
+        }
         skeleton(Family.CAPABILITY).declare();
         for (Node node : nodes) {
-            skeleton(Family.NODE).use(node.type(), members(node));
+            Map<String, String> capabilities = new HashMap<>();
+            node.capabilities()
+                    .forEach((name, each) -> capabilities.put(
+                            name, requireNonNull(capabilityTypes.get(each)).name()));
+            nodeTypes.put(
+                    node.name(),
+                    skeleton(Family.NODE).use(node.type(), Members.of(node.values(), capabilities, node.interfaces())));
             node.interfaces().values().forEach(this::use);
             node.artifacts().values().forEach(this::use);
         }
-        for (Relationship relationship : topology.relationships().values()) {
-            skeleton(Family.RELATIONSHIP).use(relationship.type(), members(relationship));
-            relationship.interfaces().values().forEach(this::use);
+        for (Relationship each : topology.relationships().values()) {
+            relationshipTypes.put(
+                    each.name(),
+                    skeleton(Family.RELATIONSHIP)
+                            .use(each.type(), Members.of(each.values(), Map.of(), each.interfaces())));
+            each.interfaces().values().forEach(this::use);
         }
         topology.groups()
                 .values()
-                .forEach(group -> skeleton(Family.GROUP).use(group.type(), members(group.properties())));
-        topology.policies().forEach(policy -> skeleton(Family.POLICY).use(policy.type(), members(policy.properties())));
+                .forEach(group -> skeleton(Family.GROUP).use(group.type(), Members.of(group.properties())));
+        topology.policies()
+                .forEach(policy -> skeleton(Family.POLICY).use(policy.type(), Members.of(policy.properties())));
+        if (skeletons.values().stream().anyMatch(skeleton -> skeleton.anyVariant(Members::usesAny))) {
+            skeleton(Family.DATA).use(Members.ANY, Members.NONE);
+        }
         EnumSet.complementOf(EnumSet.of(Family.CAPABILITY))
                 .forEach(family -> skeleton(family).declare());
 
-        nodes.forEach(node -> nodeTypes.put(node.name(), skeleton(Family.NODE).name(node.type(), members(node))));
         topology.relationships().values().forEach(relationship -> use(relationship, topology));
         topology.workflows()
                 .values()
@@ -102,15 +121,15 @@ final class Declarations {
     }
 
     String typeOf(Node node) {
-        return requireNonNull(nodeTypes.get(node.name()));
+        return requireNonNull(nodeTypes.get(node.name())).name();
     }
 
     String typeOf(Relationship relationship) {
-        return skeleton(Family.RELATIONSHIP).name(relationship.type(), members(relationship));
+        return requireNonNull(relationshipTypes.get(relationship.name())).name();
     }
 
     String typeOf(Family family, Type type, Map<String, Parameter> properties) {
-        return skeleton(family).name(type, members(properties));
+        return skeleton(family).use(type, Members.of(properties)).name();
     }
 
     Requirement requirement(Node source, String name) {
@@ -178,7 +197,7 @@ final class Declarations {
     }
 
     private void use(Interface used) {
-        skeleton(Family.INTERFACE).use(used.type(), new Block());
+        skeleton(Family.INTERFACE).use(used.type(), Members.NONE);
         used.operations().keySet().forEach(name -> declare(used, name));
         for (Operation operation : used.operations().values()) {
             use(operation.primary());
@@ -188,52 +207,8 @@ final class Declarations {
 
     private void use(Artifact artifact) {
         if (artifact.type() != null) {
-            skeleton(Family.ARTIFACT).use(artifact.type(), new Block());
+            skeleton(Family.ARTIFACT).use(artifact.type(), Members.NONE);
         }
-    }
-
-    private Block members(Node node) {
-        Block capabilities = Block.sorted(
-                node.capabilities(),
-                each -> new Value.Text(skeleton(Family.CAPABILITY).name(each.type(), members(each.values()))));
-        return members(node.values())
-                .section("capabilities", capabilities)
-                .section("interfaces", interfaces(node.interfaces()));
-    }
-
-    private Block members(Relationship relationship) {
-        return members(relationship.values()).section("interfaces", interfaces(relationship.interfaces()));
-    }
-
-    private Block members(Values values) {
-        return members(values.properties())
-                .section(
-                        "attributes",
-                        Block.sorted(
-                                values.attributes(), each -> definition(each).map()));
-    }
-
-    private Block members(Map<String, Parameter> properties) {
-        return new Block()
-                .section(
-                        "properties",
-                        Block.sorted(
-                                properties,
-                                each -> definition(each)
-                                        .put("required", new Value.Bool(false))
-                                        .map()));
-    }
-
-    private Block definition(Parameter parameter) {
-        if (parameter.kind() == Kind.ANY) {
-            skeleton(Family.DATA).use(ANY, new Block());
-        }
-        return new Block().put("type", Objects.requireNonNullElse(typeOf(parameter.kind()), ANY.name()));
-    }
-
-    private static Block interfaces(Map<String, Interface> interfaces) {
-        return Block.sorted(
-                interfaces, each -> new Block().put("type", each.type().name()).map());
     }
 
     private Skeleton skeleton(Family family) {

@@ -9,6 +9,7 @@ import dev.tutti.tosca.model.Reference;
 import dev.tutti.tosca.model.Value;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -41,10 +42,14 @@ final class Emitter {
 
     private static final ImplicitTuple UNTAGGED = new ImplicitTuple(true, true);
 
+    /** A map that has been written out, and what it adds to the document's size. */
+    private record Shared(Anchor anchor, long size) {}
+
     private final List<Event> events = new ArrayList<>();
     private final Spelling spelling;
     private final Set<Expression> shareable;
     private final Map<String, Anchor> anchors = new HashMap<>();
+    private final IdentityHashMap<Expression, Shared> shared = new IdentityHashMap<>();
     private final Map<String, Boolean> plainness = new HashMap<>();
     private long written;
     private long aliased;
@@ -71,6 +76,24 @@ final class Emitter {
 
     /** Most nodes of a type have the same operations, which would be most of the file if each spelled them out. */
     private void share(Expression map) {
+        Shared known = shared.get(map);
+        if (known == null) {
+            shareFirst(map);
+        } else if (!alias(known)) {
+            writeOut(map);
+        }
+    }
+
+    private boolean alias(Shared map) {
+        boolean allowed = Composer.allowsAliased(aliased + map.size(), written);
+        if (allowed) {
+            aliased += map.size();
+            events.add(new AliasEvent(Optional.of(map.anchor())));
+        }
+        return allowed;
+    }
+
+    private void shareFirst(Expression map) {
         int start = events.size();
         long before = written;
         writeOut(map);
@@ -87,11 +110,12 @@ final class Emitter {
                     + UUID.nameUUIDFromBytes(text.getBytes(UTF_8)).toString().substring(24));
             anchors.put(text, anchor);
             block.set(0, new MappingStartEvent(Optional.of(anchor), Optional.empty(), true, FlowStyle.BLOCK));
-        } else if (Composer.allowsAliased(aliased + written - before, before)) {
-            aliased += written - before;
-            written = before;
+            shared.put(map, new Shared(anchor, written - before));
+        } else {
+            shared.put(map, new Shared(earlier, written - before));
             block.clear();
-            events.add(new AliasEvent(Optional.of(earlier)));
+            written = before;
+            share(map);
         }
     }
 
@@ -157,7 +181,7 @@ final class Emitter {
     private void text(String text) {
         scalar(
                 text.startsWith("$") ? "$" + text : text,
-                plainness.computeIfAbsent(text, any -> PLAIN.matcher(text).matches()));
+                plainness.computeIfAbsent(text, first -> PLAIN.matcher(first).matches()));
     }
 
     private void scalar(String text, boolean plain) {

@@ -31,10 +31,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes the service template, which holds every value and implementation (TOSCA 2.0 section 6.9). */
 public final class Templates {
+    /** A node's interfaces, as they are written. */
+    private record Written(Node node, Expression interfaces) {}
+
+    private static final Expression NO_INTERFACES = new Block().map();
+
     private final Topology topology;
     private final Declarations declarations;
     private final Spelling spelling;
     private final Map<String, List<Relationship>> outgoing;
+    private final Map<Type, Written> lastOfType = new HashMap<>();
     private final Block relationshipTemplates = new Block();
     private final Set<Expression> shareable = Collections.newSetFromMap(new IdentityHashMap<>());
 
@@ -75,7 +81,8 @@ public final class Templates {
     /** An input with no value is required only if something still waits for it. */
     private Block inputs(Block templates) {
         Set<String> awaited = new HashSet<>();
-        for (Reference reference : templates.map().references()) {
+        boolean anyOpen = topology.inputs().values().stream().anyMatch(input -> input.value() instanceof Value.Null);
+        for (Reference reference : anyOpen ? templates.map().references() : List.<Reference>of()) {
             if (reference instanceof Reference.Input input) {
                 awaited.add(input.name());
             }
@@ -110,14 +117,25 @@ public final class Templates {
                         outgoing.getOrDefault(node.name(), List.of()).stream()
                                 .map(each -> requirement(node, each))
                                 .toList());
-        Block interfaces = interfaces(node.interfaces(), node.artifacts().keySet(), node.name());
-        if (!interfaces.isEmpty()) {
-            Expression shared = interfaces.map();
-            shareable.add(shared);
-            template.put("interfaces", shared);
+        Expression interfaces = interfaces(node);
+        if (!interfaces.equals(NO_INTERFACES)) {
+            template.put("interfaces", interfaces);
         }
         return template.section("artifacts", Block.sorted(node.artifacts(), artifact -> artifact(artifact, Set.of())))
                 .map();
+    }
+
+    private Expression interfaces(Node node) {
+        Written last = lastOfType.get(node.type());
+        if (last == null || !new Resemblance(last.node(), node).holds()) {
+            last = new Written(
+                    node,
+                    interfaces(node.interfaces(), node.artifacts().keySet(), node.name())
+                            .map());
+            lastOfType.put(node.type(), last);
+            shareable.add(last.interfaces());
+        }
+        return last.interfaces();
     }
 
     private Expression requirement(Node source, Relationship relationship) {
@@ -154,19 +172,23 @@ public final class Templates {
 
     /** Leaves out each value that the reader gives anyway. */
     private static Block values(String entity, Values values) {
-        Block attributes = new Block();
-        new TreeMap<>(values.attributes()).forEach((name, attribute) -> {
+        Map<String, Expression> attributes = new TreeMap<>();
+        values.attributes().forEach((name, attribute) -> {
             if (!attribute.value().equals(Names.initialValue(entity, name, attribute.kind()))) {
                 attributes.put(name, attribute.value());
             }
         });
-        return properties(values.properties()).section("attributes", attributes);
+        return properties(values.properties()).section("attributes", Block.ordered(attributes, value -> value));
     }
 
     private static Block properties(Map<String, Parameter> properties) {
-        Map<String, Parameter> set = new HashMap<>(properties);
-        set.values().removeIf(property -> property.value() instanceof Value.Null);
-        return new Block().section("properties", Block.sorted(set, Parameter::value));
+        Map<String, Expression> set = new TreeMap<>();
+        properties.forEach((name, property) -> {
+            if (!(property.value() instanceof Value.Null)) {
+                set.put(name, property.value());
+            }
+        });
+        return new Block().section("properties", Block.ordered(set, value -> value));
     }
 
     /** {@code self} is the node that has them, if a node does. */
