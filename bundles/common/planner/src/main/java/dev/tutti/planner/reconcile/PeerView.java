@@ -12,6 +12,10 @@ public record PeerView(String instance, String peer, long revision, Map<String, 
         return new PeerView(instance, peer, LEFT, Map.of());
     }
 
+    public PeerView having(Map<String, Signal> others) {
+        return new PeerView(instance, peer, revision, others);
+    }
+
     boolean standsBy(String unit) {
         return signals.containsKey(Signals.standsBy(unit));
     }

@@ -27,6 +27,10 @@ public record Progress(
         members = Objects.requireNonNullElse(members, List.of());
     }
 
+    public Progress having(List<PeerView> views) {
+        return new Progress(course, units, forgotten, views, known, members);
+    }
+
     public boolean saysNothing() {
         return course == null
                 && units.isEmpty()

@@ -22,6 +22,7 @@ final class Memory {
     private final Notebook notebook;
     private final Reconciler reconciler;
     private final List<SignedHead> unsavedHeads = new ArrayList<>();
+    private final ViewChanges viewChanges = new ViewChanges();
     private String savedBoot = "";
     private boolean blank;
     private boolean hasNewHeads;
@@ -40,7 +41,11 @@ final class Memory {
             notebook.take(entry.events());
             savedBoot = entry.boot();
         }
-        Progress progress = Progress.merge(entries.stream().map(Entry::progress).toList());
+        Progress progress = Progress.merge(entries.stream().map(Entry::progress).toList())
+                .having(ViewChanges.restore(entries.stream()
+                        .map(entry -> new ViewChanges.Shortened(entry.progress(), entry.withdrawn()))
+                        .toList()));
+        peers.restore(progress.peers());
         try {
             for (long revision : progress.revisions()) {
                 revisions.load(revision);
@@ -84,6 +89,7 @@ final class Memory {
             notebook.discardNews();
         } else if (!progress.saysNothing() || !unsavedHeads.isEmpty() || notebook.hasNews()) {
             notebook.save(events -> journal.append(entry(unsavedHeads, progress, events)));
+            viewChanges.saved(progress);
             unsavedHeads.clear();
             blank = false;
         }
@@ -96,6 +102,7 @@ final class Memory {
             revisions.keepOnly(reconciler.revisionsInUse());
         }
         if (journal.isBloated()) {
+            viewChanges.forget();
             journal.compact(List.of(entry(revisions.heads(), reconciler.snapshot(), notebook.unsigned())));
         }
         if (courseChanged) {
@@ -104,6 +111,14 @@ final class Memory {
     }
 
     private Entry entry(List<SignedHead> heads, Progress progress, List<Noted> events) {
-        return new Entry(platform.boot(), heads, progress, peers.stampsFor(progress), peers.keysFor(progress), events);
+        ViewChanges.Shortened written = viewChanges.shorten(progress);
+        return new Entry(
+                platform.boot(),
+                heads,
+                written.progress(),
+                written.withdrawn(),
+                peers.stampsFor(progress),
+                peers.keysFor(progress),
+                events);
     }
 }

@@ -43,7 +43,10 @@ final class Peers {
     void restore(Entry entry) {
         stamps.putAll(entry.stamps());
         keys.putAll(entry.keys());
-        for (PeerView view : entry.progress().peers()) {
+    }
+
+    void restore(List<PeerView> views) {
+        for (PeerView view : views) {
             heard.add(view.peer());
             Instance from = Instance.parse(view.instance());
             if (view.hasLeft()) {
