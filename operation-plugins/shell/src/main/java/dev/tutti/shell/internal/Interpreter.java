@@ -1,9 +1,9 @@
 package dev.tutti.shell.internal;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** The program that reads a script, and the argument that goes before the script's name. */
 record Interpreter(List<String> words) {
@@ -37,6 +37,8 @@ record Interpreter(List<String> words) {
     }
 
     List<String> with(String... arguments) {
-        return Stream.concat(words.stream(), Stream.of(arguments)).toList();
+        List<String> command = new ArrayList<>(words);
+        command.addAll(List.of(arguments));
+        return command;
     }
 }

@@ -46,7 +46,7 @@ public final class ScriptExecutor implements Executor {
         Script script = Script.at(operation.artifact());
         Interpreter interpreter = script.interpreter().orElseGet(() -> defaultInterpreter(operation));
         // Python and its like cope with a BOM and CRLF by themselves.
-        if (!interpreter.isShell() || (script.isClean() && operation.outputs().isEmpty())) {
+        if ((script.isClean() && operation.outputs().isEmpty()) || !interpreter.isShell()) {
             return processes.run(interpreter.with(script.file().toString()), operation);
         }
         if (script.isClean()) {

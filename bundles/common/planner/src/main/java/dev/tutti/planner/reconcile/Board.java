@@ -204,10 +204,12 @@ final class Board {
     }
 
     long nextAlarm() {
-        return awaitingCensus.stream()
-                .mapToLong(peer -> Math.max(time, replicas(peer).censusDue()))
-                .min()
-                .orElse(Long.MAX_VALUE);
+        return awaitingCensus.isEmpty()
+                ? Long.MAX_VALUE
+                : awaitingCensus.stream()
+                        .mapToLong(peer -> Math.max(time, replicas(peer).censusDue()))
+                        .min()
+                        .orElse(Long.MAX_VALUE);
     }
 
     boolean givenAnywhere(String key, long since) {

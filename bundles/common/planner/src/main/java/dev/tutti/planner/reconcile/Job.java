@@ -75,10 +75,12 @@ public record Job(
 
     /** The names of the secrets that it reads. */
     public List<String> secrets() {
-        return step.reads().values().stream()
-                .filter(read -> blueprint.secrets().containsKey(read) && attributes.containsKey(read.name()))
-                .map(read -> SecretNode.nameIn(requireNonNull(attributes.get(read.name()))))
-                .toList();
+        return step.reads().isEmpty()
+                ? List.of()
+                : step.reads().values().stream()
+                        .filter(read -> blueprint.secrets().containsKey(read) && attributes.containsKey(read.name()))
+                        .map(read -> SecretNode.nameIn(requireNonNull(attributes.get(read.name()))))
+                        .toList();
     }
 
     /**

@@ -91,7 +91,7 @@ public final class Consent {
 
     /** The eviction that stands, if there is one. It outlasts its signer: only an approval undoes it. */
     public @Nullable Verdict eviction() {
-        Verdict eviction = last(Verdict.Decision.EVICT, any -> !id.owner().equals(organisation));
+        Verdict eviction = id.owner().equals(organisation) ? null : last(Verdict.Decision.EVICT, any -> true);
         return eviction != null && approvals().noneMatch(each -> each.verdict().sequence() > eviction.sequence())
                 ? eviction
                 : null;

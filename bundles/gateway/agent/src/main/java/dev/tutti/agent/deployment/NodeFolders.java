@@ -25,6 +25,7 @@ import java.util.stream.Collectors;
 /** The folders of one deployment's nodes. A deleted node's is kept for seven days. */
 public final class NodeFolders {
     private static final Duration KEPT_FOR = Duration.ofDays(7);
+    private static final int MOST_RECENT = 32;
     private static final Pattern UNFIT = Pattern.compile("[^A-Za-z0-9_-]");
 
     /** No right clock is earlier than this release. */
@@ -37,6 +38,9 @@ public final class NodeFolders {
     private final Path living;
     private final Path deleted;
 
+    /** A node's operations come in a row. */
+    private final Map<String, NodeFolder> recent = new HashMap<>();
+
     NodeFolders(Platform platform, Path deployment) {
         this.platform = platform;
         living = deployment.resolve("nodes");
@@ -44,10 +48,16 @@ public final class NodeFolders {
     }
 
     NodeFolder of(Unit unit) {
-        String readable = UNFIT.matcher(Lineage.firstName(unit.nodeId())).replaceAll("_");
+        if (recent.size() > MOST_RECENT) {
+            recent.clear();
+        }
+        return recent.computeIfAbsent(unit.nodeId(), this::folderOf);
+    }
+
+    private NodeFolder folderOf(String nodeId) {
+        String readable = UNFIT.matcher(Lineage.firstName(nodeId)).replaceAll("_");
         String name = readable.substring(0, Math.min(40, readable.length()));
-        return new NodeFolder(
-                living.resolve(name + "-" + Digests.of(unit.nodeId()).substring(0, 10)));
+        return new NodeFolder(living.resolve(name + "-" + Digests.of(nodeId).substring(0, 10)));
     }
 
     /** Its copies of the model's files can be large, and are not the only ones, so they go at once. */

@@ -60,8 +60,9 @@ record Context(
         long begun = System.nanoTime();
         Job job = order.job();
         NodeFolder folder = order.folder();
-        for (Path each : List.of(folder.path(), folder.data(), folder.work(), folder.notes())) {
-            if (!Files.isDirectory(each)) {
+        for (Path each : List.of(folder.data(), folder.work(), folder.notes())) {
+            // Files.createDirectories is for what is left, and for saying why that fails.
+            if (!each.toFile().isDirectory() && !each.toFile().mkdirs()) {
                 Files.createDirectories(each);
             }
         }

@@ -1,22 +1,19 @@
 package dev.tutti.agent.operation;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.nio.file.StandardOpenOption.APPEND;
-import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.Objects.requireNonNull;
 
 import dev.tutti.agent.secret.Mask;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -28,6 +25,21 @@ public record NodeLog(Path file, Mask mask) {
     private static final int USUAL_LINE = 128;
     private static final int CATCH_UPS = 8;
     private static final int LATE_BYTES = 4 << 10;
+
+    /** Spelling out the time costs as much as writing the line. */
+    private record Second(long sinceEpoch, String text) {
+        private static volatile Second last = new Second(Long.MIN_VALUE, "");
+
+        static Second now() {
+            long now = Instant.now().getEpochSecond();
+            Second known = last;
+            if (known.sinceEpoch() != now) {
+                known = new Second(now, Instant.ofEpochSecond(now).toString());
+                last = known;
+            }
+            return known;
+        }
+    }
 
     /** The last lines from an offset on, within so many bytes. */
     public String tail(long from, int bytes, int lines) throws IOException {
@@ -47,13 +59,11 @@ public record NodeLog(Path file, Mask mask) {
 
     public void note(String text) throws IOException {
         if (!file.toFile().exists()) {
-            Files.createDirectories(requireNonNull(file.getParent()));
+            requireNonNull(file.getParent()).toFile().mkdirs();
         }
-        Files.writeString(
-                file,
-                "[" + Instant.now().truncatedTo(ChronoUnit.SECONDS) + "] " + mask.over(text) + "\n",
-                CREATE,
-                APPEND);
+        try (var out = new FileOutputStream(file.toFile(), true)) {
+            out.write(("[" + Second.now().text() + "] " + mask.over(text) + "\n").getBytes(UTF_8));
+        }
     }
 
     /** Keeps the last half of the cap if the log has passed it, and returns whether it had. */

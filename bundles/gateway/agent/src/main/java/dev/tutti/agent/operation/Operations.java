@@ -54,7 +54,7 @@ public final class Operations implements Workshop, AutoCloseable {
     private static final int TAIL_LINES = 15;
 
     private final Instance self;
-    private final String boot;
+    private final Strikes strikes;
     private final Processes processes;
     private final Duration windDown;
     private final Consumer<Runnable> agentThread;
@@ -89,7 +89,7 @@ public final class Operations implements Workshop, AutoCloseable {
         this.switchboard = switchboard;
         this.windDown = windDown;
         this.self = self;
-        this.boot = boot;
+        strikes = new Strikes(home.resolve("state/strikes"), boot);
         this.processes = processes;
         this.agentThread = agentThread;
         newFeeders = () -> new Feeders(
@@ -265,16 +265,15 @@ public final class Operations implements Workshop, AutoCloseable {
         }
 
         private Outcome counted(Context context) throws OperationFailedException, IOException, InterruptedException {
-            var strikes = new Strikes(
-                    order.folder().path().resolve("strikes"),
-                    boot + " " + order.job().step().fingerprint());
+            String attempt = order.deployment() + " " + order.folder().path().getFileName() + " "
+                    + order.job().step().fingerprint();
             try {
-                strikes.begin();
+                strikes.begin(attempt);
                 return handOver(context);
             } finally {
                 // An end that the agent has drained for is no operation's fault.
                 if (!threads.isShutdown() || traffic.isStopped()) {
-                    strikes.end();
+                    strikes.end(attempt);
                 }
             }
         }

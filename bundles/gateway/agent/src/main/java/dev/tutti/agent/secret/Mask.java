@@ -47,7 +47,9 @@ public final class Mask {
 
     /** How far before a place a secret that covers it can begin; 0 if there is nothing to mask. */
     public int reach() {
-        return forms.stream().mapToInt(String::length).max().orElse(0);
+        return forms.isEmpty()
+                ? 0
+                : forms.stream().mapToInt(String::length).max().orElse(0);
     }
 
     /** Differs once there is something else to mask. */

@@ -110,9 +110,9 @@ public final class Users {
     /** The agent's user must not work in folders where another's processes can still swap a file for a link. */
     private void checkNotLent(Workshop.Order order, String organisation) throws OperationFailedException, IOException {
         Path work = order.folder().work();
-        if (Files.exists(work)
+        if (homes.resolve(organisation).toFile().exists()
+                && Files.exists(work)
                 && Loan.ownerOf(work) != ownUid
-                && Files.exists(homes.resolve(organisation))
                 && Loan.ownerOf(work) == Loan.ownerOf(homes.resolve(organisation))) {
             throw new OperationFailedException(
                     "this node has run as another user, and cannot change to the agent's own; set "

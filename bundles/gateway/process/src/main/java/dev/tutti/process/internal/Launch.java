@@ -24,6 +24,15 @@ record Launch(
         @Nullable Confinement confinement) {
     private static final String SECRET_STAMP = "TUTTI_SECRET_STAMP";
 
+    /** Looked up once, and not in each folder of the PATH for each command. */
+    private static final String SETSID = Arrays.stream(
+                    System.getenv().getOrDefault("PATH", "").split(":", -1))
+            .filter(folder -> folder.startsWith("/"))
+            .map(folder -> folder + "/setsid")
+            .filter(program -> new File(program).canExecute())
+            .findFirst()
+            .orElse("setsid");
+
     static Launch of(List<String> command, Map<String, String> environment, OperationContext operation) {
         return new Launch(
                 command,
@@ -64,10 +73,12 @@ record Launch(
         ProcessBuilder builder = new ProcessBuilder()
                 .redirectInput(new File("/dev/null"))
                 .redirectOutput(Redirect.appendTo(new File(log)))
+                // Or else a pipe is made for it all the same.
+                .redirectError(Redirect.DISCARD)
                 .redirectErrorStream(true);
         redirection.accept(builder);
         Map<String, String> variables = builder.environment();
-        List<String> words = new ArrayList<>(List.of("setsid", "--"));
+        List<String> words = new ArrayList<>(List.of(SETSID, "--"));
         try {
             if (confinement == null) {
                 Environment.inherit(variables);

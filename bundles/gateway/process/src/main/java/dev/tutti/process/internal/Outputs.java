@@ -47,7 +47,7 @@ final class Outputs {
 
     private static Map<String, String> parse(String text) throws OperationFailedException {
         Map<String, String> outputs = new LinkedHashMap<>();
-        String[] lines = text.split("\n", -1);
+        String[] lines = text.isEmpty() ? new String[0] : text.split("\n", -1);
         for (int i = 0; i < lines.length; i++) {
             Matcher line = LINE.matcher(lines[i]);
             if (line.matches()) {
