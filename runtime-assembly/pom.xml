@@ -14,9 +14,12 @@
 
   <properties>
     <tutti.mayUse>dev.tutti*</tutti.mayUse>
+    <!-- Java's arguments, from within a program's folder in target. -->
+    <tutti.linker>-XX:TieredStopAtLevel=1 -cp ../../../linker/target/linker.jar dev.tutti.linker.Linker</tutti.linker>
   </properties>
 
   <modules>
+    <module>linker</module>
     <module>gateway</module>
     <module>operator</module>
   </modules>

@@ -101,6 +101,14 @@
         </exclusion>
       </exclusions>
     </dependency>
+
+    <dependency>
+      <!-- Only so that it is built first. -->
+      <groupId>dev.tutti</groupId>
+      <artifactId>tutti-linker</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -142,6 +150,24 @@
               <finalName>tutti-agent</finalName>
               <appendAssemblyId>false</appendAssemblyId>
               <attach>false</attach>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>link</id>
+            <phase>package</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <workingDirectory>${project.build.directory}/tutti-agent</workingDirectory>
+              <commandlineArgs>${tutti.linker} lib bundles plugins console</commandlineArgs>
             </configuration>
           </execution>
         </executions>

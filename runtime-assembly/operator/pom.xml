@@ -105,8 +105,19 @@
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
-        <version>3.6.4</version>
         <executions>
+          <execution>
+            <id>link</id>
+            <phase>package</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <workingDirectory>${project.build.directory}/tutti</workingDirectory>
+              <commandlineArgs>${tutti.linker} lib plugins</commandlineArgs>
+            </configuration>
+          </execution>
           <execution>
             <id>archive-classes</id>
             <phase>package</phase>
