@@ -13,6 +13,10 @@
   <properties>
     <!-- The tag of the tests that run on Mosquitto too. With "fleet", all that use a broker do. -->
     <tutti.onMosquitto>broker</tutti.onMosquitto>
+    <!-- Which Mosquitto that is: one, or a pair. -->
+    <tutti.mosquitto>mosquitto</tutti.mosquitto>
+    <!-- The tag of the tests that run on the embedded broker; by default all do. -->
+    <tutti.onEmbedded/>
     <!-- The tag of those that are left to "itest/run long fleet". -->
     <tutti.leftOut>slow</tutti.leftOut>
   </properties>
@@ -94,6 +98,7 @@
               <goal>test</goal>
             </goals>
             <configuration>
+              <groups>${tutti.onEmbedded}</groups>
               <reportNameSuffix>embedded</reportNameSuffix>
               <systemPropertyVariables>
                 <tutti.broker>embedded</tutti.broker>
@@ -110,7 +115,7 @@
               <groups>${tutti.onMosquitto}</groups>
               <reportNameSuffix>mosquitto</reportNameSuffix>
               <systemPropertyVariables>
-                <tutti.broker>mosquitto</tutti.broker>
+                <tutti.broker>${tutti.mosquitto}</tutti.broker>
               </systemPropertyVariables>
             </configuration>
           </execution>

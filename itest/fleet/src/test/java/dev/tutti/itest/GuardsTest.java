@@ -151,7 +151,7 @@ class GuardsTest {
 
         store = fleet.folderOf("broker");
         fleet.dev("stop", "broker");
-        List<String> command = Broker.MOSQUITTO.command(store, "");
+        List<String> command = Broker.MOSQUITTO.command(store, "", Path.of("tutti"));
         Path configuration = Path.of(command.get(command.size() - 1));
         Files.writeString(configuration, Files.readString(configuration).replaceAll("(?m)^acl_file .*", ""));
         broker = new ProcessBuilder(command)

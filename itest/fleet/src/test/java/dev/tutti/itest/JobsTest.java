@@ -254,6 +254,7 @@ class JobsTest {
         new Command(folder, List.of("cp", "-a", "older", store.toString()))
                 .result()
                 .ok();
+        // Of a pair this node starts first, so the other copies it.
         fleet.dev("start");
         fleet.tutti("run", "a", "--require-all", "--", "true").ok();
         assertThat(statesOf(job)).containsKey("1");

@@ -51,36 +51,45 @@ final class LocalFleet implements AutoCloseable {
                 .ok();
     }
 
-    /** {@code a} is the first instance of a, {@code a/2} the second. */
+    /** {@code a} is the first instance of a, {@code a/2} the second. So it is with a pair of brokers. */
     Tree member(String name) {
+        return members(name).get(0);
+    }
+
+    /** {@code broker} stands for both nodes of a pair. */
+    List<Tree> members(String name) {
         String[] parts = (name + "/1").split("/", -1);
         return dev("ps", "--json").json().items().stream()
                 .filter(member -> member.text("name").equals(name)
-                        || (member.text("name").equals(parts[0] + "@dev")
+                        || (List.of(parts[0], parts[0] + "@dev").contains(member.text("name"))
                                 && member.text("instance").equals(parts[1])))
-                .findFirst()
-                .orElseThrow();
+                .toList();
     }
 
     Path folderOf(String name) {
         return Path.of(member(name).text("dir"));
     }
 
+    /** An agent's workloads are left running. A node's Mosquitto is not. */
     void kill(String name) {
-        long pid = Long.parseLong(member(name).text("pid"));
-        ProcessHandle.of(pid).orElseThrow().destroyForcibly();
-        Await.until(() -> assertThat(Await.isRunning(pid)).isFalse());
+        boolean broker = name.startsWith("broker");
+        List<ProcessHandle> victims = (broker ? members(name) : List.of(member(name)))
+                .stream()
+                        .map(member -> ProcessHandle.of(Long.parseLong(member.text("pid")))
+                                .orElseThrow())
+                        .flatMap(process ->
+                                Stream.concat(broker ? process.children() : Stream.empty(), Stream.of(process)))
+                        .toList();
+        victims.forEach(ProcessHandle::destroyForcibly);
+        Await.until(() -> assertThat(victims).noneMatch(process -> Await.isRunning(process.pid())));
     }
 
     /** Starts a broker that is not running, without all that it kept. */
     void wipeBroker() throws IOException {
-        Path folder = folderOf("broker");
-        List<Path> stores = Stream.of("retained", "mosquitto.db")
-                .map(folder::resolve)
-                .filter(Files::exists)
-                .toList();
-        for (Path store : stores) {
-            Disk.REAL.delete(store);
+        for (Tree node : members("broker")) {
+            for (String store : List.of("retained", "mosquitto.db", "mosquitto.db.old")) {
+                Disk.REAL.delete(Path.of(node.text("dir"), store));
+            }
         }
         dev("start", "broker");
     }

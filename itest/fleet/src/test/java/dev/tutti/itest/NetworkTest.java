@@ -52,7 +52,8 @@ class NetworkTest {
 
     @BeforeAll
     static void start() throws IOException {
-        fleet = new LocalFleet("a");
+        // It gives the broker another root and address, which is done to a node before it is paired.
+        fleet = new LocalFleet("a", LocalFleet.BROKER.replace("-pair", ""));
         agent = fleet.folderOf("a");
         broker = fleet.folderOf("broker");
         port = BrokerSettings.readFrom(broker).port();

@@ -52,6 +52,12 @@ final class Relay implements AutoCloseable {
         divert(folder);
     }
 
+    /** For whoever is told its {@link #port}. */
+    Relay(int brokerPort) throws IOException {
+        this.brokerPort = brokerPort;
+        background(this::accept);
+    }
+
     private void divert(Path folder) throws IOException {
         Fleet direct = Fleet.readFrom(folder);
         brokerPort = URI.create(direct.brokers().get(0)).getPort();

@@ -85,7 +85,7 @@ final class Session implements Connection {
     private void run() {
         try {
             Wire wire = Wire.over(socket, dial.broker(), dial.tls());
-            Terms terms = Terms.negotiate(wire, dial.will());
+            Terms terms = Terms.negotiate(wire, dial.idPrefix(), dial.will());
             socket.setSoTimeout(terms.longestSilenceMillis());
             daemon("tutti-mqtt-write", () -> write(wire, terms)).start();
             accepted.complete(null);

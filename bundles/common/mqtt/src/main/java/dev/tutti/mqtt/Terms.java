@@ -24,8 +24,8 @@ record Terms(Duration keepAlive, int window, long maxPacket) {
     private static final int KEEP_ALIVE_SECONDS = 120;
     private static final int WINDOW = 32;
 
-    static Terms negotiate(Wire wire, @Nullable Message will) throws IOException, MqttException {
-        wire.write(List.of(offer(will)), Wire.MAX_PACKET);
+    static Terms negotiate(Wire wire, String idPrefix, @Nullable Message will) throws IOException, MqttException {
+        wire.write(List.of(offer(idPrefix, will)), Wire.MAX_PACKET);
         if (!(wire.read() instanceof MqttConnAck answer)) {
             throw new IOException("the broker does not speak MQTT 5");
         }
@@ -40,12 +40,17 @@ record Terms(Duration keepAlive, int window, long maxPacket) {
                 Math.min(Wire.MAX_PACKET, Objects.requireNonNullElse(limits.getMaximumPacketSize(), Long.MAX_VALUE)));
     }
 
-    private static MqttConnect offer(@Nullable Message will) throws IOException {
+    private static MqttConnect offer(String idPrefix, @Nullable Message will) throws IOException {
         var limits = new MqttProperties();
         limits.setReceiveMaximum(WINDOW);
         limits.setMaximumPacketSize((long) Wire.MAX_PACKET);
         var connect = new MqttConnect(
-                UUID.randomUUID().toString(), VERSION, true, KEEP_ALIVE_SECONDS, limits, new MqttProperties());
+                idPrefix.concat(UUID.randomUUID().toString()),
+                VERSION,
+                true,
+                KEEP_ALIVE_SECONDS,
+                limits,
+                new MqttProperties());
         if (will != null) {
             if (will.payload().length > 0xffff) {
                 throw new IOException("a will of " + will.payload().length + " bytes is too large for MQTT");

@@ -10,11 +10,13 @@ import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 
 /** The brokers that Tutti can run from a folder with a fleet file and {@link BrokerSettings}. */
 public enum Broker {
     EMBEDDED,
-    MOSQUITTO;
+    MOSQUITTO,
+    MOSQUITTO_PAIR;
 
     /** By name, because the caller has no Artemis with which to load the class. */
     private static final String EMBEDDED_CLASS = "dev.tutti.broker.EmbeddedBroker";
@@ -39,8 +41,14 @@ public enum Broker {
         }
     }
 
-    /** Prepares the folder, and returns the command that runs this broker alone, as a local fleet does. */
-    public List<String> command(Path folder, String embeddedClassPath) throws IOException {
+    /** As users write it. */
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    /** Prepares the folder, and returns the command that runs this broker or node, as a local fleet does. */
+    public List<String> command(Path folder, String embeddedClassPath, Path cli) throws IOException {
         return switch (this) {
             case EMBEDDED ->
                 List.of(
@@ -58,6 +66,7 @@ public enum Broker {
                         Mosquitto.program().toString(),
                         "-c",
                         Mosquitto.configureWithoutRevocation(folder).toString());
+            case MOSQUITTO_PAIR -> List.of(cli.toString(), "broker", "run", folder.toString(), "--mosquitto");
         };
     }
 }

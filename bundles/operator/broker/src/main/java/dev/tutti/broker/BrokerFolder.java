@@ -22,13 +22,14 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A broker's keys and fleet, as its owner changes them. A broker that runs from the folder takes the changes up. */
 public record BrokerFolder(Path folder) {
-    private static final String ROOT = "root.json";
+    public static final String ROOT = "root.json";
     private static final Duration RENEW_AHEAD = Duration.ofDays(365);
 
     public static BrokerFolder open(Path folder) throws IOException {
@@ -60,6 +61,10 @@ public record BrokerFolder(Path folder) {
     public void move(List<String> texts, @Nullable String bind) throws IOException {
         BrokerUrls urls = BrokerUrls.parse(texts);
         checkBind(bind);
+        if (Pairing.readFrom(folder).isPresent()) {
+            throw new RefusedException(folder + " is a node of a pair; delete its " + Pairing.FILE
+                    + ", update it, and then run `tutti broker pair` again");
+        }
         Closeable lock = Locks.on(folder);
         try (lock) {
             Fleet fleet = fleet();
@@ -71,6 +76,54 @@ public record BrokerFolder(Path folder) {
                             urls.portOf("wss").orElse(null),
                             server)
                     .writeTo(folder);
+        }
+    }
+
+    /**
+     * Makes a folder for a second node, which takes the place of any earlier one.
+     *
+     * @param bridge where the nodes dial each other, this one's URL first; none for the usual
+     */
+    public BrokerFolder pair(Path second, List<String> urls, @Nullable String bind, List<String> bridge)
+            throws IOException {
+        checkBind(bind);
+        if (Files.isRegularFile(second) || !Disk.list(second).isEmpty()) {
+            throw new RefusedException(second + " is not empty; name a new folder for the other node");
+        }
+        Closeable lock = Locks.on(folder);
+        try (lock) {
+            Fleet fleet = fleet();
+            Optional<Pairing> earlier = Pairing.readFrom(folder);
+            int node = earlier.map(Pairing::node).orElse(1);
+            List<String> own = earlier.map(Pairing::urls).orElse(fleet.brokers());
+            List<String> ends = BrokerUrls.parse(own).bridgeTo(BrokerUrls.parse(urls), bridge);
+            for (String name : List.of(ROOT, Fleet.FILE, Admissions.FROM_CARDS, Directories.FILE)) {
+                if (name.equals(ROOT) || Files.exists(folder.resolve(name))) {
+                    Disk.REAL.replace(second.resolve(name), Files.readAllBytes(folder.resolve(name)));
+                }
+            }
+            var other = new BrokerFolder(second.toAbsolutePath());
+            other.move(urls, bind);
+            var both = new Fleet(
+                    (node == 1 ? Stream.of(own, urls) : Stream.of(urls, own))
+                            .flatMap(List::stream)
+                            .toList(),
+                    fleet.brokerRoot(),
+                    fleet.organisations());
+            var pairing = new Pairing(node, own, Certificates.root("pair"), ends.get(0), ends.get(1));
+            new Pairing(pairing.other(), urls, pairing.root(), ends.get(1), ends.get(0)).writeTo(second);
+            both.writeTo(second);
+            pairing.writeTo(folder);
+            both.writeTo(folder);
+            return other;
+        }
+    }
+
+    /** For the ways to run a broker that would leave the two nodes apart. */
+    public void refuseIfPaired() throws IOException {
+        if (Pairing.readFrom(folder).isPresent()) {
+            throw new RefusedException(folder
+                    + " is a node of a pair, which only `tutti broker run --mosquitto` keeps in step with the other");
         }
     }
 

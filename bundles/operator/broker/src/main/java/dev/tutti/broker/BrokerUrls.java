@@ -3,13 +3,17 @@ package dev.tutti.broker;
 import static java.util.Objects.requireNonNull;
 
 import java.net.URI;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** The URLs under which a fleet reaches its broker, and what follows from them. */
 record BrokerUrls(List<URI> all) {
     private static final Map<String, Integer> USUAL_PORTS = Map.of("mqtts", 8883, "wss", 443);
+
+    private static final int BRIDGE_PORT = 8884;
 
     static BrokerUrls parse(List<String> texts) {
         return new BrokerUrls(texts.stream().map(BrokerUrls::parse).toList());
@@ -56,7 +60,41 @@ record BrokerUrls(List<URI> all) {
     Optional<Integer> portOf(String scheme) {
         return all.stream()
                 .filter(url -> url.getScheme().equals(scheme))
-                .map(url -> url.getPort() > 0 ? url.getPort() : requireNonNull(USUAL_PORTS.get(scheme)))
+                .map(BrokerUrls::portOf)
                 .findFirst();
+    }
+
+    private static int portOf(URI url) {
+        return url.getPort() > 0 ? url.getPort() : requireNonNull(USUAL_PORTS.get(url.getScheme()));
+    }
+
+    /** The URLs at which this node and another dial each other: those that are given, or else beside their own. */
+    List<String> bridgeTo(BrokerUrls other, List<String> given) {
+        String here = all.get(0).getHost();
+        String there = other.all.get(0).getHost();
+        List<String> ends = given.isEmpty()
+                ? List.of(
+                        "mqtts://" + here + ":" + BRIDGE_PORT,
+                        "mqtts://" + there + ":" + (here.equals(there) ? BRIDGE_PORT + 1 : BRIDGE_PORT))
+                : given;
+        List<URI> bridge = parse(ends).all;
+        if (bridge.size() != 2
+                || bridge.stream().anyMatch(end -> !end.getScheme().equals("mqtts") || end.getPort() < 0)) {
+            throw new IllegalArgumentException(
+                    "give --bridge twice, as mqtts://host:port: for this node, then for the other");
+        }
+        Set<String> taken = new HashSet<>();
+        for (List<URI> listeners : List.of(all, other.all, bridge.subList(0, 1), bridge.subList(1, 2))) {
+            for (String place : listeners.stream()
+                    .map(url -> url.getHost() + ":" + portOf(url))
+                    .distinct()
+                    .toList()) {
+                if (!taken.add(place)) {
+                    throw new IllegalArgumentException(
+                            place + " would be used twice; each node needs a port for --url, and another for --bridge");
+                }
+            }
+        }
+        return ends;
     }
 }

@@ -28,6 +28,7 @@ public final class Mosquitto {
 
     /** Turns a broker's folder into Mosquitto's files, and returns the main one. */
     public static Path configure(Path folder, Consumer<String> log) throws IOException {
+        BrokerFolder.open(folder).refuseIfPaired();
         return configure(new Admissions(folder, log), folder, "");
     }
 
@@ -62,7 +63,7 @@ public final class Mosquitto {
             throws IOException {
         Path home = writeTls(folder, settings.server(), fleet.organisations().values());
         Integer webSocketPort = settings.webSocketPort();
-        write(home.resolve("rules.acl"), rules());
+        writeRules(home, rules());
         Path main = home.resolve("mosquitto.conf");
         write(
                 main,
@@ -86,6 +87,10 @@ public final class Mosquitto {
         return folder.toAbsolutePath();
     }
 
+    static void writeRules(Path folder, String rules) throws IOException {
+        write(folder.resolve("rules.acl"), rules);
+    }
+
     /** The installed program. Debian puts it in a folder that is not on every user's PATH. */
     static Path program() throws IOException {
         String path = System.getenv().getOrDefault("PATH", "") + ":/usr/sbin:/usr/local/sbin";
@@ -99,10 +104,12 @@ public final class Mosquitto {
 
     private static String general(Path folder) {
         return """
+                per_listener_settings true
                 set_tcp_nodelay true
                 max_packet_size %2$s
-                allow_anonymous false
-                acl_file %1$s/rules.acl
+
+                # With rules for each listener, this would hide what came over a bridge, or through a port that has changed.
+                check_retain_source false
 
                 # Retained messages share a client's queue, and those that do not fit are dropped in silence.
                 max_queued_messages 10000000
@@ -138,6 +145,8 @@ public final class Mosquitto {
                 ciphers_tls1.3 %5$s
                 require_certificate true
                 use_identity_as_username true
+                allow_anonymous false
+                acl_file %1$s/rules.acl
                 """.formatted(folder, port, bind, protocol, String.join(":", BrokerSettings.CIPHERS));
     }
 
@@ -154,7 +163,7 @@ public final class Mosquitto {
                 .collect(joining());
     }
 
-    private static void write(Path file, String text) throws IOException {
+    static void write(Path file, String text) throws IOException {
         Disk.REAL.replace(file, text.getBytes(UTF_8));
     }
 }

@@ -53,7 +53,7 @@ final class TestFleet {
     }
 
     Process launch(Broker broker) throws IOException {
-        return new ProcessBuilder(broker.command(folder, System.getProperty("java.class.path")))
+        return new ProcessBuilder(broker.command(folder, System.getProperty("java.class.path"), Path.of("tutti")))
                 .redirectErrorStream(true)
                 .redirectOutput(Redirect.appendTo(folder.resolve("output.log").toFile()))
                 .start();

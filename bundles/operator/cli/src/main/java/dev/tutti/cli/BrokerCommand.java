@@ -5,6 +5,7 @@ import dev.tutti.broker.BrokerFolder;
 import dev.tutti.broker.Limits;
 import dev.tutti.broker.Mosquitto;
 import dev.tutti.broker.MosquittoKeeper;
+import dev.tutti.broker.Pairing;
 import dev.tutti.client.enrolment.Card;
 import dev.tutti.client.summary.Shapes;
 import dev.tutti.mqtt.PahoTransport;
@@ -32,6 +33,7 @@ import picocli.CommandLine.Parameters;
             BrokerCommand.Init.class,
             BrokerCommand.Admit.class,
             BrokerCommand.Expel.class,
+            BrokerCommand.Pair.class,
             BrokerCommand.Run.class,
             BrokerCommand.Config.class
         })
@@ -153,6 +155,50 @@ final class BrokerCommand {
     }
 
     @Command(
+            name = "pair",
+            description = "Make the folder of a second node, so that the fleet goes on when one is lost.",
+            footer = "  tutti broker pair one two --url mqtts://two.example.org:8883")
+    static final class Pair extends InFolder {
+        @Parameters(index = "1", paramLabel = "OTHER", description = "A new folder, to be moved to the other machine.")
+        Path second;
+
+        @Option(names = "--url", paramLabel = "URL", required = true, description = "The other node's, as for init.")
+        List<String> urls = new ArrayList<>();
+
+        @Option(names = "--bind", paramLabel = "ADDRESS", description = "Where the other node listens, as for init.")
+        @Nullable
+        String bind;
+
+        @Option(
+                names = "--bridge",
+                paramLabel = "URL",
+                description = "Twice: where this node and the other are dialled by their partner, as mqtts://host:port."
+                        + " Default: port 8884 of each one's first host.")
+        List<String> bridge = new ArrayList<>();
+
+        @Override
+        public Integer call() throws IOException {
+            BrokerFolder broker = BrokerFolder.open(folder);
+            BrokerFolder other = broker.pair(second, urls, bind, bridge);
+            Pairing pairing = Pairing.readFrom(broker.folder()).orElseThrow();
+            List<String> all = broker.fleet().brokers();
+            terminal()
+                    .note("Start this node anew with `tutti broker run --mosquitto`, and then the other. Give "
+                            + broker.fleetFile() + " to each organisation.");
+            return print(
+                    () -> Shapes.object(
+                            "dir",
+                            other.folder().toString(),
+                            "urls",
+                            all,
+                            "bridge",
+                            List.of(pairing.own(), pairing.partner())),
+                    () -> List.of(
+                            "The nodes will dial each other at " + pairing.own() + " and " + pairing.partner() + "."));
+        }
+    }
+
+    @Command(
             name = "run",
             description =
                     "Run the broker in the foreground. It follows admissions and revocations, and renews its certificate.",
@@ -189,6 +235,7 @@ final class BrokerCommand {
                     warnOfWebSocket(broker);
                     new MosquittoKeeper(broker.folder(), new PahoTransport(), terminal()::note).run();
                 } else {
+                    broker.refuseIfPaired();
                     Broker.runEmbedded(broker.folder(), Tutti.installation().resolve("broker"), limits);
                 }
             }

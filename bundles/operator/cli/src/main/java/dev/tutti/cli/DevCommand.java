@@ -32,7 +32,8 @@ import picocli.CommandLine.Parameters;
             DevCommand.Down.class
         })
 final class DevCommand {
-    private static final String MEMBER = "An agent, an instance such as web/2, or broker.";
+    private static final String MEMBER =
+            "An agent, an instance such as web/2, broker, or a pair's broker/1 or broker/2.";
 
     abstract static class OnFleet extends Action {
         DevFleet fleet() {
@@ -47,10 +48,21 @@ final class DevCommand {
 
         private static Map<String, @Nullable Object> shapeOf(Member member) {
             String dir = member.dir().toString();
-            return member.url() == null
-                    ? Shapes.object(
-                            "name", member.name(), "instance", member.instance(), "pid", member.pid(), "dir", dir)
-                    : Shapes.object("name", member.name(), "pid", member.pid(), "dir", dir, "url", member.url());
+            Map<String, @Nullable Object> shape = new LinkedHashMap<>(Shapes.object(
+                    "name",
+                    member.name(),
+                    "instance",
+                    member.instance(),
+                    "pid",
+                    member.pid(),
+                    "dir",
+                    dir,
+                    "url",
+                    member.url()));
+            shape.entrySet()
+                    .removeIf(
+                            field -> field.getValue() == null && !field.getKey().equals("pid"));
+            return shape;
         }
 
         int listOnceOnline(List<Instance> started) throws IOException, InterruptedException {
@@ -75,7 +87,7 @@ final class DevCommand {
         @Option(
                 names = "--broker",
                 paramLabel = "KIND",
-                description = "embedded (the default), or the installed mosquitto.")
+                description = "embedded (the default), the installed mosquitto, or mosquitto-pair for two nodes.")
         Broker broker = Broker.EMBEDDED;
 
         @Override

@@ -21,7 +21,7 @@ public record Arrivals(DevFleet fleet, Home home, Transport transport) {
 
     /** With the broker stopped there is nothing to wait for. */
     public void await(List<Instance> started, @Nullable Duration timeout) throws IOException, InterruptedException {
-        if (fleet.ps().stream().anyMatch(member -> member.name().equals(Member.BROKER) && member.pid() == null)) {
+        if (fleet.ps().stream().noneMatch(member -> member.name().equals(Member.BROKER) && member.pid() != null)) {
             return;
         }
         Map<String, List<Instance>> byOrganisation = started.stream()
@@ -45,6 +45,7 @@ public record Arrivals(DevFleet fleet, Home home, Transport transport) {
                 .await("the agents", LOOK_EVERY, () -> instances.stream().allMatch(roster::isOnline))) {
             for (Member member : fleet.ps()) {
                 if (member.pid() == null
+                        && member.url() == null
                         && member.instance() != null
                         && instances.contains(new Instance(Address.parse(member.name()), member.instance()))) {
                     throw new IOException(member.name() + " has ended:\n" + fleet.lastOutput(member));

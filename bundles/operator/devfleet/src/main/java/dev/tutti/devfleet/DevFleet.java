@@ -10,6 +10,7 @@ import dev.tutti.identity.Instance;
 import dev.tutti.identity.Labels;
 import dev.tutti.storage.Disk;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -59,12 +60,12 @@ public final class DevFleet {
             roster.checkVacant(organisations);
             try {
                 roster.create(broker, organisations);
-                startBroker();
+                List<Daemon> starting = startNodes(roster.nodes());
                 List<Instance> instances = new ArrayList<>();
                 for (Address address : addresses) {
                     instances.add(roster.enrol(address, new Labels(Map.of())));
                 }
-                return startAgents(instances, true);
+                return startAgents(instances, starting);
             } catch (IOException | RuntimeException e) {
                 undo(e);
                 throw e;
@@ -93,7 +94,7 @@ public final class DevFleet {
                 throw new IllegalArgumentException("the local fleet has no organisation '" + address.organisation()
                         + "': run `tutti dev down`, then name " + address + " in `tutti dev up --agents`");
             }
-            return startAgents(List.of(roster.enrol(address, new Labels(labels))), false);
+            return startAgents(List.of(roster.enrol(address, new Labels(labels))), List.of());
         });
     }
 
@@ -101,19 +102,19 @@ public final class DevFleet {
     public void stop(String name) throws IOException {
         locked(() -> {
             List<Instance> instances = named(name);
-            Pid.end(running(name.equals(Member.BROKER) ? List.of(roster.broker()) : agents(instances)), GRACE);
+            Pid.end(running(instances.isEmpty() ? nodesNamed(name) : agents(instances)), GRACE);
             return instances;
         });
     }
 
     /** Starts the broker, an instance, or all instances of an agent. Returns the instances that were not running. */
     public List<Instance> start(String name) throws IOException {
-        return locked(() -> startAgents(named(name), name.equals(Member.BROKER) && startBroker()));
+        return locked(() -> startAgents(named(name), startNodes(nodesNamed(name))));
     }
 
     /** Starts whatever is not running, and returns the instances among that. */
     public List<Instance> startAll() throws IOException {
-        return locked(() -> startAgents(roster.instances(), startBroker()));
+        return locked(() -> startAgents(roster.instances(), startNodes(roster.nodes())));
     }
 
     /** Ends the fleet with its workloads, and removes its files and identities. Does nothing if there is no fleet. */
@@ -130,11 +131,11 @@ public final class DevFleet {
             for (Instance instance : roster.instances()) {
                 members.add(member(instance.address().toString(), instance.name(), roster.agent(instance), null));
             }
-            members.add(member(
-                    Member.BROKER,
-                    null,
-                    roster.broker(),
-                    roster.fleet().brokers().get(0)));
+            List<Daemon> nodes = roster.nodes();
+            for (Daemon node : nodes) {
+                String number = nodes.size() == 1 ? null : Integer.toString(nodes.indexOf(node) + 1);
+                members.add(member(Member.BROKER, number, node, roster.urlOf(node)));
+            }
         }
         return members;
     }
@@ -166,26 +167,52 @@ public final class DevFleet {
                 .filter(instance -> full.equals(instance.toString())
                         || full.equals(instance.address().toString()))
                 .toList();
-        if (named.isEmpty() && !name.equals(Member.BROKER)) {
+        if (named.isEmpty() && nodesNamed(name).isEmpty()) {
             throw new IllegalArgumentException("the local fleet has no '" + name + "': it has "
-                    + all.stream().map(instance -> instance + ", ").collect(joining()) + Member.BROKER);
+                    + all.stream().map(instance -> instance + ", ").collect(joining())
+                    + (roster.nodes().size() == 1 ? Member.BROKER : "broker/1, broker/2"));
         }
         return named;
     }
 
-    /** Returns whether it had to be started. */
-    private boolean startBroker() throws IOException {
+    /** {@code broker} stands for both nodes of a pair, and {@code broker/2} for one. */
+    private List<Daemon> nodesNamed(String name) throws IOException {
+        List<Daemon> nodes = roster.nodes();
+        return nodes.stream()
+                .filter(node -> name.equals(Member.BROKER)
+                        || (nodes.size() > 1 && name.equals(Member.BROKER + "/" + (nodes.indexOf(node) + 1))))
+                .toList();
+    }
+
+    /** Starts those that are not running, and returns those that are yet to be waited for. */
+    private List<Daemon> startNodes(List<Daemon> nodes) throws IOException {
         Broker kind = roster.charter().broker();
-        Daemon broker = roster.broker();
-        if (broker.running().isPresent()) {
-            return false;
+        List<Daemon> starting = new ArrayList<>();
+        for (Daemon node : nodes) {
+            if (node.running().isEmpty()) {
+                node.start(kind.command(
+                        node.folder(), installation.resolve("broker") + "/*", installation.resolve("bin/tutti")));
+                // The second node is to find the first, and each agent the node that it prefers.
+                if (kind == Broker.MOSQUITTO_PAIR) {
+                    await(node);
+                } else {
+                    starting.add(node);
+                }
+            }
         }
-        broker.start(kind.command(broker.folder(), installation.resolve("broker") + "/*"));
-        return true;
+        return starting;
+    }
+
+    private void await(Daemon node) throws IOException {
+        Readiness.await(
+                node,
+                URI.create(roster.urlOf(node)),
+                roster.fleet(),
+                Credentials.readFrom(home.folderOf(ORGANISATION)));
     }
 
     /** Starts those that are not running, and returns them. They need not wait for a broker that is starting. */
-    private List<Instance> startAgents(List<Instance> instances, boolean brokerIsStarting) throws IOException {
+    private List<Instance> startAgents(List<Instance> instances, List<Daemon> startingNodes) throws IOException {
         Path program = installation.resolve("agent/bin/tutti-agent");
         List<Instance> started = new ArrayList<>();
         for (Instance instance : instances) {
@@ -198,8 +225,8 @@ public final class DevFleet {
                 started.add(instance);
             }
         }
-        if (brokerIsStarting) {
-            Readiness.await(roster.broker(), roster.fleet(), Credentials.readFrom(home.folderOf(ORGANISATION)));
+        for (Daemon node : startingNodes) {
+            await(node);
         }
         return started;
     }
@@ -217,7 +244,7 @@ public final class DevFleet {
     }
 
     private List<Daemon> daemons() throws IOException {
-        return Stream.concat(agents(roster.instances()).stream(), Stream.of(roster.broker()))
+        return Stream.concat(agents(roster.instances()).stream(), roster.nodes().stream())
                 .toList();
     }
 

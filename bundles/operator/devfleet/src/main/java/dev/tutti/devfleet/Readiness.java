@@ -1,5 +1,6 @@
 package dev.tutti.devfleet;
 
+import dev.tutti.broker.Bridge;
 import dev.tutti.identity.Credentials;
 import dev.tutti.identity.Fleet;
 import dev.tutti.identity.MutualTls;
@@ -19,17 +20,17 @@ final class Readiness {
 
     private Readiness() {}
 
-    static void await(Daemon broker, Fleet fleet, Credentials operator) throws IOException {
+    static void await(Daemon broker, URI url, Fleet fleet, Credentials operator) throws IOException {
         SSLContext tls;
         try {
             tls = MutualTls.client(operator, fleet);
         } catch (GeneralSecurityException e) {
             throw new IOException("the local fleet's keys are damaged: remove it with `tutti dev down`", e);
         }
-        URI url = URI.create(fleet.brokers().get(0));
         Optional<Pid> process = broker.running();
         BooleanSupplier dead = () -> process.filter(Pid::alive).isEmpty();
-        if (!Pid.within(PATIENCE, () -> dead.getAsBoolean() || answers(url, tls)) || dead.getAsBoolean()) {
+        if (!Pid.within(PATIENCE, () -> dead.getAsBoolean() || (answers(url, tls) && Bridge.isOpen(broker.folder())))
+                || dead.getAsBoolean()) {
             throw new IOException("the broker did not start on " + url + ". Its last output:\n" + broker.lastOutput());
         }
     }

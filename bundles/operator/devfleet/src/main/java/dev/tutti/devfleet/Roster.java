@@ -1,11 +1,13 @@
 package dev.tutti.devfleet;
 
 import dev.tutti.broker.Broker;
+import dev.tutti.broker.BrokerFolder;
 import dev.tutti.broker.BrokerSettings;
 import dev.tutti.client.Home;
 import dev.tutti.client.Locks;
 import dev.tutti.client.enrolment.AgentFolder;
 import dev.tutti.client.enrolment.Authority;
+import dev.tutti.client.enrolment.Card;
 import dev.tutti.client.enrolment.Certificates;
 import dev.tutti.identity.Address;
 import dev.tutti.identity.Certified;
@@ -23,10 +25,13 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** A local fleet on disk: its keys, and a folder for each of its processes. */
 final class Roster {
@@ -77,20 +82,31 @@ final class Roster {
             roots.put(organisation, home.found(organisation, "1").issuer().root());
         }
         String host = InetAddress.getLoopbackAddress().getHostAddress();
-        int port = freePort();
-        var fleet = new Fleet(
-                List.of("mqtts://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + port),
-                root.chain().get(0),
-                roots);
-        new BrokerSettings(host, port, null, Certificates.broker(root, List.of(host))).writeTo(broker().folder());
-        fleet.writeTo(broker().folder());
-        fleet.writeTo(home.folder());
+        List<Integer> ports = freePorts(4);
+        List<String> urls = ports.stream()
+                .map(port -> "mqtts://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + port)
+                .toList();
+        var first = new BrokerFolder(node(1).folder());
+        new BrokerSettings(host, ports.get(0), null, Certificates.broker(root, List.of(host))).writeTo(first.folder());
+        new Fleet(urls.subList(0, 1), root.chain().get(0), roots).writeTo(first.folder());
+        if (broker == Broker.MOSQUITTO_PAIR) {
+            Disk.REAL.replace(first.folder().resolve(BrokerFolder.ROOT), Json.write(root));
+            for (String organisation : organisations) {
+                first.admit(List.of(Card.of(home, organisation)));
+            }
+            first.pair(node(2).folder(), urls.subList(1, 2), host, urls.subList(2, 4));
+        }
+        fleet().writeTo(home.folder());
     }
 
-    private static int freePort() throws IOException {
-        try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return socket.getLocalPort();
+    private static List<Integer> freePorts(int count) throws IOException {
+        Set<Integer> ports = new LinkedHashSet<>();
+        while (ports.size() < count) {
+            try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+                ports.add(socket.getLocalPort());
+            }
         }
+        return List.copyOf(ports);
     }
 
     /** Makes the folder of an agent's next instance. */
@@ -109,7 +125,7 @@ final class Roster {
             Credentials credentials = authority.enrol(instance, labels.values(), Authority.USUAL_LIFE);
             authority.save();
             home.learn(authority.directory(home.directories()));
-            AgentFolder.write(agent(instance).folder(), credentials, labels, fleet(), home.directories());
+            AgentFolder.write(agent(instance).folder(), credentials, labels, fleetOfNextInstance(), home.directories());
         }
         DevSettings.writeTo(agent(instance).folder(), charter().organisations());
         return instance;
@@ -134,11 +150,30 @@ final class Roster {
     }
 
     Fleet fleet() throws IOException {
-        return Fleet.readFrom(broker().folder());
+        return Fleet.readFrom(node(1).folder());
     }
 
-    Daemon broker() {
-        return new Daemon(folder.resolve("broker"));
+    /** Instances take turns at a pair's nodes, and the first is not at the operator's. */
+    private Fleet fleetOfNextInstance() throws IOException {
+        Fleet fleet = fleet();
+        List<String> urls = new ArrayList<>(fleet.brokers());
+        if (nodes().size() > 1 && instances().size() % 2 == 0) {
+            Collections.reverse(urls);
+        }
+        return new Fleet(urls, fleet.brokerRoot(), fleet.organisations());
+    }
+
+    /** The broker, or both nodes of a pair. */
+    List<Daemon> nodes() throws IOException {
+        return charter().broker() == Broker.MOSQUITTO_PAIR ? List.of(node(1), node(2)) : List.of(node(1));
+    }
+
+    String urlOf(Daemon node) throws IOException {
+        return fleet().brokers().get(nodes().indexOf(node));
+    }
+
+    private Daemon node(int number) {
+        return new Daemon(folder.resolve(number == 1 ? "broker" : "broker-" + number));
     }
 
     Daemon agent(Instance instance) {
@@ -158,7 +193,9 @@ final class Roster {
         }
         Disk.REAL.delete(home.folder().resolve(Directories.FILE));
         Disk.REAL.delete(agents());
-        Disk.REAL.delete(broker().folder());
+        for (Daemon node : nodes()) {
+            Disk.REAL.delete(node.folder());
+        }
         Disk.REAL.delete(folder);
     }
 

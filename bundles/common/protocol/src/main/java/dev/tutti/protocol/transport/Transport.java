@@ -13,14 +13,19 @@ public interface Transport {
      * @param broker {@code mqtts://host:port} or {@code wss://host:port/path}; the broker's certificate must name the host
      * @param will what the broker publishes when the connection ends, however it ends
      * @param acknowledges whether it subscribes with QoS 1, which lets the broker send only a few messages ahead
+     * @param idPrefix what the client id begins with
      */
-    record Dial(URI broker, SSLContext tls, @Nullable Message will, boolean acknowledges) {
+    record Dial(URI broker, SSLContext tls, @Nullable Message will, boolean acknowledges, String idPrefix) {
         public Dial(URI broker, SSLContext tls, @Nullable Message will) {
-            this(broker, tls, will, true);
+            this(broker, tls, will, true, "");
         }
 
         public Dial withoutAcknowledging() {
-            return new Dial(broker, tls, will, false);
+            return new Dial(broker, tls, will, false, idPrefix);
+        }
+
+        public Dial withIdPrefix(String prefix) {
+            return new Dial(broker, tls, will, acknowledges, prefix);
         }
     }
 
