@@ -2,7 +2,6 @@ package dev.tutti.tosca;
 
 import dev.tutti.tosca.model.Value;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param typed text, read as the input's type demands; it stays as it is for a string, and for an input with no type
  * @param file a YAML or JSON map
- * @param keys lead from the top of the file to that map
+ * @param piece that map, if it is only a piece of the file, which has been read already
  * @param earlier the {@link Model#givenInputs()} of an earlier run; those that the model no longer has are dropped
  * @param complete whether an input with no value is a problem if required, and unset if not; otherwise it stays a
  *     reference
@@ -21,26 +20,26 @@ import org.jspecify.annotations.Nullable;
 public record Inputs(
         Map<String, String> typed,
         @Nullable Path file,
-        List<String> keys,
+        @Nullable Yaml piece,
         Map<String, Value> earlier,
         boolean complete,
         Predicate<String> open) {
     public static final Inputs NONE = new Inputs(Map.of(), null, Map.of(), false);
 
     public Inputs(Map<String, String> typed, @Nullable Path file, Map<String, Value> earlier, boolean complete) {
-        this(typed, file, List.of(), earlier, complete);
+        this(typed, file, null, earlier, complete);
     }
 
     public Inputs(
             Map<String, String> typed,
             @Nullable Path file,
-            List<String> keys,
+            @Nullable Yaml piece,
             Map<String, Value> earlier,
             boolean complete) {
-        this(typed, file, keys, earlier, complete, any -> false);
+        this(typed, file, piece, earlier, complete, any -> false);
     }
 
     public Inputs leavingOpen(Predicate<String> names) {
-        return new Inputs(typed, file, keys, earlier, complete, names);
+        return new Inputs(typed, file, piece, earlier, complete, names);
     }
 }

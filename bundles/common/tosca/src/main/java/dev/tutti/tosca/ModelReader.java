@@ -24,7 +24,6 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.zip.ZipException;
 
@@ -100,12 +99,11 @@ public final class ModelReader {
         Path file = inputs.file();
         if (file != null) {
             Source source = new Source(file.toString(), problems);
-            if (Files.exists(file) && !Files.isDirectory(file)) {
-                Optional<Element> map = Composer.compose(source, Files.newInputStream(file));
-                for (String key : inputs.keys()) {
-                    map = map.map(above -> above.get(key));
-                }
-                map.ifPresent(values::take);
+            Yaml piece = inputs.piece();
+            if (piece != null) {
+                values.take(piece.element().copyFor(source));
+            } else if (Files.exists(file) && !Files.isDirectory(file)) {
+                Composer.compose(source, Files.newInputStream(file)).ifPresent(values::take);
             } else {
                 Element.nothing(source).problem("there is no such file of inputs; check the path");
             }

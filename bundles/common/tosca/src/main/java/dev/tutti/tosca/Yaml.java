@@ -55,6 +55,10 @@ public final class Yaml {
         return Encoding.decode(bytes);
     }
 
+    Element element() {
+        return element;
+    }
+
     /** The key that this is the value of. */
     public String name() {
         return element.name();

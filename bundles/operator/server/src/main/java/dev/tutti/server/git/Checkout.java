@@ -1,7 +1,5 @@
 package dev.tutti.server.git;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.tutti.client.RefusedException;
 import dev.tutti.client.model.Published;
 import dev.tutti.client.model.Source;
@@ -10,52 +8,37 @@ import dev.tutti.storage.Disk;
 import dev.tutti.tosca.model.InvalidModelException;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import org.eclipse.jgit.lib.FileMode;
-import org.eclipse.jgit.lib.ObjectLoader;
-import org.eclipse.jgit.treewalk.TreeWalk;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A commit's files, byte for byte: no attribute or setting filters them, so every server reads the same. They are
- * written when a model is first asked for, and removed on closing. A clone has one at a time.
- */
+/** A commit's models. Its files are written when one is first asked for. A clone has one at a time. */
 final class Checkout implements Closeable {
-    private static final int MOST_FILES = 200_000;
-    private static final long MOST_BYTES = 8L << 30;
-    private static final int LONGEST_POINTER = 1024;
     private static final int MOST_EXPLAINED = 5;
-    private static final String LFS = "version https://git-lfs.github.com/spec/";
 
     private final Clone clone;
     private final String commit;
     private final List<Path> profilePath;
     private final Published published;
-    private final Path folder;
+    private final Worktree files;
     private final Path root;
     private final Map<Manifest.Entry, Source> models = new HashMap<>();
 
-    /** Why, for each path that is not what it stands for. */
-    private final Map<Path, String> leftOut = new TreeMap<>();
-
     private boolean written;
 
-    Checkout(Clone clone, String commit, List<Path> profilePath, Published published) throws IOException {
+    Checkout(Clone clone, String commit, List<Path> profilePath, Published published) {
         this.published = published;
         this.clone = clone;
         this.commit = commit;
         this.profilePath = profilePath;
-        folder = clone.folder().toRealPath().resolve("checkout");
-        root = folder.resolve("files");
+        files = clone.worktree();
+        root = files.root();
     }
 
     static boolean isFile(FileMode mode) {
@@ -66,20 +49,20 @@ final class Checkout implements Closeable {
         return !Path.of(path).isAbsolute() && !Path.of(path).normalize().startsWith("..");
     }
 
-    /** For what is made of the models. It goes with the files. */
+    /** For what is made of the models. It goes on closing. */
     Path scratch() {
-        return folder.resolve("scratch");
+        return root.resolveSibling("scratch");
     }
 
     Source read(Manifest.Entry entry) throws IOException, InvalidModelException {
         if (!written) {
-            write();
+            files.show(clone.commit(commit).getTree());
             written = true;
         }
         Source source = models.get(entry);
         if (source == null) {
             Path model = root.resolve(entry.model()).normalize();
-            if (!isHere(model)) {
+            if (!files.has(model)) {
                 throw new RefusedException("the commit has no model at " + entry.model()
                         + "; add it, or correct the path in " + Manifest.FILE);
             }
@@ -91,7 +74,7 @@ final class Checkout implements Closeable {
 
     private @Nullable InputsFile instanceInputsOf(Manifest.Entry entry) throws IOException, InvalidModelException {
         String path = entry.instanceInputs();
-        if (path != null && !isHere(root.resolve(path).normalize())) {
+        if (path != null && !files.has(root.resolve(path).normalize())) {
             throw new RefusedException("the commit has no instance inputs at " + path
                     + "; add them, or correct the path in " + Manifest.FILE);
         }
@@ -108,7 +91,8 @@ final class Checkout implements Closeable {
         }
         Path model = root.resolve(entry.model()).normalize();
         Path around = Files.isDirectory(model) ? model : model.resolveSibling("");
-        leftOut.entrySet().stream()
+        files.leftOut().entrySet().stream()
+                .filter(each -> written)
                 .filter(each -> each.getKey().startsWith(around) || model.startsWith(each.getKey()))
                 .limit(MOST_EXPLAINED)
                 .forEach(each -> lines.add(each.getKey() + " cannot be used, since it is " + each.getValue()));
@@ -120,77 +104,11 @@ final class Checkout implements Closeable {
                 .toList();
     }
 
-    private void write() throws IOException {
-        Disk.REAL.delete(folder);
-        Files.createDirectories(root);
-        Map<Path, String> links = writeFiles();
-        // Links come last, so that nothing is written through one.
-        for (Map.Entry<Path, String> link : links.entrySet()) {
-            Files.createSymbolicLink(link.getKey(), Path.of(link.getValue()));
-        }
-        for (Map.Entry<Path, String> link : links.entrySet()) {
-            if (Path.of(link.getValue()).isAbsolute() || !isHere(link.getKey())) {
-                leftOut.put(link.getKey(), "a link to nothing in the repository");
-            }
-        }
-        // If they were simply missing, a folder that is an artifact would be deployed without them.
-        Path outside = Files.createFile(folder.resolve("outside"));
-        for (Path path : leftOut.keySet()) {
-            Files.deleteIfExists(path);
-            Files.createSymbolicLink(path, outside);
-        }
-    }
-
-    /** Returns the links, with their targets. */
-    private Map<Path, String> writeFiles() throws IOException {
-        Map<Path, String> links = new TreeMap<>();
-        try (var walk = new TreeWalk(clone.repository())) {
-            walk.addTree(clone.commit(commit).getTree());
-            walk.setRecursive(true);
-            long bytes = 0;
-            for (int files = 1; walk.next(); files++) {
-                if (!isInside(walk.getPathString())) {
-                    throw new RefusedException(
-                            "the commit has a path that leads out of the repository; `git fsck` shows it");
-                }
-                Path file = root.resolve(walk.getPathString()).normalize();
-                Files.createDirectories(file.resolveSibling(""));
-                ObjectLoader blob = walk.getFileMode().equals(FileMode.GITLINK)
-                        ? null
-                        : walk.getObjectReader().open(walk.getObjectId(0));
-                bytes += blob == null ? 0 : blob.getSize();
-                if (files > MOST_FILES || bytes > MOST_BYTES) {
-                    throw new RefusedException(
-                            "the commit has more than 200,000 files or 8 GiB; give large artifacts by URL");
-                }
-                String small = blob == null || blob.getSize() > LONGEST_POINTER
-                        ? ""
-                        : new String(blob.getCachedBytes(), UTF_8);
-                if (blob == null) {
-                    leftOut.put(file, "a submodule; copy its files in");
-                } else if (!isFile(walk.getFileMode())) {
-                    links.put(file, small.isEmpty() ? "/" : small);
-                } else if (small.startsWith(LFS)) {
-                    leftOut.put(file, "kept in Git LFS; commit the file itself, or give the artifact by URL");
-                } else {
-                    try (OutputStream out = Files.newOutputStream(file, StandardOpenOption.CREATE_NEW)) {
-                        blob.copyTo(out);
-                    }
-                }
-            }
-        }
-        return links;
-    }
-
-    private boolean isHere(Path path) throws IOException {
-        return Files.exists(path) && path.toRealPath().startsWith(root);
-    }
-
     @Override
     public void close() throws IOException {
         for (Source source : models.values()) {
             source.close();
         }
-        Disk.REAL.delete(folder);
+        Disk.REAL.delete(scratch());
     }
 }

@@ -2,6 +2,8 @@ package dev.tutti.server.git;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import dev.tutti.client.RefusedException;
 import dev.tutti.storage.Digests;
 import dev.tutti.storage.Disk;
@@ -34,12 +36,16 @@ final class Clone implements Closeable {
     private static final String TRACKED = "refs/heads/tracked";
     private static final int SILENCE_SECONDS = 30;
     private static final int MOST_SERVERS = 16;
+    private static final int MOST_MANIFESTS = 8;
 
     private final Remote remote;
     private final Access access;
     private final Path folder;
     private final FileChannel lock;
     private final Repository repository;
+    private final Worktree worktree;
+    private final Cache<List<Object>, Manifest> manifests =
+            CacheBuilder.newBuilder().maximumSize(MOST_MANIFESTS).build();
     private volatile String branch;
 
     private Clone(Remote remote, Access access, String branch, Path folder, FileChannel lock) throws IOException {
@@ -56,6 +62,7 @@ final class Clone implements Closeable {
             Disk.REAL.delete(folder.resolve("repository"));
             repository.create(true);
         }
+        worktree = new Worktree(repository, folder.toRealPath().resolve("checkout"));
         // A server that was killed leaves it behind.
         Files.deleteIfExists(folder.resolve("repository/" + TRACKED + ".lock"));
     }
@@ -86,6 +93,16 @@ final class Clone implements Closeable {
 
     Repository repository() {
         return repository;
+    }
+
+    /** For one thread. */
+    Worktree worktree() {
+        return worktree;
+    }
+
+    /** Those that were read last, by content and reader. Each deployment of a commit may ask for the same ones. */
+    Cache<List<Object>, Manifest> manifests() {
+        return manifests;
     }
 
     /** Nothing, until it is known. */
@@ -184,7 +201,9 @@ final class Clone implements Closeable {
 
     @Override
     public void close() throws IOException {
-        repository.close();
-        lock.close();
+        try (lock;
+                repository) {
+            worktree.clear();
+        }
     }
 }

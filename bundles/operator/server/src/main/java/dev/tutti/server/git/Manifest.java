@@ -40,6 +40,7 @@ record Manifest(Map<DeploymentId, Entry> deployments, boolean prune) {
      * @param key as it is written
      * @param namesOwner if not, it is taken to be the reader's
      * @param model its path from the top of the repository
+     * @param values of its inputs
      * @param instanceInputs the same of its file of inputs by instance, if it has one
      * @param prune whether its nodes may be deleted
      * @param spared whether it says itself that they may not
@@ -48,15 +49,16 @@ record Manifest(Map<DeploymentId, Entry> deployments, boolean prune) {
             String key,
             boolean namesOwner,
             String model,
+            Yaml values,
             @Nullable String instanceInputs,
             @Nullable String agent,
             Strategy strategy,
             boolean prune,
             boolean spared) {
 
-        /** The model's reader takes them from the file, so that it can point at one that is wrong. */
+        /** The model's reader takes them as they stand in the file, so that it can point at one that is wrong. */
         Inputs inputs(Path checkout) {
-            return new Inputs(Map.of(), checkout.resolve(FILE), List.of(DEPLOYMENTS, key, INPUTS), Map.of(), true);
+            return new Inputs(Map.of(), checkout.resolve(FILE), values, Map.of(), true);
         }
     }
 
@@ -70,7 +72,13 @@ record Manifest(Map<DeploymentId, Entry> deployments, boolean prune) {
                                         new Position(FILE, 1, 1),
                                         "there is no such file at the top of the repository; add one, as in deployments: {app: {model: app}}")));
             }
-            return read(clone.repository().open(file.getObjectId(0)).openStream(), reader);
+            List<Object> key = List.of(file.getObjectId(0), reader);
+            Manifest manifest = clone.manifests().getIfPresent(key);
+            if (manifest == null) {
+                manifest = read(clone.repository().open(file.getObjectId(0)).openStream(), reader);
+                clone.manifests().put(key, manifest);
+            }
+            return manifest;
         }
     }
 
@@ -133,6 +141,7 @@ record Manifest(Map<DeploymentId, Entry> deployments, boolean prune) {
                 at.name(),
                 namesOwner,
                 model,
+                at.get(INPUTS),
                 sites.orElse(null),
                 agent.text()
                         .flatMap(name -> checked(agent, () -> new AgentNames(id.owner()).apply(name)))

@@ -55,35 +55,42 @@ final class Signers {
         load();
         String last = Files.exists(accepted) ? Files.readString(accepted) : "";
         RevCommit commit = clone.commit(tip);
-        verify(commit);
-        while (commit.getParentCount() > 0 && (clone.has(last) || clone.has(deployed))) {
-            String parent = commit.getParent(0).name();
-            if (clone.leadsTo(parent, last) || clone.leadsTo(parent, deployed)) {
-                break;
+        if (!isSigned(commit)) {
+            throw refusalOf(commit);
+        }
+        boolean goesOn = clone.has(last) || clone.has(deployed);
+        for (int depth = 1; goesOn && commit.getParentCount() > 0; depth++) {
+            commit = clone.commit(commit.getParent(0).name());
+            // It takes a walk to tell that one was accepted. Asking late costs only a check of some that need none.
+            boolean signed = isSigned(commit);
+            goesOn = (signed && Integer.bitCount(depth) > 1)
+                    || !(clone.leadsTo(commit.name(), last) || clone.leadsTo(commit.name(), deployed));
+            if (goesOn && !signed) {
+                throw refusalOf(commit);
             }
-            commit = clone.commit(parent);
-            verify(commit);
         }
         if (!clone.leadsTo(tip, last)) {
             Disk.REAL.replace(accepted, tip.getBytes(UTF_8));
         }
     }
 
-    private void verify(RevCommit commit) throws IOException {
-        SignatureVerifier.SignatureVerification result;
+    private boolean isSigned(RevCommit commit) {
         try {
-            result = SignatureVerifiers.verify(clone.repository(), config, commit);
+            SignatureVerifier.SignatureVerification result =
+                    SignatureVerifiers.verify(clone.repository(), config, commit);
+            return result != null && result.verified();
         } catch (IOException | RuntimeException damaged) {
-            result = null;
+            return false;
         }
-        if (result == null || !result.verified()) {
-            throw new RefusedException("commit %s %s; take it off the branch, or bring it in by a signed merge"
-                    .formatted(
-                            Clone.brief(commit.name()),
-                            commit.getRawGpgSignature() == null
-                                    ? "is not signed"
-                                    : "has no valid signature by a key in " + file));
-        }
+    }
+
+    private RefusedException refusalOf(RevCommit commit) {
+        return new RefusedException("commit %s %s; take it off the branch, or bring it in by a signed merge"
+                .formatted(
+                        Clone.brief(commit.name()),
+                        commit.getRawGpgSignature() == null
+                                ? "is not signed"
+                                : "has no valid signature by a key in " + file));
     }
 
     /** The file has OpenPGP public keys in armour, and SSH keys as in allowed_signers or in a .pub file. */

@@ -46,6 +46,22 @@ public final class Element {
         return new Element(source, "the file", null, 1, 1, ABSENT);
     }
 
+    /** The same at the same place, for another reading with problems of its own. */
+    public Element copyFor(Source other) {
+        Content copied = content;
+        if (content instanceof Sequence list) {
+            copied = new Sequence(
+                    list.items().stream().map(item -> item.copyFor(other)).toList());
+        } else if (content instanceof Mapping map) {
+            var entries = new Mapping();
+            map.entries.forEach(entry -> entries.add(entry.copyFor(other)));
+            copied = entries;
+        }
+        var copy = new Element(other, name, key == null ? null : key.copyFor(other), line, column, copied);
+        copy.anchored = anchored;
+        return copy;
+    }
+
     public Source source() {
         return source;
     }
