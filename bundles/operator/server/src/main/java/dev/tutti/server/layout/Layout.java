@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where the parts of a diagram go, in pixels from its top left corner.
  *
- * @param simplified whether relationships between agents are drawn once for each pair of agents, or none at all
+ * @param simplified whether relationships between agents are drawn once for each pair of agents, and others may be left out
  */
 public record Layout(
         int width, int height, boolean simplified, List<Frame> frames, List<Card> cards, List<Wire> wires) {

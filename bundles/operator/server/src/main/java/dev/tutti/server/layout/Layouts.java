@@ -14,6 +14,7 @@ public final class Layouts {
 
     private static final int MOST_WIRES_IN_FULL = 200;
     private static final int MOST_WIRES = 5_000;
+    private static final int MOST_COLUMNS_PASSED = 20_000;
     private static final Duration PATIENCE = Duration.ofSeconds(15);
 
     private Layouts() {}
@@ -24,7 +25,7 @@ public final class Layouts {
         boolean small = diagram.boxes().size() <= MOST_NODES_IN_FULL && wires <= MOST_WIRES_IN_FULL;
         Layout layout = small ? attempt(diagram, Detail.ALL) : null;
         if (layout == null && wires <= MOST_WIRES) {
-            layout = attempt(diagram, Detail.BY_AGENT);
+            layout = attempt(new Columns(diagram).within(MOST_COLUMNS_PASSED), Detail.BY_AGENT);
         }
         return layout != null
                 ? layout

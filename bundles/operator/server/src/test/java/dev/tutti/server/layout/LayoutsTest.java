@@ -80,6 +80,24 @@ public class LayoutsTest {
         assertThat(layout.cards().stream().map(Layout.Card::place)).hasSize(100).doesNotHaveDuplicates();
     }
 
+    @Test
+    void theLongestWiresAreLeftOutBeforeTheyCostTheSquareOfTheNodes() {
+        Diagram chain = diagram(1_000, 1, 1, 6);
+        List<Diagram.Arrow> arrows = new ArrayList<>(chain.arrows());
+        for (int node = 6; node < 1_000; node++) {
+            arrows.add(new Diagram.Arrow("n" + node, "base", "n4", false));
+        }
+
+        List<Layout.Wire> wires =
+                Layouts.of(new Diagram(chain.boxes(), arrows, List.of())).wires();
+
+        assertThat(wires).filteredOn(wire -> wire.label().equals("peer")).hasSize(997);
+        assertThat(wires)
+                .filteredOn(wire -> wire.label().equals("base"))
+                .hasSize(199)
+                .anyMatch(wire -> wire.source().equals("n6"));
+    }
+
     private static Rectangle around(Layout.Place place, int margin) {
         return new Rectangle(
                 place.x() - margin, place.y() - margin, place.width() + 2 * margin, place.height() + 2 * margin);
