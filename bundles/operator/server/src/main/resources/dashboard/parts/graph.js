@@ -81,7 +81,8 @@ export function graph(signal, onChoice) {
     update(summary) {
       const nodes = new Map(summary.nodes.map(node => [node.name, node]));
       cards.forEach((each, name) => each.update(nodes.get(name)));
-      frames.forEach((each, name) => each.update(summary.agents.find(agent => agent.name === name)));
+      const agents = new Map(summary.agents.map(agent => [agent.name, agent]));
+      frames.forEach((each, name) => each.update(agents.get(name)));
     },
 
     select(name) {

@@ -6,7 +6,10 @@ import dev.tutti.client.RefusedException;
 import dev.tutti.client.deployment.Approvable;
 import dev.tutti.client.deployment.Audience;
 import dev.tutti.client.deployment.DeploymentStatus;
+import dev.tutti.client.deployment.InstanceStatus;
+import dev.tutti.client.session.Roster;
 import dev.tutti.client.summary.Shapes;
+import dev.tutti.identity.Address;
 import dev.tutti.identity.Identity;
 import java.io.IOException;
 import java.time.Duration;
@@ -33,7 +36,12 @@ final class StatusCommand extends Reading {
         try (Operator operator = dial()) {
             if (id != null) {
                 DeploymentStatus status = operator.ownOrHosted(id).status(audience());
-                warnOfExpiry(operator);
+                warnOfExpiry(
+                        operator.roster(),
+                        status.instances().stream()
+                                .map(InstanceStatus::agent)
+                                .distinct()
+                                .toList());
                 return print(() -> Shapes.of(status), () -> StatusText.of(status));
             }
             List<Approvable> deployments = new ArrayList<>();
@@ -52,13 +60,13 @@ final class StatusCommand extends Reading {
                     terminal().note("tutti: " + e.getMessage());
                 }
             }
-            warnOfExpiry(operator);
+            warnOfExpiry(operator.roster(), operator.roster().agents());
             return print(() -> all.stream().map(Shapes::of).toList(), () -> StatusText.overview(all));
         }
     }
 
-    private void warnOfExpiry(Operator operator) throws IOException, InterruptedException {
-        List<Identity> ending = operator.roster().expiringBefore(Instant.now().plus(NOTICE));
+    private void warnOfExpiry(Roster roster, List<Address> agents) {
+        List<Identity> ending = roster.expiringBefore(Instant.now().plus(NOTICE), agents);
         if (!ending.isEmpty()) {
             Instant first = Instant.ofEpochSecond(ending.get(0).expires());
             terminal()

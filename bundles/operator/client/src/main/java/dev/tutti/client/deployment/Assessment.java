@@ -79,6 +79,7 @@ record Assessment(
     }
 
     DeploymentStatus of(Audience audience) throws RefusedException {
+        roster.open(aim.heads().keySet().stream().map(id::addressOf).toList());
         Map<Address, List<Instance>> reporters =
                 accounts.keySet().stream().collect(Collectors.groupingBy(Instance::address));
         List<InstanceStatus> all = new ArrayList<>();
@@ -290,10 +291,7 @@ record Assessment(
                 return Standing.ARRIVED;
             }
             boolean excused = !online && account.revision() >= owed && calm && account.setback() == null;
-            return excused
-                            && (account.revision() > 0
-                                    || (roster.isOwn(agent)
-                                            && roster.instancesOf(agent).size() <= 1))
+            return excused && (account.revision() > 0 || (roster.isOwn(agent) && roster.countOf(agent) <= 1))
                     ? arrival(account)
                     : Standing.BEHIND;
         } else if (stuck) {

@@ -49,6 +49,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.ToIntFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -288,12 +289,13 @@ final class Drafter {
         Map<String, List<String>> garbage = new TreeMap<>();
         Map<String, Content> packed = new HashMap<>();
         UnaryOperator<String> roles = plan.ledger().roles();
-        Map<String, Integer> replicas = lineup.agents().stream()
-                .collect(Collectors.groupingBy(roles, Collectors.summingInt(survey::instancesOf)));
+        ToIntFunction<String> instances = survey.instancesOf(lineup.agents());
+        Map<String, Integer> replicas =
+                lineup.agents().stream().collect(Collectors.groupingBy(roles, Collectors.summingInt(instances)));
         for (String agent : lineup.agents()) {
             Head head = head(agent, aim, plan, lineup, packed)
                     .with(sheets.get(agent))
-                    .among(survey.instancesOf(agent) == 0 ? 0 : replicas.getOrDefault(roles.apply(agent), 0));
+                    .among(instances.applyAsInt(agent) == 0 ? 0 : replicas.getOrDefault(roles.apply(agent), 0));
 
             Head former = before.heads().get(agent);
             boolean changed = former == null || !former.digest().equals(head.digest()) || plan.reshapes(agent);

@@ -101,7 +101,7 @@ public final class Hosted implements Approvable {
         if (newest != null) {
             newest.heads().forEach((name, head) -> heads.put(new Address(name, organisation()), head));
         }
-        heads.keySet().retainAll(roster.agents());
+        heads.keySet().removeIf(agent -> !roster.isEnrolled(agent));
         if (heads.isEmpty()) {
             throw new RefusedException("there is no deployment " + id + " on the agents of " + organisation()
                     + "; `tutti status` lists them");
@@ -263,7 +263,7 @@ public final class Hosted implements Approvable {
         Map<Address, Long> ranks = new LinkedHashMap<>();
         accounts.all()
                 .forEach((instance, account) -> ranks.merge(instance.address(), account.newestHeardOf(), Math::max));
-        ranks.keySet().retainAll(roster.agents());
+        ranks.keySet().removeIf(agent -> !roster.isEnrolled(agent));
         return ranks;
     }
 

@@ -7,9 +7,11 @@ import dev.tutti.identity.DeploymentId;
 import dev.tutti.identity.Instance;
 import dev.tutti.protocol.Topic;
 import dev.tutti.protocol.document.Revision;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -83,9 +85,10 @@ final class Survey {
         return history;
     }
 
-    /** Those of the own organisation, which alone show themselves here. */
-    int instancesOf(String agent) {
-        return roster.instancesOf(id.addressOf(agent)).size();
+    /** By agent, those of the own organisation, which alone show themselves here. */
+    ToIntFunction<String> instancesOf(Collection<String> agents) {
+        roster.open(agents.stream().map(id::addressOf).toList());
+        return agent -> roster.countOf(id.addressOf(agent));
     }
 
     /** What the next revision starts from. */

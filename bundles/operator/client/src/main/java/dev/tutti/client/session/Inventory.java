@@ -49,6 +49,7 @@ public final class Inventory {
 
     /** As last heard, with no roll call. */
     public static List<Item> known(Roster roster) {
+        roster.openAll();
         List<Item> items = new ArrayList<>();
         for (Address agent : roster.agents()) {
             for (Instance instance : roster.instancesOf(agent)) {

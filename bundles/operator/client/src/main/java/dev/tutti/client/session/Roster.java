@@ -15,7 +15,6 @@ import dev.tutti.protocol.transport.Message;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
@@ -31,7 +30,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The instances of the operator's organisation, and which of them are online. */
+/** The instances of the operator's organisation, and which of them are online. An agent's presences are opened when it is first asked about. */
 public final class Roster {
     private record Seen(Stamp stamp, Presence presence, Identity signer, List<String> chain, Message envelope) {}
 
@@ -51,7 +50,8 @@ public final class Roster {
     private final Map<Address, SortedMap<String, @Nullable Seen>> instances = new HashMap<>();
     private final Set<Instance> called = new HashSet<>();
     private final Set<Instance> silent = new HashSet<>();
-    private final List<Message> unopened = new ArrayList<>();
+    private final Unopened unopened = new Unopened();
+    private final Map<Address, Long> versions = new HashMap<>();
     private Set<Instance> passedOver = Set.of();
     private boolean postponed;
     private long version;
@@ -60,21 +60,27 @@ public final class Roster {
     public Roster(Session session, List<Instance> enrolled) {
         this.session = session;
         enrolled.forEach(instance -> at(instance.address()).put(instance.name(), null));
-        session.read(Topic.Kind.PRESENCE, (topic, message) -> unopened.add(message));
+        session.read(Topic.Kind.PRESENCE, (topic, message) -> unopened.add(topic.from(), message));
         session.afterReading(this::catchUp);
         session.subscribe(Topic.filter(session.self().address(), Instance.ALL, Topic.Kind.PRESENCE, "#"));
     }
 
     private void catchUp() {
-        if (!postponed) {
-            readAll(takeUnopened());
+        if (!postponed && unopened.isAnyDue()) {
+            readAll(unopened.takeDue());
         }
     }
 
-    private List<Message> takeUnopened() {
-        List<Message> all = List.copyOf(unopened);
-        unopened.clear();
-        return all;
+    /** For one who is about to ask about many agents: together, their presences are opened on all cores. */
+    public void open(Collection<Address> agents) {
+        agents.forEach(unopened::want);
+        catchUp();
+    }
+
+    /** The same for all agents, also those that are enrolled later. */
+    public void openAll() {
+        unopened.wantAll();
+        catchUp();
     }
 
     private static Instance senderOf(Message message) {
@@ -98,13 +104,13 @@ public final class Roster {
     }
 
     private boolean isNews(Message message) {
-        Seen before = seen(senderOf(message));
+        Seen before = lastRead(senderOf(message));
         return before == null || !Arrays.equals(before.envelope().payload(), message.payload());
     }
 
     private void read(Message message, @Nullable Letter opened) throws IOException {
         Instance from = senderOf(message);
-        Seen before = seen(from);
+        Seen before = lastRead(from);
         if (isNews(message)) {
             Letter letter = opened != null ? opened : session.keyring().open(message);
             if (before != null && letter.stamp().isOlderThan(before.stamp())) {
@@ -116,20 +122,39 @@ public final class Roster {
         }
         called.remove(from);
         silent.remove(from);
+        noteChange(from);
+    }
+
+    private void noteChange(Instance instance) {
+        versions.merge(instance.address(), 1L, Long::sum);
         version++;
     }
 
-    /** Changes whenever anything here does. */
+    /** Changes whenever anything does that has been asked about. */
     public long version() {
         return version;
+    }
+
+    /** Changes whenever anything about these agents does. */
+    public long versionOf(Collection<Address> agents) {
+        open(agents);
+        return agents.stream()
+                .mapToLong(agent -> versions.getOrDefault(agent, 0L))
+                .sum();
     }
 
     public List<Address> agents() {
         return session.keyring().directories().agentsOf(session.self().address().organisation());
     }
 
+    /** Whether it is among the {@link #agents}. */
+    public boolean isEnrolled(Address agent) {
+        return agent.isAgent() && isOwn(agent) && session.keyring().keyOf(agent) != null;
+    }
+
     /** Another organisation's instance has no presence here, and is known by its reports. */
     public void meet(Instance instance, Stamp stamp, String key) {
+        unopened.want(instance.address());
         if (!key.isEmpty() && !isOwn(instance.address())) {
             guests.put(instance, new Contact(stamp.incarnation(), key));
         }
@@ -139,12 +164,13 @@ public final class Roster {
         return agent.operators().equals(session.self().address());
     }
 
-    /** The caller and the gateways, as far as their certificates end before then. */
-    public List<Identity> expiringBefore(Instant then) {
+    /** The caller and the gateways of these agents, as far as their certificates end before then. */
+    public List<Identity> expiringBefore(Instant then, Collection<Address> agents) {
+        open(agents);
         return Stream.concat(
                         Stream.of(session.keyring().identity()),
-                        instances.values().stream()
-                                .flatMap(each -> each.values().stream())
+                        agents.stream()
+                                .flatMap(agent -> opened(agent).values().stream())
                                 .filter(Objects::nonNull)
                                 .map(Seen::signer))
                 .filter(identity -> !identity.isLent() && identity.expires() < then.getEpochSecond())
@@ -153,6 +179,7 @@ public final class Roster {
     }
 
     public List<Shown> shown() {
+        openAll();
         return instances.values().stream()
                 .flatMap(each -> each.values().stream())
                 .filter(Objects::nonNull)
@@ -161,9 +188,13 @@ public final class Roster {
     }
 
     public List<Instance> instancesOf(Address agent) {
-        return instances.getOrDefault(agent, new TreeMap<>()).keySet().stream()
+        return opened(agent).keySet().stream()
                 .map(name -> new Instance(agent, name))
                 .toList();
+    }
+
+    public int countOf(Address agent) {
+        return opened(agent).size();
     }
 
     /** Whether it has been retired or revoked since its presence was read. */
@@ -216,6 +247,7 @@ public final class Roster {
 
     void callRoll(Collection<Address> agents, Duration patience, boolean asksFacts)
             throws IOException, InterruptedException {
+        open(agents);
         beckon(
                 agents.stream()
                         .filter(agent -> called.addAll(instancesOf(agent).stream()
@@ -229,11 +261,12 @@ public final class Roster {
     /** Opens nothing until {@link #callRollUnopened}. Call it before the session first waits. */
     void postpone() {
         postponed = true;
+        unopened.wantAll();
     }
 
     /** Asks for facts, and never opens the presence of those that take the shortcut: they stay unknown here. */
     void callRollUnopened(Shortcut shortcut, Duration patience) throws IOException, InterruptedException {
-        List<Message> kept = takeUnopened();
+        List<Message> kept = unopened.takeDue();
         Set<Address> agents = Set.copyOf(agents());
         Set<Instance> asked = kept.stream()
                 .map(Roster::senderOf)
@@ -256,8 +289,8 @@ public final class Roster {
                 break;
             }
         }
-        if (session.isSynced() && silent.addAll(called)) {
-            version++;
+        if (session.isSynced()) {
+            called.stream().filter(silent::add).forEach(this::noteChange);
         }
         called.clear();
     }
@@ -278,9 +311,18 @@ public final class Roster {
                 .forEach(session::tell);
     }
 
+    private SortedMap<String, @Nullable Seen> opened(Address agent) {
+        unopened.want(agent);
+        catchUp();
+        return at(agent);
+    }
+
     private @Nullable Seen seen(Instance instance) {
-        SortedMap<String, @Nullable Seen> known = instances.get(instance.address());
-        return known == null ? null : known.get(instance.name());
+        return opened(instance.address()).get(instance.name());
+    }
+
+    private @Nullable Seen lastRead(Instance instance) {
+        return at(instance.address()).get(instance.name());
     }
 
     private SortedMap<String, @Nullable Seen> at(Address address) {

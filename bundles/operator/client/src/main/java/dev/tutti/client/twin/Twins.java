@@ -49,6 +49,10 @@ public final class Twins {
     /** By their JSON, so that only those that have changed are read again. */
     private Map<String, Telling> tellings = Map.of();
 
+    private record Listed(DeploymentStatus status, long version, List<DeviceTwin> twins) {}
+
+    private @Nullable Listed listed;
+
     public Twins(Session session, Requester requester, Approvable deployment) {
         this.session = session;
         this.requester = requester;
@@ -57,6 +61,16 @@ public final class Twins {
 
     /** Sends nothing to a gateway. Each device of each instance that takes part in it, by name. */
     public List<DeviceTwin> reported(DeploymentStatus status) throws IOException, InterruptedException {
+        long version = deployment.version();
+        Listed last = listed;
+        if (last == null || last.version() != version || !last.status().equals(status)) {
+            last = new Listed(status, version, List.copyOf(list(status)));
+            listed = last;
+        }
+        return last.twins();
+    }
+
+    private List<DeviceTwin> list(DeploymentStatus status) throws IOException, InterruptedException {
         Intent intent = intent();
         if (intent != null && intent.devices().isEmpty()) {
             return List.of();

@@ -25,8 +25,9 @@ public final class Api {
     /** {@code metricsToken} opens the metrics alone, so that whoever collects them cannot approve anything. */
     public void mount(Web web, Token metricsToken) {
         var views = new Views(web, lookout);
-        var deployments = new Deployments(organisation);
-        var nodes = new Nodes(organisation, lookout);
+        var tallies = new Tallies(organisation);
+        var deployments = new Deployments(organisation, tallies);
+        var nodes = new Nodes(organisation, lookout, new Outlines());
         var twins = new TwinViews(lookout);
         var revisions = new Revisions(lookout);
         var approvals = new Approvals(organisation, lookout);
@@ -36,7 +37,7 @@ public final class Api {
         views.add("/api/deployments", (picture, request) -> deployments.all(picture));
         views.add("/api/deployments/{id}", (picture, request) -> Shapes.of(Views.statusIn(picture, request)));
         views.add("/api/deployments/{id}/summary", deployments::summary);
-        views.add("/api/deployments/{id}/topology", new Topologies(organisation, lookout)::of);
+        views.add("/api/deployments/{id}/topology", new Topologies(tallies, lookout)::of);
         views.add("/api/deployments/{id}/revisions", revisions::all);
         views.add("/api/deployments/{id}/nodes/{node}", nodes::replicas);
         views.addErrand("GET", "/api/deployments/{id}/nodes/{node}/values", nodes::values);
@@ -53,7 +54,11 @@ public final class Api {
                 "GET",
                 "/metrics",
                 request -> Metrics.of(
-                        lookout.picture(), organisation, duties.troubles().keySet(), started));
+                        lookout.picture(),
+                        organisation,
+                        tallies,
+                        duties.troubles().keySet(),
+                        started));
     }
 
     private Object overview(Picture picture) {

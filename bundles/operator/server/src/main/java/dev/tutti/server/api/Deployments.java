@@ -20,22 +20,20 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Deployments, summed up so that no answer grows with the number of replicas. */
-record Deployments(String organisation) {
+record Deployments(String organisation, Tallies counted) {
     private static final int MOST_NAMED = 20;
     private static final int MOST_OF_A_PART = 5;
 
     Object all(Picture picture) {
         List<Object> rows = new ArrayList<>();
-        picture.deployments()
-                .values()
-                .forEach(status -> rows.add(headline(picture, status, Tally.of(status, organisation))));
+        picture.deployments().values().forEach(status -> rows.add(headline(picture, status, counted.of(status))));
         picture.unreadable().forEach((id, why) -> rows.add(object("id", id, "state", "unreadable", "error", why)));
         return rows;
     }
 
     Object summary(Picture picture, Request request) throws Refusal {
         DeploymentStatus status = Views.statusIn(picture, request);
-        List<Tally> tallies = Tally.of(status, organisation);
+        List<Tally> tallies = counted.of(status);
         Map<String, @Nullable Object> summary = headline(picture, status, tallies);
         summary.put("nodes", tallies.stream().map(Deployments::shapeOf).toList());
         summary.put("notes", notes(status));

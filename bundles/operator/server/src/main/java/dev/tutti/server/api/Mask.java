@@ -7,6 +7,7 @@ import dev.tutti.tosca.model.Topology;
 import dev.tutti.tosca.model.Value;
 import dev.tutti.tosca.model.Values;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
@@ -28,8 +29,11 @@ final class Mask {
     /** A shorter text occurs everywhere by chance, and is hidden only where it stands as a token. */
     private static final int SHORTEST = 4;
 
-    private final Set<String> texts =
-            new TreeSet<>(Comparator.comparing(String::length).reversed().thenComparing(Comparator.naturalOrder()));
+    private static final Comparator<String> LONGEST_FIRST =
+            Comparator.comparing(String::length).reversed().thenComparing(Comparator.naturalOrder());
+
+    /** By their last characters, in which tokens differ more than in their first. */
+    private final Map<String, Set<String>> byEnding = new HashMap<>();
 
     void learn(Topology model) {
         Stream<Values> values = Stream.concat(
@@ -46,6 +50,10 @@ final class Mask {
                 .forEach(parameter -> search(parameter.value(), false, model, followed));
     }
 
+    void learn(Mask other) {
+        other.texts().forEach(this::add);
+    }
+
     void learn(Value value) {
         search(value, false, Topology.NOTHING, new HashSet<>());
     }
@@ -55,7 +63,7 @@ final class Mask {
         for (String json : inputs.values()) {
             Value value = Value.fromJson(json);
             learn(value);
-            if (value instanceof Value.Text part && texts.stream().anyMatch(token -> token.contains(part.text()))) {
+            if (value instanceof Value.Text part && texts().anyMatch(token -> token.contains(part.text()))) {
                 add(part);
             }
         }
@@ -93,7 +101,25 @@ final class Mask {
                                 token.text().replace("'", "''")),
                         token.text().lines().map(String::strip))
                 .filter(form -> form.length() >= SHORTEST)
-                .forEach(texts::add);
+                .forEach(this::add);
+    }
+
+    private void add(String form) {
+        byEnding.computeIfAbsent(form.substring(form.length() - SHORTEST), any -> new HashSet<>())
+                .add(form);
+    }
+
+    private Stream<String> texts() {
+        return byEnding.values().stream().flatMap(Set::stream);
+    }
+
+    /** Those that may occur in a text. A diff has too many lines to search each for every token. */
+    Set<String> suspectsIn(String text) {
+        Set<String> suspects = new TreeSet<>(LONGEST_FIRST);
+        for (int end = SHORTEST; end <= text.length() && !byEnding.isEmpty(); end++) {
+            suspects.addAll(byEnding.getOrDefault(text.substring(end - SHORTEST, end), Set.of()));
+        }
+        return suspects;
     }
 
     @Nullable
@@ -103,7 +129,7 @@ final class Mask {
 
     String over(String text) {
         String masked = text;
-        for (String token : texts) {
+        for (String token : suspectsIn(text)) {
             masked = masked.replace(token, HIDDEN);
         }
         return ENTRY.matcher(masked).replaceAll("$1\"" + HIDDEN + '"');

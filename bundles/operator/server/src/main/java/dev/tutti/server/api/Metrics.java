@@ -46,7 +46,7 @@ final class Metrics {
 
     private Metrics() {}
 
-    static Response of(Picture picture, String organisation, Set<String> failing, Instant started) {
+    static Response of(Picture picture, String organisation, Tallies tallies, Set<String> failing, Instant started) {
         var metrics = new Metrics();
         metrics.set(STARTED, started.getEpochSecond());
         metrics.set(CONNECTED, picture.isLive() ? 1 : 0);
@@ -56,7 +56,7 @@ final class Metrics {
         picture.instances().stream()
                 .collect(groupingBy(item -> item.instance().address().toString(), TreeMap::new, toList()))
                 .forEach(metrics::add);
-        picture.deployments().values().forEach(status -> metrics.add(status, organisation));
+        picture.deployments().values().forEach(status -> metrics.add(status, tallies.of(status)));
         return Response.of(
                 "text/plain; version=0.0.4; charset=utf-8", metrics.text().getBytes(UTF_8));
     }
@@ -68,7 +68,7 @@ final class Metrics {
         set(TROUBLED, items.stream().filter(item -> !item.trouble().isEmpty()).count(), "agent", agent);
     }
 
-    private void add(DeploymentStatus status, String organisation) {
+    private void add(DeploymentStatus status, List<Tally> nodes) {
         String id = status.id();
         set(REVISION, status.revision(), "deployment", id);
         for (DeploymentStatus.State state : DeploymentStatus.State.values()) {
@@ -79,7 +79,7 @@ final class Metrics {
         for (InstanceStatus.Standing standing : InstanceStatus.Standing.values()) {
             set(STANDINGS, standings.getOrDefault(standing, 0L), "deployment", id, "standing", Shapes.word(standing));
         }
-        Map<Condition, Integer> census = Tally.census(Tally.of(status, organisation));
+        Map<Condition, Integer> census = Tally.census(nodes);
         for (Condition condition : Condition.values()) {
             set(NODES, census.getOrDefault(condition, 0), "deployment", id, "condition", condition.toString());
         }

@@ -9,8 +9,6 @@ import dev.tutti.client.deployment.Nodes;
 import dev.tutti.client.summary.Shapes;
 import dev.tutti.planner.split.Ledger;
 import dev.tutti.server.live.Shift;
-import dev.tutti.tosca.model.Node;
-import dev.tutti.tosca.model.Topology;
 import dev.tutti.tosca.model.Value;
 import java.io.IOException;
 import java.util.HashSet;
@@ -30,16 +28,19 @@ final class NodeValues {
     private NodeValues() {}
 
     /** The status is of the one instance. */
-    static Object of(Shift shift, DeploymentStatus status, String node) throws IOException, InterruptedException {
+    static Object of(Shift shift, Outlines outlines, DeploymentStatus status, String node)
+            throws IOException, InterruptedException {
         InstanceStatus instance = status.instances().get(0);
         var values = new NodeValues();
         if (shift.deployment(status.id()) instanceof Deployment own) {
             Ledger.Entry entry = own.ledger().nodes().get(node);
-            Topology model = own.model();
-            Node template = model.nodes().get(node);
-            if (entry != null && template != null) {
-                values.mask.learn(model);
-                values.noteProperties(template, entry.values());
+            Outlines.Outline outline = outlines.of(own);
+            Set<String> properties = outline.properties().get(node);
+            if (entry != null && properties != null) {
+                values.mask.learn(outline.mask());
+                // The ledger has operations and files too.
+                values.wanted.putAll(entry.values());
+                values.wanted.keySet().retainAll(properties);
             }
         }
         instance.values().stream().filter(value -> value.node().equals(node)).forEach(values::noteReported);
@@ -56,16 +57,6 @@ final class NodeValues {
                 "instance", instance.instance(),
                 "trouble", trouble,
                 "values", values.rows());
-    }
-
-    /** The summary has operations and files too. */
-    private void noteProperties(Node node, Map<String, String> summary) {
-        Set<String> names = new HashSet<>(node.values().properties().keySet());
-        node.capabilities()
-                .forEach((name, capability) ->
-                        capability.values().properties().keySet().forEach(each -> names.add(name + "." + each)));
-        wanted.putAll(summary);
-        wanted.keySet().retainAll(names);
     }
 
     /** These are known while the instance is offline too, and come in full. */

@@ -21,7 +21,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One node: how its replicas are doing, and what one of them has to tell. */
-record Nodes(String organisation, Lookout lookout) {
+record Nodes(String organisation, Lookout lookout, Outlines outlines) {
     private static final int MOST_GROUPS = 20;
     private static final int USUAL_LINES = 200;
     private static final int MOST_LINES = 10_000;
@@ -89,7 +89,7 @@ record Nodes(String organisation, Lookout lookout) {
 
     Object values(Picture picture, Request request) throws IOException, InterruptedException {
         DeploymentStatus one = onOneInstance(picture, request);
-        return lookout.ask(shift -> NodeValues.of(shift, one, request.part("node")));
+        return lookout.ask(shift -> NodeValues.of(shift, outlines, one, request.part("node")));
     }
 
     Object logs(Picture picture, Request request) throws IOException, InterruptedException {

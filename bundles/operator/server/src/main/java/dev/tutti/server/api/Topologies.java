@@ -27,15 +27,15 @@ final class Topologies {
 
     private record Edition(String id, int revision, List<History.Entry> history) {}
 
-    private final String organisation;
+    private final Tallies tallies;
     private final Lookout lookout;
     private final Cache<Edition, Diagram> models =
             CacheBuilder.newBuilder().maximumSize(MOST_KEPT).build();
     private final Cache<Diagram, Object> drawings =
             CacheBuilder.newBuilder().maximumSize(MOST_KEPT).build();
 
-    Topologies(String organisation, Lookout lookout) {
-        this.organisation = organisation;
+    Topologies(Tallies tallies, Lookout lookout) {
+        this.tallies = tallies;
         this.lookout = lookout;
     }
 
@@ -55,7 +55,7 @@ final class Topologies {
     private Diagram withLeavers(Diagram model, DeploymentStatus status) {
         Set<String> known = model.boxes().stream().map(Diagram.Box::name).collect(Collectors.toSet());
         List<Diagram.Box> boxes = new ArrayList<>(model.boxes());
-        Tally.of(status, organisation).stream()
+        tallies.of(status).stream()
                 .filter(node -> !known.contains(node.name()))
                 .forEach(node -> boxes.add(new Diagram.Box(
                         node.name(), "", Optional.of(node.agent().toString()))));

@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Puts back what the broker has lost of each of the organisation's deployments, whoever has made it. */
 public final class Keeper implements Clerk.Chore {
@@ -16,6 +17,10 @@ public final class Keeper implements Clerk.Chore {
     private static final long REST_AFTER_FAILURE = Duration.ofMinutes(10).toMillis();
 
     private static final long ROUND_EVERY = 1_000;
+
+    private interface Step {
+        void take(String id) throws IOException, InterruptedException;
+    }
 
     private final Site site;
     private final Operator operator;
@@ -34,18 +39,27 @@ public final class Keeper implements Clerk.Chore {
         if (now() < nextRound) {
             return;
         }
-        for (String id : operator.deploymentIds()) {
+        Set<String> ids = operator.deploymentIds();
+        // All ask the broker before any waits for it, so that they share one round trip.
+        forEach(ids, this::upkeepOf);
+        forEach(ids, id -> {
+            upkeepOf(id).round();
+            takeInNewcomers(id);
+        });
+        nextRound = now() + ROUND_EVERY;
+    }
+
+    private void forEach(Set<String> ids, Step step) throws InterruptedException {
+        for (String id : ids) {
             try {
                 if (now() >= restsUntil.getOrDefault(id, 0L)) {
-                    upkeepOf(id).round();
-                    takeInNewcomers(id);
+                    step.take(id);
                 }
             } catch (IOException | IllegalArgumentException e) {
                 restsUntil.put(id, now() + REST_AFTER_FAILURE);
                 site.log(id + ": cannot look after it: " + e.getMessage());
             }
         }
-        nextRound = now() + ROUND_EVERY;
     }
 
     private void takeInNewcomers(String id) throws InterruptedException {

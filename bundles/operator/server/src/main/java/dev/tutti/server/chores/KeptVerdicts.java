@@ -40,6 +40,7 @@ public final class KeptVerdicts {
     private final Session session;
     private final Path file;
     private final Map<String, String> envelopes = new TreeMap<>();
+    private final Map<String, Set<String>> topicsByCase = new HashMap<>();
     private final Map<String, String> onBroker = new HashMap<>();
 
     /** The topics of the copies that the broker may lack, or whose originals it may. */
@@ -52,7 +53,7 @@ public final class KeptVerdicts {
         this.session = session;
         this.file = file;
         if (Files.exists(file)) {
-            envelopes.putAll(Json.read(Envelopes.class, file).byTopic());
+            Json.read(Envelopes.class, file).byTopic().forEach(this::keep);
         }
         doubted.addAll(envelopes.keySet());
         session.read(Topic.Kind.VERDICT, this::read);
@@ -76,10 +77,23 @@ public final class KeptVerdicts {
             Opened known = kept(message.topic());
             long sequence = open(message).verdict().sequence();
             if (known == null || sequence > known.verdict().sequence()) {
-                envelopes.put(message.topic(), envelope);
+                keep(message.topic(), envelope);
                 version++;
             }
         }
+    }
+
+    private void keep(String name, String envelope) {
+        Topic topic = Topic.parse(name);
+        envelopes.put(name, envelope);
+        topicsByCase
+                .computeIfAbsent(topic.subject() + "/" + agentIn(topic).name(), any -> new TreeSet<>())
+                .add(name);
+    }
+
+    private static Address agentIn(Topic copy) {
+        return new Address(
+                copy.key().substring(copy.key().lastIndexOf('/') + 1), copy.to().organisation());
     }
 
     /** Changes with each new verdict. */
@@ -90,11 +104,8 @@ public final class KeptVerdicts {
     /** Those that count for an agent, the oldest first. */
     public List<Given> on(DeploymentId id, Address agent) {
         List<Given> given = new ArrayList<>();
-        for (String name : envelopes.keySet()) {
-            Opened each = name.endsWith("/" + agent.name())
-                            && Topic.parse(name).subject().equals(id.toString())
-                    ? kept(name)
-                    : null;
+        for (String name : topicsByCase.getOrDefault(id + "/" + agent.name(), Set.of())) {
+            Opened each = kept(name);
             if (each != null) {
                 given.add(new Given(each.verdict(), each.signer()));
             }
@@ -146,10 +157,8 @@ public final class KeptVerdicts {
         }
         Verdict.Copy copy = letter.read(Verdict.Copy.class);
         Topic topic = letter.topic();
-        var agent = new Address(
-                topic.key().substring(topic.key().lastIndexOf('/') + 1),
-                topic.to().organisation());
-        String original = readdressed(topic, agent, copy.verdict().decision().key(topic.deployment()));
+        String original =
+                readdressed(topic, agentIn(topic), copy.verdict().decision().key(topic.deployment()));
         return new Opened(copy.verdict(), letter.signer(), message(original, copy.original()));
     }
 

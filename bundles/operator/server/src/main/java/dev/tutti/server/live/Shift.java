@@ -4,7 +4,6 @@ import dev.tutti.client.Operator;
 import dev.tutti.client.RefusedException;
 import dev.tutti.client.consent.Verdicts;
 import dev.tutti.client.deployment.Approvable;
-import dev.tutti.client.deployment.Audience;
 import dev.tutti.client.deployment.Deployment;
 import dev.tutti.client.deployment.DeploymentStatus;
 import dev.tutti.client.deployment.History;
@@ -15,6 +14,7 @@ import dev.tutti.client.session.Roster;
 import dev.tutti.client.session.Session;
 import dev.tutti.client.twin.Twins;
 import dev.tutti.identity.Role;
+import dev.tutti.protocol.trust.Directories;
 import dev.tutti.server.Site;
 import java.io.IOException;
 import java.time.Duration;
@@ -52,6 +52,7 @@ public final class Shift {
     private final Set<String> found = new TreeSet<>();
     private final Map<String, Integer> hostedBy = new HashMap<>();
     private final Map<String, Approvable> followed = new TreeMap<>();
+    private final Map<String, Appraisal> appraisals = new HashMap<>();
     private final Map<String, Failure> failures = new HashMap<>();
     private final Map<Approvable, Verdicts> verdicts = new HashMap<>();
     private final Map<String, Twins> twins = new HashMap<>();
@@ -59,6 +60,8 @@ public final class Shift {
     private boolean rollCalled;
     private long news = -1;
     private long restUntil;
+    private long appraiseAllAt;
+    private Directories directories = Directories.NONE;
 
     private Shift(Operator operator) {
         this.operator = operator;
@@ -138,8 +141,7 @@ public final class Shift {
         }
         Roster known = operator.roster();
         roster = known;
-
-        session.await("news", LOOK_ANYWAY_AFTER, () -> newsOf(known) != news);
+        session.await("news", appraiseAllAt - now(), () -> newsOf(known) != news);
         session.await("more news", restUntil - now(), () -> false);
         session.sync();
         while (!rollCalled) {
@@ -175,6 +177,11 @@ public final class Shift {
             }
         }
         session.sync();
+        if (now() >= appraiseAllAt || !directories.equals(session.keyring().directories())) {
+            appraiseAllAt = now() + LOOK_ANYWAY_AFTER;
+            directories = session.keyring().directories();
+            appraisals.clear();
+        }
         news = followed.size() + unreadable.size() == found.size() ? newsOf(known) : -1;
         for (Map.Entry<String, Approvable> each : followed.entrySet()) {
             String id = each.getKey();
@@ -185,7 +192,7 @@ public final class Shift {
             }
             long began = now();
             try {
-                statuses.put(id, each.getValue().status(Audience.USUAL));
+                statuses.put(id, statusOf(id, each.getValue(), known));
                 if (each.getValue() instanceof Deployment own) {
                     revisions.put(id, own.revisions());
                 }
@@ -204,6 +211,16 @@ public final class Shift {
                 Collections.unmodifiableMap(revisions),
                 Collections.unmodifiableMap(unreadable),
                 Collections.unmodifiableList(Inventory.known(known)));
+    }
+
+    private DeploymentStatus statusOf(String id, Approvable deployment, Roster known)
+            throws IOException, InterruptedException {
+        Appraisal last = appraisals.get(id);
+        if (last == null || !last.holdsFor(deployment, known)) {
+            last = Appraisal.of(deployment, known);
+            appraisals.put(id, last);
+        }
+        return last.status();
     }
 
     private long now() {
