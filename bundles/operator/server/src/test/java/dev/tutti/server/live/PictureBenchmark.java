@@ -36,7 +36,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The API over HTTP on a made-up picture of 10,000 instances with five nodes each, and the layout of 1,000 nodes. */
-class DashboardBenchmark {
+class PictureBenchmark {
     private static final int INSTANCES = 10_000;
     private static final int RUNS = 11;
 
