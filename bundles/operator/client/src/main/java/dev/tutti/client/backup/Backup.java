@@ -35,7 +35,7 @@ public record Backup(Home home) {
     static final List<String> PARTS =
             List.of(Fleet.FILE, Directories.FILE, "plugins", "organisations", "identities.json");
 
-    private static final Pattern SCRATCH = Pattern.compile("scratch-[0-9a-f]{16}");
+    private static final Pattern SCRATCH = Pattern.compile("scratch-[0-9a-f]{16}|scratch\\.checkout");
     private static final Pattern PASSING = Pattern.compile("lock|.*\\.new");
 
     /** Throws unless there is something to back up, and no other file would be lost by it. */

@@ -62,7 +62,8 @@ final class Clone implements Closeable {
             Disk.REAL.delete(folder.resolve("repository"));
             repository.create(true);
         }
-        worktree = new Worktree(repository, folder.toRealPath().resolve("checkout"));
+        // By this name a backup leaves it out.
+        worktree = new Worktree(repository, folder.toRealPath().resolve("scratch.checkout"));
         // A server that was killed leaves it behind.
         Files.deleteIfExists(folder.resolve("repository/" + TRACKED + ".lock"));
     }
