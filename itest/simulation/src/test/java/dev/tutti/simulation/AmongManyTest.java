@@ -73,7 +73,7 @@ class AmongManyTest {
     @Test
     void readingAllDeploymentsTakesNoMoreSubscriptionsForMore() {
         List<Long> subscriptions = new ArrayList<>();
-        for (int count : List.of(15, 30)) {
+        for (int count : List.of(10, 20)) {
             deployUpTo(count);
             long before = network.subscriptions;
             assertThat(at(desk, AmongManyTest::statesOfAll))

@@ -186,6 +186,19 @@ final class Board {
         return census;
     }
 
+    /** For a reader of only these signals, which a report about others must not wake: there may be thousands of both. */
+    Census census(String peer, List<String> signals) {
+        Replicas replicas = replicas(peer);
+        Census census = replicas.census(time);
+        if (replicas.censusDue() != Long.MAX_VALUE) {
+            return census(peer);
+        }
+        // For instances that come, go or take up another revision.
+        watch(peer);
+        signals.forEach(this::watch);
+        return census;
+    }
+
     private static String censusKey(String peer) {
         return "census " + peer;
     }

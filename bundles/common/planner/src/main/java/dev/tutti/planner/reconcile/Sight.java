@@ -215,7 +215,8 @@ record Sight(Board board, Blueprint blueprint, Freshness freshness) {
     private String gather(Attribute attribute, String peer, Unit unit, UnitState state) {
         String read = state.readings().getOrDefault(Table.nameOf(attribute), Table.EMPTY);
         String proof = unit.awaits().contains(attribute.owner()) ? Signals.up(attribute.owner()) : attribute.signal();
-        Census census = board.census(peer);
+        Census census = board.census(
+                peer, List.of(attribute.signal(), proof, Signals.standsBy(attribute.owner()), Signals.live(attribute)));
         return census.once(List.of(attribute.signal(), proof, read), () -> {
             Map<String, String> before = Table.read(read);
             Map<String, String> rows = new LinkedHashMap<>();

@@ -88,7 +88,7 @@ final class Tidings {
     /** Instances that need no operation are put on the roll, or struck off it, on the way. */
     @Nullable
     Batch next() {
-        Census census = sight.board().census(peer);
+        Census census = census();
         return roll.next(List.of(census, link.blueprint(), sight.freshness(), shared), () -> {
             for (Member member : List.copyOf(roll.members().values())) {
                 PeerView view = census.views().get(member.instance());
@@ -112,13 +112,20 @@ final class Tidings {
 
     /** Whether there are members, and each has to be removed and added again. */
     boolean outdatesAll() {
-        Census census = sight.board().census(peer);
+        Census census = census();
         return !roll.members().isEmpty()
                 && roll.members().values().stream().allMatch(member -> {
                     PeerView view = census.views().get(member.instance());
                     Map<String, String> values = view == null ? null : valuesOf(view, member.values());
                     return values != null && differ(member.values(), values);
                 });
+    }
+
+    private Census census() {
+        List<String> signals =
+                new ArrayList<>(List.of(up, Signals.standsBy(requireNonNull(unit.farEnd())), Signals.TURNED_BACK));
+        far.forEach(read -> signals.addAll(List.of(read.signal(), Signals.live(read))));
+        return sight.board().census(peer, signals);
     }
 
     private void consider(PeerView view) {

@@ -150,6 +150,25 @@ class ReplicasTest {
     }
 
     @Test
+    void aReportAboutOtherNodesWakesNeitherALinkNorAReaderOfAllInstances() throws Exception {
+        deploy(ALL, ALL, "");
+        up(1, 10);
+        up(2, 20);
+        next();
+        Map<String, Signal> signals = new HashMap<>(reconciler.viewOf("web/2").signals());
+        signals.put(Signals.up("other#"), new Signal(1, ""));
+
+        reconciler.hear(new PeerView("web/2", "web", 1, signals));
+        assertThat(work()).isEmpty();
+        assertThat(reconciler.nextAlarm()).isEqualTo(Long.MAX_VALUE);
+
+        up(2, 21);
+        assertThat(work()).isEmpty();
+        assertThat(reconciler.nextAlarm()).isEqualTo(time + 1_000);
+        assertThat(next()).contains("configure [10,21]");
+    }
+
+    @Test
     void anOperationThatReadsOneInstancesValueGetsThatOfTheInstancesItIsAbout() throws Exception {
         deploy("", ONE, "");
         up(1, 10);
