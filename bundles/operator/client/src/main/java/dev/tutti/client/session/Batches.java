@@ -13,7 +13,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 
 /** Does the mathematics of many envelopes on all cores. It takes milliseconds for each, which a large fleet adds up. */
-final class Batches {
+public final class Batches {
     private static final int CROWD = 64;
     private static final AtomicBoolean QUICKENED = new AtomicBoolean();
 
@@ -51,14 +51,19 @@ final class Batches {
         }
     }
 
-    /** Leaves out those that are not sound. */
-    static Map<Message, Letter> open(Session session, Collection<Message> messages) {
-        if (messages.size() >= CROWD && !QUICKENED.getAndSet(true)) {
+    /** Says that so many signatures are being checked. For a crowd, a quicker way is worth loading. */
+    public static void expect(int signatures) {
+        if (signatures >= CROWD && !QUICKENED.getAndSet(true)) {
             // It takes a while to load, in which the JDK's own does the work.
             var loader = new Thread(() -> QuickVerifier.install(), "quick verifier");
             loader.setDaemon(true);
             loader.start();
         }
+    }
+
+    /** Leaves out those that are not sound. */
+    static Map<Message, Letter> open(Session session, Collection<Message> messages) {
+        expect(messages.size());
         Map<Message, Letter> letters = Collections.synchronizedMap(new IdentityHashMap<>());
         of(messages).forEach(message -> {
             try {

@@ -1,5 +1,6 @@
 package dev.tutti.governance.audit;
 
+import dev.tutti.client.session.Batches;
 import dev.tutti.identity.Address;
 import dev.tutti.identity.Fleet;
 import dev.tutti.identity.Identity;
@@ -41,6 +42,7 @@ final class Notary {
         String key = Digests.of(Json.write(signed));
         Identity signer = signers.get(key);
         if (signer == null) {
+            Batches.expect(signers.size());
             signer = signatures.signerOf(signed);
             if (signers.size() < MOST_REMEMBERED) {
                 signers.put(key, signer);
