@@ -49,12 +49,17 @@ final class TestBundle {
 
     private TestBundle() {}
 
-    /** A {@link Probe}, with the types {@code name.Artifact} and {@code name.Node}. Its events are the app's. */
-    static TestBundle probe(String name, int version, App app) throws IOException {
+    static TestBundle empty(String name) {
         return new TestBundle()
                 .header("Manifest-Version", "1.0")
                 .header("Bundle-ManifestVersion", "2")
                 .header("Bundle-SymbolicName", name)
+                .header("Bundle-Version", "1.0.0");
+    }
+
+    /** A {@link Probe}, with the types {@code name.Artifact} and {@code name.Node}. Its events are the app's. */
+    static TestBundle probe(String name, int version, App app) throws IOException {
+        return empty(name)
                 .header("Bundle-Version", version + ".0.0")
                 .header("Bundle-Activator", Probe.class.getName())
                 .header("Import-Package", "org.osgi.framework,dev.tutti.api.operation,dev.tutti.protocol.transport")
