@@ -1,6 +1,7 @@
 package dev.tutti.itest;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assumptions.assumeThat;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -120,6 +121,9 @@ class PeopleTest {
     @Test
     @Tag("slow")
     void anAdminWhoLeavesTakesNoGatewayWithThem() throws IOException {
+        assumeThat(LocalFleet.BROKER)
+                .as("a Mosquitto with revocation lists closes the lobby to a removed admin's gateways")
+                .isNotEqualTo("mosquitto-pair");
         Person admin = invite("admin", "add", "second", "--role", "admin");
         Path gateway = folder.resolve("gateway");
         admin.tutti("agent", "enroll", "theirs", "--out", gateway).ok();

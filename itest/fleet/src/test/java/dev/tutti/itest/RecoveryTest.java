@@ -201,7 +201,8 @@ class RecoveryTest extends FleetTest {
         app.node("db", "a");
         deployed();
         stop("a");
-        app.node("db", "b").deploy("--yes", "--timeout", 2).exits(3);
+        app.node("db", "b").deploy("--yes", "--no-wait").ok();
+        app.run("wait", "--timeout", 2).exits(3);
 
         assertThat(app.run("retry", "--force").ok().out()).contains("deployed");
         app.node("extra", "b").deploy("--timeout", 60).ok();
