@@ -1,12 +1,14 @@
 package dev.tutti.itest;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.tutti.broker.Pairing;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -51,6 +53,23 @@ class ClusterTest {
             app.forgetEvents().client("cache", "b", "web").deploy().ok();
             assertThat(outputIn(a)).contains("not connected");
             assertThat(app.operations()).containsExactly("cache create", "cache configure", "cache start");
+        }
+    }
+
+    @Test
+    @Tag("slow")
+    void aBridgeThatHasEndedIsNotMadeAgainBesideItsSuccessor() throws IOException {
+        try (var fleet = new LocalFleet("a", PAIR)) {
+            Path second = fleet.folderOf("broker/2");
+            fleet.kill("broker/1");
+            fleet.dev("start", "broker/1");
+
+            // Left to itself, Mosquitto dials again within 30 s. Messages would then go round for ever.
+            await().during(Duration.ofSeconds(35))
+                    .atMost(Duration.ofSeconds(45))
+                    .untilAsserted(() -> assertThat(outputIn(second).lines())
+                            .filteredOn("The bridge to node 1 is up."::equals)
+                            .hasSize(2));
         }
     }
 

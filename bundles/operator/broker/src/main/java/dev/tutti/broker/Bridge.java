@@ -18,8 +18,11 @@ public final class Bridge {
     private static final String PARTNERS_RULES =
             "topic readwrite " + ALL + "\ntopic read pair/#\ntopic write " + STATES + "\n";
 
-    /** Sixty years, since {@code start_type once} never dials in a build that looks up names in the background. */
-    private static final int NEVER_AGAIN = 1_900_000_000;
+    /**
+     * In seconds, and the most that Mosquitto can treble. It needs both ends of the range, or it keeps its own of 5 to
+     * 30. {@code start_type once} never dials in a build that looks up names in the background.
+     */
+    private static final int NEVER_AGAIN = 700_000_000;
 
     private Bridge() {}
 
@@ -65,7 +68,7 @@ public final class Bridge {
                 cleansession true
                 local_clientid %4$s
                 remote_clientid %5$s
-                restart_timeout %6$s
+                restart_timeout %6$s %6$s
                 topic %7$s both 1
                 topic %8$s in 1
                 """.formatted(
