@@ -1,7 +1,6 @@
 package dev.tutti.tosca;
 
 import static dev.tutti.tosca.internal.load.Zips.MAX_BYTES;
-import static dev.tutti.tosca.internal.load.Zips.MAX_ENTRIES;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -10,7 +9,6 @@ import dev.tutti.tosca.internal.load.Origin;
 import dev.tutti.tosca.internal.yaml.Encoding;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayInputStream;
-import java.io.FilterInputStream;
 import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -19,7 +17,6 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.time.LocalDateTime;
 import java.util.Map;
 import java.util.Set;
@@ -32,8 +29,6 @@ import java.util.stream.Stream;
 import java.util.zip.CRC32;
 import java.util.zip.CheckedInputStream;
 import java.util.zip.ZipEntry;
-import java.util.zip.ZipException;
-import java.util.zip.ZipInputStream;
 import java.util.zip.ZipOutputStream;
 
 /** Packs and unpacks a template with its files (TOSCA 2.0 section 17). Both stream, and leave the stream open. */
@@ -41,18 +36,18 @@ public final class Csar {
     /** A local time, which a zip file stores the same in every zone. */
     private static final LocalDateTime FIXED_TIME = LocalDateTime.of(2000, 1, 1, 0, 0);
 
-    /**
-     * The checksum of a template stands before it and at the archive's end, so any change alters both places. Beyond this
-     * size the stream is flushed beside them, which lets it be cut there.
-     */
-    private static final int LARGE_TEMPLATE = 48 << 10;
-
     private static final String SIMPLE_META = "TOSCA-Metadata/" + Origin.META;
     private static final Pattern TOSCA_2 = Pattern.compile("tosca_definitions_version\\W+tosca_2_0");
 
     /** Opened twice for a stored entry, whose size and checksum come before its bytes. */
     private interface Content {
         InputStream open() throws IOException;
+    }
+
+    private enum Form {
+        COMPRESSED,
+        STORED,
+        TEMPLATE_FIRST
     }
 
     private interface Finder {
@@ -69,22 +64,36 @@ public final class Csar {
      */
     public static void write(byte[] template, Path root, SortedSet<String> files, boolean compress, OutputStream out)
             throws IOException {
-        write(template, name -> inside(root, name), files, compress, out);
+        write(template, name -> inside(root, name), files, compress ? Form.COMPRESSED : Form.STORED, out);
     }
 
-    /** The same for the artifacts of a model, some of which may be those of a profile. */
-    public static void write(byte[] template, Model model, SortedSet<String> files, boolean compress, OutputStream out)
+    /** The same, compressed, for the artifacts of a model, some of which may be those of a profile. */
+    public static void write(byte[] template, Model model, SortedSet<String> files, OutputStream out)
             throws IOException {
-        write(template, name -> inside(model.rootOf(name), model.pathOf(name)), files, compress, out);
+        write(template, filesOf(model), files, Form.COMPRESSED, out);
+    }
+
+    /**
+     * The same in a form that only {@link #unpack} reads, in which a change to the template alters no other byte. In a zip
+     * file it would alter a checksum before the template, and another at the very end.
+     *
+     * <pre>NUL name NUL template NUL uncompressed-zip-of-the-rest</pre>
+     */
+    public static void writeForTransfer(byte[] template, Model model, SortedSet<String> files, OutputStream out)
+            throws IOException {
+        write(template, filesOf(model), files, Form.TEMPLATE_FIRST, out);
+    }
+
+    private static Finder filesOf(Model model) {
+        return name -> inside(model.rootOf(name), model.pathOf(name));
     }
 
     /** The same with an empty template, and nothing compressed. */
     public static void write(SortedMap<String, Path> files, OutputStream out) throws IOException {
-        write(new byte[0], name -> requireNonNull(files.get(name)), new TreeSet<>(files.keySet()), false, out);
+        write(new byte[0], name -> requireNonNull(files.get(name)), new TreeSet<>(files.keySet()), Form.STORED, out);
     }
 
-    private static void write(
-            byte[] template, Finder finder, SortedSet<String> files, boolean compress, OutputStream out)
+    private static void write(byte[] template, Finder finder, SortedSet<String> files, Form form, OutputStream out)
             throws IOException {
         String entry = "service.yaml";
         while (collides(entry, files)) {
@@ -94,13 +103,17 @@ public final class Csar {
             throw new IOException("an artifact cannot be called " + Origin.META + "; rename it");
         }
         byte[] meta = meta("CSAR-Version: 2.0", entry);
+        boolean compress = form == Form.COMPRESSED;
+        if (form == Form.TEMPLATE_FIRST) {
+            out.write(('\0' + entry + '\0').getBytes(UTF_8));
+            out.write(template);
+            out.write(0);
+        }
         try (ZipOutputStream zip = new ZipOutputStream(new BufferedOutputStream(leftOpen(out)))) {
             add(zip, Origin.META, compress, () -> new ByteArrayInputStream(meta));
-            boolean apart = !compress && template.length > LARGE_TEMPLATE;
-            Content text = () -> new ByteArrayInputStream(template);
-            begin(zip, entry, compress, text);
-            flushIf(apart, zip);
-            fill(zip, text);
+            if (form != Form.TEMPLATE_FIRST) {
+                add(zip, entry, compress, () -> new ByteArrayInputStream(template));
+            }
             for (String name : files) {
                 Path file = finder.find(name);
                 if (!Files.isRegularFile(file)) {
@@ -108,7 +121,6 @@ public final class Csar {
                 }
                 add(zip, name, compress, () -> Files.newInputStream(file));
             }
-            flushIf(apart, zip);
         }
     }
 
@@ -159,43 +171,14 @@ public final class Csar {
 
     /** The same, with a limit of its own on the bytes that it unpacks to. */
     public static void unpack(InputStream in, Path folder, long mostBytes) throws IOException {
-        Files.createDirectories(folder);
-        int entries = 0;
-        long bytes = 0;
-        byte[] buffer = new byte[16 << 10];
-        try (ZipInputStream zip = new ZipInputStream(leftOpen(in))) {
-            for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
-                if (++entries > MAX_ENTRIES) {
-                    throw new ZipException("the archive has more than " + MAX_ENTRIES + " entries");
-                } else if (entry.isDirectory()) {
-                    continue;
-                }
-                Path file = inside(folder, entry.getName());
-                Files.createDirectories(file.resolveSibling(""));
-                try (OutputStream out = Files.newOutputStream(file, StandardOpenOption.CREATE_NEW)) {
-                    for (int read = zip.read(buffer); read >= 0; read = zip.read(buffer)) {
-                        bytes += read;
-                        if (bytes > mostBytes) {
-                            throw new ZipException("the archive unpacks to more than "
-                                    + (mostBytes >> 30 > 0 ? (mostBytes >> 30) + " GiB" : (mostBytes >> 20) + " MiB"));
-                        }
-                        out.write(buffer, 0, read);
-                    }
-                }
-            }
-        } catch (IllegalArgumentException e) {
-            throw new ZipException("the archive has a name that is not UTF-8");
-        }
-        if (entries == 0) {
-            throw new ZipException("this is not a CSAR: it has no entries");
-        }
+        new Unpacking(folder, mostBytes).unpack(in);
     }
 
     private static boolean collides(String name, Set<String> files) {
         return files.stream().anyMatch(file -> file.split("/", 2)[0].equalsIgnoreCase(name));
     }
 
-    private static Path inside(Path root, String name) throws IOException {
+    static Path inside(Path root, String name) throws IOException {
         Location location = new Location(root, "", Location.normalise(name));
         if (name.startsWith("/") || location.path().isEmpty() || location.escapes()) {
             throw new IOException(name + " is outside the model's folder");
@@ -207,18 +190,7 @@ public final class Csar {
         }
     }
 
-    private static void flushIf(boolean wanted, OutputStream out) throws IOException {
-        if (wanted) {
-            out.flush();
-        }
-    }
-
     private static void add(ZipOutputStream zip, String name, boolean compress, Content content) throws IOException {
-        begin(zip, name, compress, content);
-        fill(zip, content);
-    }
-
-    private static void begin(ZipOutputStream zip, String name, boolean compress, Content content) throws IOException {
         ZipEntry entry = new ZipEntry(name);
         entry.setTimeLocal(FIXED_TIME);
         if (!compress) {
@@ -229,9 +201,6 @@ public final class Csar {
             }
         }
         zip.putNextEntry(entry);
-    }
-
-    private static void fill(ZipOutputStream zip, Content content) throws IOException {
         try (InputStream in = content.open()) {
             in.transferTo(zip);
         }
@@ -250,13 +219,6 @@ public final class Csar {
             public void close() throws IOException {
                 flush();
             }
-        };
-    }
-
-    private static InputStream leftOpen(InputStream stream) {
-        return new FilterInputStream(stream) {
-            @Override
-            public void close() {}
         };
     }
 }

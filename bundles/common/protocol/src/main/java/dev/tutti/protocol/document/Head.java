@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What an agent should be running of one deployment.
  *
- * @param subgraph a CSAR; null if the agent is to run nothing, which only a head can say
+ * @param subgraph a template with its files; null if the agent is to run nothing, which only a head can say
  * @param lineage the planner's, as JSON
  * @param peers all the agents that this one has had dealings with
  * @param author the person who made the revision, whoever has published it since

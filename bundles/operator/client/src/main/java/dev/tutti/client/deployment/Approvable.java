@@ -23,7 +23,7 @@ public interface Approvable {
     /** Who has made that revision. */
     String author() throws IOException;
 
-    /** The CSAR that a head names. Each byte of it has been checked against the head's digest. */
+    /** The subgraph that a head names. Each byte of it has been checked against the head's digest. */
     InputStream subgraphOf(Head head) throws IOException, InterruptedException;
 
     /** The inputs by instance that go with a head, checked against its digest. */

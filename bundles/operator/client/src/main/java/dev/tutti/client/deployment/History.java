@@ -32,7 +32,7 @@ public record History(String salt, List<Entry> entries) {
      * @param action deploy, retry, rollback, override or undeploy
      * @param commit the Git commit that a server has made it from; nothing if a person has made it
      * @param summary what it changed, in a few words
-     * @param model a CSAR of the whole model, with its inputs filled in; null once dropped, and for an undeploy
+     * @param model the whole model, packed as a subgraph is, with its inputs filled in; null once dropped, and for an undeploy
      * @param details JSON of its {@link Details}; null once dropped
      * @param sheets by agent, the inputs that differ by instance, which the model leaves open
      * @param selects whether it uses nodes of other deployments, which so need not fetch its details to find out

@@ -288,7 +288,7 @@ public final class Source implements AutoCloseable {
         return digests;
     }
 
-    /** Writes this topology, or a part of it, as a CSAR with just the files that it uses. */
+    /** Writes this topology, or a part of it, with just the files that it uses: compressed as a CSAR, or else for transfer. */
     public void pack(Topology part, boolean compress, OutputStream out) throws IOException {
         pack(part, TemplateWriter.write(part), compress, out);
     }
@@ -303,7 +303,11 @@ public final class Source implements AutoCloseable {
     private void pack(Topology part, byte[] template, boolean compress, OutputStream out) throws IOException {
         SortedSet<String> used = new TreeSet<>();
         Split.artifactsOf(part).forEach(artifact -> used.addAll(requireNonNull(files.get(artifact.file()))));
-        Csar.write(template, model, used, compress, out);
+        if (compress) {
+            Csar.write(template, model, used, out);
+        } else {
+            Csar.writeForTransfer(template, model, used, out);
+        }
     }
 
     /**
