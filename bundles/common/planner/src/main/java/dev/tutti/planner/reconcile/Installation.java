@@ -164,10 +164,10 @@ final class Installation {
     }
 
     /** Notes the newest revision as good once all of it has run. */
-    void arrive() {
-        if (unproven.isEmpty() && !course.turnedBack() && course.good() != course.head()) {
-            course = course.arrived();
-        }
+    boolean arrive() {
+        boolean arrives = unproven.isEmpty() && !course.turnedBack() && course.good() != course.head();
+        course = arrives ? course.arrived() : course;
+        return arrives;
     }
 
     void aim(long revision, boolean force, List<String> absent) {

@@ -48,7 +48,8 @@ public final class Reconciler {
         operations = new Operations(installation, executors, alarms);
         sidelines = new Sidelines(installation, board, executors::missingFor, operations);
         installation.startAgain(Installed::supervisesWithSecret);
-        reconsider();
+        renewRules();
+        wakeAll();
     }
 
     public Course course() {
@@ -185,7 +186,21 @@ public final class Reconciler {
     }
 
     /** Looks at every unit afresh, as is needed when executors come or go. */
-    public final void reconsider() {
+    public void reconsider() {
+        renewRules();
+        wakeAll();
+    }
+
+    private void wakeAll() {
+        herald.postConstants(rules.target());
+        rules.target().units().keySet().forEach(this::admit);
+        for (Installed now : installation.all()) {
+            herald.post(now, rules, null);
+            board.wake(now.state().id());
+        }
+    }
+
+    private void renewRules() {
         Course course = installation.course();
         Blueprint target = installation.blueprint(course.target());
         rules = new Rules(
@@ -200,12 +215,6 @@ public final class Reconciler {
                 closed,
                 id -> installation.get(id) != null);
         departures = new Departures(rules, installation.blueprint(course.head()));
-        herald.postConstants(target);
-        target.units().keySet().forEach(this::admit);
-        for (Installed now : installation.all()) {
-            herald.post(now, rules, null);
-            board.wake(now.state().id());
-        }
     }
 
     public Sidelines sidelines() {
@@ -253,7 +262,10 @@ public final class Reconciler {
                 break;
             }
         }
-        installation.arrive();
+        if (installation.arrive()) {
+            // The old ones would keep the last revision's blueprint in memory.
+            renewRules();
+        }
         return new Turn(
                 installation.drain(herald.drainHeard(), board.drainKnown()),
                 operations.drainCancelled(),

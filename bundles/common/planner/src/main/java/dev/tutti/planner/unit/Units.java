@@ -213,16 +213,23 @@ public final class Units {
                 entry.phase(),
                 woven,
                 lineage.fingerprintFor(fingerprint.finish()),
-                written.with(kept(inputs)),
+                new Operation(
+                        written.primary(),
+                        written.dependencies(),
+                        written.timeout(),
+                        kept(inputs),
+                        kept(written.outputs()),
+                        written.host(),
+                        written.position()),
                 kept(files),
                 folder.places(),
                 kept(reads),
                 kept(outputs));
     }
 
-    /** An agent keeps every step, and most of their maps are empty. */
+    /** An agent keeps every step, and most of their maps have one entry or none. */
     private static <K, V> Map<K, V> kept(Map<K, V> map) {
-        return map.isEmpty() ? Map.of() : map;
+        return map.isEmpty() ? Map.of() : map.size() == 1 ? Map.copyOf(map) : map;
     }
 
     private String digest(Artifact artifact) {

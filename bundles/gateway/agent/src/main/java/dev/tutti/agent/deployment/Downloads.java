@@ -7,11 +7,14 @@ import dev.tutti.agent.platform.Courier.News;
 import dev.tutti.agent.platform.Shelf;
 import dev.tutti.planner.reconcile.Reconciler;
 import dev.tutti.planner.unit.Blueprint;
+import dev.tutti.planner.unit.Step;
+import dev.tutti.planner.unit.Unit;
 import dev.tutti.tosca.model.Artifact;
 import java.io.IOException;
-import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -83,10 +86,18 @@ final class Downloads {
     }
 
     private static Stream<Artifact> neededBy(Blueprint blueprint) {
-        Set<String> seen = new HashSet<>();
-        return blueprint.units().values().stream()
-                .flatMap(unit -> unit.steps().stream())
-                .flatMap(step -> Stream.concat(Stream.of(step.operation().primary()), step.files().values().stream()))
-                .filter(artifact -> artifact.url() != null && seen.add(artifact.file()));
+        Map<String, Artifact> byFile = new LinkedHashMap<>();
+        Consumer<Artifact> consider = artifact -> {
+            if (artifact.url() != null) {
+                byFile.putIfAbsent(artifact.file(), artifact);
+            }
+        };
+        for (Unit unit : blueprint.units().values()) {
+            for (Step step : unit.steps()) {
+                consider.accept(step.operation().primary());
+                step.files().values().forEach(consider);
+            }
+        }
+        return byFile.values().stream();
     }
 }

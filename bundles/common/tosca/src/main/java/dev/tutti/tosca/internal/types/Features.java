@@ -65,7 +65,7 @@ public record Features(
             assigned = Layers.over(
                     assigned,
                     template.get("interfaces").entries(),
-                    (old, each) -> InterfaceDefinition.define(old, each, interfaces.keySet(), true, types));
+                    (old, each) -> types.assigned(old, each, interfaces.keySet()));
         }
         return assigned;
     }

@@ -27,11 +27,14 @@ public final class Types {
 
     private record Use(Family family, Source source, String name) {}
 
+    private record Assigned(@Nullable InterfaceDefinition inherited, InterfaceDefinition result) {}
+
     private final Library library;
     private final Map<Use, Optional<TypeDefinition>> uses = new HashMap<>();
     private final Map<Use, Set<String>> visible = new HashMap<>();
     private final Map<Declaration, TypeDefinition> defined = new HashMap<>();
     private final Map<Primitive, TypeDefinition> primitives = new EnumMap<>(Primitive.class);
+    private final Map<Element, Assigned> assignments = new HashMap<>();
     private final Set<Declaration> deriving = new LinkedHashSet<>();
 
     public Types(Library library) {
@@ -40,6 +43,21 @@ public final class Types {
 
     public Library library() {
         return library;
+    }
+
+    /** An interface as a template has it. Through a count or a YAML alias, any number of nodes may share the text. */
+    @SuppressWarnings("ReferenceEquality") // Comparing all of two would cost what this saves.
+    @Nullable
+    InterfaceDefinition assigned(@Nullable InterfaceDefinition inherited, Element assignment, Set<String> others) {
+        Assigned known = assignments.get(assignment);
+        if (known != null && known.inherited() == inherited) {
+            return known.result();
+        }
+        InterfaceDefinition result = InterfaceDefinition.define(inherited, assignment, others, true, this);
+        if (result != null) {
+            assignments.put(assignment, new Assigned(inherited, result));
+        }
+        return result;
     }
 
     /** The type that an element names; null once a problem says why there is none to work with. */
