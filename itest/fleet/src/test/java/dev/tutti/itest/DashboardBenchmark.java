@@ -133,8 +133,12 @@ class DashboardBenchmark {
 
     @Test
     void devicesReviewsAndHistory() throws Exception {
-        try (var fleet = new LocalFleet("a,c@other");
+        try (Mapper mapper = new Mapper(folder).startBroker();
+                var fleet = new LocalFleet("a,c@other");
                 var server = new Served(fleet).live()) {
+            Files.writeString(fleet.folderOf("a").resolve("agent.yaml"), mapper.setting());
+            fleet.dev("stop", "a");
+            fleet.dev("start", "a");
             fleet.tutti("plugin", "install", "twins", "--to", "a").ok();
             var visitor = new Visitor(server, browser, TABLE, "", "");
             for (int times : List.of(1, 10)) {
@@ -142,6 +146,9 @@ class DashboardBenchmark {
             }
             for (int times : List.of(1, 10)) {
                 review(fleet, visitor.about("100; 1,000 files of a partner", "guest" + times + "@other"), 100 * times);
+            }
+            for (int times : List.of(1, 10)) {
+                placements(fleet, visitor.about("3; 30 groups with a count", "placed" + times), 3 * times);
             }
             for (int times : List.of(1, 10)) {
                 history(fleet, visitor.about("10; 100 revisions", "old"), 10 * times);
@@ -164,7 +171,7 @@ class DashboardBenchmark {
     private void review(LocalFleet fleet, Visitor visitor, int files) throws Exception {
         Path model = model(1, node -> FIRST + ", artifacts: {data: {type: tosca.artifacts.File, file: data}}");
         scatter(files, model.resolveSibling("data"));
-        publish(fleet, "other", visitor.id(), model, "a@dev");
+        fleet.tutti("deploy", model, "--name", visitor.id(), "--agent", "a@dev", "--as", "other", "--no-wait").ok();
         awaitState(visitor, "awaiting-approval");
         visitor.calls("/api/approvals", ONE + "/review")
                 .page("#/approvals", "table")
@@ -174,6 +181,20 @@ class DashboardBenchmark {
                 .formatted(review.get("reviews").items().get(0).text("digest"));
         visitor.post(ONE + "/reject", seen).post(ONE + "/approve", seen);
         awaitState(visitor, "deployed");
+    }
+
+    private void placements(LocalFleet fleet, Visitor visitor, int groups) throws IOException {
+        Path model = model(groups, node -> FIRST);
+        Files.writeString(
+                model,
+                IntStream.range(0, groups)
+                        .mapToObj(
+                                "    g%1$d: {type: AgentGroupDefinition, members: [n%1$d], properties: {agent: a, count: 1}}\n"
+                                        ::formatted)
+                        .collect(joining("", Files.readString(model) + "  groups:\n", "")));
+        deploy(fleet, visitor.id(), model, "a");
+        awaitState(visitor, "deployed");
+        visitor.page("#/deployments/:id/placement", "table");
     }
 
     private void history(LocalFleet fleet, Visitor visitor, int revisions) throws Exception {
@@ -269,12 +290,9 @@ class DashboardBenchmark {
     @Test
     void instances() throws Exception {
         Path model = model(5, Shape.DEEP::keys);
-        Files.writeString(model, Files.readString(model) + """
-                  groups:
-                    few: {type: AgentGroupDefinition, members: [n4], properties: {agent: store, count: 2}}
-                """);
-        for (int size : List.of(20, 200)) {
-            String input = "20; 200 instances";
+
+        for (int size : List.of(15, 150)) {
+            String input = "15; 150 instances";
             try (var fleet = new LocalFleet("a", "mosquitto");
                     var crowd = new Crowd(fleet, size, folder.resolve("crowd" + size))) {
                 crowd.reach(Map.of("online", (long) size));
@@ -287,8 +305,7 @@ class DashboardBenchmark {
                 try (Served server = start(fleet, input)) {
                     new Visitor(server, browser, TABLE, input, "tills")
                             .calls("/healthz", "/api/instances", "/api/instances?q=berlin", ONE, ONE + "/summary")
-                            .page("#/fleet", "table")
-                            .page("#/deployments/:id/placement", "table");
+                            .page("#/fleet", "table");
                 }
             }
         }
@@ -326,12 +343,7 @@ class DashboardBenchmark {
         return Operator.dial(new Home(fleet.home()), organisation, new PahoTransport(), Duration.ofMinutes(5));
     }
 
-    private static void publish(LocalFleet fleet, String as, String id, Path model, String agent) throws Exception {
-        try (Operator operator = dial(fleet, as);
-                Source source = Source.read(model, List.of(), new Inputs(Map.of(), null, Map.of(), true))) {
-            operator.deployment(id).deploy(inputs -> source, agent, any -> true);
-        }
-    }
+    
 
     private static void deploy(LocalFleet fleet, String id, Path model, String agent) {
         fleet.tutti("deploy", model, "--name", id, "--agent", agent, "--timeout", 300)
