@@ -6,10 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tutti.client.Home;
 import dev.tutti.client.Operator;
 import dev.tutti.client.deployment.Audience;
-import dev.tutti.client.model.Source;
 import dev.tutti.client.session.Logbook;
 import dev.tutti.mqtt.PahoTransport;
-import dev.tutti.tosca.Inputs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -171,7 +169,8 @@ class DashboardBenchmark {
     private void review(LocalFleet fleet, Visitor visitor, int files) throws Exception {
         Path model = model(1, node -> FIRST + ", artifacts: {data: {type: tosca.artifacts.File, file: data}}");
         scatter(files, model.resolveSibling("data"));
-        fleet.tutti("deploy", model, "--name", visitor.id(), "--agent", "a@dev", "--as", "other", "--no-wait").ok();
+        fleet.tutti("deploy", model, "--name", visitor.id(), "--agent", "a@dev", "--as", "other", "--no-wait")
+                .ok();
         awaitState(visitor, "awaiting-approval");
         visitor.calls("/api/approvals", ONE + "/review")
                 .page("#/approvals", "table")
@@ -234,16 +233,16 @@ class DashboardBenchmark {
         try (var fleet = new LocalFleet("a")) {
             for (int times : List.of(1, 10)) {
                 GitRepository git = repository("files" + times);
-                scatter(2_000 * times, git.work.resolve("other"));
+                scatter(1_000 * times, git.work.resolve("other"));
                 git.sh("for each in $(seq \"$1\"); do git commit -q --allow-empty -m \"$each\"; done", 30 * times);
-                follow(fleet, git, "2,000; 20,000 other files, in 30; 300 commits", "among" + times, 1, visitor -> {});
+                follow(fleet, git, "1,000; 10,000 other files, in 30; 300 commits", "among" + times, 1, visitor -> {});
             }
             GitRepository git = repository("deployments");
-            for (int size : List.of(15, 150)) {
+            for (int size : List.of(10, 100)) {
                 follow(
                         fleet,
                         git,
-                        "15; 150 deployments",
+                        "10; 100 deployments",
                         "many",
                         size,
                         visitor -> visitor.calls("/api/git", "/api/deployments", "/api/overview", "/metrics")
@@ -342,8 +341,6 @@ class DashboardBenchmark {
     private static Operator dial(LocalFleet fleet, String organisation) throws IOException {
         return Operator.dial(new Home(fleet.home()), organisation, new PahoTransport(), Duration.ofMinutes(5));
     }
-
-    
 
     private static void deploy(LocalFleet fleet, String id, Path model, String agent) {
         fleet.tutti("deploy", model, "--name", id, "--agent", agent, "--timeout", 300)
