@@ -11,6 +11,8 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class TemplateWriterTest {
     @TempDir
@@ -37,6 +39,29 @@ class TemplateWriterTest {
             assertThat(new String(TemplateWriter.write(model.topology()), UTF_8))
                     .containsOnlyOnce("make.sh");
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        {$get_attribute: [SELF, x]}               | {$get_attribute: [a, x]}
+        {$concat: [u, {$get_attribute: [a, x]}]}  | {$concat: [v, {$get_attribute: [b, x]}]}
+        {k: [{$get_attribute: [b, x]}]}           | {k: [{$get_attribute: [b, x]}]}
+        {k: 1, l: 2}                              | {l: 2, k: 1}
+        [1]                                       | [1, 2]
+        """)
+    void operationsThatDifferInOneDetailAreWrittenApart(String first, String second) throws Exception {
+        Topology topology = new Models(folder).read(Models.TOSCA_2 + """
+        interface_types: {Life: {operations: {make: {}}}}
+        node_types: {Part: {attributes: {x: {type: string}}, interfaces: {Life: {type: Life}}}}
+        service_template:
+          node_templates:
+            a: {type: Part, interfaces: {Life: {operations: {make: {implementation: make.sh, inputs: {I: %s}}}}}}
+            b: {type: Part, interfaces: {Life: {operations: {make: {implementation: make.sh, inputs: {I: %s}}}}}}
+        """.formatted(first, second));
+
+        assertThat(written(topology).lines())
+                .filteredOn(line -> line.contains("make.sh"))
+                .hasSize(2);
     }
 
     @Test
