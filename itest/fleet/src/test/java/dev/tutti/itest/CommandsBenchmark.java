@@ -35,6 +35,7 @@ class CommandsBenchmark {
             Map.entry("agent image", "its input is a runtime, whose size is fixed"),
             Map.entry("agent upgrade", "its input is a runtime, whose size is fixed"),
             Map.entry("job resend", "it needs a broker that has lost its store, and then does as `job submit`"),
+            Map.entry("broker pair", "its input is one broker, and the address of another"),
             Map.entry("demo", "it has no input"),
             Map.entry("dev up", "it starts a JVM for each agent"),
             Map.entry("dev add", "it starts one JVM"),
@@ -71,7 +72,7 @@ class CommandsBenchmark {
             if (CHOSEN.isEmpty()) {
                 watch.timed.addAll(NOT_TIMED.keySet());
                 watch.timed.remove("--help");
-                assertThat(watch.timed).isEqualTo(allCommands(watch));
+                assertThat(watch.timed).containsExactlyInAnyOrderElementsOf(allCommands(watch));
             }
         }
     }
