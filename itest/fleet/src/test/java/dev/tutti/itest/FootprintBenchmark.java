@@ -29,6 +29,9 @@ class FootprintBenchmark {
 
     private Process agent;
 
+    /** In KiB. Some kernels take back idle pages of files unasked, which is no merit of the agent's. */
+    private long mostOfFiles;
+
     @AfterEach
     void stop() {
         agent.destroy();
@@ -77,6 +80,7 @@ class FootprintBenchmark {
             long late = resident("After 20,400 operations", SETTLING);
             deploy(fleet, "thousand", 1000, "first");
             resident("With 1,000 more nodes", SETTLING);
+            assertThat(rested).isLessThan(64 << 10);
             assertThat(late - early).isLessThan(rested / 20);
         }
     }
@@ -97,6 +101,7 @@ class FootprintBenchmark {
 
     private Duration start() throws IOException, InterruptedException {
         Path log = folder.resolve("log");
+        mostOfFiles = 0;
         long begun = System.nanoTime();
         agent = new ProcessBuilder(
                         folder.resolve("tutti-agent/bin/tutti-agent").toString(),
@@ -131,12 +136,20 @@ class FootprintBenchmark {
 
     /** Returns the resident size in KiB. */
     private long resident(String when, Duration idle) throws IOException, InterruptedException {
+        anonymous();
         Thread.sleep(idle.toMillis());
-        String memory = Files.readString(Path.of("/proc/" + agent.pid() + "/smaps_rollup"));
-        long resident = IdleBenchmark.figure(memory, "Rss");
+        long own = anonymous();
+        long resident = own + mostOfFiles;
         System.out.printf(
                 "%s: %.1f MiB resident, of which %.1f MiB are its own and not pages of files.%n",
-                when, resident / 1024.0, IdleBenchmark.figure(memory, "Anonymous") / 1024.0);
+                when, resident / 1024.0, own / 1024.0);
         return resident;
+    }
+
+    private long anonymous() throws IOException {
+        String memory = Files.readString(Path.of("/proc/" + agent.pid() + "/smaps_rollup"));
+        long own = IdleBenchmark.figure(memory, "Anonymous");
+        mostOfFiles = Math.max(mostOfFiles, IdleBenchmark.figure(memory, "Rss") - own);
+        return own;
     }
 }
