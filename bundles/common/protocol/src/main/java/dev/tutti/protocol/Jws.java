@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 public final class Jws {
     private static final JWSHeader ES256 = new JWSHeader(JWSAlgorithm.ES256);
 
+    /** Its certificates are decoded before any signature is checked. A usual one has under a tenth of this. */
+    private static final int LONGEST_HEADER = 20_000;
+
     /** The last three parameters are those of a {@link Letter}. */
     public record Header(
             String alg,
@@ -83,7 +86,14 @@ public final class Jws {
     }
 
     private static Jws read(byte[] json, byte[] payload, Base64URL signature) throws IOException {
-        return new Jws(Json.readBare(Header.class, json), json, payload, signature);
+        return new Jws(headerIn(json, Header.class), json, payload, signature);
+    }
+
+    static <T extends Record> T headerIn(byte[] json, Class<T> type) throws IOException {
+        if (json.length > LONGEST_HEADER) {
+            throw new IOException("its header is over the limit of " + LONGEST_HEADER + " bytes");
+        }
+        return Json.readBare(type, json);
     }
 
     public String compact() {

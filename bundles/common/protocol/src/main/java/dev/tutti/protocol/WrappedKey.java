@@ -50,7 +50,7 @@ final class WrappedKey {
         if (parts.length != 5) {
             throw new IOException("its key is not a JWE");
         }
-        Header header = Json.readBare(Header.class, Base64.getUrlDecoder().decode(parts[0]));
+        Header header = Jws.headerIn(Base64.getUrlDecoder().decode(parts[0]), Header.class);
         ECDHDecrypter own = ownKeys.get(header.kid());
         if (own == null) {
             throw new IOException("it is sealed to another key");

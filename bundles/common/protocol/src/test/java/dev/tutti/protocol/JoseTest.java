@@ -18,6 +18,7 @@ import com.nimbusds.jose.crypto.ECDSASigner;
 import com.nimbusds.jose.crypto.ECDSAVerifier;
 import dev.tutti.identity.Keys;
 import java.util.Base64;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -51,6 +52,17 @@ class JoseTest {
                 .criticalParams(Set.of("exp"))
                 .build());
         assertThatThrownBy(() -> Jws.ofCompact(jws)).hasMessageContaining("another algorithm");
+    }
+
+    @Test
+    void anOverlongHeaderIsRefusedUnread() throws Exception {
+        var header = Jws.Header.of(Collections.nCopies(50, "A".repeat(500)));
+        Jws jws = Jws.sign(header, CONTENT, new ECDSASigner(Keys.decodePrivate(KEYS.privateKey())));
+        String jwe = jws.compact().split("\\.", 2)[0] + "....";
+
+        assertThatThrownBy(() -> Jws.ofFrame(jws.frame())).hasMessageContaining("over the limit of 20000 bytes");
+        assertThatThrownBy(() -> Jws.ofCompact(jws.compact())).hasMessageContaining("over the limit");
+        assertThatThrownBy(() -> unwrap(jwe)).hasMessageContaining("over the limit");
     }
 
     @Test
