@@ -376,7 +376,7 @@ final class Drafter {
 
     /** Not compressed as a whole, or a small change would alter every chunk after it. */
     private Content pack(Source source, Topology part) throws IOException {
-        return archive.chunks().add(out -> source.pack(part, false, out));
+        return archive.chunks().add(out -> source.pack(part, out));
     }
 
     private Set<String> chunksOf(List<Content> contents) throws IOException {

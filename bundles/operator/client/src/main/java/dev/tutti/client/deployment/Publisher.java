@@ -241,7 +241,7 @@ final class Publisher {
                 for (Subgraph subgraph : Split.of(source.topology(), agents, source.digests(), details.strategy())
                         .subgraphs()
                         .values()) {
-                    archive.chunks().add(out -> source.pack(subgraph.topology(), false, out));
+                    archive.chunks().add(out -> source.pack(subgraph.topology(), out));
                 }
             }
             return scratch;

@@ -55,7 +55,7 @@ public record Comparison(Strategy strategy, List<Cost> costs, List<Problem> prob
             Subgraph subgraph = each.getValue();
             if (!each.getKey().equals(Exchange.OPERATORS)) {
                 var counter = new Counter();
-                source.pack(subgraph.topology(), true, counter);
+                source.writeCsar(subgraph.topology(), counter);
                 List<String> values = subgraph.foreignValues().stream()
                         .map(Slot::toString)
                         .distinct()

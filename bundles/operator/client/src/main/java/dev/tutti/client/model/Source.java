@@ -288,26 +288,27 @@ public final class Source implements AutoCloseable {
         return digests;
     }
 
-    /** Writes this topology, or a part of it, with just the files that it uses: compressed as a CSAR, or else for transfer. */
-    public void pack(Topology part, boolean compress, OutputStream out) throws IOException {
-        pack(part, TemplateWriter.write(part), compress, out);
+    /** Writes this topology, or a part of it, as a CSAR with just the files that it uses. */
+    public void writeCsar(Topology part, OutputStream out) throws IOException {
+        Csar.write(TemplateWriter.write(part), model, filesOf(part), out);
     }
 
-    /** Begins to write a topology on another core. Returns what packs it, uncompressed. */
+    /** The same in the form that travels in chunks, which is no zip file. */
+    public void pack(Topology part, OutputStream out) throws IOException {
+        Csar.writeForTransfer(TemplateWriter.write(part), model, filesOf(part), out);
+    }
+
+    /** Begins to write a topology on another core. Returns what packs it. */
     public ChunkStore.Source packAhead(Topology whole) {
         ForkJoinTask<byte[]> template =
                 ForkJoinTask.adapt(() -> TemplateWriter.write(whole)).fork();
-        return out -> pack(whole, template.join(), false, out);
+        return out -> Csar.writeForTransfer(template.join(), model, filesOf(whole), out);
     }
 
-    private void pack(Topology part, byte[] template, boolean compress, OutputStream out) throws IOException {
+    private SortedSet<String> filesOf(Topology part) {
         SortedSet<String> used = new TreeSet<>();
         Split.artifactsOf(part).forEach(artifact -> used.addAll(requireNonNull(files.get(artifact.file()))));
-        if (compress) {
-            Csar.write(template, model, used, out);
-        } else {
-            Csar.writeForTransfer(template, model, used, out);
-        }
+        return used;
     }
 
     /**
@@ -330,7 +331,7 @@ public final class Source implements AutoCloseable {
                 Path file =
                         Files.createDirectories(folder).resolve(group.getKey().replace('/', '_') + ".csar");
                 try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file))) {
-                    pack(subgraph.topology(), true, out);
+                    writeCsar(subgraph.topology(), out);
                 }
                 written.put(group.getKey(), file);
             }

@@ -105,7 +105,7 @@ class ProvenanceTest {
         try (Source source = read(model)) {
             Split split =
                     Split.of(source.topology(), new Placement.Agents("a", new AgentNames("dev")), source.digests());
-            source.pack(split.subgraphs().get("a").topology(), false, archive);
+            source.pack(split.subgraphs().get("a").topology(), archive);
         }
         Csar.unpack(new ByteArrayInputStream(archive.toByteArray()), folder.resolve("subgraph"));
         return Source.readReceived(folder.resolve("subgraph"));

@@ -133,7 +133,7 @@ class SourceTest {
 
         try (Source source = Source.read(folder.resolve("model"), profiles, Inputs.NONE);
                 OutputStream out = Files.newOutputStream(packed)) {
-            source.pack(source.topology(), true, out);
+            source.writeCsar(source.topology(), out);
         }
         try (Source again = Source.read(packed, List.of(), Inputs.NONE)) {
             assertThat(again.digests()).containsOnlyKeys(".profiles/1/far.txt", "a.txt", "b.txt", "shelf/c.txt");

@@ -68,7 +68,7 @@ record Derivation(Manifest.Entry entry, Tables tables, Map<String, String> diges
             if (agent.endsWith("@" + site.organisation())) {
                 derivation.digests.put(
                         agent,
-                        chunks.add(out -> source.pack(each.getValue().topology(), false, out))
+                        chunks.add(out -> source.pack(each.getValue().topology(), out))
                                 .digest());
             }
         }
