@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -58,8 +59,9 @@ public record NodeLog(Path file, Mask mask) {
     }
 
     public void note(String text) throws IOException {
-        if (!file.toFile().exists()) {
-            requireNonNull(file.getParent()).toFile().mkdirs();
+        Path folder = requireNonNull(file.getParent());
+        if (!folder.toFile().isDirectory()) {
+            Files.createDirectories(folder);
         }
         try (var out = new FileOutputStream(file.toFile(), true)) {
             out.write(("[" + Second.now().text() + "] " + mask.over(text) + "\n").getBytes(UTF_8));

@@ -1,11 +1,13 @@
 package dev.tutti.agent.operation;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.management.ThreadMXBean;
 import dev.tutti.agent.secret.Mask;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -30,6 +32,18 @@ class NodeLogTest {
         log.tail(0, NodeLog.CAP, 50);
 
         assertThat(thread.getCurrentThreadAllocatedBytes() - before).isLessThan(log.size());
+    }
+
+    @Test
+    void aNoteMakesItsFolderOrSaysWhyItCannot() throws IOException {
+        var log = new NodeLog(folder.resolve("nodes/a/log"), new Mask());
+        log.note("begun");
+        assertThat(log.file()).content().endsWith("Z] begun\n");
+
+        Path taken = Files.createSymbolicLink(folder.resolve("nodes/b"), Path.of("nowhere"));
+        assertThatThrownBy(() -> new NodeLog(taken.resolve("log"), new Mask()).note("begun"))
+                .isInstanceOf(FileAlreadyExistsException.class)
+                .hasMessage(taken.toString());
     }
 
     @Test
