@@ -217,12 +217,11 @@ final class Board {
     }
 
     long nextAlarm() {
-        return awaitingCensus.isEmpty()
-                ? Long.MAX_VALUE
-                : awaitingCensus.stream()
-                        .mapToLong(peer -> Math.max(time, replicas(peer).censusDue()))
-                        .min()
-                        .orElse(Long.MAX_VALUE);
+        long next = Long.MAX_VALUE;
+        for (String peer : awaitingCensus) {
+            next = Math.min(next, Math.max(time, replicas(peer).censusDue()));
+        }
+        return next;
     }
 
     boolean givenAnywhere(String key, long since) {

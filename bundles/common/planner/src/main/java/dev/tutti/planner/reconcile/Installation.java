@@ -163,7 +163,7 @@ final class Installation {
                         && units.values().stream().filter(changed).allMatch(now -> standsBy(now.state())));
     }
 
-    /** Notes the newest revision as good once all of it has run. */
+    /** Notes the newest revision as good once all of it has run. Returns whether that has just happened. */
     boolean arrive() {
         boolean arrives = unproven.isEmpty() && !course.turnedBack() && course.good() != course.head();
         course = arrives ? course.arrived() : course;

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The agent's decisions, as a function of the wanted blueprint, the journal and the signals of units and peers.
  *
- * @param good the last blueprint that ran in full, as of when the target was set
+ * @param good the last blueprint that ran in full
  * @param missingExecutor an artifact type in the target that nothing here can run
  * @param closed what a sound unit waits for before it is disturbed; null if nothing
  * @param exists whether this agent has a unit, by id

@@ -47,9 +47,11 @@ public final class Mask {
 
     /** How far before a place a secret that covers it can begin; 0 if there is nothing to mask. */
     public int reach() {
-        return forms.isEmpty()
-                ? 0
-                : forms.stream().mapToInt(String::length).max().orElse(0);
+        int longest = 0;
+        for (String form : forms) {
+            longest = Math.max(longest, form.length());
+        }
+        return longest;
     }
 
     /** Differs once there is something else to mask. */

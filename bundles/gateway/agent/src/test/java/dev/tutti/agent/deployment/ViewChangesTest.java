@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tutti.planner.reconcile.PeerView;
 import dev.tutti.planner.reconcile.Progress;
 import dev.tutti.planner.reconcile.Signal;
+import dev.tutti.storage.Json;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +20,7 @@ class ViewChangesTest {
     private final Map<String, Signal> signals = new TreeMap<>();
 
     @Test
-    void theJournalGrowsWithTheSignalsAndNotWithTheirSquare() {
+    void theJournalGrowsWithTheSignalsAndNotWithTheirSquare() throws IOException {
         for (int node = 0; node < 500; node++) {
             signals.put("up " + node, new Signal(1, ""));
             save(heard());
@@ -32,7 +34,7 @@ class ViewChangesTest {
     }
 
     @Test
-    void theLastSavedViewComesBackWhetherOrNotFailedWritesHaveLasted() {
+    void theLastSavedViewComesBackWhetherOrNotFailedWritesHaveLasted() throws IOException {
         var random = new Random(1);
         for (int report = 0; report < 500; report++) {
             String name = "value " + random.nextInt(8);
@@ -43,7 +45,7 @@ class ViewChangesTest {
             }
             switch (random.nextInt(6)) {
                 case 0 -> changes.shorten(heard());
-                case 1 -> journal.add(changes.shorten(heard()));
+                case 1 -> append(heard());
                 default -> {
                     save(heard());
                     assertThat(ViewChanges.restore(journal)).isEqualTo(heard().peers());
@@ -56,8 +58,15 @@ class ViewChangesTest {
         return Progress.merge(List.of()).having(List.of(new PeerView("b/1@acme", "b", 1, new TreeMap<>(signals))));
     }
 
-    private void save(Progress progress) {
-        journal.add(changes.shorten(progress));
+    private void save(Progress progress) throws IOException {
+        append(progress);
         changes.saved(progress);
+    }
+
+    private void append(Progress progress) throws IOException {
+        ViewChanges.Shortened written = changes.shorten(progress);
+        var entry = new Entry("", List.of(), written.progress(), written.withdrawn(), Map.of(), Map.of(), List.of());
+        Entry read = Json.read(Entry.class, Json.write(entry));
+        journal.add(new ViewChanges.Shortened(read.progress(), read.withdrawn()));
     }
 }
