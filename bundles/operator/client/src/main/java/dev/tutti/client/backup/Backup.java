@@ -35,8 +35,8 @@ public record Backup(Home home) {
     static final List<String> PARTS =
             List.of(Fleet.FILE, Directories.FILE, "plugins", "organisations", "identities.json");
 
-    private static final Pattern SCRATCH = Pattern.compile("scratch-[0-9a-f]{16}|scratch\\.checkout");
-    private static final Pattern PASSING = Pattern.compile("lock|.*\\.new");
+    private static final Pattern SCRATCH = Pattern.compile("scratch-[0-9a-f]{16}|scratch\\.(checkout|repository)");
+    private static final Pattern PASSING = Pattern.compile("(server\\.)?lock|.*\\.new");
 
     /** Throws unless there is something to back up, and no other file would be lost by it. */
     public void check(Path file) throws IOException {

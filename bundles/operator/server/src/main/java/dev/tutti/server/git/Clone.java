@@ -34,6 +34,12 @@ import org.jspecify.annotations.Nullable;
 /** A bare copy of one branch, in a folder that this server has to itself. One thread fetches, and any may read. */
 final class Clone implements Closeable {
     private static final String TRACKED = "refs/heads/tracked";
+
+    /** By these names a backup leaves them out. It would wait for a {@code lock}, and this one is held for good. */
+    private static final String REPOSITORY = "scratch.repository";
+
+    private static final String CHECKOUT = "scratch.checkout";
+    private static final String LOCK = "server.lock";
     private static final int SILENCE_SECONDS = 30;
     private static final int MOST_SERVERS = 16;
     private static final int MOST_MANIFESTS = 8;
@@ -54,18 +60,16 @@ final class Clone implements Closeable {
         this.folder = folder;
         this.lock = lock;
         this.branch = branch.isEmpty() && Files.exists(branchFile()) ? Files.readString(branchFile()) : branch;
-        repository = new FileRepositoryBuilder()
-                .setGitDir(folder.resolve("repository").toFile())
-                .setBare()
-                .build();
-        if (!Files.exists(folder.resolve("repository/config"))) {
-            Disk.REAL.delete(folder.resolve("repository"));
+        Path git = folder.resolve(REPOSITORY);
+        repository =
+                new FileRepositoryBuilder().setGitDir(git.toFile()).setBare().build();
+        if (!Files.exists(git.resolve("config"))) {
+            Disk.REAL.delete(git);
             repository.create(true);
         }
-        // By this name a backup leaves it out.
-        worktree = new Worktree(repository, folder.toRealPath().resolve("scratch.checkout"));
+        worktree = new Worktree(repository, folder.toRealPath().resolve(CHECKOUT));
         // A server that was killed leaves it behind.
-        Files.deleteIfExists(folder.resolve("repository/" + TRACKED + ".lock"));
+        Files.deleteIfExists(git.resolve(TRACKED + ".lock"));
     }
 
     /** With no branch, it follows the one that is the repository's default when it is first fetched. */
@@ -78,8 +82,8 @@ final class Clone implements Closeable {
         for (int server = 1; server <= MOST_SERVERS; server++) {
             Path folder = parent.resolve(Digests.of(remote + " " + named).substring(0, 16) + "-" + server);
             // This makes the folder, for its owner alone.
-            Disk.REAL.append(folder.resolve("lock"), new byte[0]);
-            FileChannel lock = FileChannel.open(folder.resolve("lock"), StandardOpenOption.WRITE);
+            Disk.REAL.append(folder.resolve(LOCK), new byte[0]);
+            FileChannel lock = FileChannel.open(folder.resolve(LOCK), StandardOpenOption.WRITE);
             if (lock.tryLock() != null) {
                 return new Clone(remote, access, named, folder, lock);
             }
