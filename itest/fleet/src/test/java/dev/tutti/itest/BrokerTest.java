@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tutti.broker.BrokerFolder;
 import dev.tutti.broker.BrokerSettings;
 import dev.tutti.client.Home;
 import dev.tutti.client.enrolment.Card;
@@ -117,6 +118,15 @@ class BrokerTest extends OfflineTest {
         } finally {
             running.process().destroyForcibly().waitFor();
         }
+    }
+
+    @Test
+    void admittingAndExpellingOnAPairSayThatTheOtherNodeIsLeft() throws IOException {
+        BrokerFolder.open(broker).pair(folder.resolve("two"), List.of("mqtts://two.example.org"), null, List.of());
+
+        assertThat(tutti("broker", "admit", broker, card("acme", "acme")).ok().err())
+                .contains("the other's folder");
+        assertThat(tutti("broker", "expel", broker, "acme").ok().err()).contains("the other's folder");
     }
 
     @Test

@@ -24,6 +24,13 @@ public final class Bridge {
      */
     private static final int NEVER_AGAIN = 700_000_000;
 
+    /**
+     * A bridge spells out a topic alias, and a packet that is too large then would break it. So the payload has the
+     * limit, and a packet has room for any topic besides. A node offers aliases despite {@code max_topic_alias 0}.
+     */
+    static final String LIMITS =
+            "\nmessage_size_limit %s\nmax_packet_size %s\n".formatted(Rules.MAX_PACKET, Rules.MAX_PACKET + (65 << 10));
+
     private Bridge() {}
 
     /** Whether a node that runs from this folder lets clients in. One that is not of a pair always does. */

@@ -113,6 +113,8 @@ public record BrokerFolder(Path folder) {
             var pairing = new Pairing(node, own, Certificates.root("pair"), ends.get(0), ends.get(1));
             new Pairing(pairing.other(), urls, pairing.root(), ends.get(1), ends.get(0)).writeTo(second);
             both.writeTo(second);
+            Disk.REAL.replace(second.resolve(Pairing.UNCOPIED), new byte[0]);
+            Disk.REAL.delete(folder.resolve(Pairing.UNCOPIED));
             pairing.writeTo(folder);
             both.writeTo(folder);
             return other;

@@ -95,6 +95,16 @@ record BrokerUrls(List<URI> all) {
                 }
             }
         }
+        refuseIfListeningOn(bridge.get(0));
+        other.refuseIfListeningOn(bridge.get(1));
         return ends;
+    }
+
+    /** Whatever hosts they name, a node's listeners are all on one address. */
+    private void refuseIfListeningOn(URI bridge) {
+        if (USUAL_PORTS.keySet().stream().map(this::portOf).anyMatch(Optional.of(bridge.getPort())::equals)) {
+            throw new IllegalArgumentException("the port of " + bridge
+                    + " would be used twice; each node needs a port for --url, and another for --bridge");
+        }
     }
 }

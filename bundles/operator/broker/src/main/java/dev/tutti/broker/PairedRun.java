@@ -5,6 +5,7 @@ import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import dev.tutti.protocol.transport.Connection;
 import dev.tutti.protocol.transport.Message;
 import dev.tutti.protocol.transport.Transport;
+import dev.tutti.storage.Disk;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,7 +43,7 @@ final class PairedRun implements AutoCloseable {
     private boolean open;
     private volatile boolean outranked;
 
-    /** Asks the partner, and readies the store. Mosquitto must not be running. */
+    /** Asks the partner, for which a new node waits, and readies the store. Mosquitto must not be running. */
     PairedRun(Path folder, Pairing pairing, Transport transport, Consumer<String> log)
             throws IOException, InterruptedException {
         this.folder = folder;
@@ -62,19 +63,31 @@ final class PairedRun implements AutoCloseable {
     }
 
     private @Nullable Seniority greet() throws InterruptedException {
-        try {
-            Seniority senior = Seniority.of(pairing.other(), transport, partner);
-            log.accept("Copying the retained messages of node " + pairing.other() + ".");
-            return senior;
-        } catch (IOException e) {
-            log.accept("Starting without node " + pairing.other() + " at " + pairing.partner() + ": " + e.getMessage());
-            return null;
+        String logged = "";
+        while (true) {
+            try {
+                Seniority senior = Seniority.of(pairing.other(), transport, partner);
+                log.accept("Copying the retained messages of node " + pairing.other() + ".");
+                return senior;
+            } catch (IOException e) {
+                String absent = "node " + pairing.other() + " at " + pairing.partner() + ": " + e.getMessage();
+                if (!Files.exists(folder.resolve(Pairing.UNCOPIED))) {
+                    log.accept("Starting without " + absent);
+                    return null;
+                } else if (!absent.equals(logged)) {
+                    log.accept("A new node opens once it has copied the other. See that the other has been restarted"
+                            + " since `tutti broker pair`, and that its port can be reached. Waiting for " + absent);
+                    logged = absent;
+                }
+                Thread.sleep(LOOK_EVERY.toMillis());
+            }
         }
     }
 
     /** Its part of Mosquitto's configuration, which lets in only the client ids with this prefix. */
     String configuration(String bind, String prefix) throws IOException {
-        return Bridge.closed(folder, prefix)
+        return Bridge.LIMITS
+                + Bridge.closed(folder, prefix)
                 + Bridge.listener(folder, pairing, bind)
                 + (copies ? Bridge.connection(folder, pairing) : "");
     }
@@ -106,6 +119,7 @@ final class PairedRun implements AutoCloseable {
         }
         open = true;
         move(SET_ASIDE, STORE + ".old");
+        Disk.REAL.delete(folder.resolve(Pairing.UNCOPIED));
         Bridge.open(folder);
         lookout.setDaemon(true);
         lookout.start();

@@ -23,6 +23,9 @@ import java.util.Optional;
 public record Pairing(int node, List<String> urls, Certified root, String own, String partner) {
     public static final String FILE = "pair.json";
 
+    /** Marks a node that has never had a copy. Alone it would become the senior, and empty the other. */
+    static final String UNCOPIED = "uncopied";
+
     public Pairing {
         if (node != 1 && node != 2) {
             throw new IllegalArgumentException("a pair has the nodes 1 and 2, and no " + node);

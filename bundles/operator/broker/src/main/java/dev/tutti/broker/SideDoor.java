@@ -19,7 +19,7 @@ import java.util.Map;
  * else, and has rules of its own. So no organisation gets in, and no name on another listener has its rights.
  */
 record SideDoor(Certified root, URI url) {
-    private static final String USER = "keeper";
+    static final String USER = "keeper";
 
     /** On loopback, with a root for one run. */
     static SideDoor open() throws IOException {

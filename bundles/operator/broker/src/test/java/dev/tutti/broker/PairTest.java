@@ -7,16 +7,23 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tutti.client.Home;
+import dev.tutti.client.enrolment.Authority;
 import dev.tutti.client.enrolment.Card;
+import dev.tutti.client.enrolment.Certificates;
+import dev.tutti.identity.Certified;
 import dev.tutti.identity.Credentials;
 import dev.tutti.identity.Fleet;
 import dev.tutti.identity.MutualTls;
 import dev.tutti.mqtt.PahoTransport;
 import dev.tutti.protocol.transport.Message;
 import dev.tutti.protocol.transport.Transport.Dial;
+import java.io.ByteArrayOutputStream;
+import java.io.DataOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.net.Socket;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -24,7 +31,9 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -67,9 +76,13 @@ class PairTest {
         }
     }
 
-    /** Returns the first client that it lets in. */
     private Client start(BrokerFolder node) throws Exception {
-        var keeper = new MosquittoKeeper(node.folder(), new PahoTransport(), System.err::println);
+        launch(node, System.err::println);
+        return firstClientOf(node);
+    }
+
+    private void launch(BrokerFolder node, Consumer<String> log) throws IOException {
+        var keeper = new MosquittoKeeper(node.folder(), new PahoTransport(), log);
         var thread = new Thread(() -> {
             try {
                 keeper.run();
@@ -79,6 +92,9 @@ class PairTest {
         });
         keepers.put(node, thread);
         thread.start();
+    }
+
+    private Client firstClientOf(BrokerFolder node) throws Exception {
         Dial dial = dial(urls.get(node.equals(one) ? 0 : 1), null);
         var first = new AtomicReference<Client>();
         eventually().ignoreExceptions().untilAsserted(() -> first.set(new Client(dial)));
@@ -151,26 +167,98 @@ class PairTest {
     }
 
     @Test
-    void noOrganisationGetsInAtTheBridgeOrHasItsRights() throws Exception {
+    void aNewNodeThatIsStartedFirstWaitsAndLeavesTheOtherItsState() throws Exception {
         try (Client first = start(one)) {
-            var trustingTheBridge = new Fleet(
-                    urls,
-                    Pairing.readFrom(one.folder()).orElseThrow().root().chain().get(0),
-                    Map.of());
-            var atTheBridge = new Dial(URI.create(urls.get(2)), MutualTls.client(member, trustingTheBridge), null);
+            first.publish(retained(OWN + "head", "only here"));
+        }
+        stop(one);
+        List<String> log = new CopyOnWriteArrayList<>();
+        launch(two, log::add);
+        eventually().until(() -> !log.isEmpty());
+        assertThat(log.get(0)).contains("Waiting for node 1 at " + urls.get(2));
+
+        try (Client first = start(one);
+                Client second = firstClientOf(two)) {
+            assertThat(retainedAt(first)).containsEntry("head", "only here");
+            assertThat(retainedAt(second)).containsEntry("head", "only here");
+        }
+        stop(one);
+        stop(two);
+        try (Client alone = start(two)) {
+            assertThat(retainedAt(alone)).containsEntry("head", "only here");
+        }
+    }
+
+    @Test
+    void noOrganisationGetsInAtTheBridgeOrHasItsRightsEvenInItsName() throws Exception {
+        Certified issuer = Authority.issuerIn(new Home(folder.resolve("home")).authorityOf("dev"))
+                .signing();
+        Certified leaf = Certificates.client(issuer, SideDoor.USER);
+        var namesake = new Certified(
+                leaf.keys(), List.of(leaf.chain().get(0), issuer.chain().get(0)));
+        SideDoor door = Pairing.readFrom(one.folder()).orElseThrow().ownDoor();
+        var trustingTheBridge = new Fleet(urls, door.root().chain().get(0), Map.of());
+        var atTheBridge = new Dial(door.url(), MutualTls.client(namesake, trustingTheBridge), null);
+
+        try (Client first = start(one);
+                Client partner = new Client(door.dial());
+                Client posing =
+                        new Client(new Dial(URI.create(urls.get(0)), MutualTls.client(namesake, one.fleet()), null))) {
             assertThatThrownBy(() -> new Client(atTheBridge)).isInstanceOf(IOException.class);
 
-            first.subscribe("pair/#");
-            assertThat(retainedAt(first)).isEmpty();
-            assertThatThrownBy(() -> first.publish(new Seniority(1, 0).message()))
-                    .hasMessageContaining("refused to publish");
+            partner.publish(retained(OWN + "head", "private"));
+            assertThat(retainedAt(first)).containsOnlyKeys("head");
+            posing.subscribe("pair/#", OWN + "#");
+            assertThat(posing.view("tutti/" + SideDoor.USER + "/#")).isEmpty();
+            for (String topic : List.of(Seniority.topicOf(1), OWN + "head", Bridge.STATES.replace("+", "any"))) {
+                assertThatThrownBy(() -> posing.publish(retained(topic, "1")))
+                        .hasMessageContaining("refused to publish");
+            }
         }
+    }
+
+    @Test
+    void aPacketThatGrowsWhenItsTopicAliasIsSpeltOutLeavesTheBridgeStanding() throws Exception {
+        byte[] connect = {0x10, 14, 0, 4, 'M', 'Q', 'T', 'T', 5, 2, 0, 60, 0, 0, 1, 'a'};
+        Dial dial = dial(urls.get(0), null);
+        start(one).close();
+        try (Client second = start(two);
+                Socket socket = dial.tls()
+                        .getSocketFactory()
+                        .createSocket(dial.broker().getHost(), dial.broker().getPort())) {
+            second.subscribe(OWN + "after");
+            OutputStream out = socket.getOutputStream();
+            out.write(connect);
+            out.write(aliased(OWN + "x".repeat(65_000), 0));
+            out.write(aliased("", Rules.MAX_PACKET - 16));
+            out.write(aliased(OWN + "after", 1));
+
+            assertThat(second.next().topic()).isEqualTo(OWN + "after");
+        }
+    }
+
+    /** A PUBLISH with QoS 0 and the topic alias 1, which Tutti's own client never sends. */
+    private static byte[] aliased(String topic, int size) throws IOException {
+        var bytes = new ByteArrayOutputStream();
+        var packet = new DataOutputStream(bytes);
+        packet.write(0x30);
+        for (int length = 2 + topic.length() + 4 + size; length > 0; length >>= 7) {
+            packet.write(length > 0x7f ? length | 0x80 : length);
+        }
+        packet.writeUTF(topic);
+        packet.write(new byte[] {3, 0x23, 0, 1});
+        packet.write(new byte[size]);
+        return bytes.toByteArray();
     }
 
     @Test
     void aLostNodeIsMadeAnewFromTheOther() throws IOException {
         BrokerFolder anew = two.pair(folder.resolve("anew"), List.of("mqtts://new.example.org"), null, List.of());
 
+        assertThat(anew.folder().resolve(Pairing.UNCOPIED)).exists();
+        assertThat(two.folder().resolve(Pairing.UNCOPIED))
+                .as("or each would wait for the other")
+                .doesNotExist();
         assertThat(anew.fleet()).isEqualTo(two.fleet());
         assertThat(two.fleet().brokers()).containsExactly("mqtts://new.example.org", urls.get(1));
         assertThat(Pairing.readFrom(anew.folder()).orElseThrow())
@@ -185,6 +273,9 @@ class PairTest {
                 .hasMessageContaining("used twice");
         assertThatThrownBy(() -> one.pair(third, urls.subList(1, 2), null, urls.subList(2, 3)))
                 .hasMessageContaining("--bridge twice");
+        List<String> samePort = List.of("mqtts://10.0.0.1:8884", "mqtts://10.0.0.2:8883");
+        assertThatThrownBy(() -> one.pair(third, List.of("mqtts://two.example.org"), null, samePort))
+                .hasMessageContaining("10.0.0.2:8883 would be used twice");
         assertThatThrownBy(() -> one.pair(two.folder(), urls.subList(1, 2), null, List.of()))
                 .hasMessageContaining("not empty");
         assertThatThrownBy(() -> one.move(urls.subList(0, 1), null)).hasMessageContaining("node of a pair");

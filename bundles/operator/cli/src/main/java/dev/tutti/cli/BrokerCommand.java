@@ -56,6 +56,12 @@ final class BrokerCommand {
             }
         }
 
+        void remindOfOtherNode(BrokerFolder broker) throws IOException {
+            if (Pairing.readFrom(broker.folder()).isPresent()) {
+                terminal().note("This holds for one node of the pair. Run the same command on the other's folder.");
+            }
+        }
+
         void warnOfWebSocket(BrokerFolder broker) throws IOException {
             if (broker.settings().webSocketPort() != null) {
                 terminal()
@@ -130,6 +136,7 @@ final class BrokerCommand {
                         .note(
                                 "Check each fingerprint with its organisation, by another way than the card came. Then give "
                                         + broker.fleetFile() + " to all of them, for `tutti org join`.");
+                remindOfOtherNode(broker);
             }
             return printFingerprints(broker.fleet());
         }
@@ -150,6 +157,7 @@ final class BrokerCommand {
             terminal()
                     .note("What " + organisation
                             + " has deployed on others' agents runs until they use `tutti evict`.");
+            remindOfOtherNode(broker);
             return printFingerprints(broker.fleet());
         }
     }
