@@ -336,7 +336,7 @@ public final class Session implements AutoCloseable {
             up.connection().subscribe(keyring.connected());
             if (!filters.isEmpty()) {
                 up.connection().subscribe(List.copyOf(filters));
-                filters.forEach(filter -> mark(up.connection(), filter));
+                unsynced.forEach(filter -> mark(up.connection(), filter));
             }
         } else if (event instanceof LinkEvent.Down down) {
             connection = null;
