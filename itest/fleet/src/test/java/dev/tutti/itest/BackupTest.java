@@ -67,6 +67,7 @@ class BackupTest {
     }
 
     @Test
+    @Tag("slow")
     void aFreshBackupUpdatesWhatAnotherHasDeployedAndSoCanSomeoneWithNoBackup() throws IOException {
         Path deployer = invite("deployer");
         Path newcomer = invite("newcomer");

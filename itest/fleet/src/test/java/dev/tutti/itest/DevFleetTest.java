@@ -11,6 +11,7 @@ import org.junit.jupiter.api.io.TempDir;
 @Tag("fleet")
 class DevFleetTest {
     @Test
+    @Tag("slow")
     void aFleetGrowsStopsStartsAndLeavesNothingBehind(@TempDir Path folder) {
         String home;
         try (var fleet = new LocalFleet("a,c@other")) {

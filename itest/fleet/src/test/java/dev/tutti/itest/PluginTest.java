@@ -243,6 +243,7 @@ class PluginTest extends PluginFleetTest {
     }
 
     @Test
+    @Tag("slow")
     void afterEightFalseStartsTheAgentComesUpWithNoPluginsSoThatOneCanBeRemoved() throws IOException {
         install(probe(1).header("Probe-Start", "obeys")).ok();
         FLEET.dev("stop", "p");

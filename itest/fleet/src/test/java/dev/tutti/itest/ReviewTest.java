@@ -36,6 +36,7 @@ class ReviewTest {
     private App app;
 
     @Test
+    @Tag("slow")
     void aDeploymentFromGitIsPlannedByBothPipelinesAndItsDriftIsToldOnceByWebhookAndByMail() throws Exception {
         Path mailbox = folder.resolve("mail");
         Process smtp = new ProcessBuilder("/usr/bin/python3", "-c", SMTP, mailbox.toString()).start();

@@ -53,6 +53,7 @@ class SelfServiceTest {
     }
 
     @Test
+    @Tag("slow")
     void oneTeamOffersTopicsAnotherOrdersOneAndAThirdReadsItOnceThatIsApproved() throws IOException {
         try (var free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             port = free.getLocalPort();

@@ -40,6 +40,7 @@ class SetbacksTest {
     }
 
     @Test
+    @Tag("slow")
     void aGatewayThatIsRestoredFromACopyIsHeardByItsPeersAndRunsNoJobAgain() throws IOException {
         Path state = fleet.folderOf("a").resolve("state");
         Path runs = folder.resolve("runs");
