@@ -62,6 +62,26 @@ class SurvivalTest {
     }
 
     @Test
+    void aNodeWithManyWovenStepsRepeatsNoneOfThemAfterAKill() throws IOException {
+        for (int client = 0; client < 10; client++) {
+            app.node("c" + client, "a", "requirements: [peer: {node: db, relationship: Woven}]");
+        }
+        app.set("db.start.hang").deploy("--no-wait").ok();
+        app.awaitOperation("db start");
+        fleet.kill("a");
+        assertThat(app.operationsOf("db")).hasSize(23);
+        assertThat(fleet.folderOf("a").resolve("state/deployments/" + app.id + "@dev/journal"))
+                .content()
+                .contains("\"continued\":{\"");
+
+        app.forgetEvents().clear("db.start.hang");
+        fleet.dev("start", "a");
+        app.run("wait").ok();
+
+        assertThat(app.operationsOf("db")).startsWith("start").containsOnly("start", "add_source");
+    }
+
+    @Test
     void afterARebootOnADeadLinkEverythingStartsFromDiskInOrder() throws IOException {
         app.client("web", "b", "api").deploy().ok();
         Stream.of("broker", "a", "b").forEach(fleet::kill);

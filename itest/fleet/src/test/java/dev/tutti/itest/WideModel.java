@@ -17,6 +17,13 @@ enum WideModel {
             return node == 0 ? "" : node < size - 1 ? needs(0, 1) : needs(1, node);
         }
     },
+    /** Each relationship adds a step to the hub's own. */
+    WOVEN("relationships with a script, to one node", 150) {
+        @Override
+        String keys(int node, int size) {
+            return node == 0 ? "" : "requirements: [dependency: {node: n0, relationship: Joins}]";
+        }
+    },
     /** Each needs the one before it, and takes a value from it. */
     CHAIN("nodes in a chain", 200) {
         @Override
@@ -78,6 +85,10 @@ enum WideModel {
 
     private static final String TYPES = """
             tosca_definitions_version: tosca_simple_yaml_1_3
+            relationship_types:
+              Joins:
+                derived_from: tosca.relationships.DependsOn
+                interfaces: {Configure: {operations: {pre_configure_target: step.sh}}}
             node_types:
               Kind0:
                 derived_from: tosca.nodes.Root

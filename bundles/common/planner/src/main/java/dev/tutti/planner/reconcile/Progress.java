@@ -31,6 +31,10 @@ public record Progress(
         return new Progress(course, units, forgotten, views, known, members);
     }
 
+    public Progress withUnits(List<UnitState> states) {
+        return new Progress(course, states, forgotten, peers, known, members);
+    }
+
     public boolean saysNothing() {
         return course == null
                 && units.isEmpty()

@@ -90,6 +90,40 @@ public record UnitState(
         return new UnitState(id, revision, stage, done, values, kept, proven, begun, failure);
     }
 
+    /** Whether it has all the steps of an earlier state, and a value for each of its names. */
+    public boolean addsTo(UnitState earlier) {
+        return done.size() >= earlier.done.size()
+                && done.subList(0, earlier.done.size()).equals(earlier.done)
+                && values.keySet().containsAll(earlier.values.keySet())
+                && readings.keySet().containsAll(earlier.readings.keySet());
+    }
+
+    /** With only the steps and values that it {@link #addsTo} an earlier state. */
+    public UnitState without(UnitState earlier) {
+        return holding(
+                done.subList(earlier.done.size(), done.size()),
+                changed(values, earlier.values),
+                changed(readings, earlier.readings));
+    }
+
+    /** Undoes {@link #without}. */
+    public UnitState onTopOf(UnitState earlier) {
+        return holding(
+                Stream.concat(earlier.done.stream(), done.stream()).toList(),
+                merged(earlier.values, values),
+                merged(earlier.readings, readings));
+    }
+
+    private UnitState holding(List<String> steps, Map<String, String> set, Map<String, String> read) {
+        return new UnitState(id, revision, stage, steps, set, read, proven, begun, failure);
+    }
+
+    private static Map<String, String> changed(Map<String, String> now, Map<String, String> earlier) {
+        Map<String, String> news = new TreeMap<>(now);
+        news.entrySet().removeIf(each -> each.getValue().equals(earlier.get(each.getKey())));
+        return news;
+    }
+
     private static Map<String, String> merged(Map<String, String> old, Map<String, String> more) {
         if (more.isEmpty()) {
             return old;

@@ -22,6 +22,7 @@ final class Memory {
     private final Notebook notebook;
     private final Reconciler reconciler;
     private final List<SignedHead> unsavedHeads = new ArrayList<>();
+    private final UnitChanges unitChanges = new UnitChanges();
     private final ViewChanges viewChanges = new ViewChanges();
     private String savedBoot = "";
     private boolean blank;
@@ -42,6 +43,9 @@ final class Memory {
             savedBoot = entry.boot();
         }
         Progress progress = Progress.merge(entries.stream().map(Entry::progress).toList())
+                .withUnits(UnitChanges.restore(entries.stream()
+                        .map(entry -> new UnitChanges.Shortened(entry.progress(), entry.continued()))
+                        .toList()))
                 .having(ViewChanges.restore(entries.stream()
                         .map(entry -> new ViewChanges.Shortened(entry.progress(), entry.withdrawn()))
                         .toList()));
@@ -89,6 +93,7 @@ final class Memory {
             notebook.discardNews();
         } else if (!progress.saysNothing() || !unsavedHeads.isEmpty() || notebook.hasNews()) {
             notebook.save(events -> journal.append(entry(unsavedHeads, progress, events)));
+            unitChanges.saved(progress);
             viewChanges.saved(progress);
             unsavedHeads.clear();
             blank = false;
@@ -102,6 +107,7 @@ final class Memory {
             revisions.keepOnly(reconciler.revisionsInUse());
         }
         if (journal.isBloated()) {
+            unitChanges.forget();
             viewChanges.forget();
             journal.compact(List.of(entry(revisions.heads(), reconciler.snapshot(), notebook.unsigned())));
         }
@@ -111,11 +117,13 @@ final class Memory {
     }
 
     private Entry entry(List<SignedHead> heads, Progress progress, List<Noted> events) {
-        ViewChanges.Shortened written = viewChanges.shorten(progress);
+        UnitChanges.Shortened units = unitChanges.shorten(progress);
+        ViewChanges.Shortened written = viewChanges.shorten(units.progress());
         return new Entry(
                 platform.boot(),
                 heads,
                 written.progress(),
+                units.continued(),
                 written.withdrawn(),
                 peers.stampsFor(progress),
                 peers.keysFor(progress),

@@ -65,7 +65,8 @@ class ViewChangesTest {
 
     private void append(Progress progress) throws IOException {
         ViewChanges.Shortened written = changes.shorten(progress);
-        var entry = new Entry("", List.of(), written.progress(), written.withdrawn(), Map.of(), Map.of(), List.of());
+        var entry = new Entry(
+                "", List.of(), written.progress(), Map.of(), written.withdrawn(), Map.of(), Map.of(), List.of());
         Entry read = Json.read(Entry.class, Json.write(entry));
         journal.add(new ViewChanges.Shortened(read.progress(), read.withdrawn()));
     }
