@@ -2,6 +2,7 @@ package dev.tutti.client.image;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dev.tutti.client.RefusedException;
 import dev.tutti.tosca.Tarball;
@@ -13,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import java.util.zip.ZipException;
@@ -25,9 +27,6 @@ public final class AgentRuntime {
     private static final String UNIT = "systemd/tutti-agent.service";
     private static final String NAME = "(?!\\.\\.?(/|$))[\\w.+@~-]+";
     private static final List<String> LIBRARIES = List.of("libstdc++.so.6", "libgcc_s.so.1", "libz.so.1");
-
-    /** A library names those that it needs near its start. */
-    private static final int LINKING_BYTES = 1 << 20;
 
     private final Map<String, Item.File> files;
 
@@ -103,14 +102,22 @@ public final class AgentRuntime {
 
     /** Those beside glibc that its Java is linked with. Some JDKs have them built in. */
     List<String> libraries() {
-        List<String> starts = files.entrySet().stream()
-                .filter(file -> file.getKey().matches("jre/.*\\.so"))
-                .map(file -> file.getValue().content())
-                .map(bytes -> new String(bytes, 0, Math.min(bytes.length, LINKING_BYTES), ISO_8859_1))
-                .toList();
+        String linking = linking();
         return LIBRARIES.stream()
-                .filter(library -> starts.stream().anyMatch(start -> start.contains("\0" + library + "\0")))
+                .filter(library -> linking.contains("\0" + library + "\0"))
                 .toList();
+    }
+
+    OptionalInt newestNeeded(SymbolVersion version) {
+        return version.newestIn(linking());
+    }
+
+    private String linking() {
+        return files.entrySet().stream()
+                .filter(file -> file.getKey().matches("jre/(bin/java|.*\\.so)"))
+                .map(file -> file.getValue().content())
+                .map(bytes -> new String(bytes, 0, Math.min(bytes.length, Root.LINKING_BYTES), ISO_8859_1))
+                .collect(joining("\0"));
     }
 
     Item.File unit() {

@@ -11,7 +11,7 @@ enum Architecture {
     ARM64(183, "aarch64-linux-gnu", "/lib/ld-linux-aarch64.so.1"),
     ARMHF(40, "arm-linux-gnueabihf", "/lib/ld-linux-armhf.so.3");
 
-    static final int HEADER_BYTES = 20;
+    private static final int HEADER_BYTES = 20;
     private static final int MACHINE_AT = 18;
 
     private final int machine;

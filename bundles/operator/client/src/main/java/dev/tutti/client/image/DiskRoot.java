@@ -82,6 +82,17 @@ final class DiskRoot implements Root {
     }
 
     @Override
+    public List<Root> neighbours() throws IOException {
+        List<Root> others = new ArrayList<>();
+        for (Partition other : Partition.allIn(image)) {
+            if (other.number() != partition.number()) {
+                others.add(new DiskRoot(image, other, bench));
+            }
+        }
+        return others;
+    }
+
+    @Override
     public Kind kindOf(String path) throws IOException {
         if (path.isEmpty()) {
             return Kind.FOLDER;

@@ -52,7 +52,7 @@ record FolderRoot(Path top) implements Root {
     @Override
     public byte[] startOf(String file) throws IOException {
         try (InputStream in = Files.newInputStream(here(file))) {
-            return in.readNBytes(Architecture.HEADER_BYTES);
+            return in.readNBytes(LINKING_BYTES);
         }
     }
 

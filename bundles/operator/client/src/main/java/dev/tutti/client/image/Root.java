@@ -18,6 +18,9 @@ import java.util.stream.Stream;
 interface Root extends Closeable {
     int MOST_LINKS = 40;
 
+    /** A program names its libraries and their versions near its start. */
+    int LINKING_BYTES = 1 << 20;
+
     enum Kind {
         ABSENT,
         FOLDER,
@@ -35,7 +38,7 @@ interface Root extends Closeable {
 
     boolean isEmpty(String folder) throws IOException;
 
-    /** At least the header of a program. */
+    /** At least the first {@link #LINKING_BYTES}. */
     byte[] startOf(String file) throws IOException;
 
     /** The bytes that can be written in place of these paths. */
@@ -43,6 +46,11 @@ interface Root extends Closeable {
 
     /** Makes all of the changes, or none. */
     void apply(Changes changes) throws IOException;
+
+    /** The other file systems on its disk. They are closed with it. */
+    default List<Root> neighbours() throws IOException {
+        return List.of();
+    }
 
     /** Follows links as the gateway would, so that neither an absolute one nor {@code ..} leads out of the root. */
     default String resolve(String path) throws IOException {

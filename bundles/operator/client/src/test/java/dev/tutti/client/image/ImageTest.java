@@ -93,6 +93,46 @@ class ImageTest {
     }
 
     @Test
+    void aRootWithTooOldALibraryOrJavaIsRefused() throws IOException, InterruptedException {
+        sh("""
+                printf '\\0GLIBC_2.9\\0GLIBC_2.34\\0' >>tutti-agent/jre/bin/java
+                printf '\\0libstdc++.so.6\\0GLIBCXX_3.4.30\\0' >tutti-agent/jre/libjvm.so; pack
+                cd root/usr/lib; ln -s libc-2.31.so libc.so.6
+                printf '\\0GLIBC_2.4\\0GLIBC_2.31\\0' >libc-2.31.so; printf '\\0GLIBCXX_3.4.28\\0' >libstdc++.so.6
+                cd ../../..; ext4 old.img 0 8M
+                """);
+        assertRefused("root", "needs GLIBC_2.34, and the libc.so.6 of");
+        assertRefused("old.img", "goes up to GLIBC_2.31");
+        sh("printf '\\0GLIBC_2.36\\0' >>root/usr/lib/libc.so.6");
+        assertRefused("root", "needs GLIBCXX_3.4.30");
+        sh("printf '\\0GLIBCXX_3.4.30\\0' >>root/usr/lib/libstdc++.so.6");
+        apply("root", null);
+
+        sh("""
+                rm -r tutti-agent/jre; pack; mkdir -p root/jdk/bin root/jdk/jre/bin; touch root/jdk/bin/java root/jdk/jre/bin/java
+                ln -s /jdk/jre/bin/java root/usr/bin; echo 'JAVA_VERSION="1.8.0_402"' >root/jdk/release
+                """);
+        assertRefused("root", "has Java 8, and the agent needs 17");
+        sh("ln -sf /jdk/bin/java root/usr/bin; echo 'JAVA_VERSION=\"11.0.22\"' >root/jdk/release");
+        assertRefused("root", "has Java 11");
+        sh("echo 'JAVA_VERSION=\"17\"' >root/jdk/release");
+        apply("root", null);
+    }
+
+    @Test
+    void aDiskImageWithAnAgentsFolderOnAnotherPartitionIsRefused() throws IOException, InterruptedException {
+        sh("""
+                truncate -s 12M card.img; printf ',6M\\n,4M' | sfdisk -q card.img; ext4 card.img 1048576 6M
+                mkdir state; touch state/credentials.json; cp card.img other.img
+                mke2fs -q -t ext4 -d state -E offset=7340032 other.img 4M; touch state/fleet.json
+                mke2fs -q -t ext4 -d state -E offset=7340032 card.img 4M
+                """);
+
+        assertRefused("card.img", "partition 2 of " + folder.resolve("card.img") + " has been enrolled");
+        apply("other.img", null);
+    }
+
+    @Test
     void aFileThatIsNoPackageOfTheAgentIsRefused() throws IOException, InterruptedException {
         sh("cp runtime.tar.gz sound");
         Map<String, String> faults = Map.of(
