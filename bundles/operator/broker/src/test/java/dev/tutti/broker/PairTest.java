@@ -21,8 +21,6 @@ import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.URI;
 import java.nio.file.Path;
@@ -56,9 +54,7 @@ class PairTest {
     void makePair() throws IOException {
         Set<String> free = new LinkedHashSet<>();
         while (free.size() < 4) {
-            try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-                free.add("mqtts://127.0.0.1:" + socket.getLocalPort());
-            }
+            free.add("mqtts://127.0.0.1:" + LoopbackPort.free());
         }
         urls = List.copyOf(free);
         var home = new Home(folder.resolve("home"));

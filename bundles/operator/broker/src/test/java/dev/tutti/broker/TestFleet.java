@@ -14,8 +14,6 @@ import dev.tutti.protocol.transport.Message;
 import dev.tutti.protocol.transport.Transport.Dial;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,9 +31,7 @@ final class TestFleet {
 
     TestFleet(Path folder) throws IOException {
         this.folder = folder;
-        try (var free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            url = URI.create("mqtts://127.0.0.1:" + free.getLocalPort());
-        }
+        url = URI.create("mqtts://127.0.0.1:" + LoopbackPort.free());
         Map<String, String> roots = new HashMap<>();
         for (String organisation : List.of("dev", "other")) {
             roots.put(

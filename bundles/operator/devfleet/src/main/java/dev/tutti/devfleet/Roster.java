@@ -3,6 +3,7 @@ package dev.tutti.devfleet;
 import dev.tutti.broker.Broker;
 import dev.tutti.broker.BrokerFolder;
 import dev.tutti.broker.BrokerSettings;
+import dev.tutti.broker.LoopbackPort;
 import dev.tutti.client.Home;
 import dev.tutti.client.Locks;
 import dev.tutti.client.enrolment.AgentFolder;
@@ -21,7 +22,6 @@ import dev.tutti.storage.Json;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -102,9 +102,7 @@ final class Roster {
     private static List<Integer> freePorts(int count) throws IOException {
         Set<Integer> ports = new LinkedHashSet<>();
         while (ports.size() < count) {
-            try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-                ports.add(socket.getLocalPort());
-            }
+            ports.add(LoopbackPort.free());
         }
         return List.copyOf(ports);
     }
