@@ -86,13 +86,14 @@ public final class Factsheets {
             return;
         }
         // What was last told by the own clock is told again if that turns out to be wrong.
-        boolean misdated = epochs.put(organisation, beacon.date() - platform.now()) == null
-                && Math.abs(beacon.date() - platform.clock().millis()) > TOLERABLE_SKEW;
+        boolean firstDate = epochs.put(organisation, beacon.date() - platform.now()) == null;
+        boolean misdated =
+                firstDate && Math.abs(beacon.date() - platform.clock().millis()) > TOLERABLE_SKEW;
         Told last = told.get(organisation);
         boolean fresh = last != null
                 && platform.now() < last.at() + MOMENT
                 && last.facts().equals(platform.facts().latest());
-        if (beacon.asksFacts() && fresh && !misdated) {
+        if (beacon.asksFacts() && fresh && !firstDate) {
             uplink.publish(requireNonNull(last).message());
         } else if (beacon.asksFacts() || misdated) {
             tell(organisation, platform.facts().now());
