@@ -194,6 +194,13 @@ final class App {
         return this;
     }
 
+    /** An operation that still runs would write into a folder that is being deleted. */
+    void closeStage() throws IOException {
+        if (Files.exists(stage)) {
+            Files.move(stage, stage.resolveSibling("closed stage"));
+        }
+    }
+
     Path staged(String name) {
         return stage.resolve(name);
     }

@@ -116,7 +116,8 @@ class AuditTest {
     /** A gateway and a home that come back from older copies have signed less than the broker has. */
     private static void checkSettingBack(LocalFleet fleet, App app) throws IOException {
         fleet.tutti("allow", "1@dev", "--on", "b", "--as", "other").ok();
-        fleet.tutti("shell", "b", "--as", "other", "-c", "lb").ok();
+        // On Mosquitto, the revocation has had it dial again.
+        Await.until(() -> fleet.tutti("shell", "b", "--as", "other", "-c", "lb").ok());
         fleet.tutti("audit", "--as", "other").ok();
         fleet.kill("b@other");
         dropNewest(fleet.folderOf("b@other").resolve("state/audit/b+1@other/other"));

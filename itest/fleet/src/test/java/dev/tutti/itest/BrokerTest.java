@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tutti.broker.BrokerFolder;
 import dev.tutti.broker.BrokerSettings;
+import dev.tutti.broker.LoopbackPort;
 import dev.tutti.client.Home;
 import dev.tutti.client.enrolment.Card;
 import dev.tutti.identity.Certified;
@@ -38,7 +39,7 @@ class BrokerTest extends OfflineTest {
     @BeforeEach
     void init() throws IOException {
         broker = folder.resolve("the broker");
-        url = "mqtts://127.0.0.1:" + TinyProxy.freePort();
+        url = "mqtts://127.0.0.1:" + LoopbackPort.free();
         tutti("broker", "init", broker, "--url", url).ok();
     }
 

@@ -24,6 +24,7 @@ final class Browser implements AutoCloseable {
     static final String LEFT = "\uE012";
     static final String RIGHT = "\uE014";
 
+    private static final int ATTEMPTS = 5;
     private static final Pattern PORT = Pattern.compile("started successfully on port (\\d+)");
     private static final List<String> FLAGS = List.of(
             "--headless",
@@ -43,11 +44,10 @@ final class Browser implements AutoCloseable {
     private String session = "";
 
     Browser(Path folder) throws IOException {
-        driver = new Command(folder, List.of("chromedriver", "--port=0"));
+        driver = startDriver(folder);
         try {
-            Await.until(() -> assertThat(driver.outSoFar()).containsPattern(PORT));
             Matcher port = PORT.matcher(driver.outSoFar());
-            assertThat(port.find()).isTrue();
+            assertThat(port.find()).as(driver.outSoFar()).isTrue();
             List<String> flags = new ArrayList<>(FLAGS);
             if (System.getProperty("user.name").equals("root")) {
                 flags.add("--no-sandbox");
@@ -61,6 +61,17 @@ final class Browser implements AutoCloseable {
         } catch (IOException | RuntimeException | AssertionError e) {
             driver.process().destroy();
             throw e;
+        }
+    }
+
+    /** It takes a port that is free for IPv6, and gives up if that one is taken for IPv4. */
+    private static Command startDriver(Path folder) {
+        for (int attempt = 1; ; attempt++) {
+            var started = new Command(folder, List.of("chromedriver", "--port=0"));
+            Await.until(() -> assertThat(started.outSoFar()).containsPattern(PORT + "\\.|Exiting"));
+            if (attempt == ATTEMPTS || PORT.matcher(started.outSoFar()).find()) {
+                return started;
+            }
         }
     }
 

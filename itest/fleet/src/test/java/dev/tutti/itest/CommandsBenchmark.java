@@ -31,15 +31,7 @@ class CommandsBenchmark {
             Map.entry("broker run", "it does not end; ScaleBenchmark loads a broker"),
             Map.entry("tutti-agent run", "it does not end; `dev start` waits for it"),
             Map.entry("twin watch", "it does not end, and repeats `twin get`"),
-            Map.entry("agent accept", "EnrolmentBenchmark times it"),
-            Map.entry("agent image", "its input is a runtime, whose size is fixed"),
-            Map.entry("agent upgrade", "its input is a runtime, whose size is fixed"),
-            Map.entry("job resend", "it needs a broker that has lost its store, and then does as `job submit`"),
-            Map.entry("broker pair", "its input is one broker, and the address of another"),
-            Map.entry("demo", "it has no input"),
-            Map.entry("dev up", "it starts a JVM for each agent"),
-            Map.entry("dev add", "it starts one JVM"),
-            Map.entry("dev down", "it ends a JVM for each agent"));
+            Map.entry("job resend", "it needs a broker that has lost its store, and then does as `job submit`"));
 
     private interface Trial {
         void run(int size, Path folder) throws Exception;
@@ -69,6 +61,7 @@ class CommandsBenchmark {
             }
 
             assertThat(failures).isEmpty();
+            assertThat(watch.figures.runaways()).isEmpty();
             if (CHOSEN.isEmpty()) {
                 watch.timed.addAll(NOT_TIMED.keySet());
                 watch.timed.remove("--help");
@@ -101,6 +94,7 @@ class CommandsBenchmark {
                 new Shape("history", "revisions", 10, state::history),
                 new Shape("jobs", "jobs", 18, state::jobs),
                 new Shape("deployments", "deployments", 30, state::deployments),
+                new Shape("applicants", "applicants", 30, state::applicants),
                 new Shape("members", "gateways", 100, state::members)));
         return shapes.stream().filter(shape -> isChosen(shape.name())).toList();
     }

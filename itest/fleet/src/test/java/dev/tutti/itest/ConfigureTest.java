@@ -2,6 +2,7 @@ package dev.tutti.itest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tutti.broker.LoopbackPort;
 import dev.tutti.identity.Fleet;
 import dev.tutti.protocol.trust.Directories;
 import dev.tutti.storage.Disk;
@@ -25,6 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** One gateway, which has never heard of the organisation other. Each test goes on from where the last has left it. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+@Tag("fleet")
 class ConfigureTest {
     private static final String ID = "settings.a";
     private static final String MODEL = """
@@ -112,7 +114,7 @@ class ConfigureTest {
     void aPowerCutDuringTheTrialUndoesEvenTheFirstChange() throws IOException {
         Fleet before = Fleet.readFrom(gateway);
         var dead = new Fleet(
-                List.of("mqtts://127.0.0.1:" + TinyProxy.freePort()), whole.brokerRoot(), whole.organisations());
+                List.of("mqtts://127.0.0.1:" + LoopbackPort.free()), whole.brokerRoot(), whole.organisations());
         ProcessHandle agent =
                 ProcessHandle.of(Long.parseLong(fleet.member("a").text("pid"))).orElseThrow();
         Command change = fleet.begin("agent", "configure", "a", "--fleet", fileOf(dead), "--timeout", "60");
@@ -208,7 +210,7 @@ class ConfigureTest {
         List<Long> running = Await.processesMentioning(workload);
         Path broker = folder.resolve("broker");
         // Not 127.0.0.1, which is never dialled through a proxy.
-        site.tutti("broker", "init", broker, "--url", "mqtts://127.0.0.2:" + TinyProxy.freePort())
+        site.tutti("broker", "init", broker, "--url", "mqtts://127.0.0.2:" + LoopbackPort.free())
                 .ok();
         site.tutti(
                         "broker",
@@ -231,7 +233,7 @@ class ConfigureTest {
 
             Command.Result lost = configure(
                             "--settings",
-                            write("all.yaml", "labels: {tier: lost}\nproxy: 127.0.0.1:" + TinyProxy.freePort()))
+                            write("all.yaml", "labels: {tier: lost}\nproxy: 127.0.0.1:" + LoopbackPort.free()))
                     .exits(1);
             assertThat(lost.out()).contains(ID + ": rolled-back");
             assertThat(lost.err()).contains("not heard through the broker within 6 s", "the proxy 127.0.0.1");

@@ -7,10 +7,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 
 /** One application on the agents of two organisations, neither of which obeys the other. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class ConsentTest extends PartnersTest {
     private static final String SHARE = """
             policies:
@@ -26,7 +30,9 @@ class ConsentTest extends PartnersTest {
         Await.until(() -> assertThat(app.state()).isEqualTo(state));
     }
 
+    /** It comes last, since its revocation restarts a Mosquitto. */
     @Test
+    @Order(Integer.MAX_VALUE)
     @Tag("broker")
     void nothingRunsUntilItsOwnOrganisationHasSignedItAndAnEvictionTakesThatBack() throws IOException {
         app.node("db", "a").client("web", "c@other", "db").with(SHARE);

@@ -99,6 +99,7 @@ class DashboardBenchmark {
                         .filter(method -> method.isAnnotationPresent(Test.class))
                         .count()) {
             TABLE.checkComplete();
+            TABLE.checkGrowth();
         }
     }
 

@@ -250,10 +250,12 @@ class DashboardTest {
         Await.until(() ->
                 assertThat(server.get("/api/deployments").column("id", "state")).containsEntry(app.id, "deployed"));
         Await.until(() -> assertThat(browser.text("#troubles")).isEmpty());
-        assertThat(server.get("/api/deployments/" + app.id).value())
-                .isEqualTo(app.status().value());
-        assertThat(server.send(server.request("/metrics")).body())
-                .contains("tutti_deployment_state{deployment=\"" + app.id + "\",state=\"deployed\"} 1\n")
-                .contains("tutti_instances{agent=\"a@dev\",state=\"online\"} 1\n");
+        Await.until(() -> {
+            assertThat(server.get("/api/deployments/" + app.id).value())
+                    .isEqualTo(app.status().value());
+            assertThat(server.send(server.request("/metrics")).body())
+                    .contains("tutti_deployment_state{deployment=\"" + app.id + "\",state=\"deployed\"} 1\n")
+                    .contains("tutti_instances{agent=\"a@dev\",state=\"online\"} 1\n");
+        });
     }
 }

@@ -1,10 +1,13 @@
 package dev.tutti.itest;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 
+import dev.tutti.broker.LoopbackPort;
 import dev.tutti.identity.Fleet;
 import dev.tutti.storage.Disk;
 import java.io.IOException;
+import java.net.Socket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,6 +17,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -138,7 +142,7 @@ class DoctorTest extends FleetTest {
         new Fleet(
                         List.of(
                                 "mqtts://broker.invalid",
-                                "mqtts://127.0.0.1:" + TinyProxy.freePort(),
+                                "mqtts://127.0.0.1:" + LoopbackPort.free(),
                                 sound.brokers().get(0)),
                         sound.organisations().get("dev"),
                         sound.organisations())
@@ -171,17 +175,73 @@ class DoctorTest extends FleetTest {
     }
 
     @Test
-    void aBrokerWithNoRulesAndARevocationAreFoundAndAnApplicantIsExaminedToo() throws Exception {
+    void aDiskThatIsFullOrReadOnlyIsNamedWithItsMend() throws IOException {
+        Path gateway = Files.createDirectory(folder.resolve("gateway"));
+
+        assertFails(checksOnDisk(gateway, "size=8m"), "disk", "has 8 MiB free", "make room");
+        assertFails(checksOnDisk(gateway, "ro"), "disk", "read-only file system", "mount a writable one");
+    }
+
+    private Tree checksOnDisk(Path gateway, String options) {
+        String mounting = "mount -t tmpfs -o " + options + " tmpfs \"$0\" && exec \"$@\"";
+        return checks(gateway, 1, "unshare", "--map-root-user", "--mount", "sh", "-c", mounting, gateway.toString());
+    }
+
+    @Test
+    @Tag("slow")
+    void aBrokerThatRefusesTheLoginOrItsTopicsOrRetainsNothingIsFound() throws Exception {
+        int port = LoopbackPort.free();
+        Path configuration = mosquittoOfTheShop(port);
+        String sound = Files.readString(configuration);
+        Path gateway = folder.resolve("gateway");
+        Process first = mosquitto(configuration, port);
+        try {
+            tutti("agent", "enroll", "till", "--out", gateway);
+        } finally {
+            first.destroyForcibly().waitFor();
+        }
+        Map<String, String> faults = Map.of(
+                "login",
+                "clientid_prefixes nobody\n" + sound,
+                "own topics",
+                sound.replaceAll("(?m)^acl_file .*", "acl_file /dev/null"),
+                "retained messages",
+                "retain_available false\n" + sound);
+
+        for (Map.Entry<String, String> fault : faults.entrySet()) {
+            Process faulty = mosquitto(Files.writeString(configuration, fault.getValue()), port);
+            try {
+                assertFails(checks(gateway, 1), fault.getKey(), "127.0.0.1:" + port, "the broker's owner");
+            } finally {
+                faulty.destroyForcibly().waitFor();
+            }
+        }
+    }
+
+    /** Founds an organisation, and returns the configuration for its broker. */
+    private Path mosquittoOfTheShop(int port) {
         Path broker = folder.resolve("broker");
         tutti("org", "init", "shop");
         tutti("org", "export", "--out", folder.resolve("card"));
-        int port = TinyProxy.freePort();
         tutti("broker", "init", broker, "--url", "mqtts://127.0.0.1:" + port);
         tutti("broker", "admit", broker, folder.resolve("card"));
         tutti("org", "join", broker.resolve(Fleet.FILE));
-        Path configuration = Path.of(tutti("broker", "config", broker).out().strip());
+        return Path.of(tutti("broker", "config", broker).out().strip());
+    }
+
+    private Process mosquitto(Path configuration, int port) {
+        Process started = new Command(folder, List.of("/usr/sbin/mosquitto", "-c", configuration.toString())).process();
+        Await.until(() ->
+                assertThatCode(() -> new Socket("127.0.0.1", port).close()).doesNotThrowAnyException());
+        return started;
+    }
+
+    @Test
+    void aBrokerWithNoRulesAndARevocationAreFoundAndAnApplicantIsExaminedToo() throws Exception {
+        int port = LoopbackPort.free();
+        Path configuration = mosquittoOfTheShop(port);
         Files.writeString(configuration, Files.readString(configuration).replaceAll("(?m)^acl_file .*", ""));
-        Process open = new Command(folder, List.of("/usr/sbin/mosquitto", "-c", configuration.toString())).process();
+        Process open = mosquitto(configuration, port);
         try {
             Path gateway = folder.resolve("gateway");
             tutti("agent", "bootstrap", "till", "--out", folder.resolve("seed"));

@@ -376,7 +376,7 @@ class EventBusTest {
 
     private static void assertRefused(String topic, String fields, int code, String reason) {
         Await.until(() -> {
-            Tree answer = mapper.ask(topic, fields);
+            Tree answer = mapper.askBriefly(topic, fields);
             assertThat(answer.text("code")).isEqualTo("" + code);
             assertThat(answer.text("reason")).contains(reason);
         });

@@ -26,6 +26,12 @@ final class Figures {
     record Row(String command, Job job) {}
 
     private final Map<Row, List<Double>> rows = new LinkedHashMap<>();
+    private final List<String> runaways = new ArrayList<>();
+
+    /** The commands that have grown twice as much as they may, which is more than a single run's noise. */
+    List<String> runaways() {
+        return runaways;
+    }
 
     void add(Row row, double seconds) {
         rows.computeIfAbsent(row, any -> new ArrayList<>()).add(seconds);
@@ -56,6 +62,9 @@ final class Figures {
                         times.get(1),
                         verdict(times.get(1) / times.get(0), row.job()));
                 cell = "";
+                if (times.get(1) > 2 * row.job().mostRatio * times.get(0)) {
+                    runaways.add(row.command() + " of " + input);
+                }
             }
         }
         rows.clear();

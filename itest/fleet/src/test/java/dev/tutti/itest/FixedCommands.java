@@ -13,6 +13,22 @@ record FixedCommands(Stopwatch watch, Path folder) {
         founding();
         governing();
         onTheGateway();
+        trying();
+    }
+
+    /** On a fleet of their own. */
+    private void trying() throws IOException {
+        Path home = folder.resolve("newcomer");
+        watch.time(home, Figures.Job.SAME, "demo");
+        watch.time(home, Figures.Job.SAME, "dev up", "--agents", "p");
+        try {
+            Path runtime = TestBundle.copyRuntimeTo(folder.resolve("runtime"));
+            Files.writeString(runtime.resolve("NOTES"), "A file that makes it another runtime.");
+            watch.time(home, Figures.Job.SAME, "agent upgrade", runtime, "--to", "p");
+            watch.time(home, Figures.Job.SAME, "dev add", "p");
+        } finally {
+            watch.time(home, Figures.Job.SAME, "dev down");
+        }
     }
 
     private void founding() {
@@ -26,6 +42,7 @@ record FixedCommands(Stopwatch watch, Path folder) {
         watch.time(home, Figures.Job.SAME, "org join", broker.resolve("fleet.json"));
         watch.same("broker config", broker);
         watch.same("broker expel", broker, "acme");
+        watch.same("broker pair", broker, folder.resolve("second"), "--url", "mqtts://127.0.0.2:8883");
     }
 
     private void governing() throws IOException {
@@ -37,7 +54,7 @@ record FixedCommands(Stopwatch watch, Path folder) {
         watch.same("policy clear");
         watch.same("org lend", "--deployment", "app", "--out", folder.resolve("loan.json"));
         watch.same("agent bootstrap", "kiosk", "--out", folder.resolve("seed"));
-        watch.same("agent decline", "--all");
+        watch.same("agent image", folder.resolve("overlay.tar.gz"), "--overlay", "--agent", "till");
         watch.same("agent label", "b", "site=berlin");
         watch.same(
                 "agent configure",

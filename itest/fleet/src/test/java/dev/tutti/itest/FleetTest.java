@@ -37,7 +37,7 @@ abstract class FleetTest {
     }
 
     @AfterEach
-    void bringBack() {
+    void bringBack() throws IOException {
         if (disturbed) {
             FLEET.dev("start");
             Await.until(() -> assertThat(FLEET.tutti("agents", "(online=false)", "--json")
@@ -46,6 +46,7 @@ abstract class FleetTest {
                             .items())
                     .isEmpty());
         }
+        app.closeStage();
     }
 
     void stop(String... names) {

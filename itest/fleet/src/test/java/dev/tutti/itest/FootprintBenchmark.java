@@ -23,6 +23,7 @@ class FootprintBenchmark {
     private static final Duration BRIEFLY = Duration.ofSeconds(65);
 
     private static final int STARTS = 7;
+    private static final long MOST_KIB = 64 << 10;
 
     @TempDir
     Path folder;
@@ -48,11 +49,16 @@ class FootprintBenchmark {
                 starts[round] = start().toMillis();
             }
             Arrays.sort(starts);
-            System.out.printf(
-                    "From exec to connected, with 100 nodes: %d ms (%d to %d).%n",
-                    starts[STARTS / 2], starts[0], starts[STARTS - 1]);
+            Target.print(
+                    "The shipped agent with 100 nodes, from exec to connected",
+                    "%d ms (%d to %d)".formatted(starts[STARTS / 2], starts[0], starts[STARTS - 1]),
+                    "",
+                    "1.2 s",
+                    starts[STARTS / 2] <= 1200);
             resident("Just connected", Duration.ofSeconds(2));
-            assertThat(resident("Idle after a restart", BRIEFLY)).isLessThan(64 << 10);
+            long idle = resident("Idle after a restart", BRIEFLY);
+            Target.print("The same, idle", "%.1f MiB".formatted(idle / 1024.0), "", "64 MiB", idle <= MOST_KIB);
+            assertThat(idle).isLessThan(MOST_KIB);
         }
     }
 
@@ -63,15 +69,9 @@ class FootprintBenchmark {
             long rested = resident("Idle after its first deployment", SETTLING);
             Duration cpu = agent.info().totalCpuDuration().orElseThrow();
             Thread.sleep(SETTLING.toMillis());
-            System.out.printf(
-                    "Idle: %.3f%% of a core.%n",
-                    100.0
-                            * agent.info()
-                                    .totalCpuDuration()
-                                    .orElseThrow()
-                                    .minus(cpu)
-                                    .toMillis()
-                            / SETTLING.toMillis());
+            Duration used = agent.info().totalCpuDuration().orElseThrow().minus(cpu);
+            double percent = 100.0 * used.toMillis() / SETTLING.toMillis();
+            Target.print("Idle CPU", "%.3f%% of a core".formatted(percent), "", "0.1%", percent < 0.1);
 
             // Each round runs three operations on each node.
             IntStream.range(0, 34).forEach(round -> deploy(fleet, "hundred", 100, "early" + round));
@@ -80,8 +80,8 @@ class FootprintBenchmark {
             long late = resident("After 20,400 operations", SETTLING);
             deploy(fleet, "thousand", 1000, "first");
             resident("With 1,000 more nodes", SETTLING);
-            assertThat(rested).isLessThan(64 << 10);
             assertThat(late - early).isLessThan(rested / 20);
+            assertThat(rested).isLessThan(MOST_KIB);
         }
     }
 
@@ -89,7 +89,8 @@ class FootprintBenchmark {
     private void install(LocalFleet fleet) throws IOException, InterruptedException {
         Path archive = new Bench(folder).packaged("--no-deb", nativeArchitecture());
         new Bench(folder).sh("tar -xf \"$1\"", archive);
-        System.out.printf("As tar.gz: %.1f MiB.%n", Files.size(archive) / 1048576.0);
+        double size = Files.size(archive) / 1048576.0;
+        Target.print("The shipped agent as tar.gz", "%.1f MiB".formatted(size), "", "35 MiB", size <= 35);
         fleet.tutti("agent", "enroll", "a", "--out", folder.resolve("a")).ok();
         start();
         deploy(fleet, "hundred", 100, "first");

@@ -17,6 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** From the package to gateways that run it. */
 @Tag("slow")
+@Tag("fleet")
 class GatewayImageTest {
     private static final List<String> GATEWAYS = List.of("north", "south");
     private static final String MODEL = """

@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
@@ -43,6 +44,11 @@ abstract class GitTest {
     void makeRepository() throws IOException {
         git = new GitRepository(folder);
         app = new App(FLEET, git.work).with("inputs:\n  setting: {type: string, default: usual}");
+    }
+
+    @AfterEach
+    void closeStage() throws IOException {
+        app.closeStage();
     }
 
     App withNode(String name, String agent) {

@@ -3,6 +3,7 @@ package dev.tutti.itest;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.tutti.broker.LoopbackPort;
 import dev.tutti.itest.FileServer.Served;
 import dev.tutti.storage.Digests;
 import java.io.IOException;
@@ -15,11 +16,13 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+@Tag("fleet")
 class HttpsArtifactTest {
     private static final int SIZE = 2_000_000;
     private static final int HALF = SIZE / 2;
@@ -45,7 +48,7 @@ class HttpsArtifactTest {
         site = new Site(
                 fleet,
                 "TUTTI_JAVA_OPTS=" + FileServer.trust(shared),
-                "HTTPS_PROXY=http://127.0.0.1:" + TinyProxy.freePort());
+                "HTTPS_PROXY=http://127.0.0.1:" + LoopbackPort.free());
         site.restart("a");
         site.restart("b");
         // A stall takes long to notice, so it runs beside the other tests.

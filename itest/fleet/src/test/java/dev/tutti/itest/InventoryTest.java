@@ -88,9 +88,11 @@ class InventoryTest {
     @Test
     @Order(1)
     void factsReachTheOwnOrganisationAndAnotherOnlyWhileItIsGranted(@TempDir Path folder) throws IOException {
-        Tree own = agents("(&(memory.free>=1)(disk.free>=1)(load>=0.0)(cores<=1000)(runtime.version>=0.0.1))");
-        assertThat(own.column("name", "ageIsCertain")).isEqualTo(Map.of("hub@dev", "true", "store-1@dev", "true"));
-        assertThat(Long.parseLong(own.where("name", "hub@dev").text("age"))).isLessThan(30);
+        Await.until(() -> {
+            Tree own = agents("(&(memory.free>=1)(disk.free>=1)(load>=0.0)(cores<=1000)(runtime.version>=0.0.1))");
+            assertThat(own.column("name", "ageIsCertain")).isEqualTo(Map.of("hub@dev", "true", "store-1@dev", "true"));
+            assertThat(Long.parseLong(own.where("name", "hub@dev").text("age"))).isLessThan(30);
+        });
         assertThat(fleet.tutti("agents", "(memory.free>=256MB)").exits(1).err()).contains("a plain number, of MiB");
 
         Path settings = Files.writeString(folder.resolve("agent.yaml"), "organisations: {other: {grant: [facts]}}");

@@ -208,10 +208,10 @@ class JobsTest {
                 fleet.tutti("run", "c/1@other", "--", "echo", "private").ok();
         assertThat(delegated.out()).isEmpty();
         assertThat(delegated.err()).contains("its output stays within other");
-        assertThat(fleet.tutti("audit", "--as", "other").ok().out())
+        Await.until(() -> assertThat(fleet.tutti("audit", "--as", "other").ok().out())
                 .contains("approve-job " + job)
                 .containsPattern("succeeded.*job " + job + "@dev; approved by")
-                .doesNotContain("check.sh");
+                .doesNotContain("check.sh"));
     }
 
     @Test

@@ -3,9 +3,8 @@ package dev.tutti.itest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.jr.ob.JSON;
+import dev.tutti.broker.LoopbackPort;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -25,9 +24,7 @@ final class Mapper implements AutoCloseable {
 
     Mapper(Path folder) throws IOException {
         this.folder = Files.createTempDirectory(folder, "mapper");
-        try (var free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            port = free.getLocalPort();
-        }
+        port = LoopbackPort.free();
     }
 
     /** The line of {@code agent.yaml} that leads an agent here. */
@@ -101,7 +98,7 @@ final class Mapper implements AutoCloseable {
 
     /** Reports a value until the agent has taken it, so that it may still be connecting. */
     void report(String device, String value, Object text) {
-        Await.until(() -> assertThat(ask(DEVICE + device + "/twin/update", update(value, "actual", text))
+        Await.until(() -> assertThat(askBriefly(DEVICE + device + "/twin/update", update(value, "actual", text))
                         .text("code"))
                 .isEqualTo("null"));
     }
@@ -110,7 +107,7 @@ final class Mapper implements AutoCloseable {
     Tree twin(String device) {
         List<Tree> answers = new ArrayList<>();
         Await.until(() -> {
-            answers.add(0, ask(DEVICE + device + "/twin/get", "").get("twin"));
+            answers.add(0, askBriefly(DEVICE + device + "/twin/get", "").get("twin"));
             assertThat(answers.get(0).value()).isNotNull();
         });
         return answers.get(0);
@@ -118,9 +115,18 @@ final class Mapper implements AutoCloseable {
 
     /** Publishes an object with these fields and an event id, and returns the answer that has that id. */
     Tree ask(String topic, String fields) throws IOException, InterruptedException {
+        return ask(topic, fields, 6_000);
+    }
+
+    /** The same, for a caller who asks again if nobody was listening yet. */
+    Tree askBriefly(String topic, String fields) throws IOException, InterruptedException {
+        return ask(topic, fields, 200);
+    }
+
+    private Tree ask(String topic, String fields, int mostTries) throws IOException, InterruptedException {
         String event = "question " + ++questions;
         publish(topic, "{\"event_id\": \"" + event + "\"" + (fields.isEmpty() ? "" : ", ") + fields + "}");
-        for (int tries = 0; tries < 200; tries++) {
+        for (int tries = 0; tries < mostTries; tries++) {
             for (Tree answer : heard(topic + "/result")) {
                 if (answer.text("event_id").equals(event)) {
                     return answer;

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tutti.broker.BrokerSettings;
+import dev.tutti.broker.LoopbackPort;
 import dev.tutti.client.enrolment.Authority;
 import dev.tutti.client.enrolment.Certificates;
 import dev.tutti.identity.Address;
@@ -57,7 +58,7 @@ class NetworkTest {
         agent = fleet.folderOf("a");
         broker = fleet.folderOf("broker");
         port = BrokerSettings.readFrom(broker).port();
-        webSocketPort = TinyProxy.freePort();
+        webSocketPort = LoopbackPort.free();
         mqtts = "mqtts://" + HOST + ":" + port;
         wss = "wss://" + HOST + ":" + webSocketPort + "/mqtt";
         list(broker, mqtts);
@@ -135,12 +136,10 @@ class NetworkTest {
             app.node("db", "a", holding(forbidden.serve("image.bin", 1).definition()));
             assertThat(printed(app.deploy().exits(1)))
                     .contains("does not allow connections to " + HOST + ":" + forbidden.port());
-            assertThat(new Site(fleet, proxy.variable(""))
-                            .tutti("agents", "--timeout", 1)
-                            .err())
+            assertThat(new Site(fleet, proxy.variable("")).tutti("agents").err())
                     .contains("the proxy 127.0.0.1:" + proxy.port + " wants a user and password");
             assertThat(new Site(fleet, proxy.variable("site:hunter2@"))
-                            .tutti("agents", "--timeout", 1)
+                            .tutti("agents")
                             .err())
                     .contains("does not accept the user and password")
                     .doesNotContain("hunter2");
@@ -153,7 +152,7 @@ class NetworkTest {
     @Test
     @Tag("slow")
     void anAgentTriesItsBrokersInOrderAndMovesOnWhenOneGoes() throws Exception {
-        String dead = "mqtts://" + HOST + ":" + TinyProxy.freePort();
+        String dead = "mqtts://" + HOST + ":" + LoopbackPort.free();
         list(agent, dead, wss, mqtts);
         fleet.dev("start", "a");
         try {

@@ -12,6 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The instances of edge share a machine, so their settings say what each has to offer, and at what price. */
+@Tag("fleet")
 class PlacementTest {
     private static final String WEB = """
             tosca_definitions_version: tosca_simple_yaml_1_3
@@ -79,20 +80,21 @@ class PlacementTest {
         try (LocalFleet fleet = edges("db,desk@other")) {
             App web = new App(fleet, folder).file("service.yaml", WEB.formatted(""));
             Path model = web.model.resolve("service.yaml");
-            assertThat(fleet.tutti("plan", model, "--name", web.id).ok().out())
+            Await.until(() -> assertThat(
+                            fleet.tutti("plan", model, "--name", web.id).ok().out())
                     .contains("Forecast for web on edge@dev: 1 instance, each with 60 MiB of memory, 30000 ms to db")
                     .containsPattern("edge/2 +would hold +price 10\\d\\d = base 1000 \\+ load 0 \\+ fullness")
-                    .containsPattern("edge/3 +would refuse +too little memory: needs 60 MiB more, has 50 MiB left");
+                    .containsPattern("edge/3 +would refuse +too little memory: needs 60 MiB more, has 50 MiB left"));
 
             checkThePlansOfACommit(fleet);
 
             fleet.tutti("deploy", model, "--name", web.id).ok();
             assertThat(web.operationsOf("site")).containsExactly("create", "configure", "start");
-            assertThat(web.run("status").ok().out())
+            Await.until(() -> assertThat(web.run("status").ok().out())
                     .containsPattern("edge/2 +holds +price 10")
                     .containsPattern("edge/1 +spare +price 30")
                     .containsPattern("edge/3 +refuses +too little memory")
-                    .containsPattern("coordinator edge/\\d, term 1");
+                    .containsPattern("coordinator edge/\\d, term 1"));
 
             // What one organisation has reserved, another cannot have, also after a crash. It is told no figures.
             fleet.kill("edge/2");

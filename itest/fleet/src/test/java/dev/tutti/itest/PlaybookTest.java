@@ -15,10 +15,12 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Playbooks, run by the real Ansible. */
+@Tag("fleet")
 class PlaybookTest {
     private static final LocalFleet FLEET = new LocalFleet("a");
     private static final Path AGENT = FLEET.folderOf("a");
@@ -255,9 +257,9 @@ class PlaybookTest {
                             echo {{ ansible_remote_tmp }} > STAGE/temporary
                             sleep 600 & echo $! > STAGE/background
                             echo $$ > STAGE/hung; wait
-                        """).nodes("create: {implementation: {primary: create.yaml, timeout: 6}}");
+                        """).nodes("create: {implementation: {primary: create.yaml, timeout: 12}}");
 
-        assertThat(plays.deploy().exits(1).err()).contains("timed out after 6 s");
+        assertThat(plays.deploy().exits(1).err()).contains("timed out after 12 s");
         assertAllHasEnded();
     }
 

@@ -9,9 +9,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Tests that change the bundles of the one agent, p, of a fleet. It gives a trial 9 seconds. */
+@Tag("fleet")
 abstract class PluginFleetTest {
     static final LocalFleet FLEET = impatient();
 

@@ -12,6 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A balancer on edge, in front of the autoscaled instances of web. */
+@Tag("fleet")
 class ReplicasTest {
     private static final String MODEL = """
             tosca_definitions_version: tosca_simple_yaml_1_3

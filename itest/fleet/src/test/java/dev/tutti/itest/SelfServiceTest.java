@@ -2,9 +2,8 @@ package dev.tutti.itest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tutti.broker.LoopbackPort;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -55,9 +54,7 @@ class SelfServiceTest {
     @Test
     @Tag("slow")
     void oneTeamOffersTopicsAnotherOrdersOneAndAThirdReadsItOnceThatIsApproved() throws IOException {
-        try (var free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            port = free.getLocalPort();
-        }
+        port = LoopbackPort.free();
         try (var fleet = new LocalFleet("hub")) {
             fleet.tutti("policy", "set", EXAMPLE.resolve("policies.yaml")).ok();
             for (String person : List.of("producer", "analyst")) {

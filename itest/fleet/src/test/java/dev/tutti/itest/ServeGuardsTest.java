@@ -3,9 +3,9 @@ package dev.tutti.itest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tutti.broker.LoopbackPort;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -109,10 +109,7 @@ class ServeGuardsTest extends FleetTest {
 
     @Test
     void behindAProxyItGoesByThatNameTooAndStillNeedsTheToken() throws IOException {
-        int port;
-        try (var free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            port = free.getLocalPort();
-        }
+        int port = LoopbackPort.free();
         assertThat(FLEET.tutti("serve", "--behind-proxy", "http://tutti.example.org")
                         .exits(1)
                         .err())

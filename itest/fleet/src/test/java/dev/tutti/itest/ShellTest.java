@@ -29,10 +29,12 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Both shells of the agent a, which has the commands of {@code Pranks.java.txt}. */
+@Tag("fleet")
 class ShellTest {
     private static final Path RUNTIME = Command.CHECKOUT.resolve("runtime-assembly/operator/target/tutti/agent");
     private static final String AGENT = RUNTIME.resolve("bin/tutti-agent").toString();

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -43,6 +44,11 @@ class SitesTest {
         app = new App(fleet, folder)
                 .with(
                         "inputs:\n  setting: {type: string, constraints: [max_length: 20]}\n  image: {type: string, default: v1}");
+    }
+
+    @AfterEach
+    void closeStage() throws IOException {
+        app.closeStage();
     }
 
     private Path file(String name, String text) throws IOException {

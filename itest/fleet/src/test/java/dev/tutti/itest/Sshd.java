@@ -1,8 +1,8 @@
 package dev.tutti.itest;
 
+import dev.tutti.broker.LoopbackPort;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,9 +20,7 @@ final class Sshd implements AutoCloseable {
                     .result()
                     .ok();
         }
-        try (var free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            port = free.getLocalPort();
-        }
+        port = LoopbackPort.free();
         Files.writeString(folder.resolve("sshd_config"), """
                 ListenAddress 127.0.0.1:%d
                 HostKey %2$s/host

@@ -133,6 +133,21 @@ final class StateShapes {
         watch.grows("dev start", "a");
     }
 
+    /** As many are accepted as are declined. */
+    void applicants(int size, Path folder) throws Exception {
+        for (String answer : List.of("decline", "accept")) {
+            Path seed = folder.resolve(answer);
+            watch.run(watch.fleet.home(), "agent bootstrap", answer + size, "--uses", size, "--out", seed);
+            try (var holder = new ImageHolder(seed)) {
+                for (int each = 0; each < size; each++) {
+                    holder.apply("");
+                }
+            }
+            assertThat(watch.grows("agent " + answer, "--all", "--json").json().items())
+                    .hasSize(size);
+        }
+    }
+
     /** Gateways of fifty agents, of which a tenth have been revoked. */
     void members(int size, Path folder) throws Exception {
         try (Operator operator = watch.dial();

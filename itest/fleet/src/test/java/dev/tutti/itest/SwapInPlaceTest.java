@@ -8,10 +8,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Upgrades that change only bundles. Each starts from the runtime before it. */
+@Tag("fleet")
 class SwapInPlaceTest {
     private static final String TYPES = """
             interface_types:

@@ -49,6 +49,14 @@ final class Timetable {
         }
     }
 
+    /** It leaves room for a single run's noise, of which there is most in the shortest times. */
+    void checkGrowth() {
+        assertThat(rows)
+                .allSatisfy((row, millis) -> assertThat(millis.get(millis.size() - 1))
+                        .as("%s", row)
+                        .isLessThan(20 * Math.max(millis.get(0), 10)));
+    }
+
     void checkComplete() throws IOException {
         Set<String> all = new TreeSet<>();
         for (String module : List.of("server", "cli")) {

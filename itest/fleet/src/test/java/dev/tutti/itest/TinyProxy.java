@@ -2,9 +2,9 @@ package dev.tutti.itest;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.tutti.broker.LoopbackPort;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 
 /** Debian's tinyproxy on loopback. It wants a password, and opens tunnels to some ports only. */
 final class TinyProxy implements AutoCloseable {
-    final int port = freePort();
+    final int port = LoopbackPort.free();
     private final Path log;
     private final Process process;
 
@@ -27,12 +27,6 @@ final class TinyProxy implements AutoCloseable {
                 .redirectOutput(folder.resolve("proxy.out").toFile())
                 .start();
         Await.until(() -> new Socket(InetAddress.getLoopbackAddress(), port).close());
-    }
-
-    static int freePort() throws IOException {
-        try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return socket.getLocalPort();
-        }
     }
 
     String variable(String credentials) {

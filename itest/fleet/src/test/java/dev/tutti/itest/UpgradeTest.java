@@ -24,6 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** One agent with no service manager goes from runtime to runtime. Its workload's process never changes. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 @Tag("slow")
+@Tag("fleet")
 class UpgradeTest {
     @TempDir
     static Path folder;

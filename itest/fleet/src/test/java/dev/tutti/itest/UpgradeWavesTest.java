@@ -11,6 +11,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The runtime of two instances. */
 @Tag("slow")
+@Tag("fleet")
 class UpgradeWavesTest {
     @TempDir
     Path folder;

@@ -14,10 +14,12 @@ import java.util.jar.Manifest;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What the deployments of dev and of third can do on a gateway of other. */
+@Tag("fleet")
 class UsersTest {
     private static final String AGENT = "c@other";
     private static final String MODEL = """

@@ -17,6 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The Ansible that an agent keeps loaded, and the installation that it comes from. */
 @Tag("slow")
+@Tag("fleet")
 class WarmAnsibleTest {
     private static final String ABOUT_ANSIBLE = """
             - ping: {}

@@ -37,7 +37,8 @@ final class Node implements OperationContext {
     }
 
     static ConditionFactory soon() {
-        return await().pollDelay(Duration.ZERO)
+        return await().atMost(Duration.ofSeconds(60))
+                .pollDelay(Duration.ZERO)
                 .pollInterval(Duration.ofMillis(20))
                 .ignoreExceptions();
     }

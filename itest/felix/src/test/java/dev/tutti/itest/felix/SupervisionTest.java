@@ -42,7 +42,11 @@ class SupervisionTest extends OnANode {
 
         assertFails(starting(List.of("absent"))).hasMessageContaining("cannot run 'absent'");
         assertFails(starting(List.of("./plain"))).hasMessageContaining("not executable");
-        assertFails(starting(List.of("sh", "-c", "exit 4"))).hasMessage("exit code 4");
+        // On a busy machine it may outlast the moment for which a start watches it.
+        soon().untilAsserted(() -> {
+            stop();
+            assertFails(starting(List.of("sh", "-c", "exit 4"))).hasMessage("exit code 4");
+        });
         assertFails(starting(List.of("sh", List.of()))).hasMessageContaining("item 2 of 'command'");
         assertFails(starting(List.of())).hasMessageContaining("'command' must be a list");
         assertThat(notes()).isEmptyDirectory();
@@ -68,7 +72,8 @@ class SupervisionTest extends OnANode {
 
     @Test
     void aProcessThatExitsIsStartedAgainAfterLongerPausesAndWithoutItsLeftovers() throws Exception {
-        run(shell("sleep 60 & echo $! >>pids; sleep 0.4; exit 9"));
+        run(shell("sleep 60 & echo $! >>pids; until [ -e go ]; do sleep 0.02; done; sleep 0.4; exit 9"));
+        Files.createFile(node.workFolder().resolve("go"));
 
         node.pid(3);
 

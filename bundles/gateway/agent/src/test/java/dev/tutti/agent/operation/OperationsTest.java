@@ -43,6 +43,8 @@ class OperationsTest {
     @TempDir
     Path folder;
 
+    private Duration timeout = Duration.ofSeconds(20);
+
     private Outcome outcomeOf(Supplier<Map<String, String>> plugin) throws IOException {
         return outcomeOf(plugin, "org", Settings.USUAL);
     }
@@ -51,12 +53,7 @@ class OperationsTest {
             throws IOException {
         var position = new Position("model", 1, 1);
         var operation = new Operation(
-                new Artifact(Type.of("Plugin"), "file", position),
-                List.of(),
-                Duration.ofMillis(owner.equals("org") ? 50 : 20_000),
-                Map.of(),
-                Map.of(),
-                position);
+                new Artifact(Type.of("Plugin"), "file", position), List.of(), timeout, Map.of(), Map.of(), position);
         var step = new Step("create", Phase.CREATE, false, "", operation, Map.of(), Map.of(), Map.of(), Map.of());
         var unit = new Unit(
                 "db#1",
@@ -123,6 +120,7 @@ class OperationsTest {
     @Test
     void aPluginThatHangsAndIgnoresInterruptsFailsItsOperation() throws IOException {
         var never = new CompletableFuture<Map<String, String>>();
+        timeout = Duration.ofMillis(50);
 
         assertThat(outcomeOf(never::join))
                 .isInstanceOfSatisfying(
