@@ -65,7 +65,7 @@ final class Browser implements AutoCloseable {
     }
 
     /** It takes a port that is free for IPv6, and gives up if that one is taken for IPv4. */
-    private static Command startDriver(Path folder) {
+    private static Command startDriver(Path folder) throws IOException {
         for (int attempt = 1; ; attempt++) {
             var started = new Command(folder, List.of("chromedriver", "--port=0"));
             Await.until(() -> assertThat(started.outSoFar()).containsPattern(PORT + "\\.|Exiting"));
