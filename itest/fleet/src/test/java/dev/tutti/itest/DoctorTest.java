@@ -7,6 +7,7 @@ import dev.tutti.broker.LoopbackPort;
 import dev.tutti.identity.Fleet;
 import dev.tutti.storage.Disk;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.net.URI;
 import java.nio.file.Files;
@@ -231,8 +232,8 @@ class DoctorTest extends FleetTest {
 
     private Process mosquitto(Path configuration, int port) {
         Process started = new Command(folder, List.of("/usr/sbin/mosquitto", "-c", configuration.toString())).process();
-        Await.until(() ->
-                assertThatCode(() -> new Socket("127.0.0.1", port).close()).doesNotThrowAnyException());
+        Await.until(() -> assertThatCode(() -> new Socket(InetAddress.getLoopbackAddress(), port).close())
+                .doesNotThrowAnyException());
         return started;
     }
 
