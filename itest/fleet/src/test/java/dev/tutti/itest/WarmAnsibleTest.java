@@ -24,6 +24,10 @@ class WarmAnsibleTest {
             - set_stats: {data: {said: ["{{ ansible_playbook_python }}", "{{ ansible_version.full }}"]}}
             """;
 
+    /** Holds up the leader of a session on its way out, as a busy machine may. */
+    private static final String SLOW_KEEPER = "import os, time; os._exit = lambda code, os=os, time=time, go=os._exit:"
+            + " (time.sleep(os.getsid(0) == os.getpid()), go(code))";
+
     private final LocalFleet fleet = new LocalFleet("a");
     private final Path agent = fleet.folderOf("a");
 
@@ -74,7 +78,34 @@ class WarmAnsibleTest {
                         .err())
                 .contains("Ansible is not installed on this gateway; install ansible-core");
 
-        // A virtual environment, behind a wrapper that does not say which Python it starts.
+        Path own = installBeside(python);
+        List<Object> before = ansibleSays();
+        assertThat(before.get(0)).isEqualTo(own.toString());
+
+        shell("sed -i \"/^__version__/s/$/ + '1'/\" venv/lib/python*/site-packages/ansible/release.py");
+        assertThat(ansibleSays()).containsExactly(own.toString(), before.get(1) + "1");
+    }
+
+    @Test
+    void whatAPlaybookLeavesRunningLastsThoughItsKeeperIsSlowToEnd() throws IOException {
+        String python = (String) ansibleSays().get(0);
+        restartWith("PATH=" + pathWithoutAnsible());
+        installBeside(python);
+        shell("cd venv/lib/python*/site-packages; echo \"$1\" > slow.pth", SLOW_KEEPER);
+        Plays plays = new Plays(fleet, folder).playbook("start.yaml", """
+                - shell: sleep 600 >/dev/null 2>&1 & echo $! > STAGE/background
+                - shell: cut -d' ' -f6 /proc/self/stat > STAGE/keeper
+                """);
+
+        plays.nodes("start: start.yaml").deploy().ok();
+
+        long keeper = plays.pid("keeper");
+        Await.until(() -> assertThat(Await.isRunning(keeper)).isFalse());
+        assertThat(Await.isRunning(plays.pid("background"))).isTrue();
+    }
+
+    /** Makes a virtual environment, behind a wrapper that does not say which Python it starts. Gives that Python. */
+    private Path installBeside(String python) {
         Path own = folder.resolve("venv/bin/python");
         shell("""
                 "$1" -m venv --without-pip --system-site-packages venv
@@ -82,11 +113,7 @@ class WarmAnsibleTest {
                 printf '#!/bin/sh\\nexec "%s" -m ansible playbook "$@"\\n' "$2" > programs/ansible-playbook
                 chmod +x programs/ansible-playbook
                 """, python, own);
-        List<Object> before = ansibleSays();
-        assertThat(before.get(0)).isEqualTo(own.toString());
-
-        shell("sed -i \"/^__version__/s/$/ + '1'/\" venv/lib/python*/site-packages/ansible/release.py");
-        assertThat(ansibleSays()).containsExactly(own.toString(), before.get(1) + "1");
+        return own;
     }
 
     private List<Object> ansibleSays() {

@@ -39,19 +39,20 @@ def keep(request, connection):
 
 
 def wait_for(child, connection):
-    abandoned = threading.Event()
+    # Taken by whichever ends first. A client that leaves after the run must not end what the run has left running.
+    first = threading.Lock()
 
     def watch():
         try:
             connection.recv(1)
         finally:
-            abandoned.set()
-            sessions.end(os.getpid())
+            if first.acquire(blocking=False):
+                sessions.end(os.getpid())
 
     watcher = threading.Thread(target=watch)
     watcher.start()
     code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-    if abandoned.is_set():
+    if not first.acquire(blocking=False):
         watcher.join()
     elif code < 0:
         sessions.end(os.getpid())
