@@ -88,8 +88,8 @@ class EnrolmentTest {
             fleet.wipeBroker();
             Command follow = fleet.begin("agent", "accept", "--follow");
             try {
-                named.awaitLog("enrolled as store/0142@dev", " connected");
-                nameless.awaitLog("enrolled as store/143@dev", " connected");
+                named.awaitLog("enrolled as store/0142@dev", "Z connected");
+                nameless.awaitLog("enrolled as store/143@dev", "Z connected");
                 assertThat(fleet.tutti("org", "list").ok().out())
                         .containsPattern("bootstrap.\\w+/store@dev .* 2 +2\\n");
                 try (var third = new ImageHolder(image)) {

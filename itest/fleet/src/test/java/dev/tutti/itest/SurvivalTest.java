@@ -177,9 +177,9 @@ class SurvivalTest {
             Await.until(() -> assertThat(fleet.tutti("agents").out())
                     .contains("a/1@dev: another gateway is running with the same credentials"));
             assertThat(app.deploy().exits(1).err()).contains("same credentials");
-            assertThat(Files.readString(copy.resolve("own-output"))).containsOnlyOnce("connected");
+            assertThat(Files.readString(copy.resolve("own-output"))).containsOnlyOnce("Z connected");
         }
-        assertThat(FleetTest.everythingIn(original)).containsOnlyOnce(" connected");
+        assertThat(FleetTest.everythingIn(original)).containsOnlyOnce("Z connected");
     }
 
     @Test
