@@ -1,5 +1,6 @@
 package dev.tutti.agent.operation;
 
+import java.io.File;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.List;
@@ -15,7 +16,9 @@ final class LogCap {
     private static final long ALL_EVERY = 1000;
     private static final long NOISY_EVERY = 50;
 
-    private final Set<NodeLog> logs = ConcurrentHashMap.newKeySet();
+    /** Asking these files for their sizes is most of what an idle agent does, so they are not made anew each time. */
+    private final Map<NodeLog, File> logs = new ConcurrentHashMap<>();
+
     private final Set<NodeLog> noisy = new HashSet<>();
     private final Map<NodeLog, List<Number>> scrubbed = new ConcurrentHashMap<>();
     private final ScheduledExecutorService timer;
@@ -30,7 +33,7 @@ final class LogCap {
     }
 
     void watch(NodeLog log) {
-        logs.add(log);
+        logs.put(log, log.file().toFile());
     }
 
     void forget(NodeLog log) {
@@ -41,20 +44,25 @@ final class LogCap {
     private void sweep() {
         if (noisy.isEmpty() || ++quickSweeps % (ALL_EVERY / NOISY_EVERY) == 0) {
             noisy.removeIf(log -> log.size() < NodeLog.CAP / 2 || !trim(log));
-            logs.stream().filter(LogCap::trim).forEach(noisy::add);
-            logs.stream().filter(this::mayHoldSecret).forEach(LogCap::scrub);
+            logs.forEach(this::visit);
         } else {
             noisy.forEach(LogCap::trim);
         }
         timer.schedule(this::sweep, noisy.isEmpty() ? ALL_EVERY : NOISY_EVERY, TimeUnit.MILLISECONDS);
     }
 
-    private boolean mayHoldSecret(NodeLog log) {
-        if (log.mask().reach() == 0) {
-            return false;
+    private void visit(NodeLog log, File file) {
+        if (file.length() > NodeLog.CAP && trim(log)) {
+            noisy.add(log);
         }
-        List<Number> state = List.of(
-                log.size(), log.file().toFile().lastModified(), log.mask().edition());
+        if (log.mask().reach() > 0 && hasChanged(log, file)) {
+            scrub(log);
+        }
+    }
+
+    private boolean hasChanged(NodeLog log, File file) {
+        List<Number> state =
+                List.of(file.length(), file.lastModified(), log.mask().edition());
         return !state.equals(scrubbed.put(log, state));
     }
 
