@@ -15,25 +15,30 @@ import java.util.stream.Stream;
  * and changing it alters only those.
  */
 public final class Buckets {
-    private static final int BRANCHES = 16;
+    private static final int BITS_A_LEVEL = 4;
+    private static final int BRANCHES = 1 << BITS_A_LEVEL;
     private static final int USUAL_MOST_LINES = 64;
 
     private Buckets() {}
 
     /** No line may have a line feed. Names that differ only in leading zeros share a bucket. */
     public static Content add(ChunkStore store, SortedMap<String, String> lines) throws IOException {
-        int depth = 0;
-        for (long room = USUAL_MOST_LINES; room < lines.size(); room *= BRANCHES) {
-            depth++;
+        // The top may have fewer branches, so that one more line never makes more than twice the chunks.
+        int bits = 0;
+        while ((long) USUAL_MOST_LINES << bits < lines.size()) {
+            bits++;
         }
+        int depth = (bits + BITS_A_LEVEL - 1) / BITS_A_LEVEL;
         List<StringBuilder> level =
-                Stream.generate(StringBuilder::new).limit(1L << (4 * depth)).toList();
+                Stream.generate(StringBuilder::new).limit(1L << bits).toList();
         for (Map.Entry<String, String> line : lines.entrySet()) {
-            level.get(placeOf(line.getKey(), depth)).append(line.getValue()).append('\n');
+            level.get(placeOf(line.getKey(), depth) % level.size())
+                    .append(line.getValue())
+                    .append('\n');
         }
         while (level.size() > 1) {
             List<StringBuilder> above = Stream.generate(StringBuilder::new)
-                    .limit(level.size() / BRANCHES)
+                    .limit(Math.max(1, level.size() / BRANCHES))
                     .toList();
             for (int place = 0; place < level.size(); place++) {
                 above.get(place / BRANCHES).append(put(store, level.get(place))).append('\n');
@@ -58,10 +63,10 @@ public final class Buckets {
                     .lines()
                     .limit(BRANCHES + 1)
                     .toList();
-            if (below.size() != BRANCHES) {
+            if (below.isEmpty() || BRANCHES % below.size() != 0) {
                 throw new IOException("the content is not in buckets");
             }
-            path.add(Content.checkDigest(below.get(placeOf(name, level) % BRANCHES)));
+            path.add(Content.checkDigest(below.get(placeOf(name, level) % below.size())));
         }
         return path;
     }
