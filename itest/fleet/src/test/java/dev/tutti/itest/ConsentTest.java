@@ -21,6 +21,9 @@ class ConsentTest extends PartnersTest {
               - share: {type: tutti.policies.Visibility, targets: [db], properties: {values: [address], to: [other]}}
             """;
 
+    /** Removing the file would take a second to count, and the next test would begin under the old one. */
+    private static final String USUAL_SETTINGS = "four_eyes: false";
+
     private Command.Result partner(String command, Object... options) {
         return fleet.tutti(Stream.concat(Stream.of(command, app.id + "@dev", "--as", "other"), Stream.of(options))
                 .toArray());
@@ -151,8 +154,28 @@ class ConsentTest extends PartnersTest {
             partner("evict").ok();
             app.awaitOperation("web delete");
         } finally {
-            Files.delete(settings);
+            Files.writeString(settings, USUAL_SETTINGS);
         }
+    }
+
+    @Test
+    void whatWasTakenOnTrustStillHearsItsPeersOnceThatTrustIsWithdrawn() throws IOException {
+        Path settings = fleet.folderOf("c@other").resolve("agent.yaml");
+        Files.writeString(settings, "organisations: {dev: {delegate: true}}");
+        try {
+            app.node("db", "a").client("web", "c@other", "db").with(SHARE);
+            app.set("db.start.hang").deploy("--no-wait").ok();
+            app.waitsFor("db");
+        } finally {
+            Files.writeString(settings, USUAL_SETTINGS);
+        }
+        app.clear("db.start.hang").run("wait").ok();
+        assertThat(app.events()).contains("web configure db:1");
+
+        app.file("step.sh", Files.readString(app.model.resolve("step.sh")) + "# added\n");
+        app.deploy("--no-wait").ok();
+        awaitState("awaiting-approval");
+        app.run("undeploy", "--yes").ok();
     }
 
     @Test
@@ -169,7 +192,7 @@ class ConsentTest extends PartnersTest {
         assertThat(app.events()).isEmpty();
 
         Path file = fleet.folderOf("c@other").resolve("agent.yaml");
-        String before = Files.exists(file) ? Files.readString(file) : "four_eyes: false";
+        String before = Files.exists(file) ? Files.readString(file) : USUAL_SETTINGS;
         Files.writeString(
                 file,
                 "organisations: {dev: {grant: [secrets], user: '%s'}}"

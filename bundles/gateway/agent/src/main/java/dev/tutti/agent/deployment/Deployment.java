@@ -134,8 +134,10 @@ public final class Deployment {
         return admission.unapproved();
     }
 
+    /** What has been admitted on trust goes on when that trust is withdrawn, so it must still hear its peers. */
     public boolean isVouchedFor() {
-        return consent.isVouchedFor();
+        return consent.isVouchedFor()
+                || revisions.heads().stream().anyMatch(each -> each.head().subgraph() != null);
     }
 
     /** Whether one has been admitted. */
@@ -205,7 +207,7 @@ public final class Deployment {
             case VERDICT -> consent.hear(letter, message);
             case HEARTBEAT -> heartbeats.hear(letter, platform.now());
             case PLACEMENT -> {
-                if (consent.isVouchedFor() && isPeer(letter.topic().from().address())) {
+                if (isVouchedFor() && isPeer(letter.topic().from().address())) {
                     placing.hear(letter);
                 }
             }
@@ -225,7 +227,7 @@ public final class Deployment {
 
     /** Where nothing was ever approved, a peer is told that nothing runs here, and takes up no room. */
     private void receiveReport(Letter letter) throws IOException {
-        if (!consent.isVouchedFor()) {
+        if (!isVouchedFor()) {
             if (memory.peers().heard().size() < MOST_UNAPPROVED_PEERS) {
                 memory.peers().heard().add(id.nameOf(letter.topic().from().address()));
             }
@@ -315,7 +317,7 @@ public final class Deployment {
     }
 
     private long advance(SignedHead newest, long now) {
-        timing.choose(newest.head(), consent::isVouchedFor, uptake, now);
+        timing.choose(newest.head(), this::isVouchedFor, uptake, now);
         if (unsaved == null) {
             uptake.proceed(now);
         }
@@ -332,7 +334,7 @@ public final class Deployment {
         turn = unsaved == null ? turn : unsaved.followedBy(turn);
         long due = uptake.nextDue(now);
         try {
-            memory.save(turn.progress(), consent::isVouchedFor);
+            memory.save(turn.progress(), this::isVouchedFor);
             due = unsaved != null && uptake.isBehind() ? now : due;
             unsaved = null;
             act(turn, now);
