@@ -113,10 +113,10 @@ class EndingTest extends OnANode {
         Node earlier = new Node(node.workFolder()).input("PIDS", pids).script("echo $$ >>\"$PIDS\"; exec sleep 60");
         earlierRun = new Thread(new FutureTask<>(() -> run(earlier)));
         earlierRun.start();
-        String note = soon().until(
-                        () -> Files.readString(earlier.stateFolder().resolve("run.json")),
-                        text -> text.contains("started"));
-        Files.writeString(node.stateFolder().resolve("run.json"), change.apply(note));
+        Path note = earlier.stateFolder().resolve("run.json");
+        soon().until(() -> Files.readString(note).contains("started"));
+        // That read may have joined the start of the first note to the end of the second, which is written over it.
+        Files.writeString(node.stateFolder().resolve("run.json"), change.apply(Files.readString(note)));
         return node.pid(1);
     }
 
