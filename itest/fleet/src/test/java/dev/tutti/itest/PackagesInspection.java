@@ -40,6 +40,14 @@ class PackagesInspection {
         }
     }
 
+    @Test
+    void thePackageWithNoJavaTakesADeploymentOnThatOfTheGateway() {
+        bench.sh("tar -xzf \"$1\"", bench.packaged("--no-deb", "nojre"));
+
+        assertThat(bench.path("tutti-agent/jre")).doesNotExist();
+        deployOnUnpacked(bench, "*");
+    }
+
     private static void deployUnderEmulation(Bench bench, Path runtime, String architecture) {
         bench.sh(
                 """
@@ -50,6 +58,10 @@ class PackagesInspection {
                 runtime,
                 architecture.equals("arm64") ? "aarch64" : "arm",
                 Command.CHECKOUT.resolve(".build/jdk/" + architecture));
+        deployOnUnpacked(bench, architecture.replace("hf", ""));
+    }
+
+    private static void deployOnUnpacked(Bench bench, String reportedArchitecture) {
         try (var fleet = new LocalFleet("client")) {
             fleet.tutti("agent", "enroll", "server", "--out", bench.path("server"))
                     .ok();
@@ -57,7 +69,7 @@ class PackagesInspection {
             try {
                 fleet.tutti("deploy", Command.CHECKOUT.resolve("examples/hello"), "--name", "hello")
                         .ok();
-                assertThat(fleet.tutti("agents", "(arch=" + architecture.replace("hf", "") + ")")
+                assertThat(fleet.tutti("agents", "(arch=" + reportedArchitecture + ")")
                                 .ok()
                                 .out())
                         .contains("server");
